@@ -1,0 +1,53 @@
+//! How a panic on a GPU reaches the host. `prelude/common.hpp` declares the same structs.
+
+use bytemuck::{Pod, Zeroable};
+
+/// The room that a panic has for the values in its message.
+pub(crate) const PAYLOAD_WORDS: usize = 32;
+
+/// The hidden last parameter of every kernel.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub(crate) struct LaunchTag {
+    /// The device address of the stream's [`FaultSink`].
+    pub sink: u64,
+    /// Copied into the record, so that the host can tell which kernel failed.
+    pub kernel: u64,
+    /// Copied into the record, so that the host can tell which launch failed.
+    pub sequence: u64,
+}
+
+/// Lives in device memory, so that a million panicking threads do not queue on the bus.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub(crate) struct FaultSink {
+    /// Zero until a thread wins the right to write the record. The host resets it.
+    pub claimed: u64,
+    /// The device address of the stream's [`FaultRecord`].
+    pub record: u64,
+}
+
+/// Lives in mapped host memory, so that success costs no copy.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub(crate) struct FaultRecord {
+    pub kernel: u64,
+    pub sequence: u64,
+    /// Which of the program's checks failed.
+    pub site: u32,
+    pub block: [u32; 3],
+    pub thread: [u32; 3],
+    /// Set last, after a system-wide fence. The host resets it.
+    pub ready: u32,
+    pub payload: [u64; PAYLOAD_WORDS],
+}
+
+macro_rules! plain_data {
+    ($($type:ty),*) => {$(
+        // SAFETY: each is a `repr(C)` struct of integers with no padding.
+        unsafe impl Zeroable for $type {}
+        // SAFETY: as above.
+        unsafe impl Pod for $type {}
+    )*};
+}
+plain_data!(LaunchTag, FaultSink, FaultRecord);
