@@ -5,9 +5,11 @@ extern crate self as kernel_runtime;
 
 mod language;
 mod link;
+mod vendor;
 
 pub use kernel_macros::gpu_device;
 pub use language::{DeviceCell, DeviceValue, Element};
+pub use vendor::Unavailable;
 
 /// What the macros' expansions refer to. It may change in any release.
 #[doc(hidden)]
