@@ -3,17 +3,35 @@
 // The macros name this crate by its absolute path, and the device library uses them too.
 extern crate self as kernel_runtime;
 
+mod append_map;
+mod backend;
+mod buffer;
+mod device;
+mod error;
+mod kernel;
 mod language;
+mod launch;
 mod link;
+pub mod prelude;
 mod vendor;
 
-pub use kernel_macros::gpu_device;
+pub use backend::Backend;
+pub use buffer::Buffer;
+pub use device::Device;
+pub use error::{Error, ErrorKind, KernelPanic, Result};
+pub use kernel::{Kernel, Location, Param, ParamKind, find_kernel, kernels};
+pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch};
 pub use language::{DeviceCell, DeviceValue, Element};
+pub use launch::{Arg, Cover, Extent, Grid, KernelParameter, Launch, cover};
 pub use vendor::Unavailable;
 
 /// What the macros' expansions refer to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::backend::cpu::{CpuArguments, Threads};
+    pub use crate::kernel::{BROKEN_KERNEL, Descriptor, Instances, KernelType};
     pub use crate::language::private::*;
+    pub use crate::launch::Call;
     pub use crate::link::private::*;
+    pub use inventory;
 }

@@ -46,13 +46,17 @@ impl DeviceCell<f32> {
     #[inline]
     pub fn get(&self) -> f32 {
         // SAFETY: the pointer is valid and aligned, and every access is atomic.
-        f32::from_bits(unsafe { std::sync::atomic::AtomicU32::from_ptr(self.0.get().cast()) }.load(std::sync::atomic::Ordering::Relaxed))
+        f32::from_bits(
+            unsafe { std::sync::atomic::AtomicU32::from_ptr(self.0.get().cast()) }
+                .load(std::sync::atomic::Ordering::Relaxed),
+        )
     }
 
     /// Writes the element.
     #[inline]
     pub fn set(&self, value: f32) {
         // SAFETY: as in `get`.
-        unsafe { std::sync::atomic::AtomicU32::from_ptr(self.0.get().cast()) }.store(value.to_bits(), std::sync::atomic::Ordering::Relaxed);
+        unsafe { std::sync::atomic::AtomicU32::from_ptr(self.0.get().cast()) }
+            .store(value.to_bits(), std::sync::atomic::Ordering::Relaxed);
     }
 }

@@ -1,0 +1,41 @@
+//! `#[gpu_kernel]`: reads a kernel's signature, then emits the items that stand for it.
+
+mod attributes;
+mod expand;
+mod generics;
+mod parameter;
+mod signature;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub fn kernel_item(options: TokenStream, item: TokenStream) -> TokenStream {
+    let Ok(function) = syn::parse2::<syn::ItemFn>(item.clone()) else {
+        let first = item.clone().into_iter().next();
+        let error = match syn::parse2::<syn::Item>(item.clone()) {
+            Ok(_) => syn::Error::new_spanned(
+                first,
+                "`#[gpu_kernel]` goes on a function with a body; \
+                 mark anything else that kernels use with `#[gpu_device]`",
+            )
+            .into_compile_error(),
+            // rustc reports the syntax error itself.
+            Err(_) => TokenStream::new(),
+        };
+        return quote!(#error #item);
+    };
+
+    let mut errors = Vec::new();
+    if !options.is_empty() {
+        errors.push(syn::Error::new_spanned(options, "`#[gpu_kernel]` takes no options"));
+    }
+    let kernel = signature::Kernel::read(function, &mut errors);
+    let items = if errors.is_empty() {
+        let (items, registration) = (expand::items(&kernel), expand::registration(&kernel));
+        quote!(#items #registration)
+    } else {
+        expand::stub(&kernel)
+    };
+    let errors = errors.into_iter().map(syn::Error::into_compile_error);
+    quote!(#(#errors)* #items)
+}

@@ -1,0 +1,94 @@
+//! `launch!` and `kernel!`. A launch is a plain call of the kernel's host function, so rustc
+//! infers, reborrows and reports its arguments as it does for any call.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Error, Expr, ExprPath, Result, Token};
+
+const USAGE: &str = "write `launch!(kernel, grid, block, (arguments))`";
+
+pub fn launch(input: TokenStream) -> Result<TokenStream> {
+    let parts = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(input)?;
+    let mut parts = parts.iter();
+    let mut next = |what| {
+        parts.next().ok_or_else(|| Error::new(Span::call_site(), format!("no {what}: {USAGE}")))
+    };
+    let kernel = kernel_path(next("kernel")?)?;
+    let (grid, block) = (next("grid")?, next("block")?);
+    let arguments = call_arguments(next("arguments")?)?;
+    let device = match device_option(parts)? {
+        Some(device) => quote_spanned!(device.span()=> ::core::option::Option::Some(#device)),
+        None => quote!(::core::option::Option::None),
+    };
+    let grid = quote_spanned!(grid.span()=> <_ as ::kernel_runtime::Grid>::size(#grid));
+    let block = quote_spanned!(block.span()=> <_ as ::kernel_runtime::Extent>::axes(#block));
+    let launch = quote_spanned!(kernel.span()=> <_ as ::kernel_runtime::Launch>::launch);
+    // The grid comes first, so that it can measure a buffer that the call borrows mutably.
+    Ok(quote!(#launch(#grid, #block, #kernel #arguments, #device)))
+}
+
+pub fn kernel(input: TokenStream) -> Result<TokenStream> {
+    let path: syn::TypePath = syn::parse2(input).map_err(|error| {
+        Error::new(error.span(), "expected a kernel's name, as in `kernel!(saxpy)`")
+    })?;
+    Ok(quote!(<#path as ::kernel_runtime::__private::KernelType>::KERNEL))
+}
+
+/// Looks through the invisible parentheses that `macro_rules!` puts around an expression.
+fn ungroup(expression: &Expr) -> &Expr {
+    match expression {
+        Expr::Group(group) => ungroup(&group.expr),
+        other => other,
+    }
+}
+
+fn kernel_path(expression: &Expr) -> Result<&ExprPath> {
+    match ungroup(expression) {
+        Expr::Path(path) => Ok(path),
+        other => Err(Error::new_spanned(other, format!("expected a kernel's name: {USAGE}"))),
+    }
+}
+
+/// The user's tuple, parentheses and all, as the argument list of a call.
+fn call_arguments(expression: &Expr) -> Result<TokenStream> {
+    match ungroup(expression) {
+        Expr::Tuple(tuple) => {
+            let arguments = &tuple.elems;
+            Ok(quote_spanned!(tuple.paren_token.span.join()=> (#arguments)))
+        }
+        Expr::Paren(one) => Ok(quote!(#one)),
+        other => Err(Error::new_spanned(
+            other,
+            "a kernel's arguments go in parentheses, written out as in a call: \
+             `launch!(kernel, grid, block, (first, second))`",
+        )),
+    }
+}
+
+fn device_option<'a>(options: impl Iterator<Item = &'a Expr>) -> Result<Option<&'a Expr>> {
+    let mut device = None;
+    for option in options {
+        let Some((name, value)) = named(option) else {
+            let message =
+                "only named options, such as `device = &device`, can follow the arguments";
+            return Err(Error::new_spanned(option, message));
+        };
+        if name != "device" {
+            let message = format!("`launch!` has no option `{name}`: its only option is `device`");
+            return Err(Error::new_spanned(name, message));
+        }
+        if device.replace(value).is_some() {
+            return Err(Error::new_spanned(name, "`device` is given twice"));
+        }
+    }
+    Ok(device)
+}
+
+fn named(option: &Expr) -> Option<(&Ident, &Expr)> {
+    let Expr::Assign(assign) = ungroup(option) else { return None };
+    let Expr::Path(name) = ungroup(&assign.left) else { return None };
+    Some((name.path.get_ident()?, &assign.right))
+}

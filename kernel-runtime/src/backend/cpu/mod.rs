@@ -1,0 +1,56 @@
+//! Runs a kernel's Rust body on all cores. A launch returns when the kernel has finished.
+
+mod arguments;
+mod crew;
+mod job;
+mod memory;
+mod panics;
+mod position;
+mod threads;
+
+pub use arguments::CpuArguments;
+pub(crate) use memory::Memory;
+#[allow(unused_imports)]
+pub(crate) use position::{block_dim, block_idx, global_idx, grid_dim, thread_idx};
+pub use threads::Threads;
+
+use crate::device::DeviceState;
+use crate::launch::{Arguments, Geometry, Limits};
+use crate::{Backend, Device, Kernel, Result};
+use job::Job;
+use once_cell::sync::Lazy;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+/// Below this, waking other threads costs more than it saves.
+const WORTH_SHARING: Duration = Duration::from_micros(50);
+/// So many threads take about that long, however little each does.
+const ALWAYS_SHARED: u128 = 1 << 16;
+
+pub(crate) fn device() -> &'static Device {
+    static STATE: Lazy<DeviceState> = Lazy::new(|| DeviceState {
+        backend: Backend::Cpu,
+        ordinal: 0,
+        name: format!("{} CPU", std::env::consts::ARCH),
+        warp_size: 32,
+        limits: Limits::PORTABLE,
+    });
+    static DEVICE: Lazy<Device> = Lazy::new(|| Device(&STATE));
+    &DEVICE
+}
+
+pub(crate) fn launch(kernel: Kernel, geometry: Geometry, arguments: &Arguments<'_>) -> Result<()> {
+    panics::install_hook();
+    let job = Job::new(kernel, geometry, arguments);
+    let was_slow = &kernel.instance().was_slow_on_cpu;
+    let start = Instant::now();
+    if !was_slow.load(Relaxed) && geometry.threads() < ALWAYS_SHARED {
+        job.work_while(|| start.elapsed() < WORTH_SHARING);
+    }
+    match job.unclaimed_blocks() {
+        0 => {}
+        blocks => crew::share(blocks - 1, &|| job.work_while(|| true)),
+    }
+    was_slow.store(job.busy() > WORTH_SHARING, Relaxed);
+    job.outcome()
+}

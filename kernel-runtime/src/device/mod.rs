@@ -1,0 +1,104 @@
+//! Devices, and the choice among them.
+
+mod priority;
+
+use crate::backend::{self, Backend};
+use crate::launch::Limits;
+use crate::{Buffer, Result};
+use bytemuck::Pod;
+use once_cell::sync::OnceCell;
+use std::fmt;
+
+/// A GPU, or the CPU. Handles are cheap to clone, and equal if they name the same device.
+#[derive(Clone)]
+pub struct Device(pub(crate) &'static DeviceState);
+
+/// There is one for each device, and it lasts as long as the process.
+pub(crate) struct DeviceState {
+    pub backend: Backend,
+    pub ordinal: usize,
+    pub name: String,
+    pub warp_size: usize,
+    pub limits: Limits,
+}
+
+impl Device {
+    /// The first usable device in the order of `GPU_KERNEL_BACKENDS`, by default `cuda,hip,cpu`.
+    /// The choice is made once in a process.
+    ///
+    /// # Errors
+    /// If the variable holds an unknown name, or only backends that cannot be used.
+    pub fn best() -> Result<Self> {
+        static BEST: OnceCell<Result<Device>> = OnceCell::new();
+        BEST.get_or_init(|| Self::select(&priority::from_environment()?)).clone()
+    }
+
+    /// The first device of the first usable backend in the list.
+    ///
+    /// # Errors
+    /// If none can be used. The message gives each one's reason, and the places tried.
+    pub fn select(backends: &[Backend]) -> Result<Self> {
+        priority::first_usable(backends)
+    }
+
+    /// The backend that runs this device's kernels.
+    pub fn backend(&self) -> Backend {
+        self.0.backend
+    }
+
+    /// The name that the driver gives the device, such as `NVIDIA H100 80GB HBM3`.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The number of threads in a warp.
+    pub fn warp_size(&self) -> usize {
+        self.0.warp_size
+    }
+
+    /// Copies `values` to a new buffer.
+    ///
+    /// # Errors
+    /// If the device is out of memory, or its driver fails.
+    pub fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer<T>> {
+        Buffer::new(self, values.len(), Some(bytemuck::cast_slice(values)))
+    }
+
+    /// Makes a buffer of `len` elements whose bytes are all zero.
+    ///
+    /// # Errors
+    /// If the device is out of memory, or its driver fails.
+    pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
+        Buffer::new(self, len, None)
+    }
+
+    /// Waits for every kernel that this thread launched on the device.
+    ///
+    /// # Errors
+    /// The first panic among them that has not been reported yet.
+    pub fn synchronize(&self) -> Result<()> {
+        let _ = backend::cpu::device;
+        Ok(())
+    }
+}
+
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Device {}
+
+/// Prints as `cuda:0 (NVIDIA H100 80GB HBM3)`.
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{} ({})", self.0.backend, self.0.ordinal, self.0.name)
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,61 @@
+//! The ordered list of backends.
+
+use crate::{Backend, Device, Error, ErrorKind, Result};
+
+const VARIABLE: &str = "GPU_KERNEL_BACKENDS";
+
+pub(super) fn from_environment() -> Result<Vec<Backend>> {
+    match std::env::var_os(VARIABLE) {
+        Some(list) => parse(&list.to_string_lossy()),
+        None => Ok(Backend::ALL.to_vec()),
+    }
+}
+
+fn parse(list: &str) -> Result<Vec<Backend>> {
+    let is_separator = |c: char| matches!(c, ',' | ';' | ':') || c.is_whitespace();
+    let names = list.split(is_separator).filter(|name| !name.is_empty());
+    let backends = names.map(str::parse).collect::<Result<Vec<_>>>().map_err(|error| {
+        Error::new(ErrorKind::InvalidSetting, format_args!("{VARIABLE} is {list:?}, but {error}"))
+    })?;
+    Ok(if backends.is_empty() { vec![Backend::Cpu] } else { backends })
+}
+
+pub(super) fn first_usable(backends: &[Backend]) -> Result<Device> {
+    let mut reasons = Vec::new();
+    for backend in backends {
+        match backend.devices() {
+            Ok(devices) => return Ok(devices[0].clone()),
+            Err(unavailable) => reasons.push(unavailable.to_string()),
+        }
+    }
+    if reasons.is_empty() {
+        reasons.push("the list of backends to select from is empty".into());
+    }
+    Err(Error::new(ErrorKind::Unavailable, reasons.join("\n")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Backend::{Cpu, Cuda, Hip};
+
+    #[test]
+    fn lists_work_as_people_type_them() {
+        assert_eq!(parse(" CUDA, Cpu,").unwrap(), [Cuda, Cpu]);
+        assert_eq!(parse("rocm;cuda cpu").unwrap(), [Hip, Cuda, Cpu]);
+    }
+
+    #[test]
+    fn an_empty_list_means_the_cpu() {
+        assert_eq!(parse("").unwrap(), [Cpu]);
+        assert_eq!(parse(" , ").unwrap(), [Cpu]);
+    }
+
+    #[test]
+    fn a_misspelt_name_is_refused_with_the_right_ones() {
+        let message = parse("cpu,cdua").unwrap_err().to_string();
+        for part in [VARIABLE, "`cdua`", "cuda", "hip", "cpu"] {
+            assert!(message.contains(part), "no {part:?} in: {message}");
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! A kernel's handle, and what is known about it before any launch.
+
+mod instance;
+mod metadata;
+mod registry;
+
+pub use instance::Instances;
+pub use metadata::{Location, Param, ParamKind, Shape};
+pub use registry::{find_kernel, kernels};
+
+use crate::backend::cpu::{CpuArguments, Threads};
+use crate::link::{Dialect, private::Function};
+use crate::{Backend, Error, ErrorKind, Result};
+use std::any::TypeId;
+use std::fmt;
+
+/// A kernel, or one instance of a generic kernel, from `kernel!`, [`kernels`] or [`find_kernel`].
+///
+/// It prints as its signature.
+#[derive(Clone, Copy)]
+pub struct Kernel(pub(crate) &'static Descriptor);
+
+/// What `#[gpu_kernel]` records.
+#[allow(missing_docs)]
+pub struct Descriptor {
+    pub name: &'static str,
+    pub module: &'static str,
+    pub location: Location<'static>,
+    pub params: &'static [Param],
+    pub is_unsafe: bool,
+    /// Tells apart the instances of a generic kernel, which share one `static`.
+    pub instance: TypeId,
+    pub instances: &'static Instances,
+    pub definition: fn() -> Function,
+    pub run_on_cpu: fn(&mut CpuArguments<'_>, &mut Threads),
+}
+
+/// The hidden type that has a kernel's name.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a kernel",
+    label = "expected the name of a `#[gpu_kernel]` function"
+)]
+pub trait KernelType {
+    /// The kernel's handle.
+    const KERNEL: Kernel;
+}
+
+/// Stands for a kernel that did not compile, so no program that names it ever runs.
+pub const BROKEN_KERNEL: Kernel = Kernel(&Descriptor {
+    name: "",
+    module: "",
+    location: Location { file: "", line: 0, column: 0 },
+    params: &[],
+    is_unsafe: false,
+    instance: TypeId::of::<()>(),
+    instances: {
+        static INSTANCES: Instances = Instances::new();
+        &INSTANCES
+    },
+    definition: || unreachable!("the kernel did not compile"),
+    run_on_cpu: |_, _| {},
+});
+
+impl Kernel {
+    #[doc(hidden)]
+    pub const fn new(descriptor: &'static Descriptor) -> Self {
+        Self(descriptor)
+    }
+
+    /// The function's name.
+    pub fn name(&self) -> &'static str {
+        self.0.name
+    }
+
+    /// The path of the function's module, starting with its crate.
+    pub fn module(&self) -> &'static str {
+        self.0.module
+    }
+
+    /// The parameters, in order.
+    pub fn params(&self) -> &'static [Param] {
+        self.0.params
+    }
+
+    /// Where the function is written.
+    pub fn location(&self) -> Location<'static> {
+        self.0.location
+    }
+
+    /// Whether the function is an `unsafe fn`.
+    pub fn is_unsafe(&self) -> bool {
+        self.0.is_unsafe
+    }
+
+    /// The C++ that a GPU backend compiles. It needs no GPU and no toolkit.
+    ///
+    /// # Errors
+    /// If the backend runs the Rust body, or the kernel reaches code that has no C++ form.
+    pub fn source(&self, backend: Backend) -> Result<String> {
+        let dialect = match backend {
+            Backend::Cuda => Dialect::Cuda,
+            Backend::Hip => Dialect::Hip,
+            Backend::Cpu => {
+                let message = "the cpu backend runs a kernel's Rust: only cuda and hip have source";
+                return Err(Error::new(ErrorKind::InvalidSetting, message));
+            }
+        };
+        Ok(self.program()?.source(dialect))
+    }
+}
+
+impl PartialEq for Kernel {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.instance == other.0.instance
+    }
+}
+
+impl Eq for Kernel {}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let params: Vec<String> = self.params().iter().map(ToString::to_string).collect();
+        write!(f, "{}({})", self.name(), params.join(", "))
+    }
+}
+
+impl fmt::Debug for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}::{self} at {}", self.module(), self.location())
+    }
+}

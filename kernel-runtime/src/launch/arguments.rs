@@ -1,0 +1,85 @@
+//! A launch's arguments without their types, and their places in a GPU's parameter block.
+
+use crate::DeviceValue;
+use crate::buffer::Storage;
+use crate::link::LaunchTag;
+use arrayvec::ArrayVec;
+use std::any::Any;
+
+/// What every GPU accepts.
+pub(crate) const MAX_BLOCK_BYTES: usize = 4096;
+/// `#[gpu_kernel]` accepts this many parameters, and each sends one piece.
+const MAX_PIECES: usize = 32;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Access {
+    Read,
+    /// The launch holds the buffer's `&mut`.
+    Write,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Piece<'a> {
+    Value(&'a dyn AnyValue),
+    Buffer(&'a Storage, Access),
+}
+
+/// A [`DeviceValue`] of any type.
+pub(crate) trait AnyValue: Any + Sync {
+    fn size_and_align(&self) -> (usize, usize);
+    fn encode(&self, bytes: &mut [u8]);
+}
+
+impl<T: DeviceValue> AnyValue for T {
+    #[inline]
+    fn size_and_align(&self) -> (usize, usize) {
+        (T::SIZE, T::ALIGN)
+    }
+
+    fn encode(&self, bytes: &mut [u8]) {
+        DeviceValue::encode(self, bytes);
+    }
+}
+
+/// The values and buffers of one launch, in order, each with its offset in the block.
+pub struct Arguments<'a> {
+    pieces: ArrayVec<(usize, Piece<'a>), MAX_PIECES>,
+    end: usize,
+}
+
+impl<'a> Arguments<'a> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { pieces: ArrayVec::new(), end: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, piece: Piece<'a>) {
+        let (size, align) = match piece {
+            Piece::Value(value) => value.size_and_align(),
+            Piece::Buffer(..) => (size_of::<[u64; 2]>(), size_of::<u64>()),
+        };
+        // A value with no size is no parameter in C++, so it must not add padding either.
+        let offset = if size == 0 { self.end } else { self.end.next_multiple_of(align) };
+        self.pieces.push((offset, piece));
+        self.end = offset + size;
+    }
+
+    pub(crate) fn pieces(&self) -> &[(usize, Piece<'a>)] {
+        &self.pieces
+    }
+
+    #[inline]
+    pub(crate) fn buffers(&self) -> impl Iterator<Item = (&'a Storage, Access)> {
+        self.pieces.iter().filter_map(|(_, piece)| match *piece {
+            Piece::Buffer(storage, access) => Some((storage, access)),
+            Piece::Value(_) => None,
+        })
+    }
+
+    /// The size of the block, with the [`LaunchTag`] that ends it.
+    #[inline]
+    pub(crate) fn block_bytes(&self) -> usize {
+        self.end.next_multiple_of(size_of::<u64>()) + size_of::<LaunchTag>()
+    }
+}

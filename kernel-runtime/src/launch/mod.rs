@@ -1,0 +1,110 @@
+//! Checks a launch, once for every backend, and hands it to its device.
+
+mod arguments;
+mod dynamic;
+mod geometry;
+mod parameter;
+
+pub use arguments::Arguments;
+pub(crate) use arguments::{Access, Piece};
+pub use dynamic::Arg;
+pub use geometry::{Cover, Extent, Grid, cover};
+pub(crate) use geometry::{Geometry, Limits};
+pub use parameter::KernelParameter;
+
+use crate::backend::cpu;
+use crate::{Device, Error, ErrorKind, Kernel, Result};
+use arguments::MAX_BLOCK_BYTES;
+use geometry::{Axes, GridSize};
+use std::fmt::Display;
+
+/// A kernel with its arguments, which is what calling a kernel returns. `launch!` runs it.
+#[diagnostic::on_unimplemented(
+    message = "`launch!` was given something that is not a kernel",
+    label = "not a kernel",
+    note = "mark the function with `#[gpu_kernel]`"
+)]
+pub trait Launch {
+    #[doc(hidden)]
+    fn launch(grid: GridSize, block: Axes, call: Self, device: Option<&Device>) -> Result<()>;
+}
+
+/// The host's arguments, and the function that sends them.
+pub struct Call<A, F> {
+    kernel: Kernel,
+    values: A,
+    send: F,
+}
+
+impl<A, F: for<'a> Fn(&'a A, &mut Arguments<'a>)> Call<A, F> {
+    /// `send` must send what the kernel's parameters receive.
+    #[inline(always)]
+    pub fn new(kernel: Kernel, values: A, send: F) -> Self {
+        Self { kernel, values, send }
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<A, F: for<'a> Fn(&'a A, &mut Arguments<'a>)> Launch for Call<A, F> {
+    #[inline]
+    fn launch(grid: GridSize, block: Axes, call: Self, device: Option<&Device>) -> Result<()> {
+        let mut arguments = Arguments::new();
+        (call.send)(&call.values, &mut arguments);
+        submit(call.kernel, &grid, &block, &arguments, device)
+    }
+}
+
+fn submit(
+    kernel: Kernel,
+    grid: &GridSize,
+    block: &Axes,
+    arguments: &Arguments<'_>,
+    device: Option<&Device>,
+) -> Result<()> {
+    let device = choose_device(kernel, arguments, device)?;
+    if arguments.block_bytes() > MAX_BLOCK_BYTES {
+        let bytes = arguments.block_bytes();
+        return Err(refuse(
+            kernel,
+            format_args!(
+                "its arguments take {bytes} bytes, and the limit is {MAX_BLOCK_BYTES}: \
+                 pass the large ones in a buffer"
+            ),
+        ));
+    }
+    let geometry =
+        Geometry::new(grid, block, &device.0.limits).map_err(|why| refuse(kernel, why))?;
+    match geometry {
+        Some(geometry) => cpu::launch(kernel, geometry, arguments),
+        None => Ok(()),
+    }
+}
+
+#[inline]
+fn choose_device(
+    kernel: Kernel,
+    arguments: &Arguments<'_>,
+    requested: Option<&Device>,
+) -> Result<Device> {
+    let mut chosen = requested;
+    for (storage, _) in arguments.buffers() {
+        let (first, here) = (*chosen.get_or_insert(&storage.device), &storage.device);
+        if first != here {
+            let subject = if requested.is_some() { "it is launched" } else { "one buffer is" };
+            return Err(refuse(
+                kernel,
+                format_args!(
+                    "{subject} on {first}, but it was given a buffer on {here}: \
+                     put all its buffers on the device that runs it"
+                ),
+            ));
+        }
+    }
+    chosen.cloned().map_or_else(Device::best, Ok)
+}
+
+#[cold]
+pub(crate) fn refuse(kernel: Kernel, why: impl Display) -> Error {
+    let name = kernel.name();
+    Error::new(ErrorKind::InvalidLaunch, format_args!("cannot launch kernel `{name}`: {why}"))
+}
