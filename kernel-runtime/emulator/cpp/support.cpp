@@ -1,0 +1,126 @@
+// Linked into every emulated program: the loop over the grid, crash reports and AMD's libraries.
+// It is compiled once, after emulator.hpp and math.hpp.
+
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+namespace __emulator {
+
+Thread thread;
+
+namespace {
+
+const Kernel* running;
+pthread_t runner;
+sigjmp_buf escape;
+
+constexpr int SIGNALS[] = {SIGSEGV, SIGBUS, SIGILL, SIGTRAP};
+struct sigaction previous[NSIG];
+
+void say_where() {
+    const Extent &block = thread.block, &index = thread.index;
+    dprintf(2, "emulator: kernel %s, block (%u, %u, %u), thread (%u, %u, %u): ", running->name,
+            block.x, block.y, block.z, index.x, index.y, index.z);
+}
+
+void on_signal(int signal, siginfo_t* info, void*) {
+    if (!pthread_equal(pthread_self(), runner)) {
+        // Another host thread crashed. It does so again on return, into the program's handler.
+        sigaction(signal, &previous[signal], nullptr);
+        return;
+    }
+    say_where();
+    bool is_access = signal == SIGSEGV || signal == SIGBUS;
+    dprintf(2, "%s %p\n", is_access ? "illegal address" : "trap at", info->si_addr);
+    siglongjmp(escape, signal);
+}
+
+template <class Body>
+void for_each(Extent& at, Extent extent, Body body) {
+    for (at.z = 0; at.z < extent.z; at.z++)
+        for (at.y = 0; at.y < extent.y; at.y++)
+            for (at.x = 0; at.x < extent.x; at.x++) body();
+}
+
+// Each thread runs to its end before the next starts, so there are no barriers.
+void run_block(void** arguments) {
+    for_each(thread.index, thread.shape.block, [=] { running->invoke(arguments); });
+}
+
+// The start of what UBSan passes to each handler.
+struct Location {
+    const char* file;
+    unsigned line, column;
+};
+
+// An error code could be mistaken for an expected failure, so this ends the process.
+[[noreturn]] void undefined_behaviour(const char* kind, const Location* at) {
+    say_where();
+    dprintf(2, "undefined behaviour at %s:%u:%u: %s\n", at->file, at->line, at->column, kind);
+    abort();
+}
+
+}  // namespace
+
+int run(const Kernel& kernel, const Shape& shape, void** arguments) {
+    running = &kernel;
+    runner = pthread_self();
+    thread.shape = shape;
+    struct sigaction action = {};
+    action.sa_sigaction = on_signal;
+    action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
+    for (int signal : SIGNALS) sigaction(signal, &action, &previous[signal]);
+    int stopped_by = sigsetjmp(escape, 0);
+    if (!stopped_by) for_each(thread.block, shape.grid, [=] { run_block(arguments); });
+    for (int signal : SIGNALS) sigaction(signal, &previous[signal], nullptr);
+    return stopped_by;
+}
+
+#define FINDING(handler, kind) \
+    extern "C" void __ubsan_handle_##handler(const Location* at) { undefined_behaviour(kind, at); }
+FINDING(add_overflow, "signed addition overflows")
+FINDING(sub_overflow, "signed subtraction overflows")
+FINDING(mul_overflow, "signed multiplication overflows")
+FINDING(negate_overflow, "negation overflows")
+FINDING(divrem_overflow, "division by zero, or overflowing division")
+FINDING(shift_out_of_bounds, "shift out of range")
+FINDING(out_of_bounds, "array index out of bounds")
+FINDING(float_cast_overflow, "float does not fit the integer type")
+FINDING(load_invalid_value, "invalid bool or enum")
+FINDING(type_mismatch_v1, "null or misaligned pointer")
+FINDING(alignment_assumption, "false assumption of alignment")
+FINDING(pointer_overflow, "pointer arithmetic overflows")
+FINDING(builtin_unreachable, "unreachable code is reached")
+FINDING(missing_return, "function ends without returning a value")
+FINDING(invalid_builtin, "invalid argument to a built-in")
+FINDING(nonnull_arg, "null argument")
+FINDING(vla_bound_not_positive, "array length is not positive")
+FINDING(function_type_mismatch, "call through the wrong function type")
+
+#define OCML_1(name, T, f, width) \
+    extern "C" T __ocml_##name##_##width(T x) { return __builtin_##name##f(x); }
+#define OCML_2(name, T, f, width) \
+    extern "C" T __ocml_##name##_##width(T x, T y) { return __builtin_##name##f(x, y); }
+#define OCML_OTHERS(T, f, width)                                                           \
+    extern "C" T __ocml_rsqrt_##width(T x) { return 1 / __builtin_sqrtl(x); }              \
+    extern "C" T __ocml_fma_##width(T x, T y, T z) { return __builtin_fma##f(x, y, z); }   \
+    extern "C" T __ocml_ldexp_##width(T x, int n) { return __builtin_ldexp##f(x, n); }     \
+    extern "C" T __ocml_pown_##width(T x, int n) { return __builtin_powl(x, n); }
+__EMULATOR_BOTH_WIDTHS(__EMULATOR_UNARY, OCML_1)
+__EMULATOR_BOTH_WIDTHS(__EMULATOR_BINARY, OCML_2)
+OCML_OTHERS(float, f, f32)
+OCML_OTHERS(double, , f64)
+
+#define OCKL(name, extent)                                           \
+    extern "C" size_t __ockl_get_##name(unsigned axis) {             \
+        return axis == 0 ? extent.x : axis == 1 ? extent.y : extent.z; \
+    }
+OCKL(local_id, thread.index)
+OCKL(group_id, thread.block)
+OCKL(local_size, thread.shape.block)
+OCKL(num_groups, thread.shape.grid)
+
+}  // namespace __emulator

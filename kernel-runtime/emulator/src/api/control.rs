@@ -1,0 +1,23 @@
+//! The emulator's own symbols, which `testing` calls.
+
+use super::Text;
+use crate::monitor::monitor;
+use crate::{Counters, compiler, driver};
+
+#[unsafe(no_mangle)]
+extern "C" fn kernel_emulator_counters() -> Counters {
+    let mut counters = monitor().counters();
+    counters.programs = compiler::live_programs();
+    driver::count_live_objects(&mut counters);
+    counters
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn kernel_emulator_calls_to(symbol: Text) -> u64 {
+    monitor().calls_to(&symbol.get().unwrap_or_default())
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn kernel_emulator_inject(fault: Text) {
+    monitor().inject(&fault.get().unwrap_or_default());
+}

@@ -1,0 +1,60 @@
+//! What the compiler hands to the driver.
+//!
+//! A binary is the host's ELF shared object followed by a label. "PTX" is the label followed by the
+//! object in hexadecimal. Drivers are given no length, so both end in a zero byte.
+
+use std::ffi::CStr;
+
+const LABEL: &str = "kernel-emulator-image-1";
+
+pub(crate) struct Image {
+    pub is_ptx: bool,
+    pub target: String,
+    /// The compiler's version.
+    pub compiler: (i32, i32),
+    pub object: Vec<u8>,
+}
+
+impl Image {
+    fn label(&self) -> String {
+        format!("// {LABEL} {} {} {}", self.target, self.compiler.0, self.compiler.1)
+    }
+
+    pub fn to_binary(&self) -> Vec<u8> {
+        [&self.object, self.label().as_bytes(), b"\0"].concat()
+    }
+
+    pub fn to_ptx(&self) -> Vec<u8> {
+        let digits: String = self.object.iter().map(|byte| format!("{byte:02x}")).collect();
+        format!("{}\n{digits}\n\0", self.label()).into_bytes()
+    }
+
+    /// # Safety
+    /// `start` points to a string or to an ELF file that is followed by one.
+    pub unsafe fn read(start: *const u8) -> Option<Self> {
+        // SAFETY: the caller's promise. The section headers are the last thing in the object.
+        let (object, text) = unsafe {
+            let is_elf = CStr::from_ptr(start.cast()).to_bytes().starts_with(b"\x7fELF");
+            let len = is_elf.then(|| {
+                let header = start.cast::<libc::Elf64_Ehdr>().read_unaligned();
+                header.e_shoff as usize
+                    + usize::from(header.e_shnum) * usize::from(header.e_shentsize)
+            });
+            let text = CStr::from_ptr(start.add(len.unwrap_or(0)).cast());
+            (len.map(|len| std::slice::from_raw_parts(start, len).to_vec()), text.to_str().ok()?)
+        };
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let ["//", LABEL, target, major, minor, digits @ ..] = &words[..] else { return None };
+        Some(Self {
+            is_ptx: object.is_none(),
+            target: (*target).to_owned(),
+            compiler: (major.parse().ok()?, minor.parse().ok()?),
+            object: object.or_else(|| from_hexadecimal(digits.first()?))?,
+        })
+    }
+}
+
+fn from_hexadecimal(digits: &str) -> Option<Vec<u8>> {
+    let byte = |at| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok();
+    (0..digits.len()).step_by(2).map(byte).collect()
+}

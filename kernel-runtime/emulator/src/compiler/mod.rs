@@ -1,0 +1,127 @@
+//! The compiler that NVRTC's and hipRTC's symbols lead to.
+
+mod host;
+mod image;
+mod kernels;
+mod options;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+pub(crate) use host::cache_folder;
+pub(crate) use image::Image;
+use options::Options;
+
+use crate::driver::{Handle, new_handle};
+use crate::error::{Result, misuse};
+use crate::monitor::monitor;
+use crate::{Setting, Vendor};
+
+// The two compilers number these alike.
+pub(crate) const INVALID_INPUT: i32 = 3;
+const INVALID_PROGRAM: i32 = 4;
+const INVALID_OPTION: i32 = 5;
+const COMPILATION: i32 = 6;
+const INTERNAL_ERROR: i32 = 11;
+
+#[derive(Default)]
+pub(crate) struct Program {
+    name: String,
+    source: String,
+    pub log: String,
+    image: Option<Image>,
+}
+
+fn programs() -> MutexGuard<'static, BTreeMap<Handle, Arc<Program>>> {
+    static PROGRAMS: Mutex<BTreeMap<Handle, Arc<Program>>> = Mutex::new(BTreeMap::new());
+    PROGRAMS.lock().expect("a panic in an export aborts")
+}
+
+pub(crate) fn live_programs() -> u64 {
+    programs().len() as u64
+}
+
+/// One call's view of a compiler. It holds no lock, so threads compile side by side.
+pub(crate) struct Compiler {
+    pub vendor: Vendor,
+}
+
+/// Runs the body of an exported function, and gives its status.
+pub(crate) fn call(
+    vendor: Vendor,
+    symbol: &'static str,
+    body: impl FnOnce(&mut Compiler) -> Result,
+) -> i32 {
+    let entered = monitor().enter(symbol, INTERNAL_ERROR);
+    let outcome = entered.and_then(|()| body(&mut Compiler { vendor }));
+    monitor().leave(symbol, outcome)
+}
+
+impl Compiler {
+    pub fn create(&self, name: String, source: String) -> Handle {
+        let handle = new_handle();
+        programs().insert(handle, Arc::new(Program { name, source, ..Program::default() }));
+        handle
+    }
+
+    pub fn program(&self, handle: Handle) -> Result<Arc<Program>> {
+        let found = programs().get(&handle).cloned();
+        found.ok_or_else(|| misuse(INVALID_PROGRAM, format!("{handle:#x} is no live program")))
+    }
+
+    pub fn destroy(&self, handle: Handle) -> Result {
+        self.program(handle)?;
+        programs().remove(&handle);
+        Ok(())
+    }
+
+    pub fn compile(&self, handle: Handle, options: &[String]) -> Result {
+        let old = self.program(handle)?;
+        let (image, log, outcome) = match self.build(&old, options) {
+            Ok(image) => (Some(image), String::new(), Ok(())),
+            Err((code, log)) => (None, log, Err(code.into())),
+        };
+        let (name, source) = (old.name.clone(), old.source.clone());
+        programs().insert(handle, Arc::new(Program { name, source, log, image }));
+        outcome
+    }
+
+    /// An error is a status and the log.
+    fn build(
+        &self,
+        program: &Program,
+        options: &[String],
+    ) -> std::result::Result<Image, (i32, String)> {
+        let compiler = Setting::CompilerVersion.version(self.vendor);
+        let options = Options::parse(self.vendor, options).map_err(|log| (INVALID_OPTION, log))?;
+        let unit = [
+            include_str!("../../cpp/emulator.hpp"),
+            include_str!("../../cpp/math.hpp"),
+            self.vendor.pick(include_str!("../../cpp/cuda.hpp"), include_str!("../../cpp/hip.hpp")),
+            if options.has_int128 { "" } else { "#pragma GCC poison __int128\n" },
+            &format!("#line 1 {:?}\n", program.name),
+            &program.source,
+            "\n#line 1 \"<emulator>\"\n",
+            &kernels::descriptors(&program.source),
+        ];
+        let object =
+            host::build(&unit.concat(), &options.flags).map_err(|log| (COMPILATION, log))?;
+        Ok(Image { is_ptx: false, target: options.target, compiler, object })
+    }
+}
+
+impl Program {
+    fn image(&self) -> Result<&Image> {
+        self.image.as_ref().ok_or_else(|| misuse(INVALID_PROGRAM, "it has not been compiled"))
+    }
+
+    /// A cubin or a code object. NVRTC gives none for a virtual architecture.
+    pub fn binary(&self) -> Result<Vec<u8>> {
+        let image = self.image()?;
+        Ok(if image.target.starts_with("compute_") { Vec::new() } else { image.to_binary() })
+    }
+
+    pub fn ptx(&self) -> Result<Vec<u8>> {
+        self.image().map(Image::to_ptx)
+    }
+}

@@ -1,0 +1,129 @@
+//! Modules, and the kernels in them.
+
+use std::ffi::{c_char, c_void};
+use std::io::Write;
+
+use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+
+use super::{Context, Gpu, Handle};
+use crate::compiler::{Image, cache_folder};
+use crate::error::*;
+use crate::settings::capability;
+use crate::{Setting, Vendor};
+
+pub(super) struct Module(Library);
+
+/// `__emulator::Kernel` in `emulator.hpp`.
+#[repr(C)]
+pub(super) struct Kernel {
+    name: *const c_char,
+    pub run: unsafe extern "C" fn(&Kernel, &super::Shape, *const *const c_void) -> i32,
+    invoke: *const c_void,
+    /// A size and an alignment for each parameter.
+    layouts: *const [usize; 2],
+    parameters: usize,
+    launch_bound: i32,
+}
+
+// SAFETY: it is constant data of a loaded library.
+unsafe impl Sync for Kernel {}
+
+impl Kernel {
+    pub fn layouts(&self) -> &[[usize; 2]] {
+        // SAFETY: the C++ side points it at an array of at least this length.
+        unsafe { std::slice::from_raw_parts(self.layouts, self.parameters) }
+    }
+}
+
+pub(super) struct Function {
+    module: Handle,
+    pub name: String,
+    /// Really valid only while the module is loaded, which outlasts its functions and launches.
+    pub kernel: &'static Kernel,
+    pub max_threads: i32,
+    pub max_dynamic_shared: i32,
+}
+
+const MAX_DYNAMIC_SHARED_SIZE_BYTES: i32 = 8;
+
+fn check_runs_on(image: &Image, gpu: Gpu) -> Result {
+    let (target, arch) = (image.target.as_str(), gpu.arch());
+    let driver = Setting::DriverVersion.version(gpu.vendor);
+    let (wanted, present) = (capability(target), capability(arch));
+    let compatible = match gpu.vendor {
+        Vendor::Hip => target == arch,
+        Vendor::Cuda if target.starts_with("gfx") => false,
+        Vendor::Cuda if target.ends_with('a') => wanted == present,
+        Vendor::Cuda => wanted <= present && (image.is_ptx || wanted / 10 == present / 10),
+    };
+    let code = if image.is_ptx { INVALID_PTX } else { NO_BINARY_FOR_GPU };
+    require!(compatible, code, "code for {target} does not run on {arch}");
+    if gpu.vendor == Vendor::Cuda {
+        let (known, code) = match image.is_ptx {
+            true => (image.compiler <= driver, UNSUPPORTED_PTX_VERSION),
+            false => (image.compiler.0 <= driver.0, INVALID_IMAGE),
+        };
+        require!(known, code, "NVRTC {:?} is too new for driver {driver:?}", image.compiler);
+    }
+    Ok(())
+}
+
+fn open(object: &[u8]) -> std::result::Result<Library, Box<dyn std::error::Error>> {
+    let mut file = tempfile::NamedTempFile::new_in(cache_folder()?)?;
+    file.write_all(object)?;
+    // SAFETY: the emulator's compiler made it, and it has no initialisers.
+    Ok(unsafe { Library::open(Some(file.path()), RTLD_NOW | RTLD_LOCAL) }?)
+}
+
+impl Context {
+    pub fn load_module(&mut self, image: &Image) -> Result<Handle> {
+        check_runs_on(image, self.gpu)?;
+        let library = open(&image.object).map_err(|why| misuse(INVALID_IMAGE, why.to_string()))?;
+        Ok(self.modules.add(Module(library)))
+    }
+
+    pub fn unload_module(&mut self, module: Handle) -> Result {
+        self.modules.get(module)?;
+        self.synchronize()?;
+        self.functions.live.retain(|_, function| function.module != module);
+        self.modules.remove(module)
+    }
+
+    pub fn function(&mut self, module: Handle, name: String) -> Result<Handle> {
+        let mut known = self.functions.live.iter();
+        if let Some((&handle, _)) = known.find(|(_, f)| f.module == module && f.name == name) {
+            return Ok(handle);
+        }
+        let Module(library) = self.modules.get(module)?;
+        let symbol = format!("__emulator_kernel_{name}");
+        // SAFETY: the compiler gives that name only to a `Kernel`.
+        let kernel = unsafe { library.get::<&'static Kernel>(symbol.as_bytes()) };
+        let kernel =
+            *kernel.map_err(|_| misuse(NOT_FOUND, format!("no kernel is named {name}")))?;
+        let max_threads =
+            kernel.launch_bound.min(Setting::KernelMaxThreads.number(self.gpu.vendor));
+        let max_dynamic_shared = self.gpu.shared_memory();
+        Ok(self.functions.add(Function { module, name, kernel, max_threads, max_dynamic_shared }))
+    }
+
+    /// Looks up a `CUfunction_attribute` or a `hipFunction_attribute`, which are numbered alike.
+    pub fn function_attribute(&mut self, function: Handle, attribute: i32) -> Result<i32> {
+        let function = self.functions.get(function)?;
+        match attribute {
+            0 => Ok(function.max_threads),
+            1..=3 => Ok(0), // static shared, constant and local bytes
+            4 => Ok((65_536 / function.max_threads).min(255)), // registers
+            MAX_DYNAMIC_SHARED_SIZE_BYTES => Ok(function.max_dynamic_shared),
+            _ => Err(misuse(INVALID_VALUE, format!("attribute {attribute} is not emulated"))),
+        }
+    }
+
+    pub fn set_function_attribute(&mut self, function: Handle, attribute: i32, to: i32) -> Result {
+        let (function, limit) = (self.functions.get(function)?, self.gpu.shared_memory_opt_in());
+        let settable = attribute == MAX_DYNAMIC_SHARED_SIZE_BYTES;
+        require!(settable, INVALID_VALUE, "setting attribute {attribute} is not emulated");
+        require!((0..=limit).contains(&to), INVALID_VALUE, "{to} shared bytes, of at most {limit}");
+        function.max_dynamic_shared = to;
+        Ok(())
+    }
+}

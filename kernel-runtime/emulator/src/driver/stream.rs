@@ -1,0 +1,199 @@
+//! Streams and events. Work runs as late as the rules allow, so a missing wait gives stale data.
+
+use std::collections::VecDeque;
+use std::mem::MaybeUninit;
+use std::ptr;
+
+use super::launch::Launch;
+use super::{Context, Handle};
+use crate::error::*;
+
+/// `CU_STREAM_LEGACY`, which the null stream means.
+pub(super) const LEGACY: Handle = 1;
+const PER_THREAD: Handle = 2;
+/// A full queue makes the host wait, as on a real device.
+const QUEUE_LIMIT: usize = 1024;
+
+pub(super) enum Work {
+    Copy { to: u64, from: u64, len: usize },
+    Upload { to: u64, staged: Box<[MaybeUninit<u8>]> },
+    Fill { to: u64, pattern: Box<[u8]>, len: usize },
+    Launch(Launch),
+    Wait(Point),
+}
+
+/// The moment when a stream has finished this many pieces of work.
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    stream: Handle,
+    done: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Stream {
+    /// False for the default streams.
+    pub is_created: bool,
+    /// Whether it is ordered with the legacy stream.
+    is_blocking: bool,
+    queue: VecDeque<Work>,
+    done: usize,
+}
+
+/// Where it was last recorded.
+pub(super) type Event = Option<Point>;
+
+impl Context {
+    pub fn create_stream(&mut self, is_blocking: bool) -> Handle {
+        self.streams.add(Stream { is_created: true, is_blocking, ..Stream::default() })
+    }
+
+    pub fn destroy_stream(&mut self, stream: Handle) -> Result {
+        require!(stream > PER_THREAD, INVALID_HANDLE, "a default stream cannot be destroyed");
+        self.synchronize_stream(stream)?;
+        self.streams.remove(stream)
+    }
+
+    /// The point after all that is queued on a stream.
+    fn end_of(&mut self, stream: Handle) -> Result<Point> {
+        let stream = match stream {
+            0 => LEGACY,
+            PER_THREAD => {
+                // SAFETY: it has no precondition.
+                let thread = unsafe { libc::pthread_self() } as Handle;
+                let own = || Stream { is_blocking: true, ..Stream::default() };
+                self.streams.live.entry(thread).or_insert_with(own);
+                thread
+            }
+            stream => stream,
+        };
+        let Stream { queue, done, .. } = self.streams.get(stream)?;
+        Ok(Point { stream, done: *done + queue.len() })
+    }
+
+    /// The ends of the busy streams that the filter accepts.
+    fn busy(&self, filter: impl Fn(Handle, &Stream) -> bool) -> Vec<Point> {
+        let streams = self.streams.live.iter();
+        streams
+            .filter(|(handle, stream)| !stream.queue.is_empty() && filter(**handle, stream))
+            .map(|(&stream, state)| Point { stream, done: state.done + state.queue.len() })
+            .collect()
+    }
+
+    pub(super) fn enqueue(&mut self, stream: Handle, work: Work) -> Result {
+        let stream = self.end_of(stream)?.stream;
+        let is_blocking = self.streams.get(stream)?.is_blocking;
+        let earlier = self.busy(|handle, other| {
+            (stream == LEGACY && other.is_blocking) || (handle == LEGACY && is_blocking)
+        });
+        let Stream { queue, done, .. } = self.streams.get(stream)?;
+        queue.extend(earlier.into_iter().map(Work::Wait).chain([work]));
+        if queue.len() > QUEUE_LIMIT {
+            let done = *done + QUEUE_LIMIT / 2;
+            self.reach(&[Point { stream, done }])?;
+        }
+        Ok(())
+    }
+
+    pub fn synchronize(&mut self) -> Result {
+        self.reach(&self.busy(|_, _| true))
+    }
+
+    pub fn synchronize_stream(&mut self, stream: Handle) -> Result {
+        let end = self.end_of(stream)?;
+        self.reach(&[end])
+    }
+
+    pub fn query_stream(&mut self, stream: Handle) -> Result {
+        let end = self.end_of(stream)?;
+        self.poll(end)
+    }
+
+    pub fn create_event(&mut self) -> Handle {
+        self.events.add(None)
+    }
+
+    pub fn destroy_event(&mut self, event: Handle) -> Result {
+        self.events.remove(event)
+    }
+
+    pub fn record(&mut self, event: Handle, stream: Handle) -> Result {
+        *self.events.get(event)? = Some(self.end_of(stream)?);
+        Ok(())
+    }
+
+    pub fn wait_for(&mut self, event: Handle, stream: Handle) -> Result {
+        match *self.events.get(event)? {
+            Some(point) => self.enqueue(stream, Work::Wait(point)),
+            None => self.end_of(stream).map(drop),
+        }
+    }
+
+    pub fn synchronize_event(&mut self, event: Handle) -> Result {
+        let point = *self.events.get(event)?;
+        self.reach(point.as_slice())
+    }
+
+    pub fn query_event(&mut self, event: Handle) -> Result {
+        let point = *self.events.get(event)?;
+        point.map_or(Ok(()), |point| self.poll(point))
+    }
+
+    /// Unfinished work is reported as such, and advances one step so that polling ends.
+    fn poll(&mut self, point: Point) -> Result {
+        let Some(stream) = self.short_of(point) else { return Ok(()) };
+        let done = stream.done + 1;
+        self.reach(&[Point { done, ..point }])?;
+        Err(NOT_READY.into())
+    }
+
+    /// The point's stream, unless it has got there. A destroyed stream has finished its work.
+    fn short_of(&mut self, point: Point) -> Option<&mut Stream> {
+        self.streams.live.get_mut(&point.stream).filter(|stream| stream.done < point.done)
+    }
+
+    fn reach(&mut self, points: &[Point]) -> Result {
+        if points.iter().all(|&point| self.short_of(point).is_none()) {
+            return Ok(());
+        }
+        self.memory.values().for_each(|region| region.set_open(true));
+        let outcome = points.iter().try_for_each(|&point| self.run_until(point));
+        self.memory.values().for_each(|region| region.set_open(false));
+        outcome
+    }
+
+    fn run_until(&mut self, point: Point) -> Result {
+        while let Some(stream) = self.short_of(point) {
+            stream.done += 1;
+            let work = stream.queue.pop_front().expect("a point lies within its queue");
+            // SAFETY: `reach` opened the memory. Ranges were checked when the work was queued, and
+            // nothing is freed while work is queued.
+            unsafe { self.perform(work) }?;
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// The context's memory is open, and holds the work's ranges.
+    unsafe fn perform(&mut self, work: Work) -> Result {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match work {
+                Work::Copy { to, from, len } => ptr::copy(from as *const u8, to as _, len),
+                Work::Upload { to, staged } => ptr::copy(staged.as_ptr(), to as _, staged.len()),
+                Work::Fill { to, pattern, len } => {
+                    let chunk = pattern.repeat(1024);
+                    for at in (0..len).step_by(chunk.len()) {
+                        ptr::copy(
+                            chunk.as_ptr(),
+                            (to as *mut u8).add(at),
+                            chunk.len().min(len - at),
+                        );
+                    }
+                }
+                Work::Launch(launch) => self.execute(launch)?,
+                Work::Wait(point) => self.run_until(point)?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,9 @@
+//! The emulator refuses what the real libraries refuse, and exposes what they would let pass by luck.
+
+mod client;
+mod compiler;
+mod contexts;
+mod faults;
+mod kernels;
+mod memory;
+mod streams;
