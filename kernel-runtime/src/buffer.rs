@@ -1,6 +1,6 @@
 //! Memory on a device.
 
-use crate::backend::cpu;
+use crate::backend::{Engine, cpu, gpu};
 use crate::{Device, Error, ErrorKind, Result};
 use bytemuck::Pod;
 use std::alloc::Layout;
@@ -25,6 +25,17 @@ pub(crate) struct Storage {
 
 pub(crate) enum Memory {
     Cpu(cpu::Memory),
+    Gpu(gpu::Memory),
+}
+
+impl Storage {
+    #[inline]
+    pub fn on_gpu(&self) -> &gpu::Memory {
+        match &self.memory {
+            Memory::Gpu(memory) => memory,
+            Memory::Cpu(_) => unreachable!("a launch's buffers are on its device"),
+        }
+    }
 }
 
 impl<T> Buffer<T> {
@@ -49,7 +60,13 @@ impl<T: Pod> Buffer<T> {
     pub(crate) fn new(device: &Device, len: usize, contents: Option<&[u8]>) -> Result<Self> {
         let too_large = || out_of_memory::<T>(len, device);
         let layout = Layout::array::<T>(len).map_err(|_| too_large())?;
-        let memory = Memory::Cpu(cpu::Memory::new(layout, contents).ok_or_else(too_large)?);
+        let memory = match &device.0.engine {
+            Engine::Cpu => cpu::Memory::new(layout, contents).map(Memory::Cpu),
+            Engine::Gpu(context) => {
+                gpu::Memory::new(context, layout.size(), contents)?.map(Memory::Gpu)
+            }
+        };
+        let memory = memory.ok_or_else(too_large)?;
         Ok(Self { storage: Storage { device: device.clone(), len, memory }, element: PhantomData })
     }
 
@@ -65,6 +82,7 @@ impl<T: Pod> Buffer<T> {
         let bytes = bytemuck::cast_slice_mut(&mut values);
         match &self.storage.memory {
             Memory::Cpu(memory) => bytes.copy_from_slice(memory.bytes()),
+            Memory::Gpu(memory) => memory.read(bytes)?,
         }
         Ok(values)
     }

@@ -19,7 +19,7 @@ pub use backend::Backend;
 pub use buffer::Buffer;
 pub use device::Device;
 pub use error::{Error, ErrorKind, KernelPanic, Result};
-pub use kernel::{Kernel, Location, Param, ParamKind, find_kernel, kernels};
+pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, find_kernel, kernels};
 pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch};
 pub use language::{DeviceCell, DeviceValue, Element};
 pub use launch::{Arg, Cover, Extent, Grid, KernelParameter, Launch, cover};

@@ -2,10 +2,24 @@
 //! `launch` has checked the arguments, the limits and the buffers' device.
 
 pub(crate) mod cpu;
+pub(crate) mod gpu;
 
-use crate::{Device, Error, ErrorKind, Result};
+use crate::vendor::Vendor;
+use crate::{Device, Error, ErrorKind, Result, Unavailable};
 use std::fmt;
 use std::str::FromStr;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// What runs a device's kernels.
+pub(crate) enum Engine {
+    Cpu,
+    Gpu(gpu::Context),
+}
+
+/// No lock of a backend guards anything that a panic could leave half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// A way to run kernels. It parses from its name, in any case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,23 +37,30 @@ impl Backend {
     /// Every backend, in the default order of priority.
     pub const ALL: &[Self] = &[Self::Cuda, Self::Hip, Self::Cpu];
 
-    /// The backend's devices, of which there is at least one. The first call looks for them.
+    /// The backend's status: its devices, with the one that [`Device::select`] picks first.
+    ///
+    /// Only that one has been opened. The first call loads the backend's libraries.
     ///
     /// # Errors
-    /// Why the backend cannot be used.
-    pub fn devices(self) -> Result<&'static [Device]> {
+    /// Why the backend cannot be used, where its libraries were looked for, and what to do.
+    pub fn devices(self) -> Result<Vec<Device>, Unavailable> {
+        let Some(vendor) = self.vendor() else { return Ok(vec![cpu::device()]) };
+        let first = vendor.first_ready_gpu()?.ordinal();
+        let mut devices = gpu::devices(self, vendor)?.to_vec();
+        devices[..=first].rotate_right(1);
+        Ok(devices)
+    }
+
+    pub(crate) fn vendor(self) -> Option<Vendor> {
         match self {
-            Self::Cpu => Ok(std::slice::from_ref(cpu::device())),
-            _ => Err(Error::new(ErrorKind::Unavailable, format_args!("{self} is unavailable"))),
+            Self::Cuda => Some(Vendor::Cuda),
+            Self::Hip => Some(Vendor::Hip),
+            Self::Cpu => None,
         }
     }
 
     fn name(self) -> &'static str {
-        match self {
-            Self::Cuda => "cuda",
-            Self::Hip => "hip",
-            Self::Cpu => "cpu",
-        }
+        self.vendor().map_or("cpu", Vendor::name)
     }
 }
 

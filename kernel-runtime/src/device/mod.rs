@@ -2,7 +2,7 @@
 
 mod priority;
 
-use crate::backend::{self, Backend};
+use crate::backend::{Backend, Engine};
 use crate::launch::Limits;
 use crate::{Buffer, Result};
 use bytemuck::Pod;
@@ -20,6 +20,7 @@ pub(crate) struct DeviceState {
     pub name: String,
     pub warp_size: usize,
     pub limits: Limits,
+    pub engine: Engine,
 }
 
 impl Device {
@@ -77,8 +78,10 @@ impl Device {
     /// # Errors
     /// The first panic among them that has not been reported yet.
     pub fn synchronize(&self) -> Result<()> {
-        let _ = backend::cpu::device;
-        Ok(())
+        match &self.0.engine {
+            Engine::Cpu => Ok(()),
+            Engine::Gpu(context) => context.synchronize(),
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 //! The ordered list of backends.
 
-use crate::{Backend, Device, Error, ErrorKind, Result};
+use crate::{Backend, Device, Error, ErrorKind, Result, Unavailable};
+use std::io::Write;
+use std::sync::Once;
 
 const VARIABLE: &str = "GPU_KERNEL_BACKENDS";
 
@@ -21,17 +23,32 @@ fn parse(list: &str) -> Result<Vec<Backend>> {
 }
 
 pub(super) fn first_usable(backends: &[Backend]) -> Result<Device> {
-    let mut reasons = Vec::new();
+    let mut skipped = Vec::new();
     for backend in backends {
         match backend.devices() {
-            Ok(devices) => return Ok(devices[0].clone()),
-            Err(unavailable) => reasons.push(unavailable.to_string()),
+            Ok(mut devices) => {
+                let device = devices.swap_remove(0);
+                warn_of_idle_gpu(&skipped, &device);
+                return Ok(device);
+            }
+            Err(unavailable) => skipped.push(unavailable),
         }
     }
+    let mut reasons: Vec<String> = skipped.iter().map(ToString::to_string).collect();
     if reasons.is_empty() {
         reasons.push("the list of backends to select from is empty".into());
     }
     Err(Error::new(ErrorKind::Unavailable, reasons.join("\n")))
+}
+
+/// Having no GPU is normal. Having one and running elsewhere would be a silent slowdown.
+fn warn_of_idle_gpu(skipped: &[Unavailable], chosen: &Device) {
+    static WARNED: Once = Once::new();
+    if let Some(why) = skipped.iter().find(|why| why.found_gpu()) {
+        let warning = format!("warning: running kernels on {chosen}, because {why}\n");
+        // `eprintln!` would panic if stderr were closed.
+        WARNED.call_once(|| drop(std::io::stderr().write_all(warning.as_bytes())));
+    }
 }
 
 #[cfg(test)]

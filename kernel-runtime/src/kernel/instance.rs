@@ -1,6 +1,7 @@
 //! What the process learns about a kernel by using it. A kernel that is never used has none of it.
 
 use crate::append_map::AppendMap;
+use crate::backend::gpu;
 use crate::link::Program;
 use crate::{Error, ErrorKind, Kernel, Result};
 use once_cell::sync::OnceCell;
@@ -20,6 +21,7 @@ impl Instances {
 
 pub(crate) struct Instance {
     program: OnceCell<Result<Program>>,
+    pub gpu_code: gpu::Code,
     /// Whether its last launch on the CPU was worth sharing among cores.
     pub was_slow_on_cpu: AtomicBool,
 }
@@ -29,6 +31,7 @@ impl Kernel {
     pub(crate) fn instance(self) -> &'static Instance {
         self.0.instances.0.get_or_insert(self.0.instance, || Instance {
             program: OnceCell::new(),
+            gpu_code: gpu::Code::new(),
             was_slow_on_cpu: AtomicBool::new(false),
         })
     }

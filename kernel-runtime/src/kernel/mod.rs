@@ -1,15 +1,17 @@
 //! A kernel's handle, and what is known about it before any launch.
 
+mod compiled;
 mod instance;
 mod metadata;
 mod registry;
 
+pub use compiled::Compiled;
 pub use instance::Instances;
 pub use metadata::{Location, Param, ParamKind, Shape};
 pub use registry::{find_kernel, kernels};
 
 use crate::backend::cpu::{CpuArguments, Threads};
-use crate::link::{Dialect, private::Function};
+use crate::link::private::Function;
 use crate::{Backend, Error, ErrorKind, Result};
 use std::any::TypeId;
 use std::fmt;
@@ -97,15 +99,11 @@ impl Kernel {
     /// # Errors
     /// If the backend runs the Rust body, or the kernel reaches code that has no C++ form.
     pub fn source(&self, backend: Backend) -> Result<String> {
-        let dialect = match backend {
-            Backend::Cuda => Dialect::Cuda,
-            Backend::Hip => Dialect::Hip,
-            Backend::Cpu => {
-                let message = "the cpu backend runs a kernel's Rust: only cuda and hip have source";
-                return Err(Error::new(ErrorKind::InvalidSetting, message));
-            }
+        let Some(vendor) = backend.vendor() else {
+            let message = format!("{backend} runs a kernel's Rust: only cuda and hip have source");
+            return Err(Error::new(ErrorKind::InvalidSetting, message));
         };
-        Ok(self.program()?.source(dialect))
+        Ok(self.program()?.source(vendor.into()))
     }
 }
 

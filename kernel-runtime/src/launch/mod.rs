@@ -6,15 +6,15 @@ mod geometry;
 mod parameter;
 
 pub use arguments::Arguments;
-pub(crate) use arguments::{Access, Piece};
+pub(crate) use arguments::{Access, MAX_BLOCK_BYTES, Piece};
 pub use dynamic::Arg;
 pub use geometry::{Cover, Extent, Grid, cover};
 pub(crate) use geometry::{Geometry, Limits};
 pub use parameter::KernelParameter;
 
-use crate::backend::cpu;
+use crate::backend::{Engine, cpu};
 use crate::{Device, Error, ErrorKind, Kernel, Result};
-use arguments::MAX_BLOCK_BYTES;
+
 use geometry::{Axes, GridSize};
 use std::fmt::Display;
 
@@ -74,9 +74,11 @@ fn submit(
     }
     let geometry =
         Geometry::new(grid, block, &device.0.limits).map_err(|why| refuse(kernel, why))?;
-    match geometry {
-        Some(geometry) => cpu::launch(kernel, geometry, arguments),
-        None => Ok(()),
+    match (&device.0.engine, geometry) {
+        (Engine::Cpu, Some(geometry)) => cpu::launch(kernel, geometry, arguments),
+        (Engine::Cpu, None) => Ok(()),
+        (Engine::Gpu(context), Some(geometry)) => context.launch(kernel, geometry, arguments),
+        (Engine::Gpu(context), None) => context.check(),
     }
 }
 

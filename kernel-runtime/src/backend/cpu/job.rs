@@ -1,11 +1,12 @@
 //! One launch, whose blocks any number of OS threads claim in batches.
 
 use super::{CpuArguments, Threads, panics, position};
+use crate::backend::lock;
 use crate::launch::{Arguments, Geometry};
 use crate::{Kernel, KernelPanic, Result};
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Unwinding takes microseconds, so a grid whose every thread panics must stop somewhere.
@@ -88,14 +89,13 @@ impl<'a> Job<'a> {
     /// Keeps the earliest in grid order, so that the report does not depend on scheduling.
     fn record(&self, panic: KernelPanic) {
         let order = |panic: &KernelPanic| [panic.block, panic.thread].map(|[x, y, z]| [z, y, x]);
-        let mut first = self.first_panic.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut first = lock(&self.first_panic);
         if first.as_ref().is_none_or(|first| order(&panic) < order(first)) {
             *first = Some(panic);
         }
     }
 
     pub fn outcome(self) -> Result<()> {
-        let first = self.first_panic.into_inner().unwrap_or_else(PoisonError::into_inner);
-        first.map_or(Ok(()), |panic| Err(panic.into()))
+        lock(&self.first_panic).take().map_or(Ok(()), |panic| Err(panic.into()))
     }
 }

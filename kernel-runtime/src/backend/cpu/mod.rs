@@ -14,6 +14,7 @@ pub(crate) use memory::Memory;
 pub(crate) use position::{block_dim, block_idx, global_idx, grid_dim, thread_idx};
 pub use threads::Threads;
 
+use super::Engine;
 use crate::device::DeviceState;
 use crate::launch::{Arguments, Geometry, Limits};
 use crate::{Backend, Device, Kernel, Result};
@@ -27,16 +28,16 @@ const WORTH_SHARING: Duration = Duration::from_micros(50);
 /// So many threads take about that long, however little each does.
 const ALWAYS_SHARED: u128 = 1 << 16;
 
-pub(crate) fn device() -> &'static Device {
+pub(crate) fn device() -> Device {
     static STATE: Lazy<DeviceState> = Lazy::new(|| DeviceState {
         backend: Backend::Cpu,
         ordinal: 0,
         name: format!("{} CPU", std::env::consts::ARCH),
         warp_size: 32,
         limits: Limits::PORTABLE,
+        engine: Engine::Cpu,
     });
-    static DEVICE: Lazy<Device> = Lazy::new(|| Device(&STATE));
-    &DEVICE
+    Device(&STATE)
 }
 
 pub(crate) fn launch(kernel: Kernel, geometry: Geometry, arguments: &Arguments<'_>) -> Result<()> {

@@ -1,12 +1,13 @@
 //! Turns a kernel's panic into a value, in silence. Only a panic hook can learn its location.
 
 use super::position;
+use crate::backend::lock;
 use crate::{Kernel, KernelPanic, Location};
 use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Acquire, Ordering::Release};
-use std::sync::{Mutex, PoisonError};
 
 static INSTALLED: AtomicBool = AtomicBool::new(false);
 
@@ -31,7 +32,7 @@ pub(super) fn install_hook() {
     if cfg!(panic = "abort") || INSTALLED.load(Acquire) || std::thread::panicking() {
         return;
     }
-    let _alone = INSTALLING.lock().unwrap_or_else(PoisonError::into_inner);
+    let _alone = lock(&INSTALLING);
     if INSTALLED.load(Acquire) {
         return;
     }

@@ -1,0 +1,88 @@
+//! One GPU, and what all host threads share about it.
+
+use super::queue::Queue;
+use crate::backend::Engine;
+use crate::device::DeviceState;
+use crate::launch::Limits;
+use crate::vendor::{DriverError, Gpu, Vendor};
+use crate::{Backend, Device, Error, ErrorKind, Kernel, Result, Unavailable};
+use once_cell::sync::OnceCell;
+use std::fmt;
+use std::sync::Mutex;
+
+pub(crate) struct Context {
+    pub gpu: &'static Gpu,
+    /// The first failure that took the context with it.
+    lost: OnceCell<Error>,
+    /// By index. A queue is never destroyed: a new thread takes over from one that has exited.
+    pub(super) queues: Mutex<Vec<&'static Queue>>,
+    /// The kernels that are loaded, by the number that their fault records carry.
+    pub(super) kernels: Mutex<Vec<Kernel>>,
+}
+
+/// Every GPU that a vendor's driver shows, whether or not it can be opened.
+pub(crate) fn devices(backend: Backend, vendor: Vendor) -> Result<&'static [Device], Unavailable> {
+    static DEVICES: [OnceCell<Vec<Device>>; 2] = [const { OnceCell::new() }; 2];
+    let gpus = vendor.gpus()?;
+    let describe = || gpus.iter().map(|gpu| device(backend, gpu)).collect();
+    Ok(DEVICES[vendor as usize].get_or_init(describe))
+}
+
+fn device(backend: Backend, gpu: &'static Gpu) -> Device {
+    let limits = gpu.limits();
+    Device(Box::leak(Box::new(DeviceState {
+        backend,
+        ordinal: gpu.ordinal(),
+        name: gpu.name().to_owned(),
+        warp_size: limits.warp_size as usize,
+        limits: Limits {
+            block_threads: limits.threads_per_block,
+            block: limits.block,
+            grid: limits.grid,
+            axis_threads: limits.threads_per_dimension,
+        },
+        engine: Engine::Gpu(Context {
+            gpu,
+            lost: OnceCell::new(),
+            queues: Mutex::default(),
+            kernels: Mutex::default(),
+        }),
+    })))
+}
+
+impl Context {
+    /// Fails once the context is lost, even for a call that would not reach the driver.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        self.lost.get().map_or(Ok(()), |first| Err(first.clone()))
+    }
+
+    /// The error for a failure to do `action`, which is remembered if it took the context.
+    #[cold]
+    pub(super) fn failed(&self, action: &str, error: &DriverError) -> Error {
+        if error.is_sticky() {
+            return self.lose(error);
+        }
+        let kind =
+            if error.is_out_of_memory() { ErrorKind::OutOfMemory } else { ErrorKind::Driver };
+        Error::new(kind, format_args!("could not {action} on {self}: {error}"))
+    }
+
+    pub(super) fn lose(&self, error: &DriverError) -> Error {
+        let describe = || {
+            let message = format!(
+                "{self} was lost, with all its buffers, when {error}\n  \
+                 help: the usual causes are a bad access in an `unsafe` kernel and a kernel that \
+                 ran past the system's time limit; only a new process can use the device again"
+            );
+            Error::new(ErrorKind::DeviceLost, message)
+        };
+        self.lost.get_or_init(describe).clone()
+    }
+}
+
+impl fmt::Display for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{} ({})", self.gpu.vendor().name(), self.gpu.ordinal(), self.gpu.name())
+    }
+}

@@ -1,0 +1,64 @@
+//! Where the first thread to panic on a stream leaves its record.
+
+use crate::link::{FaultRecord, FaultSink};
+use crate::vendor::{DeviceMemory, DriverError, Gpu, MappedMemory, Stream};
+use std::mem::offset_of;
+use std::sync::atomic::{AtomicU32, Ordering::Acquire, Ordering::Release};
+
+/// The mapped page. It holds the sink's first value too, so that copying that needs no wait.
+#[repr(C)]
+struct Page {
+    record: FaultRecord,
+    empty_sink: FaultSink,
+}
+
+pub(super) struct Mailbox {
+    sink: DeviceMemory,
+    page: MappedMemory,
+}
+
+impl Mailbox {
+    pub fn new(gpu: &'static Gpu, stream: &Stream) -> Result<Self, DriverError> {
+        let sink = gpu.allocate(size_of::<FaultSink>())?;
+        let mailbox = Self { sink, page: gpu.allocate_mapped(size_of::<Page>())? };
+        let record = mailbox.page.address() + offset_of!(Page, record) as u64;
+        // SAFETY: the page is new, aligned and large enough.
+        unsafe { (*mailbox.page()).empty_sink = FaultSink { claimed: 0, record } };
+        mailbox.empty(stream)?;
+        Ok(mailbox)
+    }
+
+    /// The device address of the [`FaultSink`].
+    #[inline]
+    pub fn sink(&self) -> u64 {
+        self.sink.address()
+    }
+
+    /// The record, if a thread has finished writing it. It must not race with [`Self::empty`].
+    pub fn peek(&self) -> Option<FaultRecord> {
+        // SAFETY: once `ready` is set, nothing writes the record until it is emptied.
+        let read = || unsafe { (&raw const (*self.page()).record).read_volatile() };
+        (self.ready().load(Acquire) != 0).then(read)
+    }
+
+    /// Makes room for the next panic. The stream must have no kernel in flight.
+    pub fn empty(&self, stream: &Stream) -> Result<(), DriverError> {
+        // SAFETY: both ends hold a sink. A mailbox with work queued is never dropped, and the
+        // source never changes.
+        unsafe {
+            let from = &raw const (*self.page()).empty_sink;
+            stream.copy_to_device(self.sink(), from.cast(), size_of::<FaultSink>())?;
+        }
+        self.ready().store(0, Release);
+        Ok(())
+    }
+
+    fn page(&self) -> *mut Page {
+        self.page.host().cast()
+    }
+
+    fn ready(&self) -> &AtomicU32 {
+        // SAFETY: the field is aligned and lives as long as `self`, and the GPU writes it whole.
+        unsafe { AtomicU32::from_ptr(&raw mut (*self.page()).record.ready) }
+    }
+}

@@ -1,0 +1,103 @@
+//! Runs kernels on NVIDIA and AMD GPUs. Everything that differs between them is in `vendor`.
+//!
+//! Each host thread has a [`Queue`] of its own on each GPU. A buffer's [`Memory`] remembers which
+//! queues use it, so that a launch pays for ordering only when a buffer changes queue.
+
+mod code;
+mod context;
+mod lease;
+mod mailbox;
+mod memory;
+mod queue;
+
+pub(crate) use code::{Code, compile_error};
+pub(crate) use context::{Context, devices};
+pub(crate) use memory::Memory;
+
+use crate::launch::{Access, Arguments, Geometry, MAX_BLOCK_BYTES, Piece, refuse};
+use crate::link::LaunchTag;
+use crate::{Error, Kernel, Result};
+use code::Loaded;
+use queue::Queue;
+
+/// Most parameter blocks fit in this, and clearing the largest would double a launch's cost.
+const SMALL_BLOCK_BYTES: usize = 128;
+
+impl Context {
+    #[inline]
+    pub fn launch(
+        &'static self,
+        kernel: Kernel,
+        geometry: Geometry,
+        arguments: &Arguments<'_>,
+    ) -> Result<()> {
+        self.check()?;
+        let loaded = self.load(kernel)?;
+        let most = loaded.function.max_threads_per_block();
+        if geometry.block_threads() > most.into() {
+            return Err(self.too_few_registers(kernel, geometry, most));
+        }
+        lease::with_queue(self, |queue| {
+            if arguments.block_bytes() <= SMALL_BLOCK_BYTES {
+                enqueue::<SMALL_BLOCK_BYTES>(queue, loaded, geometry, arguments)
+            } else {
+                enqueue::<MAX_BLOCK_BYTES>(queue, loaded, geometry, arguments)
+            }
+        })
+    }
+
+    pub fn synchronize(&'static self) -> Result<()> {
+        self.check()?;
+        lease::with_queue(self, Queue::synchronize)
+    }
+
+    #[cold]
+    fn too_few_registers(&self, kernel: Kernel, geometry: Geometry, most: u32) -> Error {
+        let threads = geometry.block_threads();
+        refuse(
+            kernel,
+            format_args!(
+                "its block has {threads} threads, but it uses so many registers that the largest \
+                 block that fits on {self} has {most}"
+            ),
+        )
+    }
+}
+
+#[inline(never)]
+fn enqueue<const ROOM: usize>(
+    queue: &'static Queue,
+    loaded: &Loaded,
+    geometry: Geometry,
+    arguments: &Arguments<'_>,
+) -> Result<()> {
+    let mut room = [0; ROOM];
+    let block = &mut room[..arguments.block_bytes()];
+    for &(offset, piece) in arguments.pieces() {
+        match piece {
+            Piece::Value(value) => value.encode(&mut block[offset..]),
+            Piece::Buffer(storage, access) => {
+                let memory = storage.on_gpu();
+                memory.prepare(queue, access)?;
+                put(block, offset, &[memory.address(), storage.len as u64]);
+            }
+        }
+    }
+    let sequence = queue.next_sequence();
+    let tag = LaunchTag { sink: queue.sink(), kernel: loaded.number, sequence };
+    put(block, block.len() - size_of::<LaunchTag>(), &tag);
+    queue.submit("launch a kernel", |stream| {
+        // SAFETY: the function, the queue and the buffers are of one GPU, and the block is laid
+        // out as the kernel's parameters. Each buffer waits for this queue before it is freed.
+        unsafe { stream.launch(&loaded.function, geometry.grid, geometry.block, 0, block) }
+    })?;
+    for (storage, _) in arguments.buffers().filter(|&(_, access)| access == Access::Write) {
+        storage.on_gpu().mark_written(sequence);
+    }
+    Ok(())
+}
+
+#[inline]
+fn put<T: bytemuck::Pod>(block: &mut [u8], offset: usize, value: &T) {
+    block[offset..][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(value));
+}
