@@ -2,7 +2,7 @@
 //! infers, reborrows and reports its arguments as it does for any call.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
@@ -20,14 +20,22 @@ pub fn launch(input: TokenStream) -> Result<TokenStream> {
     let (grid, block) = (next("grid")?, next("block")?);
     let arguments = call_arguments(next("arguments")?)?;
     let device = match device_option(parts)? {
-        Some(device) => quote_spanned!(device.span()=> ::core::option::Option::Some(#device)),
+        Some(device) => {
+            // Coercion makes a `&Device` of a device, or of a reference to one.
+            let borrowed = quote_spanned!(ours_at(device)=> &(#device));
+            let chosen = Ident::new("__device", Span::mixed_site());
+            quote!(::core::option::Option::Some({ let #chosen: &::kernel_runtime::Device = #borrowed; #chosen.clone() }))
+        }
         None => quote!(::core::option::Option::None),
     };
     let grid = quote_spanned!(grid.span()=> <_ as ::kernel_runtime::Grid>::size(#grid));
     let block = quote_spanned!(block.span()=> <_ as ::kernel_runtime::Extent>::axes(#block));
     let launch = quote_spanned!(kernel.span()=> <_ as ::kernel_runtime::Launch>::launch);
-    // The grid comes first, so that it can measure a buffer that the call borrows mutably.
-    Ok(quote!(#launch(#grid, #block, #kernel #arguments, #device)))
+    // Were the callee the user's own token, rustc would suggest rewriting from there to the last
+    // argument as a plain call, grid and block included.
+    let callee = quote_spanned!(ours_at(kernel)=> { #kernel });
+    // The call comes last, so that the rest can look at a buffer that it borrows mutably.
+    Ok(quote!(#launch(#grid, #block, #device, #callee(#arguments))))
 }
 
 pub fn kernel(input: TokenStream) -> Result<TokenStream> {
@@ -35,6 +43,11 @@ pub fn kernel(input: TokenStream) -> Result<TokenStream> {
         Error::new(error.span(), "expected a kernel's name, as in `kernel!(saxpy)`")
     })?;
     Ok(quote!(<#path as ::kernel_runtime::__private::KernelType>::KERNEL))
+}
+
+/// A span that errors show at `syntax`, and that lints know to be the macro's.
+fn ours_at(syntax: &impl Spanned) -> Span {
+    Span::call_site().located_at(syntax.span())
 }
 
 /// Looks through the invisible parentheses that `macro_rules!` puts around an expression.
@@ -52,14 +65,11 @@ fn kernel_path(expression: &Expr) -> Result<&ExprPath> {
     }
 }
 
-/// The user's tuple, parentheses and all, as the argument list of a call.
+/// What is inside the user's tuple.
 fn call_arguments(expression: &Expr) -> Result<TokenStream> {
     match ungroup(expression) {
-        Expr::Tuple(tuple) => {
-            let arguments = &tuple.elems;
-            Ok(quote_spanned!(tuple.paren_token.span.join()=> (#arguments)))
-        }
-        Expr::Paren(one) => Ok(quote!(#one)),
+        Expr::Tuple(tuple) => Ok(tuple.elems.to_token_stream()),
+        Expr::Paren(one) => Ok(one.expr.to_token_stream()),
         other => Err(Error::new_spanned(
             other,
             "a kernel's arguments go in parentheses, written out as in a call: \

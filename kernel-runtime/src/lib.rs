@@ -22,7 +22,7 @@ pub use error::{Error, ErrorKind, KernelPanic, Result};
 pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, find_kernel, kernels};
 pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch};
 pub use language::{DeviceCell, DeviceValue, Element};
-pub use launch::{Arg, Cover, Extent, Grid, KernelParameter, Launch, cover};
+pub use launch::{Arg, Call, Cover, Extent, Grid, KernelParameter, Launch, cover};
 pub use vendor::Unavailable;
 
 /// What the macros' expansions refer to. It may change in any release.
@@ -31,7 +31,7 @@ pub mod __private {
     pub use crate::backend::cpu::{CpuArguments, Threads};
     pub use crate::kernel::{BROKEN_KERNEL, Descriptor, Instances, KernelType};
     pub use crate::language::private::*;
-    pub use crate::launch::Call;
+
     pub use crate::link::private::*;
     pub use inventory;
 }

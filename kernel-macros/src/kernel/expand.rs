@@ -2,12 +2,13 @@
 //! that carries the body and the metadata.
 
 use super::generics;
-use super::parameter::readable;
+use super::parameter::{Parameter, readable};
 use super::signature::Kernel;
 use crate::translate;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
+use syn::parse_quote;
 
 pub fn items(kernel: &Kernel) -> TokenStream {
     let (name, allowed) = (&kernel.function.sig.ident, &kernel.attributes.allowed);
@@ -20,7 +21,7 @@ pub fn items(kernel: &Kernel) -> TokenStream {
     let syn::Signature { unsafety, inputs, .. } = &with_cells.sig;
     let on_body = &kernel.attributes.on_body;
 
-    let host_function = host_function(kernel, &send_arguments(kernel, &type_generics));
+    let host_function = host_function(kernel, Some(send_arguments(kernel, &type_generics)));
     let (hidden_type, metadata, run) = (hidden_type(kernel), metadata(kernel), run_on_cpu(kernel));
     quote! {
         #errors
@@ -71,12 +72,7 @@ pub fn registration(kernel: &Kernel) -> TokenStream {
 /// Stands in for a kernel whose signature is wrong, so that its uses add no errors.
 pub fn stub(kernel: &Kernel) -> TokenStream {
     let name = &kernel.function.sig.ident;
-    let body = quote! {
-        ::kernel_runtime::__private::Call::new(
-            ::kernel_runtime::__private::BROKEN_KERNEL, (), |(), _| {},
-        )
-    };
-    let (host_function, hidden_type) = (host_function(kernel, &body), hidden_type(kernel));
+    let (host_function, hidden_type) = (host_function(kernel, None), hidden_type(kernel));
     if kernel.function.sig.receiver().is_some() {
         // An `impl` block cannot hold a type.
         return quote!(#[allow(unused_variables)] #host_function);
@@ -95,13 +91,26 @@ pub fn stub(kernel: &Kernel) -> TokenStream {
     }
 }
 
-fn host_function(kernel: &Kernel, body: &TokenStream) -> TokenStream {
+/// The function that users name. A stub has no `body`.
+fn host_function(kernel: &Kernel, body: Option<TokenStream>) -> TokenStream {
     let syn::ItemFn { vis, sig, .. } = &kernel.function;
     let syn::Signature { unsafety, fn_token, ident, generics, .. } = sig;
     let (on_host, allowed) = (&kernel.attributes.on_host, &kernel.attributes.allowed);
+    // One lifetime covers all the borrows, in place of any that the user declared.
+    let (mut generics, _) = generics::split(generics);
+    let lifetime: syn::Lifetime = parse_quote!('launch);
+    if kernel.parameters.iter().any(Parameter::is_buffer) {
+        generics.params.insert(0, parse_quote!(#lifetime));
+    }
     let bounds = &generics.where_clause;
-    let inputs = kernel.parameters.iter().map(|parameter| {
-        let (binding, host_type) = (&parameter.binding, parameter.host_type());
+    let types: Vec<_> =
+        kernel.parameters.iter().map(|param| param.host_type(Some(&lifetime))).collect();
+    let (held, body) = match body {
+        Some(body) => (&types[..], body),
+        None => (&[][..], quote!(::core::unreachable!())),
+    };
+    let inputs = kernel.parameters.iter().zip(&types).map(|(parameter, host_type)| {
+        let binding = &parameter.binding;
         let colon = &parameter.written.colon_token;
         quote!(#binding #colon #host_type)
     });
@@ -110,13 +119,14 @@ fn host_function(kernel: &Kernel, body: &TokenStream) -> TokenStream {
         #(#on_host)*
         #(#allowed)*
         // The body reports the user's names, and the registry may be the kernel's only use.
-        #[allow(dead_code, non_snake_case, clippy::too_many_arguments, clippy::needless_lifetimes)]
+        #[allow(dead_code, non_snake_case, clippy::too_many_arguments, clippy::type_complexity)]
         #[allow(clippy::multiple_bound_locations, clippy::type_repetition_in_bounds)]
         #[allow(clippy::trait_duplication_in_bounds, clippy::used_underscore_binding)]
         #[allow(clippy::elidable_lifetime_names, clippy::large_types_passed_by_value)]
-        #[must_use = "calling a kernel does not run it: use `launch!(kernel, grid, block, (arguments))`"]
         #[inline]
-        #vis #unsafety #fn_token #ident #generics #inputs -> impl ::kernel_runtime::Launch #bounds {
+        #vis #unsafety #fn_token #ident #generics #inputs -> ::kernel_runtime::Call<(#(#held,)*)>
+        #bounds
+        {
             #body
         }
     }
@@ -125,13 +135,13 @@ fn host_function(kernel: &Kernel, body: &TokenStream) -> TokenStream {
 fn send_arguments(kernel: &Kernel, type_generics: &syn::TypeGenerics) -> TokenStream {
     let name = &kernel.function.sig.ident;
     let bindings = kernel.parameters.iter().map(|parameter| &parameter.binding);
-    let traits = kernel.parameters.iter().map(|parameter| parameter.as_trait());
     let (locals, list) = (locals(kernel), local("__list"));
+    let sends = kernel.parameters.iter().map(|parameter| parameter.trait_item("send"));
     quote! {
-        ::kernel_runtime::__private::Call::new(
+        ::kernel_runtime::Call::new(
             <#name #type_generics as ::kernel_runtime::__private::KernelType>::KERNEL,
             (#(#bindings,)*),
-            |(#(#locals,)*), #list| { #(#traits::send(#locals, #list);)* },
+            |(#(#locals,)*), #list| { #(#sends(#locals, #list);)* },
         )
     }
 }
@@ -161,7 +171,7 @@ fn hidden_type(kernel: &Kernel) -> TokenStream {
 }
 
 fn run_on_cpu(kernel: &Kernel) -> TokenStream {
-    let traits = kernel.parameters.iter().map(|parameter| parameter.as_trait());
+    let receives = kernel.parameters.iter().map(|parameter| parameter.trait_item("receive"));
     let (locals, pieces, threads) = (locals(kernel), local("__pieces"), local("__threads"));
     let mut call = quote!(Self::__body(#(#locals),*));
     if kernel.function.sig.unsafety.is_some() {
@@ -173,7 +183,7 @@ fn run_on_cpu(kernel: &Kernel) -> TokenStream {
             #pieces: &mut ::kernel_runtime::__private::CpuArguments<'_>,
             #threads: &mut ::kernel_runtime::__private::Threads,
         ) {
-            #(let #locals = #traits::receive(#pieces);)*
+            #(let #locals = #receives(#pieces);)*
             #threads.for_each(move || #call);
         }
     }
@@ -189,9 +199,9 @@ fn metadata(kernel: &Kernel) -> TokenStream {
         }
     };
     let params = kernel.parameters.iter().map(|parameter| {
-        let (name, as_trait) = (&parameter.name, parameter.as_trait());
+        let (name, shape) = (&parameter.name, parameter.trait_item("SHAPE"));
         let written = readable(&parameter.written.ty);
-        quote!(::kernel_runtime::Param::new(#name, #written, #as_trait::SHAPE))
+        quote!(::kernel_runtime::Param::new(#name, #written, #shape))
     });
     quote! {
         ::kernel_runtime::Kernel::new(const { &::kernel_runtime::__private::Descriptor {

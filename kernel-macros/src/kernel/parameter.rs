@@ -50,9 +50,13 @@ impl Parameter {
         Self { written, binding, name, passing, data }
     }
 
+    pub fn is_buffer(&self) -> bool {
+        matches!(self.passing, Passing::Slice | Passing::Cells)
+    }
+
     /// What `launch!` passes.
-    pub fn host_type(&self) -> TokenStream {
-        let (data, lifetime) = (&self.data, self.lifetime());
+    pub fn host_type(&self, lifetime: Option<&syn::Lifetime>) -> TokenStream {
+        let data = &self.data;
         // The last token carries the span of the end of the user's type.
         let end = match ungroup(&self.written.ty) {
             Type::Reference(reference) => reference.elem.span(),
@@ -72,11 +76,12 @@ impl Parameter {
         self.received_type(self.lifetime())
     }
 
-    /// `<TYPE as KernelParameter>`, valid where the kernel's lifetimes are not in scope. Each use
-    /// has the same span, so that rustc reports an unfit type once.
-    pub fn as_trait(&self) -> TokenStream {
-        let received = self.received_type(None);
-        quote_spanned!(self.span()=> <#received as ::kernel_runtime::KernelParameter<'_>>)
+    /// The path of an item of its `KernelParameter` impl, valid without the kernel's lifetimes.
+    /// Each use has the same span, so that rustc reports an unfit type once.
+    pub fn trait_item(&self, name: &str) -> TokenStream {
+        let (received, host) = (self.received_type(None), self.host_type(None));
+        let name = Ident::new(name, self.span());
+        quote_spanned!(self.span()=> <#received as ::kernel_runtime::KernelParameter<'_, #host>>::#name)
     }
 
     fn received_type(&self, lifetime: Option<&syn::Lifetime>) -> Type {

@@ -19,6 +19,22 @@ use geometry::{Axes, GridSize};
 use std::fmt::Display;
 
 /// A kernel with its arguments, which is what calling a kernel returns. `launch!` runs it.
+#[must_use = "calling a kernel does not run it: use `launch!(kernel, grid, block, (arguments))`"]
+pub struct Call<A> {
+    kernel: Kernel,
+    values: A,
+    send: for<'a> fn(&'a A, &mut Arguments<'a>),
+}
+
+impl<A> Call<A> {
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn new(kernel: Kernel, values: A, send: for<'a> fn(&'a A, &mut Arguments<'a>)) -> Self {
+        Self { kernel, values, send }
+    }
+}
+
+/// What `launch!` can run: a [`Call`], and nothing else.
 #[diagnostic::on_unimplemented(
     message = "`launch!` was given something that is not a kernel",
     label = "not a kernel",
@@ -26,31 +42,16 @@ use std::fmt::Display;
 )]
 pub trait Launch {
     #[doc(hidden)]
-    fn launch(grid: GridSize, block: Axes, call: Self, device: Option<&Device>) -> Result<()>;
-}
-
-/// The host's arguments, and the function that sends them.
-pub struct Call<A, F> {
-    kernel: Kernel,
-    values: A,
-    send: F,
-}
-
-impl<A, F: for<'a> Fn(&'a A, &mut Arguments<'a>)> Call<A, F> {
-    /// `send` must send what the kernel's parameters receive.
-    #[inline(always)]
-    pub fn new(kernel: Kernel, values: A, send: F) -> Self {
-        Self { kernel, values, send }
-    }
+    fn launch(grid: GridSize, block: Axes, device: Option<Device>, call: Self) -> Result<()>;
 }
 
 #[diagnostic::do_not_recommend]
-impl<A, F: for<'a> Fn(&'a A, &mut Arguments<'a>)> Launch for Call<A, F> {
-    #[inline]
-    fn launch(grid: GridSize, block: Axes, call: Self, device: Option<&Device>) -> Result<()> {
+impl<A> Launch for Call<A> {
+    #[inline(always)]
+    fn launch(grid: GridSize, block: Axes, device: Option<Device>, call: Self) -> Result<()> {
         let mut arguments = Arguments::new();
         (call.send)(&call.values, &mut arguments);
-        submit(call.kernel, &grid, &block, &arguments, device)
+        submit(call.kernel, &grid, &block, &arguments, device.as_ref())
     }
 }
 

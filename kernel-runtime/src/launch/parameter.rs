@@ -6,24 +6,20 @@ use crate::kernel::{ParamKind, Shape};
 use crate::{Buffer, DeviceCell, DeviceValue, Element};
 
 /// The type of a kernel's parameter, as its body sees it: a [`DeviceValue`], `&[T]`, or the
-/// `&[DeviceCell<T>]` that stands for `&mut [T]`.
+/// `&[DeviceCell<T>]` that stands for `&mut [T]`. `Host` is what `launch!` passes for it.
 #[diagnostic::on_unimplemented(
-    message = "a kernel cannot take `{Self}`",
+    message = "a kernel cannot take a parameter of this type",
     label = "cannot be sent to a device",
-    note = "a kernel takes plain values, such as numbers and arrays of them, \
+    note = "a kernel takes plain values, such as numbers and arrays, \
             and `&[T]` or `&mut [T]` whose elements are also `bytemuck::Pod`"
 )]
-pub trait KernelParameter<'a>: Copy {
-    /// What `launch!` passes for it.
-    #[doc(hidden)]
-    type Host;
-
+pub trait KernelParameter<'a, Host>: Copy {
     #[doc(hidden)]
     const SHAPE: Shape;
 
     /// Adds the values and buffers that make it up, in the order of the C++ parameters.
     #[doc(hidden)]
-    fn send<'h>(host: &'h Self::Host, to: &mut Arguments<'h>);
+    fn send<'h>(host: &'h Host, to: &mut Arguments<'h>);
 
     /// Takes the same pieces back, on the CPU backend.
     #[doc(hidden)]
@@ -31,8 +27,7 @@ pub trait KernelParameter<'a>: Copy {
 }
 
 #[diagnostic::do_not_recommend]
-impl<'a, T: DeviceValue> KernelParameter<'a> for T {
-    type Host = T;
+impl<'a, T: DeviceValue> KernelParameter<'a, T> for T {
     const SHAPE: Shape = Shape::of::<T>(ParamKind::Value);
 
     #[inline(always)]
@@ -46,12 +41,11 @@ impl<'a, T: DeviceValue> KernelParameter<'a> for T {
 }
 
 #[diagnostic::do_not_recommend]
-impl<'a, T: Element> KernelParameter<'a> for &'a [T] {
-    type Host = &'a Buffer<T>;
+impl<'a, T: Element> KernelParameter<'a, &Buffer<T>> for &'a [T] {
     const SHAPE: Shape = Shape::of::<T>(ParamKind::Slice);
 
     #[inline(always)]
-    fn send<'h>(host: &'h Self::Host, to: &mut Arguments<'h>) {
+    fn send<'h>(host: &'h &Buffer<T>, to: &mut Arguments<'h>) {
         to.push(Piece::Buffer(&host.storage, Access::Read));
     }
 
@@ -61,12 +55,11 @@ impl<'a, T: Element> KernelParameter<'a> for &'a [T] {
 }
 
 #[diagnostic::do_not_recommend]
-impl<'a, T: Element> KernelParameter<'a> for &'a [DeviceCell<T>] {
-    type Host = &'a mut Buffer<T>;
+impl<'a, T: Element> KernelParameter<'a, &mut Buffer<T>> for &'a [DeviceCell<T>] {
     const SHAPE: Shape = Shape::of::<T>(ParamKind::MutSlice);
 
     #[inline(always)]
-    fn send<'h>(host: &'h Self::Host, to: &mut Arguments<'h>) {
+    fn send<'h>(host: &'h &mut Buffer<T>, to: &mut Arguments<'h>) {
         to.push(Piece::Buffer(&host.storage, Access::Write));
     }
 

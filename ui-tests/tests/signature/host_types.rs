@@ -1,0 +1,14 @@
+use kernel_runtime::prelude::*;
+
+#[gpu_kernel]
+fn heap(values: Vec<f32>, name: String, label: &str) {}
+
+#[gpu_kernel]
+fn references(scale: &f32, total: &mut f32, buffer: &Buffer<f32>, table: &'static [f32]) {}
+
+#[gpu_kernel]
+fn anonymous(value: impl Copy) {}
+
+fn main() {
+    let _ = launch!(heap, 1, 32, (vec![1.0], String::new(), "label"));
+}
