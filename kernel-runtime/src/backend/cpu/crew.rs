@@ -19,14 +19,11 @@ impl Drop for Offer {
 
 /// Runs `work` here, and on up to `max_helpers` idle workers.
 pub(super) fn share(max_helpers: u64, work: Work<'_>) {
-    if max_helpers == 0 {
-        return work();
-    }
     // SAFETY: the reference is used only under the read lock, and `Offer` takes it back under the
     // write lock before this function returns or unwinds.
     let lent = unsafe { std::mem::transmute::<Work<'_>, Work<'static>>(work) };
     let offer = Offer(Arc::new(RwLock::new(Some(lent))));
-    for _ in 0..max_helpers.min(rayon::current_num_threads() as u64 - 1) {
+    for _ in 0..max_helpers {
         let offer = Arc::clone(&offer.0);
         rayon::spawn(move || {
             if let Ok(offer) = offer.try_read()

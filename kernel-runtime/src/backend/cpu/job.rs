@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 
 /// Unwinding takes microseconds, so a grid whose every thread panics must stop somewhere.
 const MAX_PANICS: usize = 1000;
-/// A batch is this share of the blocks: fine enough to even out an uneven grid on many cores.
-const BATCHES: u64 = 4096;
+/// A batch is this share of what is left for each worker. Long batches at first keep each core in
+/// its own stretch of memory, and short ones at the end even out an uneven grid.
+const SHARES: u64 = 8;
 /// A batch of at least this many threads hides the cost of claiming it.
 const BATCH_THREADS: u64 = 1024;
 
@@ -20,7 +21,7 @@ pub(super) struct Job<'a> {
     kernel: Kernel,
     geometry: Geometry,
     arguments: &'a Arguments<'a>,
-    batch: u64,
+    least_batch: u64,
     next_block: AtomicU64,
     busy_nanoseconds: AtomicU64,
     panics: AtomicUsize,
@@ -31,12 +32,12 @@ impl<'a> Job<'a> {
     pub fn new(kernel: Kernel, geometry: Geometry, arguments: &'a Arguments<'a>) -> Self {
         // A kernel whose threads are slow needs the balance more than the saving.
         let is_slow = kernel.instance().was_slow_on_cpu.load(Relaxed);
-        let least = if is_slow { 1 } else { BATCH_THREADS / geometry.block_threads() };
+        let least_batch = if is_slow { 1 } else { BATCH_THREADS / geometry.block_threads() };
         Self {
             kernel,
             geometry,
             arguments,
-            batch: geometry.blocks().div_ceil(BATCHES).max(least),
+            least_batch,
             next_block: AtomicU64::new(0),
             busy_nanoseconds: AtomicU64::new(0),
             panics: AtomicUsize::new(0),
@@ -45,7 +46,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn unclaimed_blocks(&self) -> u64 {
-        self.geometry.blocks().saturating_sub(self.next_block.load(Relaxed))
+        self.geometry.blocks() - self.next_block.load(Relaxed)
     }
 
     /// The time that all threads together have spent in the kernel.
@@ -53,11 +54,11 @@ impl<'a> Job<'a> {
         Duration::from_nanos(self.busy_nanoseconds.load(Relaxed))
     }
 
-    /// Runs batches on this OS thread, until none is left or `go_on` says to stop.
-    pub fn work_while(&self, go_on: impl Fn() -> bool) {
+    /// Runs batches as one of `workers` OS threads, until none is left or `go_on` says to stop.
+    pub fn work_while(&self, workers: u64, go_on: impl Fn() -> bool) {
         let start = Instant::now();
         let _inside = position::enter(self.geometry);
-        while let Some(blocks) = self.claim() {
+        while let Some(blocks) = self.claim(workers) {
             self.run(blocks);
             if self.unclaimed_blocks() == 0 || !go_on() {
                 break;
@@ -66,10 +67,15 @@ impl<'a> Job<'a> {
         self.busy_nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
     }
 
-    fn claim(&self) -> Option<Range<u64>> {
-        let (first, end) = (self.next_block.fetch_add(self.batch, Relaxed), self.geometry.blocks());
-        (first < end && self.panics.load(Relaxed) < MAX_PANICS)
-            .then(|| first..end.min(first + self.batch))
+    fn claim(&self, workers: u64) -> Option<Range<u64>> {
+        let end = self.geometry.blocks();
+        let batch_end =
+            |first: u64| end.min(first + self.least_batch.max((end - first) / (SHARES * workers)));
+        let advance = |first| {
+            (first < end && self.panics.load(Relaxed) < MAX_PANICS).then(|| batch_end(first))
+        };
+        let first = self.next_block.fetch_update(Relaxed, Relaxed, advance).ok()?;
+        Some(first..batch_end(first))
     }
 
     fn run(&self, blocks: Range<u64>) {

@@ -46,11 +46,15 @@ pub(crate) fn launch(kernel: Kernel, geometry: Geometry, arguments: &Arguments<'
     let was_slow = &kernel.instance().was_slow_on_cpu;
     let start = Instant::now();
     if !was_slow.load(Relaxed) && geometry.threads() < ALWAYS_SHARED {
-        job.work_while(|| start.elapsed() < WORTH_SHARING);
+        job.work_while(1, || start.elapsed() < WORTH_SHARING);
     }
     match job.unclaimed_blocks() {
         0 => {}
-        blocks => crew::share(blocks - 1, &|| job.work_while(|| true)),
+        1 => job.work_while(1, || true),
+        blocks => {
+            let workers = blocks.min(rayon::current_num_threads() as u64);
+            crew::share(workers - 1, &|| job.work_while(workers, || true));
+        }
     }
     was_slow.store(job.busy() > WORTH_SHARING, Relaxed);
     job.outcome()

@@ -1,16 +1,29 @@
 //! Which of a kernel's threads this OS thread is running.
+//!
+//! Only the global x changes from one thread to the next, and it also says whether there is a
+//! kernel at all. So in an inlined body, `global_idx().x` is just the loop's counter.
 
 use crate::launch::Geometry;
 use std::cell::Cell;
 
 type Axes = [usize; 3];
 
-struct Position {
-    in_kernel: Cell<bool>,
-    thread: [Cell<usize>; 3],
-    block: Cell<Axes>,
+/// The global x outside a kernel.
+const OUTSIDE: usize = usize::MAX;
+
+/// A run of one block's threads along x.
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    pub block: Axes,
     /// The global index of the block's first thread.
-    origin: Cell<Axes>,
+    pub origin: Axes,
+    pub thread_y: usize,
+    pub thread_z: usize,
+}
+
+struct Position {
+    global_x: Cell<usize>,
+    row: Cell<Row>,
     block_dim: Cell<Axes>,
     grid_dim: Cell<Axes>,
 }
@@ -19,22 +32,19 @@ thread_local! {
     // It has no destructor, so it is a plain address, and it works while the thread exits.
     static POSITION: Position = const {
         Position {
-            in_kernel: Cell::new(false),
-            thread: [const { Cell::new(0) }; 3],
-            block: Cell::new([0; 3]),
-            origin: Cell::new([0; 3]),
+            global_x: Cell::new(OUTSIDE),
+            row: Cell::new(Row { block: [0; 3], origin: [0; 3], thread_y: 0, thread_z: 0 }),
             block_dim: Cell::new([0; 3]),
             grid_dim: Cell::new([0; 3]),
         }
     };
 }
 
-/// The OS thread is in a kernel until this is dropped. Kernels cannot launch, so it never nests.
+/// Dropping it leaves the kernel. Kernels cannot launch, so it never nests.
 pub(super) struct Inside(());
 
 pub(super) fn enter(geometry: Geometry) -> Inside {
     POSITION.with(|position| {
-        position.in_kernel.set(true);
         position.block_dim.set(widen(geometry.block));
         position.grid_dim.set(widen(geometry.grid));
     });
@@ -43,7 +53,7 @@ pub(super) fn enter(geometry: Geometry) -> Inside {
 
 impl Drop for Inside {
     fn drop(&mut self) {
-        POSITION.with(|position| position.in_kernel.set(false));
+        set_global_x(OUTSIDE);
     }
 }
 
@@ -52,69 +62,66 @@ pub(super) fn widen(axes: [u32; 3]) -> Axes {
 }
 
 pub(super) fn in_kernel() -> bool {
-    POSITION.with(|position| position.in_kernel.get())
-}
-
-#[inline]
-pub(super) fn set_block(block: Axes) {
-    POSITION.with(|position| {
-        let size = position.block_dim.get();
-        position.block.set(block);
-        position.origin.set([block[0] * size[0], block[1] * size[1], block[2] * size[2]]);
-    });
+    POSITION.with(|position| position.global_x.get() != OUTSIDE)
 }
 
 #[inline(always)]
-pub(super) fn set_thread(axis: usize, index: usize) {
-    POSITION.with(|position| position.thread[axis].set(index));
+pub(super) fn set_row(row: Row) {
+    POSITION.with(|position| position.row.set(row));
+}
+
+#[inline(always)]
+pub(super) fn set_global_x(x: usize) {
+    POSITION.with(|position| position.global_x.set(x));
 }
 
 #[inline(always)]
 #[track_caller]
-fn read(what: &'static str, field: impl FnOnce(&Position) -> Axes) -> Axes {
-    match POSITION.with(|position| position.in_kernel.get().then(|| field(position))) {
-        Some(axes) => axes,
-        None => outside_a_kernel(what),
+fn read(what: &'static str, axes: impl FnOnce(usize, &Position) -> Axes) -> Axes {
+    match POSITION.with(|position| position.global_x.get()) {
+        OUTSIDE => outside_a_kernel(what),
+        x => POSITION.with(|position| axes(x, position)),
     }
 }
 
 #[cold]
 #[track_caller]
 fn outside_a_kernel(what: &str) -> ! {
-    panic!(
-        "`{what}()` was called outside a kernel: it has a value only in code that `launch!` runs"
-    )
+    panic!("`{what}()` was called outside a kernel: it has a value only under `launch!`")
 }
 
 #[inline(always)]
 #[track_caller]
 pub(crate) fn thread_idx() -> Axes {
-    read("thread_idx", |Position { thread: [x, y, z], .. }| [x.get(), y.get(), z.get()])
+    read("thread_idx", |x, position| {
+        let Row { origin, thread_y, thread_z, .. } = position.row.get();
+        [x - origin[0], thread_y, thread_z]
+    })
 }
 
 #[inline(always)]
 #[track_caller]
 pub(crate) fn block_idx() -> Axes {
-    read("block_idx", |position| position.block.get())
+    read("block_idx", |_, position| position.row.get().block)
 }
 
 #[inline(always)]
 #[track_caller]
 pub(crate) fn block_dim() -> Axes {
-    read("block_dim", |position| position.block_dim.get())
+    read("block_dim", |_, position| position.block_dim.get())
 }
 
 #[inline(always)]
 #[track_caller]
 pub(crate) fn grid_dim() -> Axes {
-    read("grid_dim", |position| position.grid_dim.get())
+    read("grid_dim", |_, position| position.grid_dim.get())
 }
 
 #[inline(always)]
 #[track_caller]
 pub(crate) fn global_idx() -> Axes {
-    read("global_idx", |Position { thread: [x, y, z], origin, .. }| {
-        let origin = origin.get();
-        [origin[0] + x.get(), origin[1] + y.get(), origin[2] + z.get()]
+    read("global_idx", |x, position| {
+        let Row { origin, thread_y, thread_z, .. } = position.row.get();
+        [x, origin[1] + thread_y, origin[2] + thread_z]
     })
 }

@@ -1,6 +1,6 @@
 //! The loop over a batch of blocks, which is compiled into each kernel.
 
-use super::position;
+use super::position::{self, Row};
 use crate::launch::Geometry;
 use std::ops::Range;
 
@@ -30,21 +30,35 @@ impl Threads {
     /// Runs `body` as each thread in turn, at the cost of one store for each.
     #[inline(always)]
     pub fn for_each(&mut self, body: impl Fn()) {
+        let run = |x| {
+            position::set_global_x(x);
+            body();
+        };
         while self.blocks_left > 0 {
-            for x in self.enter_row() {
-                position::set_thread(0, x);
-                body();
+            let mut row = self.enter_row();
+            // LLVM unrolls no loop that can panic. It inlines these calls only if they are small.
+            while row.len() >= 4 {
+                let x = row.start;
+                run(x);
+                run(x + 1);
+                run(x + 2);
+                run(x + 3);
+                row.start += 4;
             }
+            row.for_each(run);
             self.leave_row();
         }
     }
 
+    /// Gives the global x of each thread in the row.
     #[inline]
     fn enter_row(&self) -> Range<usize> {
-        position::set_block(self.block);
-        position::set_thread(1, self.thread[1]);
-        position::set_thread(2, self.thread[2]);
-        self.thread[0]..self.block_dim[0]
+        let Self { block, block_dim: size, thread: [x, thread_y, thread_z], .. } = *self;
+        let origin = [block[0] * size[0], block[1] * size[1], block[2] * size[2]];
+        position::set_row(Row { block, origin, thread_y, thread_z });
+        // No index comes near this bound. Saying so lets the body skip its test for being in a kernel.
+        let bounded = |index: usize| index & (usize::MAX >> 1);
+        bounded(origin[0] + x)..bounded(origin[0] + size[0])
     }
 
     #[inline]
@@ -72,4 +86,23 @@ fn step(indices: &mut [usize], sizes: &[usize]) -> bool {
         *index = 0;
     }
     true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::cell::RefCell;
+
+    #[test]
+    fn blocks_and_threads_are_counted_past_32_bits() {
+        let geometry = Geometry { grid: [i32::MAX as u32, 4, 1], block: [3, 1, 1] };
+        let (width, seen) = (i32::MAX as usize, RefCell::new(Vec::new()));
+        let first = 3 * width as u64 - 1;
+        let _inside = position::enter(geometry);
+        Threads::new(geometry, first..first + 2)
+            .for_each(|| seen.borrow_mut().push(position::global_idx()));
+        let end = 3 * width;
+        let expected = [[end - 3, 2], [end - 2, 2], [end - 1, 2], [0, 3], [1, 3], [2, 3]];
+        assert_eq!(seen.into_inner(), expected.map(|[x, y]| [x, y, 0]));
+    }
 }
