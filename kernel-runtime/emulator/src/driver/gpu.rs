@@ -72,6 +72,7 @@ impl Gpu {
             (75, 23, version / 10),
             (76, 61, version % 10),
             (97, 75, self.shared_memory_opt_in()),
+            (115, 88, 0), // memory pools
         ];
         let found = attributes.iter().find(|row| self.vendor.pick(row.0, row.1) == number);
         let unknown = || misuse(INVALID_VALUE, format!("attribute {number} is not emulated"));
