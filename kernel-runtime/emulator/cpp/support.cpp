@@ -1,6 +1,7 @@
 // Linked into every emulated program: the loop over the grid, crash reports and AMD's libraries.
 // It is compiled once, after emulator.hpp and math.hpp.
 
+#include <math.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -98,25 +99,24 @@ FINDING(missing_return, "function ends without returning a value")
 FINDING(invalid_builtin, "invalid argument to a built-in")
 FINDING(nonnull_arg, "null argument")
 FINDING(vla_bound_not_positive, "array length is not positive")
-FINDING(function_type_mismatch, "call through the wrong function type")
 
 #define OCML_1(name, T, f, width) \
-    extern "C" T __ocml_##name##_##width(T x) { return __builtin_##name##f(x); }
+    extern "C" T __ocml_##name##_##width(T x) { return ::name##f(x); }
 #define OCML_2(name, T, f, width) \
-    extern "C" T __ocml_##name##_##width(T x, T y) { return __builtin_##name##f(x, y); }
-#define OCML_OTHERS(T, f, width)                                                           \
-    extern "C" T __ocml_rsqrt_##width(T x) { return 1 / __builtin_sqrtl(x); }              \
-    extern "C" T __ocml_fma_##width(T x, T y, T z) { return __builtin_fma##f(x, y, z); }   \
-    extern "C" T __ocml_ldexp_##width(T x, int n) { return __builtin_ldexp##f(x, n); }     \
-    extern "C" T __ocml_pown_##width(T x, int n) { return __builtin_powl(x, n); }
+    extern "C" T __ocml_##name##_##width(T x, T y) { return ::name##f(x, y); }
+#define OCML_OTHERS(T, f, width)                                                       \
+    extern "C" T __ocml_rsqrt_##width(T x) { return 1 / ::sqrtl(x); }                  \
+    extern "C" T __ocml_fma_##width(T x, T y, T z) { return ::fma##f(x, y, z); }       \
+    extern "C" T __ocml_ldexp_##width(T x, int n) { return ::ldexp##f(x, n); }         \
+    extern "C" T __ocml_pown_##width(T x, int n) { return ::powl(x, n); }
 __EMULATOR_BOTH_WIDTHS(__EMULATOR_UNARY, OCML_1)
 __EMULATOR_BOTH_WIDTHS(__EMULATOR_BINARY, OCML_2)
 OCML_OTHERS(float, f, f32)
 OCML_OTHERS(double, , f64)
 
-#define OCKL(name, extent)                                           \
-    extern "C" size_t __ockl_get_##name(unsigned axis) {             \
-        return axis == 0 ? extent.x : axis == 1 ? extent.y : extent.z; \
+#define OCKL(name, extent)                                                             \
+    extern "C" size_t __ockl_get_##name(unsigned axis) {                               \
+        return axis == 0 ? extent.x : axis == 1 ? extent.y : extent.z;                 \
     }
 OCKL(local_id, thread.index)
 OCKL(group_id, thread.block)

@@ -11,8 +11,11 @@ const COMMON: &str = "-pipe -fPIC -fvisibility=hidden -fno-exceptions -fno-rtti 
     -ffp-contract=off";
 
 /// Optimising would take longer than the kernels run. `support.cpp` stands in for UBSan's library.
-const KERNEL: &str = "-O0 -shared -nostdlib -nostdinc -fsanitize=undefined,float-cast-overflow \
-    -Werror=narrowing -Wno-attributes -Wno-unknown-pragmas -Wno-builtin-declaration-mismatch";
+/// The checks are all of `undefined` that GCC and Clang share and that need no type information.
+const KERNEL: &str = "-O0 -shared -nostdlib -nostdinc -Werror=narrowing -Wno-attributes \
+    -Wno-unknown-pragmas -fsanitize=alignment,bool,bounds,builtin,enum,float-cast-overflow \
+    -fsanitize=integer-divide-by-zero,nonnull-attribute,null,pointer-overflow,return,shift \
+    -fsanitize=signed-integer-overflow,unreachable,vla-bound";
 
 const SUPPORT: &str = concat!(
     include_str!("../../cpp/emulator.hpp"),
