@@ -12,6 +12,13 @@ pub fn gpu_device(options: TokenStream, item: TokenStream) -> TokenStream {
     translate::device_item(options.into(), item.into()).into()
 }
 
+/// Writes the twins of `core` inside `kernel-runtime`, as its `language` module explains.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn gpu_library(options: TokenStream, item: TokenStream) -> TokenStream {
+    translate::library_item(options.into(), item.into()).into()
+}
+
 /// Makes a function an entry point that [`launch!`] can run on any backend.
 ///
 /// Its parameters are values, `&[T]` and `&mut [T]`, up to 32 of them, and it returns nothing. It

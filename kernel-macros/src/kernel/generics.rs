@@ -9,6 +9,7 @@ use syn::{GenericParam, Generics, Lifetime, WherePredicate, parse_quote, parse_q
 
 /// Requires of the type parameters what it takes for the kernel's parameters to reach a device.
 pub fn add_bounds(generics: &mut Generics, parameters: &[Parameter]) {
+    crate::translate::add_twin_bounds(generics);
     let types: Vec<Ident> = generics.type_params().map(|param| param.ident.clone()).collect();
     let mut bounds: Vec<WherePredicate> =
         types.iter().map(|name| parse_quote!(#name: 'static)).collect();

@@ -1,7 +1,20 @@
 //! Turns Rust functions into C++ text with holes.
+//!
+//! `body` walks a function once and yields both its template and its probe. `twin` wraps those in
+//! a function that rustc resolves as it does the real one, and `items` puts twins where they belong.
+
+mod body;
+mod bounds;
+mod cells;
+mod items;
+mod names;
+mod numeric_methods;
+mod scope;
+mod twin;
+
+pub use items::{device_item, library_item};
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 /// A kernel's body, for each kind of backend.
 pub struct KernelBody {
@@ -15,13 +28,29 @@ pub struct KernelBody {
 
 /// Translates a kernel in whose signature each `&mut [T]` has become `&[DeviceCell<T>]`.
 pub fn kernel_body(kernel: &syn::ItemFn) -> KernelBody {
-    KernelBody {
-        on_cpu: (*kernel.block).clone(),
-        definition: quote!(::kernel_runtime::__private::Function),
-        errors: TokenStream::new(),
-    }
+    let mut errors = Errors::default();
+    let mut on_cpu = (*kernel.block).clone();
+    cells::rewrite(&kernel.sig, &mut on_cpu, &mut errors);
+    let source = twin::Source { attrs: &kernel.attrs, sig: &kernel.sig, block: Some(&on_cpu) };
+    let definition = twin::kernel_definition(&source, &mut errors);
+    KernelBody { on_cpu, definition, errors: errors.into_tokens() }
 }
 
-pub fn device_item(_options: TokenStream, item: TokenStream) -> TokenStream {
-    item
+/// Adds to a kernel's bounds the twins that its body needs.
+pub fn add_twin_bounds(generics: &mut syn::Generics) {
+    bounds::add_to_generics(generics);
+}
+
+/// Errors are collected, so that users see them all at once.
+#[derive(Default)]
+struct Errors(Vec<syn::Error>);
+
+impl Errors {
+    fn add(&mut self, tokens: impl quote::ToTokens, message: impl std::fmt::Display) {
+        self.0.push(syn::Error::new_spanned(tokens, message));
+    }
+
+    fn into_tokens(self) -> TokenStream {
+        self.0.into_iter().map(syn::Error::into_compile_error).collect()
+    }
 }

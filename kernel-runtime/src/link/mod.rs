@@ -1,20 +1,31 @@
 //! Links the C++ templates that a kernel reaches into one source text.
+//!
+//! `describe` gathers templates and types from the expansions, `template` parses them, `lower`
+//! turns each into plain C++ now that its types are known, and `prelude` adds what that C++ needs.
 
+pub(crate) mod describe;
 mod fault;
+mod linker;
+mod lower;
+mod prelude;
+mod site;
+mod template;
+mod types;
 
 pub(crate) use fault::{FaultRecord, FaultSink, LaunchTag};
+pub(crate) use prelude::Dialect;
 
 pub(crate) mod private {
-    /// One function's template and holes.
-    pub struct Function;
+    pub use super::describe::*;
 }
 
-/// Which vendor's prelude a source text starts with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    Cuda,
-    Hip,
-}
+use describe::Function;
+use linker::Linker;
+use site::Site;
+use types::Types;
+
+/// Lowering recurses through calls and expressions, and must not depend on its caller's stack.
+const STACK_BYTES: usize = 64 << 20;
 
 /// Why a kernel has no C++ source.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -32,12 +43,34 @@ pub(crate) struct Panic {
 /// A kernel and everything that it reaches, as C++.
 pub(crate) struct Program {
     entry: String,
+    /// The same for every vendor.
+    text: String,
+    sites: Vec<Site>,
+    types: Types,
+    texts: Vec<String>,
 }
 
 impl Program {
-    pub fn link(definition: fn() -> private::Function) -> Result<Self, LinkError> {
-        let _ = definition;
-        Err(LinkError("there is no linker yet".into()))
+    pub fn link(definition: fn() -> Function) -> Result<Self, LinkError> {
+        std::thread::Builder::new()
+            .name("kernel linker".into())
+            .stack_size(STACK_BYTES)
+            .spawn(move || Self::link_here(&definition()))
+            .map_err(|error| LinkError(format!("cannot start a thread to link on: {error}")))?
+            .join()
+            .map_err(|_| LinkError("the linker failed, which is a bug in kernel-runtime".into()))?
+    }
+
+    fn link_here(kernel: &Function) -> Result<Self, LinkError> {
+        let mut linker = Linker::reaching(kernel)?;
+        let entry = lower::kernel(&mut linker, kernel)?;
+        let Linker { mut types, statics, definitions, sites, texts, payload_words, .. } = linker;
+        let mut text = types.definitions();
+        if !sites.is_empty() {
+            text += &format!("typedef rs_Panic<{payload_words}> Panic;\n");
+        }
+        text.extend([statics, definitions]);
+        Ok(Self { entry, text, sites, types, texts })
     }
 
     /// The name of the `extern "C" __global__` function.
@@ -45,12 +78,15 @@ impl Program {
         &self.entry
     }
 
-    pub fn source(&self, _dialect: Dialect) -> String {
-        String::new()
+    pub fn source(&self, dialect: Dialect) -> String {
+        prelude::for_text(dialect, &self.text) + &self.text
     }
 
     /// Decodes a record that this program wrote.
-    pub fn panic(&self, _record: &FaultRecord) -> Option<Panic> {
-        None
+    pub fn panic(&self, record: &FaultRecord) -> Option<Panic> {
+        // Sites count from one, since zero means that a thread is healthy.
+        let Site { location, message } = self.sites.get(record.site.checked_sub(1)? as usize)?;
+        let message = message.render(&record.payload, &self.types, &self.texts);
+        Some(Panic { file: location.file, line: location.line, column: location.column, message })
     }
 }

@@ -1,0 +1,164 @@
+//! Blocks, and the statements in them.
+
+use super::pattern::{self, for_each_binding, plain_binding};
+use super::position::start;
+use super::{Code, Destination, Usage, Walker};
+use crate::translate::items::mark_nested;
+use crate::translate::names::ascii;
+use quote::{quote, quote_spanned};
+use syn::{Expr, Pat, Stmt};
+
+impl Walker<'_> {
+    pub(super) fn block_into(&mut self, block: &syn::Block, destination: &Destination) -> Code {
+        self.block(block, |this, tail| {
+            tail.map(|tail| this.expr_into(tail, destination)).unwrap_or_default()
+        })
+    }
+
+    pub(super) fn block_value(&mut self, usage: Usage, block: &syn::Block) -> Code {
+        let usage = if usage == Usage::Cast { usage } else { Usage::Read };
+        let Code { cpp, probe } = self.block(block, |this, tail| match tail {
+            Some(tail) => {
+                let Code { cpp, probe } = this.used_as(usage, tail);
+                Code { cpp: format!("{}{cpp};", this.line(start(tail))), probe }
+            }
+            None => Code { cpp: "{};".into(), ..Code::default() },
+        });
+        Code { cpp: format!("({{\n{cpp} }})"), probe }
+    }
+
+    pub(super) fn in_unsafe_block(
+        &mut self,
+        block: &syn::ExprUnsafe,
+        walk: impl FnOnce(&mut Self) -> Code,
+    ) -> Code {
+        let outer = std::mem::replace(&mut self.in_unsafe, true);
+        let Code { cpp, probe } = walk(self);
+        self.in_unsafe = outer;
+        let keyword = block.unsafe_token;
+        Code { cpp, probe: quote!((#keyword #probe)) }
+    }
+
+    /// Every local has a name of its own in C++, so a block needs no braces there.
+    fn block(
+        &mut self,
+        block: &syn::Block,
+        tail: impl FnOnce(&mut Self, Option<&Expr>) -> Code,
+    ) -> Code {
+        let outer_asides = std::mem::take(&mut self.asides);
+        let Code { cpp, probe } = self.scoped(|this| {
+            let tail_macro;
+            let (stmts, last) = match block.stmts.split_last() {
+                Some((Stmt::Expr(last, None), stmts)) => (stmts, Some(last)),
+                Some((Stmt::Macro(call), stmts)) if call.semi_token.is_none() => {
+                    tail_macro =
+                        Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call.mac.clone() });
+                    (stmts, Some(&tail_macro))
+                }
+                _ => (&block.stmts[..], None),
+            };
+            let mut code = Code::default();
+            for stmt in stmts {
+                code.append(this.stmt(stmt));
+            }
+            code.append(tail(this, last));
+            code
+        });
+        let asides = std::mem::replace(&mut self.asides, outer_asides);
+        Code { cpp, probe: quote_spanned!(block.brace_token.span.join()=> { #(#asides)* #probe }) }
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) -> Code {
+        let Code { cpp, probe } = match stmt {
+            Stmt::Local(local) => return self.let_stmt(local),
+            Stmt::Item(item) => return Code { cpp: String::new(), probe: mark_nested(item) },
+            Stmt::Expr(expr, _) => self.expr_into(expr, &Destination::Discard),
+            Stmt::Macro(call) => {
+                let call = Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call.mac.clone() });
+                self.expr_into(&call, &Destination::Discard)
+            }
+        };
+        // A statement such as `if … {…}` has the type `()`, which can settle its branches' types.
+        let is_unit = matches!(stmt, Stmt::Expr(_, None));
+        Code { cpp, probe: if is_unit { quote!(let () = #probe;) } else { quote!(#probe;) } }
+    }
+
+    /// Brings a local into scope, and gives its C++ declarator.
+    pub(super) fn declare(&mut self, binding: &syn::PatIdent, ty: &str) -> String {
+        let name = self.bring_into_scope(&binding.ident);
+        format!("{}{ty} {name}", if binding.mutability.is_some() { "" } else { "const " })
+    }
+
+    pub(super) fn bring_into_scope(&mut self, ident: &syn::Ident) -> String {
+        let name = self.fresh(&ascii(ident));
+        self.scope.declare(ident, name.clone());
+        name
+    }
+
+    fn let_stmt(&mut self, local: &syn::Local) -> Code {
+        let (pattern, annotation) = match &local.pat {
+            Pat::Type(syn::PatType { pat, ty, .. }) => {
+                self.check_type(ty);
+                (&**pat, Some(quote!(: #ty)))
+            }
+            pattern => (pattern, None),
+        };
+        let span = local.let_token.span;
+        let (mut cpp, refutable) =
+            (self.line(span), local.init.as_ref().is_some_and(|i| i.diverge.is_some()));
+        let pattern_probe = pattern::probe(pattern, refutable);
+        let Some(init) = &local.init else {
+            let mut probe = quote!(let #pattern_probe #annotation;);
+            for_each_binding(pattern, &mut |syn::PatIdent { ident, .. }| {
+                let slot = self.slot(span);
+                cpp += &format!(
+                    "{} {};\n",
+                    self.hole(span, "named", &slot),
+                    self.bring_into_scope(ident)
+                );
+                probe.extend(quote!(__probe::shared(#slot, &#ident);));
+            });
+            return Code { cpp, probe };
+        };
+
+        let mut value = self.subject(&init.expr, [pattern]);
+        let mut ty = "auto".to_owned();
+        if annotation.is_some() && !pattern::borrows(pattern) {
+            (ty, value.probe) = self.typed(span, "named", &value.probe);
+        }
+        let otherwise = init
+            .diverge
+            .as_ref()
+            .map(|(_, otherwise)| self.expr_into(otherwise, &Destination::Discard));
+        if let Some(binding) = plain_binding(pattern).filter(|_| !refutable) {
+            cpp += &format!("{} = {};\n", self.declare(binding, &ty), value.cpp);
+        } else {
+            let subject = self.fresh("subject");
+            cpp += &format!(
+                "{} {subject} = {};\n",
+                if ty == "auto" { "auto&&" } else { &ty },
+                value.cpp
+            );
+            cpp += &match &otherwise {
+                Some(otherwise) => {
+                    let (test, bindings) = self.test(pattern, &subject, None).0;
+                    format!("if ((!{test})) {{\n{}}}\n{bindings}", otherwise.cpp)
+                }
+                None => self.destructure(pattern, &subject),
+            };
+        }
+        let (value, otherwise) =
+            (value.probe, otherwise.map(|otherwise| otherwise.probe).into_iter());
+        Code {
+            cpp,
+            probe: quote_spanned!(span=> let #pattern_probe #annotation = (#value) #(else { #otherwise })*;),
+        }
+    }
+}
+
+impl Code {
+    fn append(&mut self, other: Self) {
+        self.cpp += &other.cpp;
+        self.probe.extend(other.probe);
+    }
+}

@@ -1,0 +1,144 @@
+//! Calls. The probe calls each function's twin, which rustc resolves as it does the function.
+
+use super::position::start;
+use super::{Code, Usage, Walker};
+use crate::translate::names::{self, is_capitalised, last, private, twin_name};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Expr;
+
+/// The path of a function's twin.
+struct Twin {
+    path: TokenStream,
+    /// Whether it may be the twin of one of `core`'s functions, which only share a name with it.
+    is_guessed: bool,
+}
+
+impl Walker<'_> {
+    pub(super) fn call(&mut self, call: &syn::ExprCall) -> Code {
+        let function = match &*call.func {
+            Expr::Path(path) => match self.local(path) {
+                Some(local) => local,
+                None if is_capitalised(last(&path.path)) => return self.constructor(path, call),
+                None => return self.path_call(path, call),
+            },
+            other => self.value(other),
+        };
+        let (cpp, probes) = self.values(&call.args);
+        let (span, callee) = (call.paren_token.span.join(), function.probe);
+        Code {
+            cpp: format!(
+                "{}.$call({}){}",
+                function.cpp,
+                cpp.join(", "),
+                self.at(start(&call.func))
+            ),
+            probe: quote_spanned!(span=> (#callee)(#(#probes),*)),
+        }
+    }
+
+    fn path_call(&mut self, path: &syn::ExprPath, call: &syn::ExprCall) -> Code {
+        if let Some(rejected) = self.reject_call(path) {
+            return rejected;
+        }
+        let span = last(&path.path).span();
+        let (Twin { path: twin, is_guessed }, slot) = (self.twin_of(path), self.slot(span));
+        let (cpp, probes) = self.values(&call.args);
+        let arguments = quote_spanned!(call.paren_token.span.join()=> (#(#probes),*));
+        let (callee, probe) = if is_guessed {
+            let probe = quote_spanned!(span=> __probe::tie(#slot, &mut #path, #twin) #arguments);
+            (self.hole(span, "tied", &slot), probe)
+        } else {
+            (
+                self.callee_hole(span, &slot),
+                quote_spanned!(span=> __probe::call(#slot, #twin #arguments).0),
+            )
+        };
+        Code { cpp: format!("{callee}({}){}", cpp.join(", "), self.at(start(&call.func))), probe }
+    }
+
+    /// A function's path, used as a closure.
+    pub(super) fn function_item(&mut self, path: &syn::ExprPath) -> Code {
+        let span = last(&path.path).span();
+        let (twin, slot) = (self.twin_of(path).path, self.slot(span));
+        Code {
+            cpp: self.hole(span, "function_item", &slot),
+            probe: quote_spanned!(span=> (*__probe::tie(#slot, &mut #path, #twin))),
+        }
+    }
+
+    fn twin_of(&mut self, path: &syn::ExprPath) -> Twin {
+        let segments: Vec<_> = path.path.segments.iter().collect();
+        let (function, owners) = (segments[segments.len() - 1], &segments[..segments.len() - 1]);
+        let (span, generics) = (function.ident.span(), &function.arguments);
+        let owner = owners.last().map(|owner| &owner.ident);
+        // `std::char::from_u32` is a module's function, and `char::from_u32` a type's.
+        let is_module =
+            |owner| !names::is_type(owner) || !is_capitalised(owner) && owners.len() == 2;
+        if path.qself.is_none() && owner.is_none_or(is_module) {
+            let mut import = path.path.clone();
+            import
+                .segments
+                .iter_mut()
+                .for_each(|segment| segment.arguments = syn::PathArguments::None);
+            // The inner import brings the function's twin type along, if it has one.
+            let (fallback, is_guessed) = names::fallback_twin(&import);
+            let path = quote_spanned! {span=>
+                ({ use #fallback as __callee; { use #import as __callee; __callee::on_gpu #generics } })
+            };
+            return Twin { path, is_guessed };
+        }
+
+        let (name, private) = (twin_name(&function.ident), private(span));
+        self.methods.insert(name.to_string());
+        let owner_path = syn::Path {
+            leading_colon: path.path.leading_colon,
+            segments: owners.iter().map(|segment| (*segment).clone()).collect(),
+        };
+        let numeric = owner.and_then(|owner| names::numeric_twins(owner, &function.ident));
+        let path = match (names::twin_trait(&owner_path), numeric, &path.qself) {
+            (Some(twin_trait), _, Some(syn::QSelf { ty, .. })) => {
+                quote!(<#ty as #twin_trait>::#name #generics)
+            }
+            (Some(twin_trait), ..) => quote!(#twin_trait::#name #generics),
+            (_, Some(twins), None) => {
+                quote!(<#owner_path as #private::traits::#twins<_>>::#name #generics)
+            }
+            _ => {
+                let mut path = path.clone();
+                path.path
+                    .segments
+                    .iter_mut()
+                    .last()
+                    .into_iter()
+                    .for_each(|last| last.ident = name.clone());
+                path.into_token_stream()
+            }
+        };
+        Twin { path, is_guessed: false }
+    }
+
+    pub(super) fn method_call(&mut self, call: &syn::ExprMethodCall) -> Code {
+        if let Some(rejected) = self.reject_method(call) {
+            return rejected;
+        }
+        let (span, name) = (call.method.span(), twin_name(&call.method));
+        self.methods.insert(name.to_string());
+        let Code { cpp: receiver, mut probe } = self.used_as(Usage::Receiver, &call.receiver);
+        if names::is_numeric_method(&call.method) {
+            probe = quote_spanned!(span=> __probe::receiver(&(#probe)));
+        }
+        let ((cpp, probes), slot, generics) =
+            (self.values(&call.args), self.slot(span), &call.turbofish);
+        let arguments = quote_spanned!(call.paren_token.span.join()=> (#(#probes),*));
+        Code {
+            cpp: format!(
+                "{receiver}.{}({}){}",
+                self.callee_hole(span, &slot),
+                cpp.join(", "),
+                self.at(span)
+            ),
+            probe: quote_spanned!(span=> __probe::call(#slot, (#probe).#name #generics #arguments).0),
+        }
+    }
+}

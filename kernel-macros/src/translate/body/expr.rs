@@ -1,0 +1,219 @@
+//! Dispatches on the kind of expression, and handles names and places.
+
+use super::position::start;
+use super::{Code, Destination, Usage, Walker, self_name};
+use crate::translate::names::{is_capitalised, last, private};
+use proc_macro2::Ident;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Expr;
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+
+/// How deep expressions and blocks may nest. Each operator of a chain such as `a + b + c` counts.
+const DEEPEST_NESTING: usize = 256;
+
+impl Walker<'_> {
+    pub(super) fn value(&mut self, expr: &Expr) -> Code {
+        self.used_as(Usage::Read, expr)
+    }
+
+    pub(super) fn used_as(&mut self, usage: Usage, expr: &Expr) -> Code {
+        self.nested(expr, |this| this.dispatch(usage, expr))
+    }
+
+    pub(super) fn nested(&mut self, expr: &Expr, walk: impl FnOnce(&mut Self) -> Code) -> Code {
+        if self.depth == DEEPEST_NESTING {
+            let message = format!(
+                "GPU code may nest at most {DEEPEST_NESTING} deep: move part of this into a `let` or a helper"
+            );
+            if !self.errors.0.iter().any(|error| error.to_string() == message) {
+                self.errors.0.push(syn::Error::new(start(expr), message));
+            }
+            return Code::default();
+        }
+        self.depth += 1;
+        let code = walk(self);
+        self.depth -= 1;
+        code
+    }
+
+    fn dispatch(&mut self, usage: Usage, expr: &Expr) -> Code {
+        match expr {
+            Expr::Paren(syn::ExprParen { expr: inner, .. })
+            | Expr::Group(syn::ExprGroup { expr: inner, .. }) => self.used_as(usage, inner),
+            Expr::Lit(literal) => self.literal(usage, &literal.lit, None),
+            Expr::Path(path) => self.path(path),
+            Expr::Const(block) => self.constant(block.const_token.span, block),
+            Expr::Unary(unary) => self.unary(usage, unary),
+            Expr::Binary(binary) => self.binary(binary),
+            Expr::Assign(assign) => self.assign(assign),
+            Expr::Cast(cast) => self.cast(cast),
+            Expr::Reference(reference) => self.borrow(reference),
+            Expr::RawAddr(raw) => self.raw_borrow(raw),
+            Expr::Field(field) => self.field(usage, field),
+            Expr::Index(index) => self.index(usage, index),
+            Expr::Call(call) => self.call(call),
+            Expr::MethodCall(call) => self.method_call(call),
+            Expr::Closure(closure) => self.closure(closure),
+            Expr::Array(array) => self.array(array),
+            Expr::Repeat(repeat) => self.repeat(repeat),
+            Expr::Tuple(tuple) => self.tuple(tuple),
+            Expr::Struct(literal) => self.struct_literal(literal),
+            Expr::Range(range) => self.range(range),
+            Expr::Try(attempt) => self.attempt(attempt),
+            Expr::Macro(call) => self.macro_call(&call.mac),
+            Expr::Block(block) if block.label.is_none() => self.block_value(usage, &block.block),
+            Expr::Unsafe(block) => {
+                self.in_unsafe_block(block, |this| this.block_value(usage, &block.block))
+            }
+            Expr::Block(_) | Expr::If(_) | Expr::Match(_) | Expr::Loop(_) => {
+                self.through_variable(usage, expr)
+            }
+            Expr::While(_)
+            | Expr::ForLoop(_)
+            | Expr::Break(_)
+            | Expr::Continue(_)
+            | Expr::Return(_) => {
+                let Code { cpp, probe } = self.expr_into(expr, &Destination::Discard);
+                Code { cpp: format!("({{\n{cpp}{{}}; }})"), probe }
+            }
+            _ => self.unsupported(expr),
+        }
+    }
+
+    /// Control flow that has a value.
+    fn through_variable(&mut self, usage: Usage, expr: &Expr) -> Code {
+        let (span, result) = (start(expr), self.fresh("value"));
+        let Code { cpp, probe } = self.expr_into(expr, &Destination::Variable(result.clone()));
+        let (ty, probe) = match usage {
+            Usage::Cast => self.typed_in_place(span, &probe),
+            _ => self.typed(span, "named", &probe),
+        };
+        Code { cpp: format!("({{ {ty} {result};\n{cpp}{result}; }})"), probe }
+    }
+
+    /// The local that a path names, if it names one.
+    pub(super) fn local(&mut self, path: &syn::ExprPath) -> Option<Code> {
+        let name = path.path.get_ident().filter(|_| path.qself.is_none())?;
+        let name = if name == "self" { self_name(name.span()) } else { name.clone() };
+        let candidates = self.scope.candidates(&name);
+        for (position, _, cpp) in &candidates {
+            let outside =
+                self.closures.iter_mut().filter(|closure| *position < closure.outer_locals);
+            outside.for_each(|closure| _ = closure.captures.insert((*cpp).clone()));
+        }
+        let (idents, names): (Vec<Ident>, Vec<String>) = candidates
+            .into_iter()
+            .rev()
+            .map(|(_, ident, cpp)| (ident.clone(), cpp.clone()))
+            .unzip();
+        let cpp = match &names[..] {
+            [] => return None,
+            [only] => only.clone(),
+            // Macro hygiene decides, so rustc is asked with a copy of the declarations.
+            _ => {
+                let (private, numbers) = (private(name.span()), 0..names.len());
+                let choice = quote!(#private::Hole::Choice({ #(let #idents = #numbers;)* #name }));
+                format!("{}?({})", self.hole_from(choice), names.join(", "))
+            }
+        };
+        Some(Code { cpp, probe: name.into_token_stream() })
+    }
+
+    fn path(&mut self, path: &syn::ExprPath) -> Code {
+        if let Some(local) = self.local(path) {
+            local
+        } else if is_capitalised(last(&path.path)) {
+            self.constant(last(&path.path).span(), path)
+        } else {
+            self.function_item(path)
+        }
+    }
+
+    fn field(&mut self, usage: Usage, field: &syn::ExprField) -> Code {
+        let Code { cpp, probe } = self.used_as(usage.of_base(), &field.base);
+        let (dot, member) = (&field.dot_token, &field.member);
+        Code { cpp: format!("{cpp}.{}", member_name(member)), probe: quote!((#probe) #dot #member) }
+    }
+
+    fn index(&mut self, usage: Usage, index: &syn::ExprIndex) -> Code {
+        let (base, at) = (self.used_as(usage.of_base(), &index.expr), self.value(&index.index));
+        let span = index.bracket_token.span.join();
+        let (slot, private) = (self.slot(span), private(span));
+        let mut impls = self.callee_hole(span, &slot);
+        let mutable =
+            quote_spanned!(span=> __probe::same_operands(#slot, #private::operators::IndexMut));
+        match usage {
+            Usage::Write => impls += &self.callee_hole(span, &mutable),
+            Usage::Receiver => {
+                impls += &self.hole_from(quote_spanned!(span=> (&&#mutable).hole_if_marked()))
+            }
+            Usage::Read | Usage::Cast => {}
+        }
+        let (base_probe, at_probe) = (base.probe, at.probe);
+        // A slice's own panics are placed at the brackets, and all others at the whole expression.
+        let place = if let Expr::Range(_) = &*index.index { span } else { start(&index.expr) };
+        Code {
+            cpp: format!("{}[{}]{impls}{}", base.cpp, at.cpp, self.at(place)),
+            probe: quote_spanned!(span=> (#base_probe).indexed_on_gpu(#slot)[__probe::right(#slot, #at_probe)]),
+        }
+    }
+
+    fn borrow(&mut self, reference: &syn::ExprReference) -> Code {
+        let syn::ExprReference { and_token, mutability, expr, .. } = reference;
+        let (usage, operator, record) = match mutability {
+            Some(_) => (Usage::Write, "&mutable ", "unique"),
+            None => (Usage::Read, "&", "shared"),
+        };
+        let Code { cpp, probe } = self.used_as(usage, expr);
+        let mut probe = quote!((#and_token #mutability (#probe)));
+        // The types of fields and elements are named along with what holds them.
+        if !matches!(**expr, Expr::Field(_) | Expr::Index(_)) {
+            let span = and_token.span;
+            let (slot, record) = (self.slot(span), Ident::new(record, span));
+            self.hole(span, "named", &slot);
+            probe = quote_spanned!(span=> __probe::#record(#slot, #probe));
+        }
+        Code { cpp: format!("({operator}{cpp})"), probe }
+    }
+
+    fn raw_borrow(&mut self, raw: &syn::ExprRawAddr) -> Code {
+        let (span, place) = (raw.span(), &raw.expr);
+        self.value(&match raw.mutability {
+            syn::PointerMutability::Const(_) => {
+                syn::parse_quote_spanned!(span=> &#place as *const _)
+            }
+            syn::PointerMutability::Mut(_) => {
+                syn::parse_quote_spanned!(span=> &mut #place as *mut _)
+            }
+        })
+    }
+
+    fn cast(&mut self, cast: &syn::ExprCast) -> Code {
+        let syn::ExprCast { expr, as_token, ty, .. } = cast;
+        self.check_type(ty);
+        let Code { cpp, probe } = self.used_as(Usage::Cast, expr);
+        let cast = quote!(((#probe) #as_token #ty));
+        let (hole, probe) = match &**ty {
+            syn::Type::Path(path) if path.path.get_ident().is_some() => {
+                (self.hole(ty.span(), "named", &quote!(::core::marker::PhantomData::<#ty>)), cast)
+            }
+            _ => self.typed(as_token.span, "named", &cast),
+        };
+        Code { cpp: format!("(({hole}){cpp})"), probe }
+    }
+}
+
+impl Usage {
+    /// How a field or an element that is used this way uses what holds it.
+    pub(super) fn of_base(self) -> Self {
+        if self == Self::Cast { Self::Read } else { self }
+    }
+}
+
+pub(super) fn member_name(member: &syn::Member) -> String {
+    match member {
+        syn::Member::Named(name) => name.unraw().to_string(),
+        syn::Member::Unnamed(index) => index.index.to_string(),
+    }
+}

@@ -1,0 +1,64 @@
+//! Literals, and values that the host works out.
+
+use super::{Code, Usage, Walker};
+use crate::translate::names::private;
+use proc_macro2::Span;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Lit;
+
+/// A literal's value as a template writes it, unless it is text.
+pub(super) fn digits(literal: &Lit) -> Option<String> {
+    Some(match literal {
+        Lit::Int(number) => number.base10_digits().into(),
+        Lit::Float(number) => number.base10_digits().into(),
+        Lit::Byte(byte) => byte.value().to_string(),
+        Lit::Char(char) => u32::from(char.value()).to_string(),
+        Lit::Bool(truth) => truth.value.to_string(),
+        _ => return None,
+    })
+}
+
+impl Walker<'_> {
+    /// A minus sign is part of the literal, since `128` alone is no `i8`.
+    pub(super) fn literal(
+        &mut self,
+        usage: Usage,
+        literal: &Lit,
+        minus: Option<syn::Token![-]>,
+    ) -> Code {
+        let span = literal.span();
+        let Some(digits) = digits(literal) else { return self.constant(span, literal) };
+        let probe = quote!((#minus #literal));
+        let known_type = match literal {
+            Lit::Bool(_) => return Code { cpp: digits, probe },
+            Lit::Byte(_) => "u8",
+            Lit::Char(_) => "char",
+            _ => literal.suffix(),
+        };
+        let (ty, probe) = if !known_type.is_empty() {
+            let name = syn::Ident::new(known_type, span);
+            let slot = quote!(::core::marker::PhantomData::<::core::primitive::#name>);
+            (self.hole(span, "named", &slot), probe)
+        } else if usage == Usage::Cast {
+            self.typed_in_place(span, &probe)
+        } else {
+            self.typed(span, "named", &probe)
+        };
+        let digits = match (minus, digits.strip_prefix('-')) {
+            (Some(_), Some(magnitude)) => magnitude.into(),
+            (Some(_), None) => format!("-{digits}"),
+            (None, _) => digits,
+        };
+        Code { cpp: format!("(({ty}){digits})"), probe }
+    }
+
+    /// An expression that uses no local, which the host evaluates when the kernel is linked.
+    pub(super) fn constant(&mut self, span: Span, expr: &impl ToTokens) -> Code {
+        let (slot, private) = (self.slot(span), private(span));
+        let cpp =
+            self.hole_from(quote_spanned!(span=> (&&&&#private::Constant::new(#slot)).hole()));
+        // Only unsafe code can read a `static mut`, and a constant expression may not.
+        let expr = if self.in_unsafe { quote!(const { #expr }) } else { quote!(#expr) };
+        Code { cpp, probe: quote_spanned!(span=> __probe::constant(#slot, || #expr)) }
+    }
+}

@@ -1,0 +1,231 @@
+//! One walk over a function's body gives both its template and its probe, so the two cannot drift.
+//!
+//! The *probe* is a dead copy of the body in which each expression that needs a hole passes through
+//! a `PhantomData` slot. rustc infers the slots' types, and live code beside the probe reads them.
+
+mod aggregate;
+mod block;
+mod call;
+mod closure;
+mod control;
+mod expr;
+mod literal;
+mod macros;
+mod operator;
+mod pattern;
+mod position;
+mod unsupported;
+
+pub use macros::{macro_arguments, quoted};
+pub use operator::is_assignment;
+pub use pattern::for_each_binding;
+pub use unsupported::reject_host_types;
+
+use super::Errors;
+use super::names::{ascii, private};
+use super::scope::Scope;
+use super::twin::Parameter;
+use control::Target;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub name: &'a Ident,
+    pub is_kernel: bool,
+    pub is_library: bool,
+    pub is_generic: bool,
+    pub is_associated: bool,
+    pub is_unsafe: bool,
+}
+
+pub struct Walked {
+    pub template: String,
+    /// Statements that declare the slots and settle their types.
+    pub probe: TokenStream,
+    /// An expression of type `Hole` for each `$n`.
+    pub holes: Vec<TokenStream>,
+}
+
+/// One piece of Rust, in both forms.
+#[derive(Default)]
+struct Code {
+    cpp: String,
+    probe: TokenStream,
+}
+
+/// Where the value of a statement goes.
+#[derive(Clone)]
+enum Destination {
+    Discard,
+    Variable(String),
+    Return,
+}
+
+/// How the surroundings use an expression, where that changes its meaning.
+#[derive(Clone, Copy, PartialEq)]
+enum Usage {
+    Read,
+    /// The operand of `as`, where a literal takes the type that it is cast to.
+    Cast,
+    /// A method's receiver, which is written if the method takes `&mut self`.
+    Receiver,
+    Write,
+}
+
+/// A closure that the walk is inside of.
+struct Enclosing {
+    /// How many locals were in scope outside it.
+    outer_locals: usize,
+    captures: BTreeSet<String>,
+}
+
+struct Walker<'a> {
+    context: Context<'a>,
+    errors: &'a mut Errors,
+    /// Each local's name in C++.
+    scope: Scope<String>,
+    names: usize,
+    slots: Vec<Ident>,
+    holes: Vec<TokenStream>,
+    /// The slot of the innermost function's or closure's result.
+    result: TokenStream,
+    targets: Vec<Target>,
+    closures: Vec<Enclosing>,
+    /// Probe statements that have no place where they arise, and go at the top of their block.
+    asides: Vec<TokenStream>,
+    /// The twins of the methods that the body calls.
+    methods: BTreeSet<String>,
+    file: String,
+    depth: usize,
+    in_unsafe: bool,
+}
+
+/// What the probe calls `self`, which it must not capture from the twin.
+pub fn self_name(span: Span) -> Ident {
+    Ident::new("__self", span)
+}
+
+pub fn walk(
+    context: Context,
+    parameters: &[Parameter],
+    result: TokenStream,
+    block: &syn::Block,
+    errors: &mut Errors,
+) -> Walked {
+    let span = context.name.span();
+    let mut walker = Walker {
+        context,
+        errors,
+        scope: Scope::new(),
+        names: 0,
+        slots: Vec::new(),
+        holes: Vec::new(),
+        result: result.clone(),
+        targets: Vec::new(),
+        closures: Vec::new(),
+        asides: Vec::new(),
+        methods: BTreeSet::new(),
+        file: position::file(span),
+        depth: 0,
+        in_unsafe: context.is_unsafe,
+    };
+    let result_hole = walker.hole(span, "named", &result);
+    let read = if context.is_kernel { "described" } else { "named" };
+    let types: Vec<String> = parameters.iter().map(|p| walker.hole(span, read, &p.slot)).collect();
+    let (params, bindings) = walker.parameters(parameters, &types);
+    let Code { cpp: body, probe } = walker.block_into(block, &Destination::Return);
+
+    let qualifiers = if context.is_kernel { "extern \"C\" __global__" } else { "__device__" };
+    let template = format!(
+        "#line {} \"{}\"\n{qualifiers} {result_hole} {}({params}) {{\n{}{body}}}",
+        span.unwrap().line(),
+        walker.file,
+        ascii(context.name),
+        bindings.cpp,
+    );
+    let Walker { slots, holes, methods, asides, .. } = walker;
+    let (private, bindings) = (private(Span::call_site()), bindings.probe);
+    let phantoms = slots.iter().map(|_| quote!(::core::marker::PhantomData));
+    let methods = methods.iter().map(|name| format_ident!("{name}"));
+    let constants =
+        if context.is_generic { quote!(GenericConstant) } else { quote!(UnmarkedConstant) };
+    let probe = quote! {
+        use #private::{probe as __probe, twins::*, #constants as _};
+        let (#(#slots,)*) = (#(#phantoms,)*);
+        // Unreachable code is type-checked, but neither borrow-checked nor compiled.
+        if false {
+            trait OnGpu { #(fn #methods(&self) {})* }
+            impl<T: ?::core::marker::Sized + __probe::MethodOnGpu> OnGpu for T {}
+            loop {}
+            #(#asides)*
+            #bindings
+            __probe::leave(#result, #probe);
+        }
+    };
+    Walked { template, probe, holes }
+}
+
+impl Walker<'_> {
+    fn slot(&mut self, span: Span) -> Ident {
+        let slot = format_ident!("__slot_{}", self.slots.len(), span = span);
+        self.slots.push(slot.clone());
+        slot
+    }
+
+    /// Adds a hole whose value is `read`, and gives its name in the template.
+    fn hole_from(&mut self, read: TokenStream) -> String {
+        self.holes.push(read);
+        format!("${}", self.holes.len() - 1)
+    }
+
+    /// Adds a hole that the function `Hole::how` reads from a slot.
+    fn hole(&mut self, span: Span, how: &str, slot: &impl quote::ToTokens) -> String {
+        let (private, how) = (private(span), Ident::new(how, span));
+        self.hole_from(quote_spanned!(span=> #private::Hole::#how(#slot)))
+    }
+
+    fn callee_hole(&mut self, span: Span, slot: &impl quote::ToTokens) -> String {
+        self.hole(span, "callee", &quote_spanned!(span=> 0, #slot))
+    }
+
+    /// Gives a hole for the type of `probe`, and the probe that records it.
+    fn typed(&mut self, span: Span, how: &str, probe: &TokenStream) -> (String, TokenStream) {
+        let slot = self.slot(span);
+        (self.hole(span, how, &slot), quote_spanned!(span=> __probe::value(#slot, #probe)))
+    }
+
+    /// Like [`Self::typed`], for an expression that must see the type that is expected of it.
+    fn typed_in_place(&mut self, span: Span, probe: &TokenStream) -> (String, TokenStream) {
+        let slot = self.slot(span);
+        let label = syn::Lifetime::new(&format!("'{slot}"), span);
+        let probe = quote_spanned! {span=>
+            (#label: { if false { break #label __probe::get(#slot); } #probe })
+        };
+        (self.hole(span, "named", &slot), probe)
+    }
+
+    /// A C++ name that nothing else in the function has.
+    fn fresh(&mut self, stem: &str) -> String {
+        self.names += 1;
+        format!("{stem}_{}", self.names)
+    }
+
+    /// A Rust name that nothing else in the function has.
+    fn fresh_ident(&mut self, stem: &str, span: Span) -> Ident {
+        Ident::new(&format!("__{}", self.fresh(stem)), span)
+    }
+
+    fn scoped<R>(&mut self, walk: impl FnOnce(&mut Self) -> R) -> R {
+        let entered = self.scope.enter();
+        let result = walk(self);
+        self.scope.leave(entered);
+        result
+    }
+
+    fn reject(&mut self, tokens: impl quote::ToTokens, message: impl std::fmt::Display) -> Code {
+        self.errors.add(tokens, message);
+        Code::default()
+    }
+}

@@ -1,0 +1,366 @@
+//! Patterns, as tests on a place and bindings of its parts.
+
+use super::expr::member_name;
+use super::literal::digits;
+use super::{Code, Usage, Walker};
+use crate::translate::names::{ascii, is_capitalised, is_in_capitals, last};
+use crate::translate::scope::same_hygiene;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Pat, PatIdent, Token};
+
+/// Or-patterns that bind names multiply out, because a guard is tried for each combination.
+const MOST_ALTERNATIVES: usize = 256;
+
+/// One way for a pattern to match.
+#[derive(Clone, Default)]
+struct Alternative {
+    tests: Vec<String>,
+    /// Each binding, and its value.
+    bindings: Vec<(PatIdent, String)>,
+}
+
+/// The binding, if the pattern is nothing but `x` or `mut x`.
+pub(super) fn plain_binding(pattern: &Pat) -> Option<&PatIdent> {
+    match pattern {
+        Pat::Ident(binding @ PatIdent { by_ref: None, subpat: None, .. }) => Some(binding),
+        _ => None,
+    }
+}
+
+struct Bindings<'a>(&'a mut dyn FnMut(&mut PatIdent));
+
+impl VisitMut for Bindings<'_> {
+    fn visit_pat_ident_mut(&mut self, binding: &mut PatIdent) {
+        visit_mut::visit_pat_ident_mut(self, binding);
+        self.0(binding);
+    }
+
+    fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
+        field.colon_token.get_or_insert_default();
+        visit_mut::visit_field_pat_mut(self, field);
+    }
+}
+
+/// Visits each name that the pattern may bind.
+pub fn for_each_binding(pattern: &Pat, visit: &mut dyn FnMut(&PatIdent)) {
+    Bindings(&mut |binding| visit(binding)).visit_pat_mut(&mut pattern.clone());
+}
+
+fn any_binding(pattern: &Pat, test: fn(&PatIdent) -> bool) -> bool {
+    let mut found = false;
+    for_each_binding(pattern, &mut |binding| found |= test(binding));
+    found
+}
+
+pub(super) fn borrows(pattern: &Pat) -> bool {
+    any_binding(pattern, |binding| binding.by_ref.is_some())
+}
+
+/// Where a pattern may fail, a bare capitalised name is taken for a constant or a variant.
+fn is_path(name: &PatIdent, refutable: bool) -> bool {
+    let is_bare = name.by_ref.is_none() && name.mutability.is_none() && name.subpat.is_none();
+    refutable && is_bare && is_capitalised(&name.ident)
+}
+
+/// The pattern for the probe, where `x @ _` has rustc confirm that each presumed binding is one.
+pub(super) fn probe(pattern: &Pat, refutable: bool) -> TokenStream {
+    let mut pattern = pattern.clone();
+    let mut confirm = |name: &mut PatIdent| {
+        if name.subpat.is_none() && refutable != is_capitalised(&name.ident) {
+            name.subpat = Some((Default::default(), Box::new(syn::parse_quote!(_))));
+        }
+    };
+    Bindings(&mut confirm).visit_pat_mut(&mut pattern);
+    pattern.into_token_stream()
+}
+
+fn joined(operator: &str, neutral: &str, parts: impl IntoIterator<Item = String>) -> String {
+    parts
+        .into_iter()
+        .reduce(|all, part| format!("({all} {operator} {part})"))
+        .unwrap_or(neutral.into())
+}
+
+impl Walker<'_> {
+    /// The expression that `patterns` are matched against.
+    pub(super) fn subject<'p>(
+        &mut self,
+        expr: &Expr,
+        patterns: impl IntoIterator<Item = &'p Pat>,
+    ) -> Code {
+        let writes = |binding: &PatIdent| binding.by_ref.is_some() && binding.mutability.is_some();
+        if !patterns.into_iter().any(|pattern| any_binding(pattern, writes)) {
+            return self.value(expr);
+        }
+        let Code { cpp, probe } = self.used_as(Usage::Write, expr);
+        Code { cpp: format!("$writable({cpp})"), probe }
+    }
+
+    /// Statements that bind a pattern that cannot fail.
+    pub(super) fn destructure(&mut self, pattern: &Pat, subject: &str) -> String {
+        // Only an or-pattern can hold a part that may fail.
+        let alternatives = self.alternatives(pattern, subject.into(), false);
+        match <[_; 1]>::try_from(alternatives) {
+            Ok([only]) => self.declare_all(only.bindings),
+            Err(several) => format!("({});\n", self.bind_in_condition(several, None).cpp),
+        }
+    }
+
+    /// A condition, the statements that bind names once it has held, and the guard's probe.
+    pub(super) fn test(
+        &mut self,
+        pattern: &Pat,
+        subject: &str,
+        guard: Option<&Expr>,
+    ) -> ((String, String), Option<TokenStream>) {
+        let mut alternatives = self.alternatives(pattern, subject.into(), true);
+        if guard.is_none() && alternatives.len() == 1 {
+            let Alternative { tests, bindings } = alternatives.remove(0);
+            return ((joined("&&", "true", tests), self.declare_all(bindings)), None);
+        }
+        let Code { cpp, probe } = self.bind_in_condition(alternatives, guard);
+        ((cpp, String::new()), guard.map(|_| probe))
+    }
+
+    /// A condition that binds the pattern's names as it goes.
+    pub(super) fn test_and_bind(
+        &mut self,
+        pattern: &Pat,
+        subject: &str,
+        guard: Option<&Expr>,
+    ) -> Code {
+        let alternatives = self.alternatives(pattern, subject.into(), true);
+        self.bind_in_condition(alternatives, guard)
+    }
+
+    fn declare_all(&mut self, bindings: Vec<(PatIdent, String)>) -> String {
+        let declarations = bindings.into_iter().map(|(mut binding, value)| {
+            binding.mutability.take_if(|_| binding.by_ref.is_some());
+            format!("{} = {value};\n", self.declare(&binding, "auto"))
+        });
+        declarations.collect()
+    }
+
+    fn bind_in_condition(&mut self, alternatives: Vec<Alternative>, guard: Option<&Expr>) -> Code {
+        let mut names: Vec<(syn::Ident, String)> = Vec::new();
+        for (binding, _) in alternatives.iter().take(1).flat_map(|first| &first.bindings) {
+            names.push((binding.ident.clone(), self.bring_into_scope(&binding.ident)));
+        }
+        let guard = guard.map(|guard| self.condition(guard));
+        let conditions = alternatives.into_iter().map(|Alternative { tests, bindings }| {
+            let bindings = bindings.into_iter().map(|(PatIdent { ident, .. }, value)| {
+                let mut named = names.iter().filter(|(name, _)| *name == ident);
+                let name =
+                    named.clone().find(|(name, _)| same_hygiene(name, &ident)).or(named.next());
+                format!(
+                    "$let({}, {value})",
+                    name.map_or_else(|| ascii(&ident), |name| name.1.clone())
+                )
+            });
+            joined(
+                "&&",
+                "true",
+                tests
+                    .into_iter()
+                    .chain(bindings)
+                    .chain(guard.iter().map(|guard| guard.cpp.clone())),
+            )
+        });
+        Code {
+            cpp: joined("||", "false", conditions),
+            probe: guard.map(|guard| guard.probe).unwrap_or_default(),
+        }
+    }
+
+    fn alternatives(&mut self, pattern: &Pat, place: String, refutable: bool) -> Vec<Alternative> {
+        let peeled = format!("$peel({place})");
+        let testing = |test| vec![Alternative { tests: vec![test], bindings: Vec::new() }];
+        match pattern {
+            Pat::Wild(_) | Pat::Rest(_) => vec![Alternative::default()],
+            Pat::Paren(syn::PatParen { pat, .. }) | Pat::Type(syn::PatType { pat, .. }) => {
+                self.alternatives(pat, place, refutable)
+            }
+            Pat::Reference(inner) => {
+                self.alternatives(&inner.pat, format!("(*{place})"), refutable)
+            }
+            Pat::Ident(name) if is_path(name, refutable) => {
+                let path = syn::ExprPath {
+                    attrs: Vec::new(),
+                    qself: None,
+                    path: name.ident.clone().into(),
+                };
+                testing(self.path_test(&path, &peeled))
+            }
+            Pat::Ident(name) => {
+                let value = match (name.by_ref, name.mutability) {
+                    (Some(_), _) => format!("(&{place})"),
+                    (None, Some(_)) => place.clone(),
+                    (None, None) => format!("$bind({place})"),
+                };
+                let mut alternatives = match &name.subpat {
+                    Some((_, inner)) => self.alternatives(inner, place, refutable),
+                    None => vec![Alternative::default()],
+                };
+                let binding = (PatIdent { subpat: None, ..name.clone() }, value);
+                alternatives
+                    .iter_mut()
+                    .for_each(|alternative| alternative.bindings.push(binding.clone()));
+                alternatives
+            }
+            Pat::Path(path) => testing(self.path_test(path, &peeled)),
+            Pat::Lit(literal) => {
+                testing(format!("({peeled} == {})", self.bound(&Expr::Lit(literal.clone()))))
+            }
+            Pat::Range(syn::PatRange { start, limits, end, .. }) => {
+                let below = if let syn::RangeLimits::Closed(_) = limits { "<=" } else { "<" };
+                let bounds = [(">=", start), (below, end)].into_iter();
+                let tests = bounds.filter_map(|(operator, bound)| {
+                    Some(format!("({peeled} {operator} {})", self.bound(bound.as_ref()?)))
+                });
+                testing(joined("&&", "true", tests))
+            }
+            Pat::Or(or) => {
+                let cases =
+                    or.cases.iter().flat_map(|case| self.alternatives(case, place.clone(), true));
+                let cases: Vec<_> = cases.collect();
+                if cases.iter().any(|case| !case.bindings.is_empty()) {
+                    return cases;
+                }
+                testing(joined(
+                    "||",
+                    "false",
+                    cases.into_iter().map(|case| joined("&&", "true", case.tests)),
+                ))
+            }
+            Pat::Tuple(tuple) => self.positional(None, &tuple.elems, &peeled, refutable),
+            Pat::TupleStruct(variant) => {
+                self.positional(Some(last(&variant.path)), &variant.elems, &peeled, refutable)
+            }
+            Pat::Struct(record) => {
+                let variant = last(&record.path).unraw();
+                let parts = record.fields.iter().map(|field| {
+                    // The short form `Point { X }` always binds.
+                    let may_fail = refutable && field.colon_token.is_some();
+                    (
+                        &*field.pat,
+                        format!("$field({peeled}, {variant}, {})", member_name(&field.member)),
+                        may_fail,
+                    )
+                });
+                self.all_of(Some(format!("$is({peeled}, {variant})")), parts.collect())
+            }
+            Pat::Slice(slice) => self.sequence(&slice.elems, &peeled, refutable),
+            _ => {
+                self.errors.add(
+                    pattern,
+                    "this pattern is not supported in GPU code: write it out without a macro",
+                );
+                vec![Alternative::default()]
+            }
+        }
+    }
+
+    /// A literal or a constant that a place is compared with.
+    fn bound(&mut self, expr: &Expr) -> String {
+        match expr {
+            Expr::Group(group) => return self.bound(&group.expr),
+            Expr::Lit(literal) if let Some(digits) = digits(&literal.lit) => return digits,
+            _ => {}
+        }
+        let Code { cpp, probe } = self.constant(expr.span(), expr);
+        self.asides.push(quote!(#probe;));
+        cpp
+    }
+
+    /// A variant is found by its name, since a generic one's path alone does not give its type.
+    fn path_test(&mut self, path: &syn::ExprPath, peeled: &str) -> String {
+        match last(&path.path) {
+            name if is_capitalised(name) && !is_in_capitals(name) => {
+                format!("$is({peeled}, {})", name.unraw())
+            }
+            _ => format!("({peeled} == {})", self.bound(&Expr::Path(path.clone()))),
+        }
+    }
+
+    fn positional(
+        &mut self,
+        variant: Option<&syn::Ident>,
+        parts: &Punctuated<Pat, Token![,]>,
+        peeled: &str,
+        refutable: bool,
+    ) -> Vec<Alternative> {
+        let name = variant.map_or("Tuple".into(), |variant| variant.unraw().to_string());
+        let rest =
+            parts.iter().position(|part| matches!(part, Pat::Rest(_))).unwrap_or(parts.len());
+        let places = parts.iter().enumerate().map(|(index, part)| {
+            let place = match index < rest {
+                true => format!("$field({peeled}, {name}, {index})"),
+                false => format!("$field_from_end({peeled}, {name}, {})", parts.len() - index),
+            };
+            (part, place, refutable)
+        });
+        self.all_of(variant.map(|_| format!("$is({peeled}, {name})")), places.collect())
+    }
+
+    fn sequence(
+        &mut self,
+        parts: &Punctuated<Pat, Token![,]>,
+        peeled: &str,
+        refutable: bool,
+    ) -> Vec<Alternative> {
+        let is_rest = |part: &Pat| match part {
+            Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) => {
+                matches!(**inner, Pat::Rest(_))
+            }
+            _ => matches!(part, Pat::Rest(_)),
+        };
+        let (rest, count) = (parts.iter().position(is_rest), parts.len());
+        let places = parts.iter().enumerate().map(|(index, part)| {
+            let place = match rest {
+                Some(rest) if index == rest => {
+                    format!("$between({peeled}, {rest}, {})", count - rest - 1)
+                }
+                Some(rest) if index > rest => format!("$at_from_end({peeled}, {})", count - index),
+                _ => format!("$at({peeled}, {index})"),
+            };
+            (part, place, refutable)
+        });
+        let test = match rest {
+            Some(_) => format!("($len({peeled}) >= {})", count - 1),
+            None => format!("($len({peeled}) == {count})"),
+        };
+        self.all_of(Some(test), places.collect())
+    }
+
+    /// Every way for all of `parts` to match, once `test` has held.
+    fn all_of(
+        &mut self,
+        test: Option<String>,
+        parts: Vec<(&Pat, String, bool)>,
+    ) -> Vec<Alternative> {
+        let mut all = vec![Alternative { tests: Vec::from_iter(test), bindings: Vec::new() }];
+        for (part, place, refutable) in parts {
+            let ways = self.alternatives(part, place, refutable);
+            if all.len() * ways.len() > MOST_ALTERNATIVES {
+                let message = format!(
+                    "in GPU code, or-patterns that bind names may have at most {MOST_ALTERNATIVES} combinations: split this arm"
+                );
+                self.errors.add(part, message);
+                break;
+            }
+            let combined = all.iter().flat_map(|before| {
+                ways.iter().map(|way| Alternative {
+                    tests: [&before.tests[..], &way.tests].concat(),
+                    bindings: [&before.bindings[..], &way.bindings].concat(),
+                })
+            });
+            all = combined.collect();
+        }
+        all
+    }
+}

@@ -1,0 +1,54 @@
+//! Rust positions, for `#line` directives and panics.
+
+use super::Walker;
+use proc_macro2::Span;
+use syn::Expr;
+use syn::spanned::Spanned;
+
+/// The path that `file!()` would give, made safe for a line of a template.
+pub fn file(span: Span) -> String {
+    span.unwrap().file().replace(['\n', '\r'], " ").replace("*/", "* /")
+}
+
+/// The span of an expression's first token, found without printing the whole expression.
+pub fn start(expr: &Expr) -> Span {
+    match expr {
+        Expr::Assign(syn::ExprAssign { left: first, .. })
+        | Expr::Binary(syn::ExprBinary { left: first, .. })
+        | Expr::Call(syn::ExprCall { func: first, .. })
+        | Expr::Cast(syn::ExprCast { expr: first, .. })
+        | Expr::Field(syn::ExprField { base: first, .. })
+        | Expr::Index(syn::ExprIndex { expr: first, .. })
+        | Expr::MethodCall(syn::ExprMethodCall { receiver: first, .. })
+        | Expr::Try(syn::ExprTry { expr: first, .. }) => start(first),
+        Expr::Block(block) => block.block.brace_token.span.open(),
+        Expr::Closure(closure) => closure.or1_token.span,
+        Expr::ForLoop(for_loop) => for_loop.for_token.span,
+        Expr::If(branch) => branch.if_token.span,
+        Expr::Loop(endless) => endless.loop_token.span,
+        Expr::Match(cases) => cases.match_token.span,
+        Expr::Paren(inner) => inner.paren_token.span.open(),
+        Expr::Reference(reference) => reference.and_token.span,
+        Expr::Unary(unary) => unary.op.span(),
+        Expr::While(repeat) => repeat.while_token.span,
+        _ => expr.span(),
+    }
+}
+
+impl Walker<'_> {
+    /// The file of `span`, if a macro has brought it in from another than the function's own.
+    fn other_file(&self, span: Span) -> Option<String> {
+        Some(file(span)).filter(|file| *file != self.file)
+    }
+
+    pub(super) fn line(&self, span: Span) -> String {
+        let file = self.other_file(span).map_or_else(String::new, |file| format!(" \"{file}\""));
+        format!("#line {}{file}\n", span.unwrap().line())
+    }
+
+    /// The comment that places the expression before it, should that panic.
+    pub(super) fn at(&self, span: Span) -> String {
+        let file = self.other_file(span).map_or_else(String::new, |file| format!(" {file}"));
+        format!("/*{}:{}{file}*/", span.unwrap().line(), span.unwrap().column())
+    }
+}

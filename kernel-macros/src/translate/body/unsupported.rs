@@ -1,0 +1,93 @@
+//! What cannot run on a GPU, and what to write in its place.
+
+use super::{Code, Walker};
+use crate::translate::Errors;
+use crate::translate::names::{last, listed};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Type};
+
+const HEAP_TYPES: &str =
+    "Vec String Box Rc Arc VecDeque HashMap HashSet BTreeMap BTreeSet BinaryHeap LinkedList";
+
+fn needs_heap(what: impl std::fmt::Display) -> String {
+    format!(
+        "`{what}` needs a heap, and a GPU has none: use an array, or a slice that the host passes in"
+    )
+}
+
+pub fn reject_host_types(sig: &syn::Signature, errors: &mut Errors) {
+    HostTypes(errors).visit_signature_mut(&mut sig.clone());
+}
+
+struct HostTypes<'a>(&'a mut Errors);
+
+impl VisitMut for HostTypes<'_> {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        match ty {
+            Type::Path(path) if listed(HEAP_TYPES, last(&path.path)) => {
+                self.0.add(&path, needs_heap(last(&path.path)));
+            }
+            Type::TraitObject(_) => self.0.add(
+                ty,
+                "`dyn` cannot be used in GPU code: use `impl Trait`, a type parameter or an enum",
+            ),
+            Type::BareFn(_) => {
+                self.0.add(ty, "GPU code has no function pointers: use `impl Fn(…)`, or an enum")
+            }
+            _ => visit_mut::visit_type_mut(self, ty),
+        }
+    }
+}
+
+impl Walker<'_> {
+    pub(super) fn check_type(&mut self, ty: &Type) {
+        HostTypes(self.errors).visit_type_mut(&mut ty.clone());
+    }
+
+    pub(super) fn unsupported(&mut self, expr: &Expr) -> Code {
+        match expr {
+            Expr::Async(syn::ExprAsync { async_token, .. }) => {
+                self.reject(async_token, "GPU code cannot be `async`: use a plain block")
+            }
+            Expr::Await(syn::ExprAwait { await_token, .. }) => {
+                self.reject(await_token, "GPU code cannot `await`: call a plain function")
+            }
+            _ => self.reject(expr, "this kind of expression is not supported in GPU code"),
+        }
+    }
+
+    pub(super) fn reject_macro(&mut self, call: &syn::Macro) -> Code {
+        let name = last(&call.path);
+        let message = match name.to_string().as_str() {
+            "vec" | "format" => needs_heap(format_args!("{name}!")),
+            "print" | "println" | "eprint" | "eprintln" | "dbg" => {
+                format!(
+                    "`{name}!` cannot be used in GPU code: write the value to a buffer, or check it with `assert!`"
+                )
+            }
+            _ => format!(
+                "`{name}!` cannot be expanded in GPU code: make it a `#[gpu_device]` function, or have the macro generate the whole marked function"
+            ),
+        };
+        self.reject(&call.path, message)
+    }
+
+    pub(super) fn reject_call(&mut self, path: &syn::ExprPath) -> Option<Code> {
+        let mut names = path.path.segments.iter().rev().map(|segment| &segment.ident);
+        let (function, owner) = (names.next()?, names.next());
+        match owner {
+            Some(owner) if listed(HEAP_TYPES, owner) => Some(self.reject(path, needs_heap(owner))),
+            // With generic arguments of its own, or in generic code, it may be another instance.
+            None if function == self.context.name && !self.context.is_associated && !self.context.is_generic && path.path.get_ident().is_some() => {
+                Some(self.reject(path, format!("`{function}` calls itself, and GPU code cannot recurse: use a loop, with an array as the stack")))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn reject_method(&mut self, call: &syn::ExprMethodCall) -> Option<Code> {
+        let allocates = call.args.is_empty()
+            && listed("to_vec to_string to_owned into_boxed_slice", &call.method);
+        allocates.then(|| self.reject(&call.method, needs_heap(&call.method)))
+    }
+}

@@ -1,0 +1,71 @@
+//! Free functions, and what methods share with them.
+
+use crate::translate::names::twin_name;
+use crate::translate::twin::{self, Setting, Source, allow_lints};
+use crate::translate::{Errors, cells};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Attribute;
+
+/// Attributes that only the library's twins read.
+const TWIN_ATTRIBUTES: &[&str] = &["cpp", "cpp_ordered", "builds", "describes", "stands_for"];
+
+pub fn remove_twin_attributes(attrs: &mut Vec<Attribute>) {
+    attrs.retain(|attr| !TWIN_ATTRIBUTES.iter().any(|name| attr.path().is_ident(name)));
+}
+
+pub fn free_function(
+    mut function: syn::ItemFn,
+    setting: &Setting,
+    errors: &mut Errors,
+) -> TokenStream {
+    if let Some(receiver) = function.sig.receiver() {
+        errors.add(receiver, "put `#[gpu_device]` on the `impl` block, not on its methods");
+        return quote!(#function);
+    }
+    cells::rewrite(&function.sig, &mut function.block, errors);
+    let source =
+        Source { attrs: &function.attrs, sig: &function.sig, block: Some(&function.block) };
+    let twin = twin_type(&function.vis, &source, setting, errors);
+    remove_twin_attributes(&mut function.attrs);
+    // Only a GPU may ever call it.
+    quote!(#[allow(dead_code)] #function #twin)
+}
+
+/// A type with the function's name, so that any `use` of the function brings its twin along.
+pub fn twin_type(
+    vis: &syn::Visibility,
+    source: &Source,
+    setting: &Setting,
+    errors: &mut Errors,
+) -> TokenStream {
+    let (name, allow) = (&source.sig.ident, allow_lints());
+    let twin = twin::function(&syn::Ident::new("on_gpu", name.span()), source, setting, errors);
+    quote! {
+        #[doc(hidden)]
+        #allow
+        #[allow(missing_debug_implementations, missing_copy_implementations)]
+        #vis enum #name {}
+        #allow
+        impl #name { #[doc(hidden)] #vis #twin }
+    }
+}
+
+/// The twin of a method, whose own body is rewritten for any cells that it takes.
+pub fn method_twin(
+    attrs: &mut Vec<Attribute>,
+    vis: &syn::Visibility,
+    sig: &syn::Signature,
+    mut block: Option<&mut syn::Block>,
+    setting: &Setting,
+    errors: &mut Errors,
+) -> TokenStream {
+    if let Some(block) = &mut block {
+        cells::rewrite(sig, block, errors);
+    }
+    let source = Source { attrs, sig, block: block.as_deref() };
+    let (twin, allow) =
+        (twin::function(&twin_name(&sig.ident), &source, setting, errors), allow_lints());
+    remove_twin_attributes(attrs);
+    quote!(#[doc(hidden)] #allow #vis #twin)
+}

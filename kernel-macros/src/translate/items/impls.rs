@@ -1,0 +1,78 @@
+//! `impl` blocks.
+
+use super::functions::method_twin;
+use super::traits::marker_method;
+use crate::translate::names::{is_host_trait, last, twin_trait};
+use crate::translate::twin::{Setting, allow_lints};
+use crate::translate::{Errors, bounds};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{ImplItem, ItemImpl};
+
+pub fn expand(mut block: ItemImpl, setting: &Setting, errors: &mut Errors) -> TokenStream {
+    let Some((_, path, _)) = block.trait_.clone() else {
+        let setting =
+            Setting { predicates: bounds::predicates(&block.generics), ..setting.clone() };
+        let twins = twins(&mut block, &setting, errors);
+        block.items.push(ImplItem::Verbatim(twins));
+        return block.into_token_stream();
+    };
+    let problem = match last(&path).to_string().as_str() {
+        "Drop" => Some("GPU code never runs `Drop`: call a method where the clean-up belongs"),
+        "Deref" | "DerefMut" => {
+            Some("GPU code cannot use a `Deref` impl: name the field, or write a method")
+        }
+        _ => None,
+    };
+    if let Some(problem) = problem {
+        errors.add(&path, problem);
+    } else if is_host_trait(&path) {
+        // It has nothing that a GPU calls.
+    } else if twin_trait(&path).is_some() {
+        let twin_impl = twin_impl(&mut block, setting, errors);
+        return quote!(#block #twin_impl);
+    } else {
+        let (twins, marker) = (twins(&mut block, setting, errors), marker_method());
+        // The twins are the trait's own methods, so they can have no bounds that the impl lacks.
+        bounds::add_to_generics(&mut block.generics);
+        for item in &mut block.items {
+            if let ImplItem::Type(associated) = item {
+                bounds::add_to_generics(&mut associated.generics);
+            }
+        }
+        block.items.push(ImplItem::Verbatim(quote!(#twins #marker {})));
+    }
+    block.into_token_stream()
+}
+
+/// The impl of the twin of one of `core`'s traits.
+pub fn twin_impl(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -> TokenStream {
+    let twins = twins(block, setting, errors);
+    let mut generics = block.generics.clone();
+    bounds::add_to_generics(&mut generics);
+    let path = block.trait_.as_ref().map(|(_, path, _)| twin_trait(path).unwrap_or(path.clone()));
+    let diagnostics =
+        block.attrs.iter().filter(|attr| attr.path().segments[0].ident == "diagnostic");
+    let (ty, predicates, allow) = (&block.self_ty, &generics.where_clause, allow_lints());
+    quote!(#allow #(#diagnostics)* impl #generics #path for #ty #predicates { #twins })
+}
+
+pub fn twins(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -> TokenStream {
+    let is_generic = block.generics.type_params().next().is_some();
+    let setting = Setting { is_generic, is_associated: true, ..setting.clone() };
+    let twins = block.items.iter_mut().map(|item| match item {
+        ImplItem::Fn(syn::ImplItemFn { attrs, vis, sig, block, .. }) => {
+            method_twin(attrs, vis, sig, Some(block), &setting, errors)
+        }
+        // A leaf of the library may have no body.
+        ImplItem::Verbatim(tokens) if let Ok(mut leaf) = syn::parse2::<syn::ForeignItemFn>(tokens.clone()) => {
+            method_twin(&mut leaf.attrs, &leaf.vis, &leaf.sig, None, &setting, errors)
+        }
+        ImplItem::Macro(call) => {
+            errors.add(&call.mac.path, "a macro cannot be expanded inside a marked `impl`: have it generate the whole block");
+            TokenStream::new()
+        }
+        _ => TokenStream::new(),
+    });
+    twins.collect()
+}

@@ -1,0 +1,150 @@
+//! `#[gpu_library]`, with which the runtime writes the twins of `core` in Rust.
+
+use super::records::{self, Origin};
+use super::{functions, impls, traits};
+use crate::translate::cells::Ungroup;
+use crate::translate::names::{listed, twin_name};
+use crate::translate::twin::{Setting, Source, allow_lints};
+use crate::translate::{Errors, bounds, numeric_methods};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::visit_mut::VisitMut;
+use syn::{Item, TraitItem, parse_quote};
+
+pub fn library_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
+    let (mut errors, setting) =
+        (Errors::default(), Setting { is_library: true, ..Setting::default() });
+    let mut item = match syn::parse2::<Item>(tokens.clone()) {
+        Ok(item) => item,
+        Err(error) => return error.into_compile_error(),
+    };
+    Ungroup.visit_item_mut(&mut item);
+    let expanded = match (options.to_string().as_str(), item) {
+        (option, item @ (Item::Struct(_) | Item::Enum(_))) => {
+            let origin = Origin::Library {
+                finite: !option.contains("endless"),
+                foreign: option.contains("foreign"),
+            };
+            let impls = records::impls(&item, origin, &mut errors);
+            if option.contains("foreign") {
+                impls
+            } else {
+                quote!(#[allow(dead_code)] #item #impls)
+            }
+        }
+        ("real", item) => super::expand(item, &setting, &mut errors),
+        ("", Item::Fn(syn::ItemFn { attrs, vis, sig, block })) => {
+            let source = Source { attrs: &attrs, sig: &sig, block: Some(&block) };
+            functions::twin_type(&vis, &source, &setting, &mut errors)
+        }
+        ("", Item::Verbatim(_))
+            if let Ok(leaf) = syn::parse2::<syn::ForeignItemFn>(tokens.clone()) =>
+        {
+            let source = Source { attrs: &leaf.attrs, sig: &leaf.sig, block: None };
+            functions::twin_type(&leaf.vis, &source, &setting, &mut errors)
+        }
+        ("", Item::Impl(mut block)) if block.trait_.is_some() => {
+            impls::twin_impl(&mut block, &setting, &mut errors)
+        }
+        ("", Item::Trait(mut definition)) => {
+            let twins = traits::twins(&mut definition, &setting, &mut errors);
+            traits::add_bounds_inside(&mut definition);
+            definition.items.retain(|item| !matches!(item, TraitItem::Fn(_)));
+            definition.items.push(TraitItem::Verbatim(twins));
+            quote!(#[allow(missing_docs)] #definition)
+        }
+        (_, Item::Impl(block)) if let Ok(name) = syn::parse2(options.clone()) => {
+            inherent(&name, &block, &setting, &mut errors)
+        }
+        _ => syn::Error::new_spanned(tokens, "`#[gpu_library]` cannot mark this")
+            .into_compile_error(),
+    };
+    let errors = errors.into_tokens();
+    quote!(#errors #expanded)
+}
+
+/// Only `core` can add methods to its types, so their twins are provided methods of the trait `name`.
+fn inherent(
+    name: &Ident,
+    block: &syn::ItemImpl,
+    setting: &Setting,
+    errors: &mut Errors,
+) -> TokenStream {
+    let ty = &block.self_ty;
+    let mut block: syn::ItemImpl = match syn::parse2(replace_self(block.to_token_stream(), ty)) {
+        Ok(block) => block,
+        Err(error) => return error.into_compile_error(),
+    };
+    let is_unsized = matches!(**ty, syn::Type::Slice(_));
+    let setting = Setting { self_type: Some((**ty).clone()), ..setting.clone() };
+    let twins = impls::twins(&mut block, &setting, errors);
+    bounds::add_to_generics(&mut block.generics);
+    let (generics, arguments, predicates) = block.generics.split_for_impl();
+
+    let mut receivers = vec![ty.to_token_stream()];
+    let mut missing = TokenStream::new();
+    let methods = numeric_methods::of(name.to_string().trim_end_matches("Twins"));
+    if !methods.is_empty() {
+        let wrapped = [quote!(#ty), quote!(&#ty), quote!(&mut #ty), quote!(&&#ty)];
+        receivers
+            .extend(wrapped.map(|ty| quote!(::kernel_runtime::__private::probe::Receiver<#ty>)));
+        missing = missing_twins(methods, &block, errors);
+    }
+    let (allow, sized) = (allow_lints(), (!is_unsized).then(|| quote!(: ::core::marker::Sized)));
+    quote! {
+        #[doc(hidden)]
+        #allow
+        pub trait #name #generics #sized #predicates { #twins #missing }
+        #(#allow impl #generics #name #arguments for #receivers #predicates {})*
+    }
+}
+
+/// Twins that cannot be called, for the methods of numbers that a GPU lacks. Without them, a probe
+/// would settle for a trait's method of the same name.
+fn missing_twins(methods: &str, block: &syn::ItemImpl, errors: &mut Errors) -> TokenStream {
+    let defined = block.items.iter().filter_map(|item| match item {
+        syn::ImplItem::Fn(function) => Some(function.sig.ident.clone()),
+        other => syn::parse2::<syn::ForeignItemFn>(other.to_token_stream())
+            .ok()
+            .map(|leaf| leaf.sig.ident),
+    });
+    let defined: Vec<Ident> = defined.collect();
+    for name in defined.iter().filter(|name| !listed(methods, name)) {
+        errors.add(name, "add this method to the lists in kernel-macros' `numeric_methods`");
+    }
+    let missing =
+        methods.split_ascii_whitespace().filter(|method| defined.iter().all(|name| name != method));
+    let (names, ty) = (missing.map(|method| twin_name(&format_ident!("{method}"))), &block.self_ty);
+    let bound: syn::WherePredicate =
+        parse_quote!(#ty: ::kernel_runtime::__private::probe::MethodOnGpu);
+    quote!(#(fn #names(self) -> ! where #bound { loop {} })*)
+}
+
+fn replace_self(tokens: TokenStream, ty: &syn::Type) -> TokenStream {
+    let mut tokens = tokens.into_iter().peekable();
+    let replaced = std::iter::from_fn(|| {
+        Some(match (tokens.next()?, tokens.peek()) {
+            (TokenTree::Group(group), _) => {
+                let mut replaced = Group::new(group.delimiter(), replace_self(group.stream(), ty));
+                replaced.set_span(group.span());
+                replaced.into_token_stream()
+            }
+            (TokenTree::Ident(word), Some(TokenTree::Punct(next)))
+                if word == "Self"
+                    && next.as_char() == ':'
+                    && next.spacing() == proc_macro2::Spacing::Joint =>
+            {
+                if let syn::Type::Path(path) = ty
+                    && path.path.get_ident().is_some()
+                {
+                    quote!(#ty)
+                } else {
+                    quote!(<#ty>)
+                }
+            }
+            (TokenTree::Ident(word), _) if word == "Self" => ty.to_token_stream(),
+            (other, _) => other.into(),
+        })
+    });
+    replaced.collect()
+}

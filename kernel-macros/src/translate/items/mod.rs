@@ -1,0 +1,83 @@
+//! `#[gpu_device]` and `#[gpu_library]`: the twins that each kind of item needs.
+
+mod functions;
+mod impls;
+mod library;
+mod records;
+mod traits;
+
+pub use library::library_item;
+
+use super::Errors;
+use super::cells::Ungroup;
+use super::names::{is_host_trait, last};
+use super::twin::Setting;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::Item;
+use syn::visit_mut::VisitMut;
+
+pub fn device_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
+    // rustc reports a syntax error itself.
+    let Ok(mut item) = syn::parse2::<Item>(tokens.clone()) else { return tokens };
+    Ungroup.visit_item_mut(&mut item);
+    let mut errors = Errors::default();
+    if !options.is_empty() {
+        errors.add(options, "`#[gpu_device]` takes no options");
+    }
+    let expanded = expand(item, &Setting::default(), &mut errors);
+    let errors = errors.into_tokens();
+    quote!(#errors #expanded)
+}
+
+/// The item, and its twins.
+fn expand(item: Item, setting: &Setting, errors: &mut Errors) -> TokenStream {
+    match item {
+        Item::Fn(function) => functions::free_function(function, setting, errors),
+        Item::Struct(_) | Item::Enum(_) => {
+            let impls = records::impls(&item, records::Origin::User, errors);
+            quote!(#item #impls)
+        }
+        Item::Impl(block) => impls::expand(block, setting, errors),
+        Item::Trait(definition) => traits::expand(definition, setting, errors),
+        Item::Mod(mut module) if module.content.is_some() => {
+            let items = module.content.iter_mut().flat_map(|(_, items)| items);
+            items.for_each(|item| *item = Item::Verbatim(mark_nested(item)));
+            module.into_token_stream()
+        }
+        // These need no mark, and it does no harm.
+        Item::Const(_) | Item::Static(_) | Item::Type(_) | Item::Use(_) => item.into_token_stream(),
+        _ => {
+            let first = item.to_token_stream().into_iter().next();
+            errors.add(
+                first,
+                "`#[gpu_device]` goes on a `fn`, `struct`, `enum`, `impl`, `trait` or inline `mod`",
+            );
+            item.into_token_stream()
+        }
+    }
+}
+
+/// An item inside a marked module or function, marked in its turn unless it is the host's alone.
+pub fn mark_nested(item: &Item) -> TokenStream {
+    let attrs = match item {
+        Item::Impl(syn::ItemImpl { trait_: Some((_, path, _)), .. }) if is_host_trait(path) => None,
+        Item::Mod(module) if module.content.is_none() => None,
+        Item::Fn(syn::ItemFn { attrs, .. })
+        | Item::Struct(syn::ItemStruct { attrs, .. })
+        | Item::Enum(syn::ItemEnum { attrs, .. })
+        | Item::Impl(syn::ItemImpl { attrs, .. })
+        | Item::Trait(syn::ItemTrait { attrs, .. })
+        | Item::Mod(syn::ItemMod { attrs, .. }) => Some(attrs),
+        _ => None,
+    };
+    let opts_out = |attr: &syn::Attribute| {
+        let is_for_tests = attr.meta.to_token_stream().to_string().replace(' ', "") == "cfg(test)";
+        ["gpu_device", "gpu_kernel", "test"].iter().any(|name| last(attr.path()) == name)
+            || is_for_tests && matches!(item, Item::Mod(_))
+    };
+    let mark = attrs
+        .filter(|attrs| !attrs.iter().any(opts_out))
+        .map(|_| quote!(#[::kernel_runtime::gpu_device]));
+    quote!(#mark #item)
+}

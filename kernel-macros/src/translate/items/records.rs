@@ -1,0 +1,314 @@
+//! Structs and enums: their shape for the linker, and their layout as arguments and elements.
+
+use crate::translate::Errors;
+use crate::translate::names::{last, private};
+use crate::translate::twin::allow_lints;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Item, Meta, Token, parse_quote};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    User,
+    /// A `foreign` type is one of `core`'s, restated.
+    Library {
+        finite: bool,
+        foreign: bool,
+    },
+}
+
+pub struct Record<'a> {
+    pub name: &'a Ident,
+    pub generics: &'a syn::Generics,
+    pub attrs: &'a [syn::Attribute],
+    pub is_enum: bool,
+    pub variants: Vec<Variant<'a>>,
+}
+
+pub struct Variant<'a> {
+    pub name: &'a Ident,
+    /// `Self` or `Self::Name`.
+    pub path: TokenStream,
+    pub fields: &'a syn::Fields,
+    pub discriminant: Option<&'a syn::Expr>,
+}
+
+impl<'a> Record<'a> {
+    fn new(item: &'a Item) -> Option<Self> {
+        match item {
+            Item::Struct(syn::ItemStruct { attrs, ident, generics, fields, .. }) => {
+                let only = Variant { name: ident, path: quote!(Self), fields, discriminant: None };
+                Some(Self { name: ident, generics, attrs, is_enum: false, variants: vec![only] })
+            }
+            Item::Enum(syn::ItemEnum { attrs, ident, generics, variants, .. }) => {
+                let variants =
+                    variants.iter().map(|syn::Variant { ident, fields, discriminant, .. }| {
+                        Variant {
+                            name: ident,
+                            path: quote!(Self::#ident),
+                            fields,
+                            discriminant: discriminant.as_ref().map(|(_, value)| value),
+                        }
+                    });
+                Some(Self {
+                    name: ident,
+                    generics,
+                    attrs,
+                    is_enum: true,
+                    variants: variants.collect(),
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// The entries of every `#[name(…)]`.
+    fn listed_in(&self, name: &str) -> Vec<Meta> {
+        let attrs = self.attrs.iter().filter(|attr| attr.path().is_ident(name));
+        attrs
+            .flat_map(|attr| attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated))
+            .flatten()
+            .collect()
+    }
+
+    pub fn find(&self, attribute: &str, entry: impl Fn(&str) -> bool) -> Option<Meta> {
+        self.listed_in(attribute).into_iter().find(|meta| entry(&last(meta.path()).to_string()))
+    }
+
+    fn field_types(&self) -> impl Iterator<Item = &syn::Type> {
+        self.variants.iter().flat_map(|variant| variant.fields).map(|field| &field.ty)
+    }
+
+    fn align(&self) -> TokenStream {
+        match self.find("repr", |entry| entry == "align") {
+            Some(Meta::List(list)) => list.tokens,
+            _ => quote!(1),
+        }
+    }
+
+    /// An impl of `path` with `predicates` on top of the type's own.
+    pub fn implement(
+        &self,
+        path: &TokenStream,
+        predicates: &[syn::WherePredicate],
+        items: &TokenStream,
+    ) -> TokenStream {
+        let (name, allow, mut generics) = (self.name, allow_lints(), self.generics.clone());
+        generics.make_where_clause().predicates.extend(predicates.iter().cloned());
+        let (generics, arguments, predicates) = generics.split_for_impl();
+        quote!(#allow impl #generics #path for #name #arguments #predicates { #items })
+    }
+}
+
+impl Variant<'_> {
+    /// A pattern for the variant, and the names that it gives the fields.
+    pub fn pattern(&self, stem: &str) -> (TokenStream, Vec<Ident>) {
+        let names: Vec<_> = (0..self.fields.len()).map(|i| format_ident!("__{stem}_{i}")).collect();
+        let (path, members) = (&self.path, self.fields.members());
+        (quote!(#path { #(#members: #names),* }), names)
+    }
+}
+
+pub fn impls(item: &Item, origin: Origin, errors: &mut Errors) -> TokenStream {
+    let Some(record) = Record::new(item) else { return TokenStream::new() };
+    if let Some(packed) = record.find("repr", |entry| entry == "packed") {
+        errors.add(
+            packed,
+            "a GPU cannot load the unaligned fields of a packed struct: use `#[repr(C)]`",
+        );
+        return TokenStream::new();
+    }
+    let mut impls = shaped(&record, origin);
+    // The library's other types are only ever built inside kernels.
+    if !matches!(origin, Origin::Library { foreign: false, .. })
+        || record.generics.params.is_empty()
+    {
+        impls.extend([device_type(&record), device_value(&record)]);
+    }
+    if origin == Origin::User {
+        impls.extend([element(&record), without_drop(&record)]);
+    }
+    impls
+}
+
+fn shaped(record: &Record, origin: Origin) -> TokenStream {
+    let private = private(Span::call_site());
+    let is_integer = |entry: &str| entry.starts_with(['u', 'i']);
+    let repr = record.find("repr", is_integer).map_or(quote!(isize), |repr| repr.to_token_stream());
+    let (mut base, mut offset) = (quote!(0), -1_i128);
+    let (mut variants, mut splits, mut joins) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, variant) in record.variants.iter().enumerate() {
+        offset += 1;
+        if let Some(value) = variant.discriminant {
+            (base, offset) = (quote!(({ let value: #repr = #value; value as i128 })), 0);
+        }
+        let (name, path, types) =
+            (variant.name.unraw().to_string(), &variant.path, variant.fields.iter().map(|f| &f.ty));
+        let members: Vec<_> = variant.fields.members().collect();
+        let names =
+            members.iter().map(|member| member.to_token_stream().to_string().replace("r#", ""));
+        variants.push(quote! {
+            #private::Variant {
+                name: #name,
+                discriminant: #base + #offset,
+                fields: ::std::vec![#((#names, #private::name::<#types>(__facts))),*],
+            }
+        });
+        let ((pattern, fields), positions) = (variant.pattern("field"), 0..members.len());
+        splits.push(quote!(#pattern => #private::Datum::Parts(#index, ::std::vec![#(__facts.read(#fields)?),*])));
+        joins.push(
+            quote!(#index => #path { #(#members: __joiner.build(__parts.get(#positions)?)?),* }),
+        );
+    }
+    let (name, tagged, align) = (record.name.unraw().to_string(), record.is_enum, record.align());
+    let derives_clone =
+        origin != Origin::User || record.find("derive", |entry| entry == "Clone").is_some();
+    let finite = matches!(origin, Origin::Library { finite: true, .. });
+    let mut items = quote! {
+        fn shape(__facts: &mut #private::Facts) -> #private::Shape {
+            #private::Shape::Record(#private::Record {
+                name: #name, tagged: #tagged, align: #align, derives_clone: #derives_clone, finite: #finite,
+                variants: ::std::vec![#(#variants),*],
+            })
+        }
+    };
+    // The library's models of iterators are never constants, nor printed.
+    if !record.variants.is_empty()
+        && (record.generics.params.is_empty()
+            || !matches!(origin, Origin::Library { foreign: false, .. }))
+    {
+        items.extend(quote! {
+            fn split(&self, __facts: &#private::Facts) -> ::core::option::Option<#private::Datum> {
+                ::core::option::Option::Some(match self { #(#splits,)* })
+            }
+
+            fn join(__datum: &#private::Datum, __joiner: &#private::Joiner) -> ::core::option::Option<Self> {
+                let #private::Datum::Parts(__variant, __parts) = __datum else { return ::core::option::Option::None };
+                ::core::option::Option::Some(match *__variant { #(#joins,)* _ => return ::core::option::Option::None })
+            }
+        });
+    }
+    record.implement(&quote!(#private::Shaped), &[], &items)
+}
+
+fn device_type(record: &Record) -> TokenStream {
+    let private = private(Span::call_site());
+    let parts = record.field_types().map(
+        |ty| quote_spanned!(ty.span()=> <#ty as ::kernel_runtime::__private::DeviceType>::describe),
+    );
+    let items = quote! {
+        fn describe(__facts: &mut #private::Facts) -> ::core::any::TypeId {
+            __facts.describe::<Self>(&[#(#parts),*])
+        }
+    };
+    record.implement(
+        &quote!(#private::DeviceType),
+        &generic_field_bounds(record, &quote!(#private::DeviceType)),
+        &items,
+    )
+}
+
+/// A bound on each field that depends on a type parameter. The others are checked where they stand.
+fn generic_field_bounds(record: &Record, bound: &TokenStream) -> Vec<syn::WherePredicate> {
+    fn mentions(tokens: TokenStream, test: &dyn Fn(&Ident) -> bool) -> bool {
+        tokens.into_iter().any(|token| match token {
+            proc_macro2::TokenTree::Group(group) => mentions(group.stream(), test),
+            proc_macro2::TokenTree::Ident(word) => test(&word),
+            _ => false,
+        })
+    }
+    let is_parameter =
+        |word: &Ident| record.generics.type_params().any(|param| param.ident == *word);
+    let is_itself = |word: &Ident| word == record.name || word == "Self";
+    let generic = record.field_types().filter(|ty| {
+        mentions(ty.to_token_stream(), &is_parameter) && !mentions(ty.to_token_stream(), &is_itself)
+    });
+    generic.map(|ty| parse_quote!(#ty: #bound)).collect()
+}
+
+/// `Self: own` and a bound on each field. Under `for<…>`, one that fails only removes the impl.
+fn optional_bounds(
+    record: &Record,
+    own: &TokenStream,
+    each_field: &TokenStream,
+) -> Vec<syn::WherePredicate> {
+    let fields = record.field_types().map(|ty| parse_quote!(for<'__any> #ty: #each_field));
+    fields.chain([parse_quote!(for<'__any> Self: #own)]).collect()
+}
+
+fn device_value(record: &Record) -> TokenStream {
+    // No host reference may reach a kernel.
+    if record.generics.lifetimes().next().is_some() || record.variants.is_empty() {
+        return TokenStream::new();
+    }
+    let (private, value) = (private(Span::call_site()), quote!(::kernel_runtime::DeviceValue));
+    let tag: Option<syn::Type> = record.is_enum.then(|| parse_quote!(u32));
+    let members: Vec<&syn::Type> = tag.iter().chain(record.field_types()).collect();
+    let align = record.align();
+    let layout = quote!(#private::StructLayout::new(#align, &[#((<#members as #value>::SIZE, <#members as #value>::ALIGN)),*]));
+    let mut earlier = Vec::new();
+    let arms = record.variants.iter().enumerate().map(|(index, variant)| {
+        let ((pattern, fields), tag) = (variant.pattern("field"), record.is_enum.then_some(index as u32).into_iter());
+        let arm = quote!(#pattern => { #(__encoder.put(&#tag);)* #(__encoder.skip::<#earlier>();)* #(__encoder.put(#fields);)* });
+        earlier.extend(variant.fields.iter().map(|field| &field.ty));
+        arm
+    });
+    let arms: Vec<_> = arms.collect();
+    let items = quote! {
+        const SIZE: usize = #layout.size;
+        const ALIGN: usize = #layout.align;
+        #[inline]
+        fn encode(&self, __bytes: &mut [u8]) {
+            let mut __encoder = #private::Encoder::new::<Self>(__bytes);
+            match self { #(#arms)* }
+        }
+    };
+    let own = quote!(::core::marker::Copy + ::core::marker::Send + ::core::marker::Sync + #private::DeviceType + 'static);
+    record.implement(&value, &optional_bounds(record, &own, &value), &items)
+}
+
+/// Only with a C layout do rustc and the GPU agree on where a buffer's fields are.
+fn element(record: &Record) -> TokenStream {
+    let has_c_layout =
+        record.find("repr", |entry| entry == "C" || entry == "transparent").is_some();
+    if record.is_enum || !has_c_layout || record.generics.lifetimes().next().is_some() {
+        return TokenStream::new();
+    }
+    let (private, element) = (private(Span::call_site()), quote!(::kernel_runtime::Element));
+    let (members, types): (Vec<_>, Vec<_>) =
+        record.variants[0].fields.members().zip(record.field_types()).unzip();
+    let cells = members.iter().zip(&types).map(|(member, ty)| quote!(#private::cell::at::<Self, #ty>(__cell, ::core::mem::offset_of!(Self, #member))));
+    let cells: Vec<_> = cells.collect();
+    let items = quote! {
+        #[inline]
+        fn load(__cell: &::kernel_runtime::DeviceCell<Self>) -> Self {
+            Self { #(#members: #cells.get()),* }
+        }
+
+        #[inline]
+        fn store(__cell: &::kernel_runtime::DeviceCell<Self>, __value: Self) {
+            #(#cells.set(__value.#members);)*
+        }
+    };
+    let own = quote!(#private::Pod + ::kernel_runtime::DeviceValue);
+    record.implement(&element, &optional_bounds(record, &own, &element), &items)
+}
+
+/// Makes `impl Drop` a conflict, since the GPU would never run it.
+fn without_drop(record: &Record) -> TokenStream {
+    let span = record.name.span();
+    let (name, (generics, arguments, predicates)) = (record.name, record.generics.split_for_impl());
+    let own = quote_spanned!(span=> impl #generics DropCannotRunOnAGpu for #name #arguments #predicates {});
+    let allow = allow_lints();
+    quote! {
+        #allow
+        const _: () = {
+            trait DropCannotRunOnAGpu {}
+            impl<T: ::core::ops::Drop> DropCannotRunOnAGpu for T {}
+            #own
+        };
+    }
+}

@@ -1,0 +1,85 @@
+//! Trait definitions.
+
+use super::functions::method_twin;
+use crate::translate::twin::Setting;
+use crate::translate::{Errors, bounds};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{FnArg, ItemTrait, TraitItem, parse_quote};
+
+/// The head of a method that only marked impls have. An unmarked impl could otherwise override a
+/// default method, and the GPU would run the default.
+pub fn marker_method() -> TokenStream {
+    quote!(#[doc(hidden)] fn mark_this_impl_with_gpu_device())
+}
+
+pub fn expand(mut definition: ItemTrait, setting: &Setting, errors: &mut Errors) -> TokenStream {
+    // The host keeps `dyn Trait` where it had it, at the price of calls on slices.
+    let predicates =
+        Vec::from_iter(may_be_dyn(&definition).then(|| parse_quote!(Self: ::core::marker::Sized)));
+    let twins = twins(
+        &mut definition,
+        &Setting { predicates: predicates.clone(), ..setting.clone() },
+        errors,
+    );
+    bounds::add_to_bounds(&mut definition.supertraits);
+    add_bounds_inside(&mut definition);
+    let marker = marker_method();
+    definition.items.push(TraitItem::Verbatim(
+        quote!(#twins #[allow(dead_code)] #marker where #(#predicates),*;),
+    ));
+    definition.into_token_stream()
+}
+
+pub fn add_bounds_inside(definition: &mut ItemTrait) {
+    bounds::add_to_generics(&mut definition.generics);
+    for item in &mut definition.items {
+        if let TraitItem::Type(associated) = item {
+            bounds::add_to_bounds(&mut associated.bounds);
+            bounds::add_to_generics(&mut associated.generics);
+        }
+    }
+}
+
+pub fn twins(definition: &mut ItemTrait, setting: &Setting, errors: &mut Errors) -> TokenStream {
+    let setting = Setting { is_generic: true, is_associated: true, ..setting.clone() };
+    let twins = definition.items.iter_mut().map(|item| match item {
+        TraitItem::Fn(syn::TraitItemFn { attrs, sig, default, .. }) => {
+            method_twin(attrs, &syn::Visibility::Inherited, sig, default.as_mut(), &setting, errors)
+        }
+        TraitItem::Macro(call) => {
+            errors.add(&call.mac.path, "a macro cannot be expanded inside a marked trait: have it generate the whole trait");
+            TokenStream::new()
+        }
+        _ => TokenStream::new(),
+    });
+    twins.collect()
+}
+
+/// False only where the syntax alone rules `dyn Trait` out.
+fn may_be_dyn(definition: &ItemTrait) -> bool {
+    definition.items.iter().all(|item| match item {
+        TraitItem::Const(_) => false,
+        TraitItem::Fn(syn::TraitItemFn { sig, .. }) if sig.generics.where_clause.is_none() => {
+            let others = sig.inputs.iter().filter(|input| matches!(input, FnArg::Typed(_)));
+            let output = &sig.output;
+            sig.receiver().is_some()
+                && sig.generics.type_params().next().is_none()
+                && !mentions_self_or_impl(quote!(#(#others)* #output))
+        }
+        _ => true,
+    })
+}
+
+fn mentions_self_or_impl(tokens: TokenStream) -> bool {
+    let mut tokens = tokens.into_iter().peekable();
+    std::iter::from_fn(|| Some((tokens.next()?, tokens.peek().map(ToString::to_string)))).any(
+        |pair| match pair {
+            (TokenTree::Group(group), _) => mentions_self_or_impl(group.stream()),
+            (TokenTree::Ident(word), next) => {
+                word == "impl" || word == "Self" && !matches!(next.as_deref(), Some(":" | "as"))
+            }
+            _ => false,
+        },
+    )
+}

@@ -1,0 +1,121 @@
+//! What a name alone says about the thing that it names.
+
+use super::numeric_methods;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Path, PathArguments};
+
+/// The traits of `core` that have a twin trait, whose name has `Twin` on the end.
+const TWINNED_TRAITS: &str = "Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr Neg Not AddAssign \
+    SubAssign MulAssign DivAssign RemAssign BitAndAssign BitOrAssign BitXorAssign ShlAssign \
+    ShrAssign Index IndexMut PartialEq PartialOrd Ord Default From Into TryFrom TryInto AsRef AsMut \
+    Iterator IntoIterator DoubleEndedIterator ExactSizeIterator Sum Product";
+
+/// Traits of other crates that need no twin, or whose methods only the host calls.
+const HOST_TRAITS: &str = "Clone Copy Eq Send Sync Unpin Debug Display Hash Error FromStr Binary \
+    LowerHex UpperHex FusedIterator Pod Zeroable NoUninit AnyBitPattern Serialize Deserialize";
+
+/// The free functions of `core` that have a twin, which is found by name alone.
+const CORE_FUNCTIONS: &str = "swap replace take drop forget size_of align_of size_of_val min max \
+    min_by max_by min_by_key max_by_key identity from_fn from_ref from_mut zip once once_with empty \
+    repeat repeat_n repeat_with successors chain black_box spin_loop from_u32 from_digit";
+
+const PRIMITIVES: &str =
+    "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool char str";
+
+pub fn listed(list: &str, name: &Ident) -> bool {
+    let name = name.to_string();
+    list.split_ascii_whitespace().any(|listed| listed == name)
+}
+
+pub fn twin_name(name: &Ident) -> Ident {
+    format_ident!("{}_on_gpu", name.unraw(), span = name.span())
+}
+
+/// The module that expansions refer to, with errors in what follows reported at `span`.
+pub fn private(span: Span) -> TokenStream {
+    quote_spanned!(span=> ::kernel_runtime::__private)
+}
+
+pub fn last(path: &Path) -> &Ident {
+    &path.segments[path.segments.len() - 1].ident
+}
+
+/// By convention, the name of a type, a constructor or a constant.
+pub fn is_capitalised(name: &Ident) -> bool {
+    name.unraw().to_string().trim_start_matches('_').starts_with(char::is_uppercase)
+}
+
+/// By convention, the name of a constant.
+pub fn is_in_capitals(name: &Ident) -> bool {
+    is_capitalised(name) && !name.unraw().to_string().contains(char::is_lowercase)
+}
+
+pub fn is_type(name: &Ident) -> bool {
+    is_capitalised(name) || listed(PRIMITIVES, name)
+}
+
+pub fn is_host_trait(path: &Path) -> bool {
+    listed(HOST_TRAITS, last(path))
+}
+
+/// `MulTwin<f32>` for `Mul<f32, Output = Self>`.
+pub fn twin_trait(path: &Path) -> Option<Path> {
+    let segment = path.segments.last()?;
+    let name = match &segment.ident {
+        name if name == "Eq" => "PartialEq".into(),
+        name if listed(TWINNED_TRAITS, name) => name.to_string(),
+        _ => return None,
+    };
+    let mut arguments = segment.arguments.clone();
+    if let PathArguments::AngleBracketed(list) = &mut arguments {
+        let is_type = |argument: &_| matches!(argument, syn::GenericArgument::Type(_));
+        list.args = std::mem::take(&mut list.args).into_iter().filter(is_type).collect();
+    }
+    let span = segment.ident.span();
+    let (private, name) = (private(span), format_ident!("{name}Twin", span = span));
+    Some(syn::parse_quote!(#private::traits::#name #arguments))
+}
+
+/// The type whose `on_gpu` serves when `path` names a function that brings no twin of its own.
+pub fn fallback_twin(path: &Path) -> (TokenStream, bool) {
+    let name = last(path);
+    let private = private(name.span());
+    if !listed(CORE_FUNCTIONS, name) {
+        return (quote!(#private::probe::UnmarkedFunction), false);
+    }
+    // Two modules have a `from_fn`, a `from_ref` and a `from_mut`.
+    let module = path.segments.iter().rev().nth(1).map(|segment| segment.ident.to_string());
+    let name = match (module.as_deref(), name.to_string().starts_with("from_")) {
+        (Some(module @ ("iter" | "slice")), true) => format_ident!("{module}_{name}"),
+        _ => name.clone(),
+    };
+    (quote!(#private::functions::#name), true)
+}
+
+/// The library's trait that holds the twin of `primitive::method`, if that is an inherent method.
+pub fn numeric_twins(primitive: &Ident, method: &Ident) -> Option<Ident> {
+    let classes: &[&str] = match primitive.to_string().as_bytes() {
+        _ if !listed(PRIMITIVES, primitive) => &[],
+        [b'f', ..] => &["Float"],
+        [b'i', ..] => &["Integer", "Signed"],
+        [b'u', ..] => &["Integer", "Unsigned"],
+        _ => &[],
+    };
+    let class = classes.iter().find(|class| listed(numeric_methods::of(class), method))?;
+    Some(format_ident!("{class}Twins", span = method.span()))
+}
+
+pub fn is_numeric_method(method: &Ident) -> bool {
+    numeric_methods::CLASSES.iter().any(|(_, methods)| listed(methods, method))
+}
+
+/// The part of a name that any C++ compiler takes. The caller makes it unique.
+pub fn ascii(name: &Ident) -> String {
+    let name = name.unraw().to_string();
+    let words: Vec<&str> =
+        name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name = words.join("_");
+    if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("v{name}") }
+}

@@ -1,0 +1,266 @@
+//! A function's twin: the same signature, with a result that describes the function to the linker.
+
+use super::body::{self, Context};
+use super::names::private;
+use super::{Errors, bounds};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, FnArg, Pat, Type, parse_quote};
+
+/// A function as it was written.
+pub struct Source<'a> {
+    pub attrs: &'a [Attribute],
+    pub sig: &'a syn::Signature,
+    pub block: Option<&'a syn::Block>,
+}
+
+/// Where a function stands.
+#[derive(Clone, Default)]
+pub struct Setting {
+    pub is_library: bool,
+    /// Whether the enclosing item has type parameters, as every trait does.
+    pub is_generic: bool,
+    pub is_associated: bool,
+    /// The type of `self`, where the twin's own `Self` is another.
+    pub self_type: Option<Type>,
+    pub predicates: Vec<syn::WherePredicate>,
+}
+
+/// One parameter, as the probe binds it.
+pub struct Parameter {
+    pub pattern: Pat,
+    /// An expression for the slot of its type.
+    pub slot: TokenStream,
+}
+
+/// Twins repeat the user's code in odd forms, and the real function reports its own lints.
+pub fn allow_lints() -> TokenStream {
+    quote! {
+        #[allow(warnings, unused, nonstandard_style, deprecated, overflowing_literals, missing_docs)]
+        #[allow(trivial_casts, trivial_numeric_casts, unused_results, unused_qualifications, unreachable_pub)]
+        #[allow(elided_lifetimes_in_paths, single_use_lifetimes, unsafe_op_in_unsafe_fn, let_underscore_drop)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    }
+}
+
+/// The twin of a function, without a visibility.
+pub fn function(
+    name: &Ident,
+    source: &Source,
+    setting: &Setting,
+    errors: &mut Errors,
+) -> TokenStream {
+    check_signature(source.sig, errors);
+    let mut sig = source.sig.clone();
+    bounds::add_to_signature(&mut sig);
+    sig.generics.make_where_clause().predicates.extend(setting.predicates.iter().cloned());
+    let private = private(Span::call_site());
+    let result = result_type(&sig);
+    let inputs = sig.inputs.iter().enumerate().map(|(index, input)| match input {
+        FnArg::Receiver(receiver) => quote!(#receiver),
+        FnArg::Typed(syn::PatType { ty, .. }) => {
+            let name = argument(index);
+            quote!(#name: #ty)
+        }
+    });
+    let (unsafety, generics, predicates) =
+        (&sig.unsafety, &sig.generics, &sig.generics.where_clause);
+    let header = quote! {
+        #unsafety fn #name #generics (#(#inputs),*)
+            -> #private::Call<#result, impl #private::Describe> #predicates
+    };
+    if source.block.is_none() && leaf_text(source.attrs).is_none() {
+        return quote!(#header;);
+    }
+
+    // A type with `impl` in it cannot be written in an expression, so its slot comes from outside.
+    let mut outer_slots = Vec::new();
+    let parameters = parameters(source.sig, setting, |index, ty| {
+        let name = argument(index);
+        if has_impl_trait(ty) {
+            outer_slots.push(quote!(let #name = #private::probe::slot_of(&#name);));
+            return quote!(#name);
+        }
+        slot(ty)
+    });
+    let result_slot = format_ident!("__result", span = Span::mixed_site());
+    let mut inferred = result_type(source.sig);
+    InferImplTrait(false).visit_type_mut(&mut inferred);
+    let definition = definition(source, setting, &parameters, quote!(#result_slot), false, errors);
+    quote! {
+        #header {
+            let #result_slot = ::core::marker::PhantomData::<#inferred>;
+            #(#outer_slots)*
+            #private::twin(#result_slot, move || #definition)
+        }
+    }
+}
+
+pub fn kernel_definition(source: &Source, errors: &mut Errors) -> TokenStream {
+    let setting = Setting::default();
+    let parameters = parameters(source.sig, &setting, |_, ty| slot(ty));
+    let definition =
+        definition(source, &setting, &parameters, slot(&parse_quote!(())), true, errors);
+    let allow = allow_lints();
+    quote!({ #allow let definition = #definition; #[allow(clippy::let_and_return)] definition })
+}
+
+fn definition(
+    source: &Source,
+    setting: &Setting,
+    parameters: &[Parameter],
+    result: TokenStream,
+    is_kernel: bool,
+    errors: &mut Errors,
+) -> TokenStream {
+    let private = private(Span::call_site());
+    let mut extra_holes = pointees(source.sig, setting);
+    let stands_for = attribute(source.attrs, "stands_for").map(|path| quote!(.stands_for(#path)));
+    if let Some((text, ordered)) = leaf_text(source.attrs) {
+        // A leaf builds its result out of the linker's sight.
+        for (name, read) in [("builds", quote!(built)), ("describes", quote!(described))] {
+            let slot = attribute(source.attrs, name).map(|ty| slot(&Type::Verbatim(ty)));
+            extra_holes.extend(slot.map(|slot| quote!(#private::Hole::#read(#slot))));
+        }
+        let slots = parameters.iter().map(|parameter| &parameter.slot);
+        return quote! {
+            #private::Function::new(#text, #private::Kind::Leaf { ordered: #ordered }, &[
+                #private::Hole::named(#result), #(#private::Hole::named(#slots),)* #(#extra_holes),*
+            ]) #stands_for
+        };
+    }
+    let track_caller = source.attrs.iter().any(|attr| attr.path().is_ident("track_caller"));
+    let kind = match setting.is_library {
+        true => quote!(#private::Kind::Library),
+        false => quote! {
+            #private::Kind::User {
+                overflow_checks: ::core::cfg!(debug_assertions),
+                track_caller: #track_caller,
+            }
+        },
+    };
+    let has_type_parameters = source.sig.generics.type_params().next().is_some();
+    let context = Context {
+        name: &source.sig.ident,
+        is_kernel,
+        is_library: setting.is_library,
+        is_generic: setting.is_generic || has_type_parameters,
+        is_associated: setting.is_associated,
+        is_unsafe: source.sig.unsafety.is_some(),
+    };
+    let errors_before = errors.0.len();
+    let empty = parse_quote!({});
+    let walked = body::walk(context, parameters, result, source.block.unwrap_or(&empty), errors);
+    if errors.0.len() > errors_before || errors_before > 0 {
+        // A probe with gaps in it would only add errors of its own.
+        return quote!(#private::probe::any());
+    }
+    let body::Walked { template, probe, holes } = walked;
+    quote!({
+        #probe
+        #private::Function::new(#template, #kind, &[#(#holes,)* #(#extra_holes),*]) #stands_for
+    })
+}
+
+fn check_signature(sig: &syn::Signature, errors: &mut Errors) {
+    if let Some(token) = &sig.asyncness {
+        errors.add(token, "GPU code cannot be `async`: make it a plain function");
+    }
+    body::reject_host_types(sig, errors);
+}
+
+fn argument(index: usize) -> Ident {
+    format_ident!("__argument_{index}", span = Span::mixed_site())
+}
+
+fn slot(ty: &Type) -> TokenStream {
+    quote_spanned!(ty.span()=> ::core::marker::PhantomData::<#ty>)
+}
+
+fn result_type(sig: &syn::Signature) -> Type {
+    match &sig.output {
+        syn::ReturnType::Type(_, ty) if matches!(**ty, Type::Never(_)) => {
+            parse_quote!(::kernel_runtime::__private::Never)
+        }
+        syn::ReturnType::Type(_, ty) => (**ty).clone(),
+        syn::ReturnType::Default => parse_quote!(()),
+    }
+}
+
+fn input_type(input: &FnArg, setting: &Setting) -> Type {
+    match (input, &setting.self_type) {
+        (FnArg::Typed(typed), _) => (*typed.ty).clone(),
+        (FnArg::Receiver(receiver), None) => (*receiver.ty).clone(),
+        (FnArg::Receiver(syn::Receiver { reference: None, .. }), Some(ty)) => ty.clone(),
+        (FnArg::Receiver(syn::Receiver { mutability, .. }), Some(ty)) => {
+            parse_quote!(&#mutability #ty)
+        }
+    }
+}
+
+fn parameters(
+    sig: &syn::Signature,
+    setting: &Setting,
+    mut slot: impl FnMut(usize, &Type) -> TokenStream,
+) -> Vec<Parameter> {
+    let parameters = sig.inputs.iter().enumerate().map(|(index, input)| {
+        let pattern = match input {
+            FnArg::Typed(typed) => (*typed.pat).clone(),
+            FnArg::Receiver(receiver) => {
+                let mutability = receiver.mutability.filter(|_| receiver.reference.is_none());
+                let name = body::self_name(receiver.self_token.span);
+                parse_quote!(#mutability #name)
+            }
+        };
+        Parameter { pattern, slot: slot(index, &input_type(input, setting)) }
+    });
+    parameters.collect()
+}
+
+/// Holes for what the parameters point to. A caller may borrow with no syntax, and so name nothing.
+fn pointees(sig: &syn::Signature, setting: &Setting) -> Vec<TokenStream> {
+    let private = private(Span::call_site());
+    let holes = sig.inputs.iter().filter_map(|input| {
+        let Type::Reference(reference) = input_type(input, setting) else { return None };
+        let target = &reference.elem;
+        (!has_impl_trait(target)).then(|| match **target {
+            Type::Slice(_) => {
+                quote!(#private::Hole::built(::core::marker::PhantomData::<&#target>))
+            }
+            _ => quote!(#private::Hole::named(::core::marker::PhantomData::<#target>)),
+        })
+    });
+    holes.collect()
+}
+
+/// The arguments of one of the library's own attributes.
+pub fn attribute(attrs: &[Attribute], name: &str) -> Option<TokenStream> {
+    let attr = attrs.iter().find(|attr| attr.path().is_ident(name))?;
+    Some(attr.meta.require_list().ok()?.tokens.clone())
+}
+
+/// The text of `#[cpp("…")]` or `#[cpp_ordered("…")]`, and whether it was the second.
+fn leaf_text(attrs: &[Attribute]) -> Option<(TokenStream, bool)> {
+    let pure = attribute(attrs, "cpp").map(|text| (text, false));
+    pure.or_else(|| attribute(attrs, "cpp_ordered").map(|text| (text, true)))
+}
+
+fn has_impl_trait(ty: &Type) -> bool {
+    let mut visitor = InferImplTrait(false);
+    visitor.visit_type_mut(&mut ty.clone());
+    visitor.0
+}
+
+/// Replaces each `impl Trait` by `_`, and notes whether there was one.
+struct InferImplTrait(bool);
+
+impl VisitMut for InferImplTrait {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        if let Type::ImplTrait(_) = ty {
+            (*ty, self.0) = (parse_quote!(_), true);
+        }
+        visit_mut::visit_type_mut(self, ty);
+    }
+}

@@ -1,0 +1,144 @@
+//! What the macros write in place of `y[i]`, `y[i].field` and the methods of a slice of cells.
+
+use super::{DeviceCell, Element};
+use kernel_macros::gpu_library;
+use std::ops::{Deref, DerefMut};
+
+/// What reading an element gives. rustc prints the name when code tries to change one in place.
+#[allow(non_camel_case_types)]
+pub struct CopyOfElement_ChangeALocalAndAssignItBack<T>(T);
+
+impl<T> Deref for CopyOfElement_ChangeALocalAndAssignItBack<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// A value that goes to its cell when the statement ends.
+pub struct Pending<'a, T: Element>(&'a DeviceCell<T>, T);
+
+impl<T: Element> Deref for Pending<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.1
+    }
+}
+
+impl<T: Element> DerefMut for Pending<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.1
+    }
+}
+
+impl<T: Element> Drop for Pending<'_, T> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.set(self.1);
+    }
+}
+
+/// `y[i]` as a value.
+#[inline]
+pub fn read<T: Element>(cell: &DeviceCell<T>) -> CopyOfElement_ChangeALocalAndAssignItBack<T> {
+    CopyOfElement_ChangeALocalAndAssignItBack(cell.get())
+}
+
+/// `y[i]` before `=`.
+#[inline]
+pub fn write<T: Element>(cell: &DeviceCell<T>) -> Pending<'_, T> {
+    Pending(cell, T::zeroed())
+}
+
+/// `y[i]` before `+=` and the like.
+#[inline]
+pub fn edit<T: Element>(cell: &DeviceCell<T>) -> Pending<'_, T> {
+    Pending(cell, cell.get())
+}
+
+/// The cell of one field, which other threads can write while this one writes its neighbour.
+#[inline]
+pub fn field<T: Element, F: Element>(
+    cell: &DeviceCell<T>,
+    field: impl Fn(&T) -> &F,
+) -> &DeviceCell<F> {
+    let sample = T::zeroed();
+    at(cell, std::ptr::from_ref(field(&sample)).addr().wrapping_sub((&raw const sample).addr()))
+}
+
+/// The cell of the field that lies `offset` bytes into an element.
+#[inline]
+pub fn at<T: Element, F: Element>(cell: &DeviceCell<T>, offset: usize) -> &DeviceCell<F> {
+    let is_inside = offset <= size_of::<T>() && size_of::<F>() <= size_of::<T>() - offset;
+    let is_aligned = align_of::<F>() <= align_of::<T>() && offset.is_multiple_of(align_of::<F>());
+    assert!(is_inside && is_aligned, "a field of an output's element must be the element's own");
+    // SAFETY: the field was just seen to be aligned and inside the cell, and any bits are an `F`.
+    unsafe { &*cell.0.get().byte_add(offset).cast::<DeviceCell<F>>() }
+}
+
+/// `y.swap(a, b)`
+#[gpu_library(real)]
+#[inline]
+#[track_caller]
+pub fn swap<T: Element>(cells: &[DeviceCell<T>], a: usize, b: usize) {
+    let (first, second) = (cells[a], cells[b]);
+    cells[a] = second;
+    cells[b] = first;
+}
+
+/// `y.fill(value)`
+#[gpu_library(real)]
+#[inline]
+pub fn fill<T: Element>(cells: &[DeviceCell<T>], value: T) {
+    for index in 0..cells.len() {
+        cells[index] = value;
+    }
+}
+
+/// `y.copy_from_slice(source)`
+#[gpu_library(real)]
+#[inline]
+#[track_caller]
+pub fn copy_from_slice<T: Element>(cells: &[DeviceCell<T>], source: &[T]) {
+    let (from, to) = (source.len(), cells.len());
+    assert!(
+        from == to,
+        "copy_from_slice: source slice length ({from}) does not match destination slice length ({to})"
+    );
+    for index in 0..to {
+        cells[index] = source[index];
+    }
+}
+
+/// `y.iter()`, which gives copies since other threads may write the elements.
+#[gpu_library(real)]
+#[inline]
+pub fn iter<T: Element>(cells: &[DeviceCell<T>]) -> Values<'_, T> {
+    Values { cells, next: 0 }
+}
+
+/// The values in a slice of cells.
+#[gpu_library]
+pub struct Values<'a, T> {
+    cells: &'a [DeviceCell<T>],
+    next: usize,
+}
+
+#[gpu_library(real)]
+impl<T: Element> Iterator for Values<'_, T> {
+    type Item = T;
+
+    #[inline]
+    fn next(&mut self) -> Option<T> {
+        if self.next >= self.cells.len() {
+            return None;
+        }
+        self.next += 1;
+        Some(self.cells[self.next - 1].get())
+    }
+}

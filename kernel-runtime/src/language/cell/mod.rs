@@ -1,0 +1,165 @@
+//! Memory that many threads write.
+
+pub mod access;
+
+use super::DeviceValue;
+use crate::link::describe::{DeviceType, Facts, Shape, Shaped, name};
+use kernel_macros::gpu_library;
+use std::any::TypeId;
+use std::cell::UnsafeCell;
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::sync::atomic::{
+    AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed,
+};
+
+/// A type that buffers and a kernel's slices can hold.
+///
+/// It is implemented for numbers, for arrays of elements, and for each `#[repr(C)]` struct of
+/// elements that is marked `#[gpu_device]` and derives `bytemuck::Pod`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be an element of a kernel's slice",
+    label = "not an element type",
+    note = "a struct of your own needs `#[gpu_device]`, `#[repr(C)]` and `#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]`",
+    note = "racing threads can leave any bits in an element, so use `u8` or `u32` for a `bool`, a `char` or an enum"
+)]
+pub trait Element: DeviceValue + bytemuck::Pod {
+    /// Reads a cell on the CPU, one scalar at a time, since racing accesses may not differ in size.
+    #[doc(hidden)]
+    fn load(cell: &DeviceCell<Self>) -> Self;
+    /// Writes a cell in the same way.
+    #[doc(hidden)]
+    fn store(cell: &DeviceCell<Self>, value: Self);
+}
+
+/// An element that many threads may write.
+///
+/// Inside a kernel, a `&mut [T]` parameter is a `&[DeviceCell<T>]`, which is also the type to give
+/// a helper that takes it. Indexing such a slice reads and writes its cells, so `y[i] += 1` works.
+/// Threads that race on one cell get an unspecified value, and nothing worse.
+#[repr(transparent)]
+pub struct DeviceCell<T>(UnsafeCell<T>);
+
+// SAFETY: every access is a relaxed atomic on one scalar, and any bits are a valid element.
+unsafe impl<T: Element> Sync for DeviceCell<T> {}
+
+#[gpu_library(real)]
+impl<T: Element> DeviceCell<T> {
+    /// Reads the element.
+    #[inline]
+    #[cpp_ordered("(*$1)")]
+    pub fn get(&self) -> T {
+        T::load(self)
+    }
+
+    /// Writes the element.
+    #[inline]
+    #[cpp_ordered("*$1 = $2")]
+    pub fn set(&self, value: T) {
+        T::store(self, value);
+    }
+
+    /// Replaces the element with what `change` makes of it. This is a read and a write, not atomic.
+    #[inline]
+    pub fn update(&self, change: impl FnOnce(T) -> T) {
+        self.set(change(self.get()));
+    }
+}
+
+impl<T: Element> DeviceCell<T> {
+    /// Views memory that the host has to itself as cells, so that it can call a helper that takes them.
+    pub fn from_mut_slice(elements: &mut [T]) -> &[Self] {
+        // SAFETY: a cell has its element's layout, and the borrow keeps all other access away.
+        unsafe { std::slice::from_raw_parts(elements.as_mut_ptr().cast(), elements.len()) }
+    }
+}
+
+impl<T, const N: usize> Deref for DeviceCell<[T; N]> {
+    type Target = [DeviceCell<T>];
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        // SAFETY: a cell of an array has the layout of an array of cells.
+        unsafe { std::slice::from_raw_parts(self.0.get().cast(), N) }
+    }
+}
+
+impl<T: Element + std::fmt::Debug> std::fmt::Debug for DeviceCell<T> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.get().fmt(formatter)
+    }
+}
+
+impl<T> Shaped for DeviceCell<T> {
+    fn shape(facts: &mut Facts) -> Shape {
+        Shape::Alias(name::<T>(facts))
+    }
+}
+
+impl<T: DeviceType> DeviceType for DeviceCell<T> {
+    fn describe(facts: &mut Facts) -> TypeId {
+        facts.describe::<Self>(&[T::describe])
+    }
+}
+
+macro_rules! scalars {
+    ($($atomic:ident: $($type:ty),*;)*) => {$($(
+        impl Element for $type {
+            #[inline]
+            fn load(cell: &DeviceCell<Self>) -> Self {
+                // SAFETY: the cell is live and aligned, and every access to it is such an atomic.
+                bytemuck::cast(unsafe { $atomic::from_ptr(cell.0.get().cast()) }.load(Relaxed))
+            }
+
+            #[inline]
+            fn store(cell: &DeviceCell<Self>, value: Self) {
+                // SAFETY: as in `load`.
+                unsafe { $atomic::from_ptr(cell.0.get().cast()) }.store(bytemuck::cast(value), Relaxed);
+            }
+        }
+    )*)*};
+}
+scalars! {
+    AtomicU8: u8, i8;
+    AtomicU16: u16, i16;
+    AtomicU32: u32, i32, f32;
+    AtomicU64: u64, i64, f64;
+    AtomicUsize: usize, isize;
+}
+
+macro_rules! wide_scalars {
+    ($($type:ty),*) => {$(
+        impl Element for $type {
+            #[inline]
+            fn load(cell: &DeviceCell<Self>) -> Self {
+                bytemuck::cast(access::at::<Self, [u64; 2]>(cell, 0).get())
+            }
+
+            #[inline]
+            fn store(cell: &DeviceCell<Self>, value: Self) {
+                access::at::<Self, [u64; 2]>(cell, 0).set(bytemuck::cast(value));
+            }
+        }
+    )*};
+}
+wide_scalars!(u128, i128);
+
+impl<T: Element, const N: usize> Element for [T; N] {
+    #[inline]
+    fn load(cell: &DeviceCell<Self>) -> Self {
+        std::array::from_fn(|index| cell[index].get())
+    }
+
+    #[inline]
+    fn store(cell: &DeviceCell<Self>, value: Self) {
+        cell.iter().zip(value).for_each(|(cell, value)| cell.set(value));
+    }
+}
+
+impl<T: ?Sized + Send + Sync + 'static> Element for PhantomData<T> {
+    fn load(_: &DeviceCell<Self>) -> Self {
+        Self
+    }
+
+    fn store(_: &DeviceCell<Self>, _: Self) {}
+}

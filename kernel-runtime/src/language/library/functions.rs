@@ -1,0 +1,1 @@
+//! The twins of `core`'s free functions, which the macros find by name.

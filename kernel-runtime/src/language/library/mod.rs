@@ -1,0 +1,58 @@
+//! `core` for GPUs, written in Rust and linked on demand. The CPU runs the real `core`.
+//!
+//! `#[gpu_library]` is `#[gpu_device]` for code that stands in for another crate's. Such code
+//! reports panics at the user's call, and checks for overflow if the user's code does.
+//!
+//! | on | it emits |
+//! | --- | --- |
+//! | `fn` | only the twin. `#[stands_for(core::mem::swap::<T>)]` names the real function |
+//! | `impl Add for T`, `trait AddTwin` | only the twin trait's impl, or the twin trait |
+//! | `impl<T> [T]`, with `(SliceTwins)` | a trait of that name with the twins of inherent methods |
+//! | `struct`, `enum` | the type and its shape. `(foreign)` restates one of `core`'s, and `(endless)` marks an iterator that may never end |
+//! | anything, with `(real)` | the item and its twins, as `#[gpu_device]` does |
+//!
+//! A function with `#[cpp("…")]` is a leaf: one C++ expression, in brackets or a call, in which `$0`
+//! is the result's type and `$1`… are the arguments. It must depend on their values alone, or else
+//! be `#[cpp_ordered("…")]`. If it builds an array or a struct, `#[builds(Type)]` says so, or
+//! `#[describes(Type)]` if it builds the parts too.
+//!
+//! Since only twins are compiled, a body may call any method that has one, whatever its bounds.
+
+mod compare;
+pub mod functions;
+mod index;
+mod iterator;
+mod model;
+mod number;
+pub mod operators;
+mod option;
+mod range;
+mod slice;
+
+pub use option::attempt;
+
+/// Every twin trait, by name.
+pub mod traits {
+    pub use super::compare::*;
+    pub use super::index::*;
+    pub use super::iterator::*;
+    pub use super::number::*;
+    pub use super::operators::traits::*;
+    pub use super::option::*;
+    pub use super::range::*;
+    pub use super::slice::*;
+}
+
+/// The traits that every probe has in scope: those of `core`'s prelude, and the inherent methods.
+pub mod twins {
+    pub use super::compare::{PartialEqTwin as _, PartialOrdTwin as _};
+    pub use super::index::{Indexed as _, MarkedIndexMut as _, UnmarkedIndexMut as _};
+    pub use super::iterator::{IntoIteratorTwin as _, IteratorTwin as _};
+    pub use super::number::{FloatTwins as _, IntegerTwins as _};
+    pub use super::range::RangeInclusiveTwins as _;
+    pub use super::slice::SliceTwins as _;
+    pub use crate::link::describe::probe::MissingTwin as _;
+    pub use crate::link::describe::{
+        ConstructorConstant as _, KnownConstant as _, ShapedConstant as _,
+    };
+}

@@ -1,0 +1,43 @@
+//! Stands in for those of `core`'s types whose fields are private.
+
+use kernel_macros::gpu_library;
+
+/// One of `core`'s types, which a GPU holds as a struct of ours.
+pub trait Modelled {
+    /// That struct.
+    type Model;
+}
+
+/// `models! { [generics] Real => Model; … }`
+macro_rules! models {
+    ($([$($generics:tt)*] $real:ty => $model:ty;)*) => {$(
+        impl<$($generics)*> $crate::language::library::model::Modelled for $real {
+            type Model = $model;
+        }
+
+        impl<$($generics)*> $crate::link::describe::Shaped for $real {
+            fn shape(facts: &mut $crate::link::describe::Facts) -> $crate::link::describe::Shape {
+                $crate::link::describe::Shape::Alias(facts.shape::<$model>())
+            }
+        }
+    )*};
+}
+pub(super) use models;
+
+/// A value of the real type.
+#[gpu_library]
+#[cpp("$1")]
+#[builds(T)]
+pub fn from_model<T: Modelled + crate::link::describe::Shaped>(model: T::Model) -> T;
+
+#[gpu_library]
+#[cpp("$1")]
+pub fn into_model<T: Modelled>(real: T) -> T::Model;
+
+#[gpu_library]
+#[cpp("$1")]
+pub fn model<T: Modelled>(real: &T) -> &T::Model;
+
+#[gpu_library]
+#[cpp("$1")]
+pub fn model_mut<T: Modelled>(real: &mut T) -> &mut T::Model;

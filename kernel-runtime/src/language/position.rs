@@ -1,0 +1,85 @@
+//! Where a thread is in its launch.
+
+use crate::backend::cpu;
+use kernel_macros::{gpu_device, gpu_library};
+
+/// A position or an extent in a launch.
+#[gpu_device]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Dim3 {
+    /// The dimension whose neighbouring threads should touch neighbouring memory.
+    pub x: usize,
+    /// The second dimension.
+    pub y: usize,
+    /// The third dimension.
+    pub z: usize,
+}
+
+macro_rules! positions {
+    ($($(#[$doc:meta])* $name:ident: $cpp:literal)*) => {$(
+        $(#[$doc])*
+        ///
+        /// # Panics
+        /// Outside a launch.
+        #[gpu_library(real)]
+        #[inline]
+        #[track_caller]
+        #[cpp($cpp)]
+        #[describes(Dim3)]
+        pub fn $name() -> Dim3 {
+            let [x, y, z] = cpu::$name();
+            Dim3 { x, y, z }
+        }
+    )*};
+}
+
+positions! {
+    /// This thread's position in its block.
+    thread_idx: "rs_thread_idx<$0>()"
+    /// This block's position in the grid.
+    block_idx: "rs_block_idx<$0>()"
+    /// The number of threads in a block.
+    block_dim: "rs_block_dim<$0>()"
+    /// The number of blocks in the grid.
+    grid_dim: "rs_grid_dim<$0>()"
+    /// This thread's position among all threads: `block_idx() * block_dim() + thread_idx()`.
+    global_idx: "rs_global_idx<$0>()"
+}
+
+/// This thread's share of `0..len`, along x. Together, the threads of any grid cover it once.
+///
+/// # Panics
+/// Outside a launch.
+#[gpu_library(real)]
+#[inline]
+#[track_caller]
+pub fn grid_stride(len: usize) -> GridStride {
+    // No grid gets through 2⁶³ indices, and below that a step cannot wrap.
+    const LONGEST: usize = usize::MAX / 2;
+    let end = if len < LONGEST { len } else { LONGEST };
+    GridStride { next: global_idx().x, end, step: grid_dim().x.wrapping_mul(block_dim().x) }
+}
+
+/// The iterator that [`grid_stride`] returns.
+#[gpu_library]
+#[derive(Clone, Debug)]
+pub struct GridStride {
+    next: usize,
+    end: usize,
+    step: usize,
+}
+
+#[gpu_library(real)]
+impl Iterator for GridStride {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let index = self.next;
+        if index >= self.end {
+            return None;
+        }
+        self.next = index.wrapping_add(self.step);
+        Some(index)
+    }
+}

@@ -1,0 +1,128 @@
+//! Values that can be a kernel's arguments, and their form on a GPU.
+
+use crate::link::describe::{DeviceType, for_tuples};
+use std::marker::PhantomData;
+
+/// A type whose values can be kernel arguments.
+///
+/// It is implemented for numbers, `bool` and `char`; for arrays, tuples, `Option`s and `Result`s
+/// of such values; and for each `Copy` type marked `#[gpu_device]` that holds no reference.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be passed to a kernel by value",
+    label = "not a device value",
+    note = "a struct or enum of your own needs `#[gpu_device]` and `#[derive(Clone, Copy)]`, and may hold no reference"
+)]
+pub trait DeviceValue: DeviceType + Copy + Send + Sync + 'static {
+    /// Its size on a GPU.
+    #[doc(hidden)]
+    const SIZE: usize;
+    /// Its alignment on a GPU.
+    #[doc(hidden)]
+    const ALIGN: usize;
+    /// Writes the GPU's form of the value to the first `SIZE` bytes.
+    #[doc(hidden)]
+    fn encode(&self, bytes: &mut [u8]);
+}
+
+/// The size and alignment of a C++ struct that leaves its empty members out.
+pub struct StructLayout {
+    /// In bytes.
+    pub size: usize,
+    /// In bytes.
+    pub align: usize,
+}
+
+impl StructLayout {
+    /// From the least alignment that is asked for, and each member's size and alignment.
+    pub const fn new(mut align: usize, mut members: &[(usize, usize)]) -> Self {
+        let mut size = 0_usize;
+        while let [(member_size, member_align), rest @ ..] = members {
+            if *member_size > 0 {
+                size = size.next_multiple_of(*member_align) + *member_size;
+                align = if *member_align > align { *member_align } else { align };
+            }
+            members = rest;
+        }
+        Self { size: size.next_multiple_of(align), align }
+    }
+}
+
+/// Writes the members of a struct, one after another.
+pub struct Encoder<'a> {
+    bytes: &'a mut [u8],
+    end: usize,
+}
+
+impl<'a> Encoder<'a> {
+    /// Starts a `T`. Its padding, and the fields of its other variants, are zero.
+    #[inline]
+    pub fn new<T: DeviceValue>(bytes: &'a mut [u8]) -> Self {
+        bytes[..T::SIZE].fill(0);
+        Self { bytes, end: 0 }
+    }
+
+    /// Passes over a member, and returns where it starts.
+    #[inline]
+    pub fn skip<T: DeviceValue>(&mut self) -> usize {
+        let start = if T::SIZE == 0 { self.end } else { self.end.next_multiple_of(T::ALIGN) };
+        self.end = start + T::SIZE;
+        start
+    }
+
+    /// Writes a member.
+    #[inline]
+    pub fn put<T: DeviceValue>(&mut self, member: &T) {
+        let start = self.skip::<T>();
+        member.encode(&mut self.bytes[start..]);
+    }
+}
+
+macro_rules! scalars {
+    ($($type:ty),*) => {$(
+        impl DeviceValue for $type {
+            const SIZE: usize = size_of::<Self>();
+            const ALIGN: usize = size_of::<Self>();
+
+            #[inline]
+            fn encode(&self, bytes: &mut [u8]) {
+                bytes[..Self::SIZE].copy_from_slice(bytemuck::bytes_of(self));
+            }
+        }
+    )*};
+}
+scalars!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64, bool, char);
+
+impl<T: DeviceValue, const N: usize> DeviceValue for [T; N] {
+    const SIZE: usize = N * T::SIZE;
+    const ALIGN: usize = T::ALIGN;
+
+    #[inline]
+    fn encode(&self, bytes: &mut [u8]) {
+        for (index, element) in self.iter().enumerate() {
+            element.encode(&mut bytes[index * T::SIZE..]);
+        }
+    }
+}
+
+impl<T: ?Sized + Send + Sync + 'static> DeviceValue for PhantomData<T> {
+    const SIZE: usize = 0;
+    const ALIGN: usize = 1;
+
+    fn encode(&self, _: &mut [u8]) {}
+}
+
+macro_rules! tuple {
+    ($($index:tt: $type:ident)*) => {
+        impl<$($type: DeviceValue),*> DeviceValue for ($($type,)*) {
+            const SIZE: usize = StructLayout::new(1, &[$(($type::SIZE, $type::ALIGN)),*]).size;
+            const ALIGN: usize = StructLayout::new(1, &[$(($type::SIZE, $type::ALIGN)),*]).align;
+
+            #[inline]
+            fn encode(&self, bytes: &mut [u8]) {
+                let _encoder = &mut Encoder::new::<Self>(bytes);
+                $(_encoder.put(&self.$index);)*
+            }
+        }
+    };
+}
+for_tuples!(tuple);

@@ -1,0 +1,170 @@
+//! The shapes of the types that the language itself provides.
+
+use super::{Datum, DeviceType, Fact, Facts, Joiner, Record, Shape, Shaped, Variant, name};
+use std::any::TypeId;
+use std::marker::PhantomData;
+
+fn split_all<T>(elements: &[T], facts: &Facts) -> Option<Datum> {
+    Some(Datum::Parts(
+        0,
+        elements.iter().map(|element| facts.read(element)).collect::<Option<_>>()?,
+    ))
+}
+
+fn join_all<T>(datum: &Datum, joiner: &Joiner) -> Option<Vec<T>> {
+    let Datum::Parts(_, parts) = datum else { return None };
+    parts.iter().map(|part| joiner.build(part)).collect()
+}
+
+impl<T, const N: usize> Shaped for [T; N] {
+    fn shape(facts: &mut Facts) -> Shape {
+        // An array turns into a slice with no syntax.
+        facts.shape::<&[T]>();
+        Shape::Array(name::<T>(facts), N)
+    }
+
+    fn split(&self, facts: &Facts) -> Option<Datum> {
+        split_all(self, facts)
+    }
+
+    fn join(datum: &Datum, joiner: &Joiner) -> Option<Self> {
+        join_all(datum, joiner)?.try_into().ok()
+    }
+}
+
+impl<T: DeviceType, const N: usize> DeviceType for [T; N] {
+    fn describe(facts: &mut Facts) -> TypeId {
+        facts.describe::<Self>(&[T::describe])
+    }
+}
+
+impl<T> Shaped for &[T] {
+    fn shape(facts: &mut Facts) -> Shape {
+        let element = name::<T>(facts);
+        Shape::SliceReference(facts.learn(name::<[T]>, Fact::Slice(element)))
+    }
+
+    fn split(&self, facts: &Facts) -> Option<Datum> {
+        split_all(self, facts)
+    }
+
+    fn join(datum: &Datum, joiner: &Joiner) -> Option<Self> {
+        // SAFETY: a joiner's values are dropped before it is.
+        Some(unsafe { joiner.keep(join_all(datum, joiner)?) })
+    }
+}
+
+impl<T: DeviceType> DeviceType for [T] {
+    fn describe(facts: &mut Facts) -> TypeId {
+        facts.describe::<&[T]>(&[T::describe]);
+        name::<Self>(facts)
+    }
+}
+
+impl Shaped for &str {
+    fn shape(_: &mut Facts) -> Shape {
+        Shape::Text
+    }
+
+    fn split(&self, _: &Facts) -> Option<Datum> {
+        Some(Datum::Text((*self).into()))
+    }
+
+    fn join(datum: &Datum, joiner: &Joiner) -> Option<Self> {
+        let Datum::Text(text) = datum else { return None };
+        // SAFETY: a joiner's values are dropped before it is.
+        str::from_utf8(unsafe { joiner.keep(text.clone().into_bytes()) }).ok()
+    }
+}
+
+impl DeviceType for str {
+    fn describe(facts: &mut Facts) -> TypeId {
+        name::<Self>(facts)
+    }
+}
+
+macro_rules! pointers {
+    ($($type:ty),*) => {$(
+        impl<T: ?Sized + DeviceType> DeviceType for $type {
+            fn describe(facts: &mut Facts) -> TypeId {
+                T::describe(facts);
+                name::<Self>(facts)
+            }
+        }
+    )*};
+}
+pointers!(&T, &mut T, *const T, *mut T);
+
+fn plain_record(name: &'static str, fields: Vec<(&'static str, TypeId)>) -> Shape {
+    let variants = vec![Variant { name, discriminant: 0, fields }];
+    Shape::Record(Record {
+        name,
+        tagged: false,
+        align: 1,
+        derives_clone: true,
+        finite: true,
+        variants,
+    })
+}
+
+impl<T: ?Sized> Shaped for PhantomData<T> {
+    fn shape(_: &mut Facts) -> Shape {
+        plain_record("PhantomData", Vec::new())
+    }
+
+    fn split(&self, _: &Facts) -> Option<Datum> {
+        Some(Datum::Parts(0, Vec::new()))
+    }
+
+    fn join(_: &Datum, _: &Joiner) -> Option<Self> {
+        Some(Self)
+    }
+}
+
+impl<T: ?Sized> DeviceType for PhantomData<T> {
+    fn describe(facts: &mut Facts) -> TypeId {
+        facts.shape::<Self>()
+    }
+}
+
+/// Calls `$each!` for tuples of every length up to twelve, as `core` does, with `index: Type` pairs.
+macro_rules! for_tuples {
+    ($each:ident) => {
+        $crate::link::describe::for_tuples!($each [] 0: A 1: B 2: C 3: D 4: E 5: F 6: G 7: H 8: I 9: J 10: K 11: L);
+    };
+    ($each:ident [$($done:tt)*]) => {
+        $each!($($done)*);
+    };
+    ($each:ident [$($done:tt)*] $index:tt: $type:ident $($rest:tt)*) => {
+        $each!($($done)*);
+        $crate::link::describe::for_tuples!($each [$($done)* $index: $type] $($rest)*);
+    };
+}
+pub(crate) use for_tuples;
+
+macro_rules! tuple {
+    ($($index:tt: $type:ident)*) => {
+        #[allow(unused_variables)]
+        impl<$($type),*> Shaped for ($($type,)*) {
+            fn shape(facts: &mut Facts) -> Shape {
+                plain_record("Tuple", vec![$((stringify!($index), name::<$type>(facts))),*])
+            }
+
+            fn split(&self, facts: &Facts) -> Option<Datum> {
+                Some(Datum::Parts(0, vec![$(facts.read(&self.$index)?),*]))
+            }
+
+            fn join(datum: &Datum, joiner: &Joiner) -> Option<Self> {
+                let Datum::Parts(_, parts) = datum else { return None };
+                Some(($(joiner.build::<$type>(parts.get($index)?)?,)*))
+            }
+        }
+
+        impl<$($type: DeviceType),*> DeviceType for ($($type,)*) {
+            fn describe(facts: &mut Facts) -> TypeId {
+                facts.describe::<Self>(&[$($type::describe),*])
+            }
+        }
+    };
+}
+for_tuples!(tuple);

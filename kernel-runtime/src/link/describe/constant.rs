@@ -1,0 +1,87 @@
+//! Reads the holes of paths that name a value: constants, unit variants and constructors.
+//!
+//! The macros cannot tell these apart, so method resolution does. `(&&&&Constant::new(slot)).hole()`
+//! takes the first of these impls whose bounds hold.
+
+use super::{DeviceType, Fact, Facts, Hole, Shaped, Slot, TypeHole, conjure, name};
+use std::marker::PhantomData;
+
+/// A value of type `T`, which the closure `F` returns.
+pub struct Constant<T, F>(PhantomData<(T, F)>);
+
+impl<T, F: Fn() -> T + Copy> Constant<T, F> {
+    /// The value in a slot.
+    pub fn new(_: Slot<(T, F)>) -> Self {
+        Self(PhantomData)
+    }
+
+    fn of_type(ty: TypeHole) -> Hole {
+        Hole::Constant(ty, |facts| facts.read(&conjure::<F>()()))
+    }
+}
+
+/// A constant whose type is known all the way down.
+pub trait KnownConstant {
+    /// Its hole.
+    fn hole(&self) -> Hole;
+}
+
+impl<T: DeviceType, F: Fn() -> T + Copy> KnownConstant for &&&Constant<T, F> {
+    fn hole(&self) -> Hole {
+        Constant::<T, F>::of_type(T::describe)
+    }
+}
+
+/// A constant such as `None::<T>`, whose parts are generic.
+pub trait ShapedConstant {
+    /// Its hole.
+    fn hole(&self) -> Hole;
+}
+
+impl<T: Shaped, F: Fn() -> T + Copy> ShapedConstant for &&Constant<T, F> {
+    fn hole(&self) -> Hole {
+        Constant::<T, F>::of_type(Facts::shape::<T>)
+    }
+}
+
+/// A constructor such as `Some`, used as a closure.
+pub trait ConstructorConstant<A, R> {
+    /// Its hole.
+    fn hole(&self) -> Hole;
+}
+
+impl<T: Fn(A) -> R, A, R: Shaped, F> ConstructorConstant<A, R> for &Constant<T, F> {
+    fn hole(&self) -> Hole {
+        Hole::Type(|facts| {
+            let result = facts.shape::<R>();
+            // A name that is no variant's is an error when the constructor is called.
+            let variant = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
+            facts.learn(name::<T>, Fact::Constructor(result, variant))
+        })
+    }
+}
+
+/// A constant of a type parameter, such as `T::ONE`. Other code tells the linker about its type.
+pub trait GenericConstant {
+    /// Its hole.
+    fn hole(&self) -> Hole;
+}
+
+impl<T, F: Fn() -> T + Copy> GenericConstant for Constant<T, F> {
+    fn hole(&self) -> Hole {
+        Self::of_type(name::<T>)
+    }
+}
+
+/// Takes the place of [`GenericConstant`] outside generic code, where it reports the type.
+pub trait UnmarkedConstant<T> {
+    /// Never compiles.
+    fn hole(&self) -> Hole
+    where
+        T: Shaped,
+    {
+        Hole::Absent
+    }
+}
+
+impl<T, F> UnmarkedConstant<T> for Constant<T, F> {}

@@ -1,0 +1,103 @@
+//! What the linker has been told about each Rust type.
+//!
+//! Naming a type needs no bound, so closures and type parameters fit anywhere. The code that
+//! builds a value says what its type is made of.
+
+use super::{Callee, Reflection, Shape, Shaped};
+use std::any::{TypeId, type_name};
+use std::collections::HashMap;
+
+/// Facts about types, by their lifetime-erased identity.
+#[derive(Default)]
+pub struct Facts {
+    names: HashMap<TypeId, &'static str>,
+    facts: HashMap<TypeId, Fact>,
+    /// Functions used as closures, which the linker has yet to visit.
+    pub(crate) unvisited: Vec<Callee>,
+}
+
+pub(crate) enum Fact {
+    Shaped(Shape, Reflection),
+    Reference { to: TypeId, mutable: bool },
+    Pointer(TypeId),
+    Slice(TypeId),
+    Function(Callee),
+    Constructor(TypeId, &'static str),
+}
+
+/// Names `T` and the pointers to it, which Rust makes with no syntax to hang a hole on.
+pub fn name<T: ?Sized>(facts: &mut Facts) -> TypeId {
+    use typeid::of;
+    let pointers = [of::<&T>(), of::<&mut T>(), of::<*const T>(), of::<*mut T>()];
+    facts.name(of::<T>(), type_name::<T>(), pointers)
+}
+
+impl Facts {
+    fn name(&mut self, to: TypeId, name: &'static str, pointers: [TypeId; 4]) -> TypeId {
+        if self.names.insert(to, name).is_none() {
+            let facts = [
+                Fact::Reference { to, mutable: false },
+                Fact::Reference { to, mutable: true },
+                Fact::Pointer(to),
+                Fact::Pointer(to),
+            ];
+            for (pointer, fact) in pointers.into_iter().zip(facts) {
+                self.facts.entry(pointer).or_insert(fact);
+            }
+        }
+        to
+    }
+
+    /// Records what `T` is made of, one level deep.
+    pub fn shape<T: Shaped>(&mut self) -> TypeId {
+        self.shape_once(name::<T>, T::shape, Reflection::of::<T>())
+    }
+
+    fn shape_once(
+        &mut self,
+        name: fn(&mut Self) -> TypeId,
+        shape: fn(&mut Self) -> Shape,
+        reflection: Reflection,
+    ) -> TypeId {
+        let id = name(self);
+        if !matches!(self.get(id), Some(Fact::Shaped(..))) {
+            let shape = shape(self);
+            self.facts.insert(id, Fact::Shaped(shape, reflection));
+        }
+        id
+    }
+
+    /// Records `T` and, by `parts`, everything in it. A type that refers to itself ends the walk.
+    pub fn describe<T: Shaped>(&mut self, parts: &[fn(&mut Self) -> TypeId]) -> TypeId {
+        let id = self.shape::<T>();
+        if let Some(Fact::Shaped(_, reflection)) = self.facts.get_mut(&id)
+            && !std::mem::replace(&mut reflection.complete, true)
+        {
+            for part in parts {
+                part(self);
+            }
+        }
+        id
+    }
+
+    pub(crate) fn learn(&mut self, name: fn(&mut Self) -> TypeId, fact: Fact) -> TypeId {
+        let id = name(self);
+        if let Fact::Function(callee) = fact {
+            self.unvisited.push(callee);
+        }
+        self.facts.insert(id, fact);
+        id
+    }
+
+    pub(crate) fn get(&self, id: TypeId) -> Option<&Fact> {
+        self.facts.get(&id)
+    }
+
+    pub(crate) fn shape_of(&self, id: TypeId) -> Option<&Shape> {
+        if let Fact::Shaped(shape, _) = self.get(id)? { Some(shape) } else { None }
+    }
+
+    pub(crate) fn rust_name(&self, id: TypeId) -> &'static str {
+        self.names.get(&id).copied().unwrap_or("_")
+    }
+}

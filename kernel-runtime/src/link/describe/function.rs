@@ -1,0 +1,179 @@
+//! A function's template, and the holes that rustc fills.
+
+use super::{Datum, DeviceType, Fact, Facts, Shaped, conjure, name};
+use std::any::{TypeId, type_name};
+use std::marker::PhantomData;
+
+/// A hole's type, which dead code decides and live code reads.
+pub type Slot<T> = PhantomData<T>;
+
+/// Tells the linker what is known about a type, and returns its identity.
+pub type TypeHole = fn(&mut Facts) -> TypeId;
+
+/// One instance of a marked function.
+pub struct Function {
+    pub(crate) text: &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) holes: Vec<Hole>,
+    pub(crate) stands_for: Option<TypeId>,
+}
+
+/// How a function's text is to be treated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// A template from a user's crate.
+    User {
+        /// Whether integer overflow panics.
+        overflow_checks: bool,
+        /// Whether its panics are reported at its caller.
+        track_caller: bool,
+    },
+    /// A template that stands in for `core`. It takes both settings from its caller.
+    Library,
+    /// One C++ expression, in which `$0` is the result's type and `$1`… are the arguments.
+    Leaf {
+        /// Whether it touches memory, and so must run exactly where it stands.
+        ordered: bool,
+    },
+}
+
+impl Function {
+    /// Hole 0 is the result's type, and the parameters' types follow it.
+    pub fn new(text: &'static str, kind: Kind, holes: &[Hole]) -> Self {
+        Self { text, kind, holes: holes.to_vec(), stands_for: None }
+    }
+
+    /// Says which of `core`'s functions this is, since such twins are chosen by name alone.
+    pub fn stands_for<F>(self, _: F) -> Self {
+        Self { stands_for: Some(typeid::of::<F>()), ..self }
+    }
+}
+
+/// A function that a template calls.
+#[derive(Clone, Copy)]
+pub struct Callee {
+    pub(crate) id: TypeId,
+    pub(crate) define: fn() -> Function,
+    /// The identity and name of the function that the user wrote, where rustc can tell it.
+    pub(crate) written: Option<(TypeId, &'static str)>,
+}
+
+impl Callee {
+    pub(crate) fn of<D: Describe>() -> Self {
+        Self { id: typeid::of::<D>(), define: D::define, written: None }
+    }
+
+    fn tied<F, D: Describe>() -> Self {
+        Self { written: Some((typeid::of::<F>(), type_name::<F>())), ..Self::of::<D>() }
+    }
+}
+
+/// What fills one `$n` of a template.
+#[derive(Clone, Copy)]
+pub enum Hole {
+    /// A type.
+    Type(TypeHole),
+    /// A function to call.
+    Callee(Callee),
+    /// A constant's type and value.
+    Constant(TypeHole, fn(&Facts) -> Option<Datum>),
+    /// The tuple of a panic's arguments, and what turns it into the message.
+    Message(TypeHole, fn(&Datum, &Facts) -> Option<String>, &'static str),
+    /// Which of several locals of one name is meant.
+    Choice(usize),
+    /// An impl that does not exist, and may not be needed.
+    Absent,
+}
+
+/// A type that stands for one instance of a function.
+pub trait Describe {
+    /// The function's template and holes.
+    fn define() -> Function;
+}
+
+/// The description that a twin's closure gives.
+pub struct Definition<F>(PhantomData<F>);
+
+impl<F: Fn() -> Function + Copy> Describe for Definition<F> {
+    fn define() -> Function {
+        conjure::<F>()()
+    }
+}
+
+/// What a twin returns: the real function's result type, and its description.
+pub struct Call<R, D>(PhantomData<(R, D)>);
+
+impl<R, D> Call<R, D> {
+    pub(crate) const NEW: Self = Self(PhantomData);
+}
+
+/// The body of every twin.
+pub fn twin<R, F: Fn() -> Function + Copy>(_: Slot<R>, _: F) -> Call<R, Definition<F>> {
+    Call::NEW
+}
+
+/// The description of the twin that `call` would call.
+pub(crate) fn definition_of<R, D: Describe>(_call: impl FnOnce() -> Call<R, D>) -> Function {
+    D::define()
+}
+
+/// Holds a bound back until rustc has given literals their default types.
+///
+/// It is used through an unconstrained integer literal, which becomes `i32` at that moment. Asked
+/// any earlier, a bound that only marked impls meet would steer inference away from rustc's choice.
+pub trait Settled {
+    /// Just `T`.
+    type Same<T>;
+}
+
+impl Settled for i32 {
+    type Same<T> = T;
+}
+
+impl Settled for u32 {
+    type Same<T> = T;
+}
+
+impl Hole {
+    /// A type that the function only passes around.
+    pub fn named<T: ?Sized>(_: Slot<T>) -> Self {
+        Self::Type(name::<T>)
+    }
+
+    /// A type that the function builds a value of.
+    pub fn built<T: Shaped>(_: Slot<T>) -> Self {
+        Self::Type(Facts::shape::<T>)
+    }
+
+    /// A type whose values come from outside, so that nothing builds its parts.
+    pub fn described<T: DeviceType>(_: Slot<T>) -> Self {
+        Self::Type(T::describe)
+    }
+
+    /// The function that a call resolved to.
+    pub fn callee<Late: Settled, D>(_: Late, _: Slot<D>) -> Self
+    where
+        Late::Same<D>: Describe,
+    {
+        Self::Callee(Callee::of::<Late::Same<D>>())
+    }
+
+    /// A callee whose twin was chosen by name, and which the linker checks against the real `F`.
+    pub fn tied<F, D: Describe>(_: Slot<(F, D)>) -> Self {
+        Self::Callee(Callee::tied::<F, D>())
+    }
+
+    /// The type of a function's path, used as a closure.
+    pub fn function_item<F, D: Describe>(_: Slot<(F, D)>) -> Self {
+        Self::Type(|facts| facts.learn(name::<F>, Fact::Function(Callee::tied::<F, D>())))
+    }
+
+    /// A panic's message, of which `text` is the format string.
+    pub fn message<A: Shaped, F>(_: Slot<(A, F)>, text: &'static str) -> Self
+    where
+        F: Fn(A) -> String + Copy,
+    {
+        let format = |datum: &Datum, facts: &Facts| facts.with_value(datum, conjure::<F>());
+        Self::Message(Facts::shape::<A>, format, text)
+    }
+}

@@ -1,0 +1,28 @@
+//! How expansions describe functions, types and constants to the linker.
+//!
+//! Each marked function has a *twin* with the same signature, whose return type carries a closure
+//! that yields the function's template and holes. Twins are never called: dead code calls them, so
+//! that rustc picks the twin just as it picks the function.
+
+mod builtin;
+mod constant;
+mod facts;
+mod function;
+pub mod probe;
+mod reflect;
+mod shape;
+
+pub(crate) use builtin::for_tuples;
+pub use constant::*;
+pub use facts::*;
+pub use function::*;
+pub use reflect::*;
+pub use shape::*;
+
+/// The one value of a closure type that captures nothing but zero-sized slots.
+fn conjure<F: Copy>() -> F {
+    const { assert!(size_of::<F>() == 0) };
+    // SAFETY: `F` is zero-sized, and only closures that the macros wrote reach here. Such a
+    // closure is inhabited and has no invariant.
+    unsafe { std::mem::zeroed() }
+}

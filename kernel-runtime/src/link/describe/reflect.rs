@@ -1,0 +1,142 @@
+//! Takes values apart and puts them together by their types' identities, with no trait bound.
+//!
+//! Generic code can name a constant such as `T::ONE`, or format a `T` in a panic, under bounds that
+//! say nothing of GPUs.
+
+use super::{Fact, Facts, Shape, Shaped};
+use std::alloc::Layout;
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::mem::MaybeUninit;
+
+/// A value with its type taken away. A reference is the value that it points to.
+#[derive(Debug, PartialEq)]
+pub enum Datum {
+    /// A scalar.
+    Bits(u128),
+    /// A string.
+    Text(String),
+    /// The index of a variant and its fields, or zero and the elements of an array or slice.
+    Parts(usize, Vec<Datum>),
+}
+
+/// A type's [`Shaped::split`] and [`Shaped::join`], behind untyped pointers.
+#[derive(Clone, Copy)]
+pub(crate) struct Reflection {
+    split: unsafe fn(*const u8, &Facts) -> Option<Datum>,
+    join: unsafe fn(&Datum, &Joiner, *mut u8) -> Option<()>,
+    pub layout: Layout,
+    /// Whether the types of its parts have been described too.
+    pub complete: bool,
+}
+
+impl Reflection {
+    pub(crate) fn of<T: Shaped>() -> Self {
+        Self {
+            // SAFETY: the caller passes the address of a live `T`.
+            split: |value, facts| unsafe { &*value.cast::<T>() }.split(facts),
+            // SAFETY: the caller passes room for a `T`.
+            join: |datum, joiner, room| {
+                T::join(datum, joiner).map(|value| unsafe { room.cast::<T>().write(value) })
+            },
+            layout: Layout::new::<T>(),
+            complete: false,
+        }
+    }
+}
+
+impl Facts {
+    /// `None` if the value holds something whose type nothing has described.
+    pub fn read<T>(&self, value: &T) -> Option<Datum> {
+        // SAFETY: the identity is the value's own.
+        unsafe { self.read_at(typeid::of::<T>(), std::ptr::from_ref(value).cast()) }
+    }
+
+    /// # Safety
+    /// `value` points to a live value of the type `id`.
+    unsafe fn read_at(&self, id: TypeId, value: *const u8) -> Option<Datum> {
+        match self.get(id)? {
+            // SAFETY: the reflection was made for the type `id`.
+            Fact::Shaped(_, reflection) => unsafe { (reflection.split)(value, self) },
+            Fact::Reference { to, .. } => {
+                self.shape_of(*to)?;
+                // SAFETY: only sized types have shapes, so the value is a thin reference to a `to`.
+                unsafe { self.read_at(*to, *value.cast::<*const u8>()) }
+            }
+            _ => None,
+        }
+    }
+
+    /// Rebuilds a value, whose references last only for the call.
+    pub(crate) fn with_value<T, R>(&self, datum: &Datum, then: impl FnOnce(T) -> R) -> Option<R> {
+        let joiner = Joiner { facts: self, storage: RefCell::default() };
+        joiner.build(datum).map(then)
+    }
+}
+
+/// Rebuilds values, and owns whatever their references point to.
+pub struct Joiner<'a> {
+    facts: &'a Facts,
+    storage: RefCell<Vec<Vec<MaybeUninit<u8>>>>,
+}
+
+impl Joiner<'_> {
+    /// `None` if the datum is no valid `T`.
+    pub fn build<T>(&self, datum: &Datum) -> Option<T> {
+        let mut value = MaybeUninit::<T>::uninit();
+        // SAFETY: the room is for a `T`, and has been filled when the call succeeds.
+        unsafe {
+            self.build_at(typeid::of::<T>(), datum, value.as_mut_ptr().cast())?;
+            Some(value.assume_init())
+        }
+    }
+
+    /// # Safety
+    /// `room` is valid for a write of the type `id`.
+    unsafe fn build_at(&self, id: TypeId, datum: &Datum, room: *mut u8) -> Option<()> {
+        match self.facts.get(id)? {
+            Fact::Shaped(shape, reflection) => {
+                let stored = self.storage.borrow().len();
+                // SAFETY: the reflection was made for the type `id`.
+                let built = unsafe { (reflection.join)(datum, self, room) };
+                // A user's `Display` impl may keep a `&'static` field, so what that points to stays.
+                if matches!(shape, Shape::Record(record) if !record.finite) {
+                    std::mem::forget(self.storage.borrow_mut().split_off(stored));
+                }
+                built
+            }
+            Fact::Reference { to, .. } => {
+                let Fact::Shaped(_, target) = self.facts.get(*to)? else { return None };
+                let address = self.allocate(target.layout);
+                // SAFETY: `address` has the layout of `to`, which is sized, so `id` is a thin reference.
+                unsafe {
+                    self.build_at(*to, datum, address)?;
+                    room.cast::<*mut u8>().write(address);
+                }
+                Some(())
+            }
+            _ => None,
+        }
+    }
+
+    fn allocate(&self, layout: Layout) -> *mut u8 {
+        let mut bytes = vec![MaybeUninit::uninit(); layout.size() + layout.align()];
+        let start = bytes.as_mut_ptr().cast::<u8>();
+        self.storage.borrow_mut().push(bytes);
+        start.wrapping_add(start.align_offset(layout.align()))
+    }
+
+    /// Stores `values` until the message has been formatted.
+    ///
+    /// # Safety
+    /// The result must not outlive the joiner.
+    pub(crate) unsafe fn keep<'any, T>(&self, values: Vec<T>) -> &'any [T] {
+        let (start, len) = (self.allocate(Layout::for_value(&*values)).cast::<T>(), values.len());
+        for (index, value) in values.into_iter().enumerate() {
+            // SAFETY: there is room for `len` values.
+            unsafe { start.add(index).write(value) };
+        }
+        // SAFETY: all `len` values were just written.
+        unsafe { std::slice::from_raw_parts(start, len) }
+    }
+}

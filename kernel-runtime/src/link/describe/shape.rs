@@ -1,0 +1,167 @@
+//! What a type is made of.
+
+use super::{Datum, Facts, Joiner};
+use std::any::TypeId;
+
+/// A type that GPU code can build.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be used in GPU code",
+    label = "not a device type",
+    note = "a struct or enum of your own needs `#[gpu_device]` above its definition",
+    note = "a GPU has no heap: in place of `Vec`, `String` or `Box`, use an array or a slice parameter"
+)]
+pub trait Shaped: Sized {
+    /// Its parts, one level deep.
+    fn shape(facts: &mut Facts) -> Shape;
+
+    /// Takes a constant apart.
+    fn split(&self, _: &Facts) -> Option<Datum> {
+        None
+    }
+
+    /// Rebuilds a value that a panic sent back.
+    fn join(_: &Datum, _: &Joiner) -> Option<Self> {
+        None
+    }
+}
+
+/// A type that is made of device types all the way down.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be used in GPU code",
+    label = "not a device type",
+    note = "a struct or enum of your own needs `#[gpu_device]` above its definition",
+    note = "a GPU has no heap: in place of `Vec`, `String` or `Box`, use an array or a slice parameter"
+)]
+pub trait DeviceType {
+    /// Records the type and everything in it.
+    fn describe(facts: &mut Facts) -> TypeId;
+}
+
+/// `!`, which stable Rust can name only as a function's result.
+pub type Never = <fn() -> ! as Returns>::Output;
+
+/// Gives [`Never`] its name.
+pub trait Returns {
+    /// The function's result.
+    type Output;
+}
+
+impl<R> Returns for fn() -> R {
+    type Output = R;
+}
+
+/// One level of a type's structure.
+pub enum Shape {
+    /// A number, `bool` or `char`.
+    Scalar(Scalar),
+    /// `&str`. The text stays on the host, where panics are formatted.
+    Text,
+    /// `&[T]`, given `[T]`.
+    SliceReference(TypeId),
+    /// `[T; N]`.
+    Array(TypeId, usize),
+    /// A type that the GPU holds as another: a cell, or one of `core`'s with private fields.
+    Alias(TypeId),
+    /// A struct, tuple or enum.
+    Record(Record),
+}
+
+/// A struct, tuple or enum. On a GPU its fields lie in order, after a `u32` index of the variant.
+pub struct Record {
+    /// Its name, without parameters.
+    pub name: &'static str,
+    /// Whether it is an enum.
+    pub tagged: bool,
+    /// What `#[repr(align)]` asks for, or 1.
+    pub align: usize,
+    /// Whether `clone` is known to clone field by field.
+    pub derives_clone: bool,
+    /// Whether, as an iterator, it ends whenever the iterators in it do.
+    pub finite: bool,
+    /// Its variants. A struct has one.
+    pub variants: Vec<Variant>,
+}
+
+/// One variant of a [`Record`].
+pub struct Variant {
+    /// Its name.
+    pub name: &'static str,
+    /// What `as` gives.
+    pub discriminant: i128,
+    /// Its fields' names and types. Those of a tuple are numbered.
+    pub fields: Vec<(&'static str, TypeId)>,
+}
+
+macro_rules! scalars {
+    ($($variant:ident: $type:ident)*) => {
+        /// A primitive type.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Scalar {
+            $(#[doc = stringify!($type)] $variant,)*
+        }
+
+        impl Scalar {
+            pub(crate) fn bits(self) -> u32 {
+                match self {
+                    $(Self::$variant => 8 * size_of::<$type>() as u32,)*
+                }
+            }
+
+            pub(crate) fn rust_name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => stringify!($type),)*
+                }
+            }
+
+            pub(crate) fn describe_all(facts: &mut Facts) {
+                $(facts.shape::<$type>();)*
+            }
+        }
+
+        $(
+            impl Shaped for $type {
+                fn shape(_: &mut Facts) -> Shape {
+                    Shape::Scalar(Scalar::$variant)
+                }
+
+                fn split(&self, _: &Facts) -> Option<Datum> {
+                    let mut bytes = [0; 16];
+                    bytes[..size_of::<Self>()].copy_from_slice(bytemuck::bytes_of(self));
+                    Some(Datum::Bits(u128::from_le_bytes(bytes)))
+                }
+
+                fn join(datum: &Datum, _: &Joiner) -> Option<Self> {
+                    let Datum::Bits(bits) = datum else { return None };
+                    let bytes = &bits.to_le_bytes()[..size_of::<Self>()];
+                    bytemuck::checked::try_pod_read_unaligned(bytes).ok()
+                }
+            }
+
+            impl DeviceType for $type {
+                fn describe(facts: &mut Facts) -> TypeId {
+                    facts.shape::<Self>()
+                }
+            }
+        )*
+    };
+}
+
+scalars! {
+    U8: u8 U16: u16 U32: u32 U64: u64 U128: u128 Usize: usize
+    I8: i8 I16: i16 I32: i32 I64: i64 I128: i128 Isize: isize
+    F32: f32 F64: f64 Bool: bool Char: char
+}
+
+impl Scalar {
+    pub(crate) fn is_float(self) -> bool {
+        matches!(self, Self::F32 | Self::F64)
+    }
+
+    pub(crate) fn is_signed(self) -> bool {
+        matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64 | Self::I128 | Self::Isize)
+    }
+
+    pub(crate) fn is_integer(self) -> bool {
+        !self.is_float() && !matches!(self, Self::Bool | Self::Char)
+    }
+}

@@ -1,0 +1,92 @@
+//! Finds every function that a kernel reaches, and keeps what their lowering shares.
+
+use super::LinkError;
+use super::describe::{Callee, Function, Hole};
+use super::lower::Instance;
+use super::site::Site;
+use super::template::Location;
+use super::types::Types;
+use std::any::TypeId;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+/// What a function of the library inherits from the user's code that calls it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Caller {
+    pub overflow_checks: bool,
+    /// Where its panics are reported, if not where they happen.
+    pub location: Option<Location>,
+}
+
+pub(super) struct Linker {
+    pub types: Types,
+    pub functions: HashMap<TypeId, Rc<Function>>,
+    pub instances: HashMap<(TypeId, Caller), Instance>,
+    pub closures: HashMap<TypeId, (Instance, Vec<bool>)>,
+    /// The functions being lowered, outermost first.
+    pub active: Vec<TypeId>,
+    /// The name of each constant in global memory, by its type and initialiser.
+    pub static_names: HashMap<String, String>,
+    pub statics: String,
+    pub definitions: String,
+    pub symbols: usize,
+    pub sites: Vec<Site>,
+    pub texts: Vec<String>,
+    pub payload_words: usize,
+}
+
+impl Linker {
+    /// Visits all functions before any is lowered, since a type may be described far from its use.
+    pub fn reaching(kernel: &Function) -> Result<Self, LinkError> {
+        let mut linker = Self {
+            types: Types::new(),
+            functions: HashMap::new(),
+            instances: HashMap::new(),
+            closures: HashMap::new(),
+            active: Vec::new(),
+            static_names: HashMap::new(),
+            statics: String::new(),
+            definitions: String::new(),
+            symbols: 0,
+            sites: Vec::new(),
+            texts: Vec::new(),
+            payload_words: 1,
+        };
+        linker.visit(kernel);
+        while let Some(callee) = linker.types.facts.unvisited.pop() {
+            if !linker.functions.contains_key(&callee.id) {
+                let function = (callee.define)();
+                linker.visit(&function);
+                linker.functions.insert(callee.id, Rc::new(function));
+            }
+            linker.check_identity(&callee)?;
+        }
+        Ok(linker)
+    }
+
+    fn visit(&mut self, function: &Function) {
+        let facts = &mut self.types.facts;
+        for hole in &function.holes {
+            match hole {
+                Hole::Type(ty) | Hole::Constant(ty, _) | Hole::Message(ty, ..) => _ = ty(facts),
+                Hole::Callee(callee) => facts.unvisited.push(*callee),
+                Hole::Choice(_) | Hole::Absent => {}
+            }
+        }
+    }
+
+    fn check_identity(&self, callee: &Callee) -> Result<(), LinkError> {
+        match (callee.written, self.functions[&callee.id].stands_for) {
+            (Some((written, name)), Some(real)) if written != real => Err(LinkError(format!(
+                "`{name}` cannot be called from GPU code: put `#[gpu_device]` above its definition"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// A name for a function or constant that nothing else has.
+    pub fn symbol(&mut self, name: &str, kind: char) -> String {
+        self.symbols += 1;
+        format!("{}_{kind}{}", super::types::identifier(name), self.symbols)
+    }
+}

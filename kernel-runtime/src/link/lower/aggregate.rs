@@ -1,0 +1,119 @@
+//! Builds arrays, structs, tuples and enums.
+
+use super::output::Line;
+use super::{Body, Form, Lowered, Value};
+use crate::link::template::{Expr, HoleId, RecordLiteral};
+use crate::link::types::{Member, Type};
+
+/// Up to this length, `[x; N]` is written out, which keeps a small array in registers.
+const LONGEST_WRITTEN_REPEAT: usize = 8;
+
+impl Body<'_> {
+    fn array_type(&mut self, hole: HoleId) -> Lowered<(Type, Type, usize)> {
+        let ty = self.type_hole(hole)?;
+        let Type::Array(element, len) = ty.clone() else { return self.bug("an array has no type") };
+        Ok((ty, *element, len))
+    }
+
+    pub(super) fn coerced(&mut self, expr: &Expr, to: &Type) -> Lowered {
+        let value = self.expr(expr)?;
+        self.coerce(value, to)
+    }
+
+    pub(super) fn array(&mut self, hole: HoleId, elements: &[Expr]) -> Lowered {
+        let (ty, element, _) = self.array_type(hole)?;
+        let values =
+            self.in_order(elements.len(), |this, i| this.coerced(&elements[i], &element))?;
+        Ok(self.build_array(&ty, &values))
+    }
+
+    pub(super) fn build_array(&mut self, ty: &Type, elements: &[Value]) -> Value {
+        if elements.is_empty() {
+            return self.empty(ty);
+        }
+        let texts: Vec<&str> = elements.iter().map(Value::bare).collect();
+        Value::derived(
+            format!("{}{{{{{}}}}}", self.cpp(ty), texts.join(", ")),
+            ty.clone(),
+            elements,
+        )
+    }
+
+    pub(super) fn repeat(&mut self, hole: HoleId, element: &Expr) -> Lowered {
+        let (ty, element_type, len) = self.array_type(hole)?;
+        let element = self.coerced(element, &element_type)?;
+        if element.known == Some(0) || matches!(element.text.as_str(), "0.0" | "0.0f") {
+            return Ok(self.empty(&ty));
+        }
+        let element = if element.form == Form::Constant { element } else { self.reusable(element) };
+        if len <= LONGEST_WRITTEN_REPEAT || element.form == Form::Constant && len <= 1024 {
+            return Ok(self.build_array(&ty, &vec![element; len]));
+        }
+        let (id, array) = self.variable(None, &ty);
+        self.out.push(Line::Declare(id, None));
+        let (name, element) = (&array.text, element.bare());
+        self.out.line(format!("for (usize i = 0; i < {len}; ++i) {name}.at[i] = {element};"));
+        Ok(array)
+    }
+
+    pub(super) fn variant_index(&mut self, ty: &Type, name: &str) -> Lowered<usize> {
+        let Some(record) = self.linker.types.record(ty) else { return self.misfit(ty, "matched") };
+        match record.variants.iter().position(|variant| !record.tagged || variant.name == name) {
+            Some(index) => Ok(index),
+            None => self.error(format_args!(
+                "`{name}` is no variant of `{}`: in GPU code, a variant keeps its own name, and a \
+                 constant in a pattern has a name in capitals",
+                self.rust(ty)
+            )),
+        }
+    }
+
+    pub(super) fn variant_fields(&mut self, ty: &Type, variant: usize) -> Lowered<Vec<Member>> {
+        let types = &self.linker.types;
+        match types.record(ty) {
+            Some(record) => Ok(types.fields(record, variant)),
+            None => self.misfit(ty, "taken apart"),
+        }
+    }
+
+    pub(super) fn record_literal(&mut self, literal: &RecordLiteral) -> Lowered {
+        let ty = self.type_hole(literal.ty)?;
+        let variant = self.variant_index(&ty, literal.variant)?;
+        let members = self.variant_fields(&ty, variant)?;
+        let record = self.linker.types.record(&ty).into_iter();
+        let names: Vec<&str> =
+            record.flat_map(|r| &r.variants[variant].fields).map(|f| f.0).collect();
+        let mut written = self.in_order(literal.fields.len() + 1, |this, i| {
+            match (literal.fields.get(i), &literal.rest) {
+                (Some((name, value)), _) => match names.iter().position(|known| known == name) {
+                    Some(index) => this.coerced(value, &members[index].ty),
+                    None => this.bug("a field is unknown"),
+                },
+                (None, Some(rest)) => this.expr(rest).map(|rest| this.reusable(rest)),
+                (None, None) => Ok(Value::unit()),
+            }
+        })?;
+        let rest = written.pop().unwrap_or_else(Value::unit);
+        let fields = names.iter().zip(&members).map(|(name, member)| {
+            match literal.fields.iter().position(|field| field.0 == *name) {
+                Some(index) => written[index].clone(),
+                None => self.member(&rest, member),
+            }
+        });
+        let fields: Vec<Value> = fields.collect();
+        self.build_record(&ty, variant, &fields)
+    }
+
+    pub(super) fn build_record(&mut self, ty: &Type, variant: usize, fields: &[Value]) -> Lowered {
+        let types = &self.linker.types;
+        let Some(record) = types.record(ty) else { return self.bug("a struct has no layout") };
+        let mut texts = Vec::from_iter(record.tagged.then(|| format!("{variant}u")));
+        if !fields.is_empty() {
+            let earlier = (0..variant).flat_map(|earlier| types.fields(record, earlier));
+            texts.extend(earlier.filter(|field| !types.is_empty(&field.ty)).map(|_| "{}".into()));
+        }
+        let held = fields.iter().filter(|field| !types.is_empty(&field.ty));
+        texts.extend(held.map(|field| field.bare().into()));
+        Ok(Value::derived(format!("{}{{{}}}", self.cpp(ty), texts.join(", ")), ty.clone(), fields))
+    }
+}

@@ -1,0 +1,162 @@
+//! The `$name(…)` operations of templates: the steps of patterns, cells and the library's intrinsics.
+
+use super::operator::condition;
+use super::{Body, Form, Lowered, Value};
+use crate::link::describe::Scalar;
+use crate::link::template::{Access, Expr, Name};
+use crate::link::types::Type;
+
+impl Body<'_> {
+    pub(super) fn builtin(&mut self, name: Name, arguments: &[Expr], access: Access) -> Lowered {
+        match (name, arguments) {
+            ("panic", [Expr::Constant(message), arguments]) => self.panic(*message, arguments),
+            ("unreachable", []) => self.unreachable(),
+            ("overflow_checks", []) => Ok(Value::bool(self.caller.overflow_checks)),
+            ("let", [Expr::Local(name), value]) => self.bind_in_condition(name, value),
+            (_, [subject, rest @ ..]) => {
+                let subject = self.place(subject, access)?;
+                self.operate(name, subject, rest)
+            }
+            _ => self.bug("an operation is unknown"),
+        }
+    }
+
+    fn operate(&mut self, name: Name, subject: Value, rest: &[Expr]) -> Lowered {
+        let count = |index: usize| match rest.get(index) {
+            Some(Expr::Number(text)) => text.parse().unwrap_or(0),
+            _ => 0,
+        };
+        match (name, rest) {
+            ("cell", []) => Ok(subject),
+            // One load, so that the value that is checked is the value that is used.
+            ("load", []) => Ok(self.temporary(&subject)),
+            ("peel", []) => Ok(subject.peeled()),
+            ("bind", []) if subject.binds_by_reference => {
+                Ok(self.address_of(subject, Access::Read))
+            }
+            ("bind", []) => Ok(subject),
+            ("len", []) => self.len(&subject),
+            ("is", [Expr::Local(variant)]) => {
+                let index = self.variant_index(&subject.ty, variant)?;
+                if !self.linker.types.record(&subject.ty).is_some_and(|record| record.tagged) {
+                    return Ok(Value::bool(true));
+                }
+                let index = self.integer(index as i128, Scalar::U32);
+                Ok(self.compare("==", &subject.tag(), &index))
+            }
+            ("field", [Expr::Local(variant), Expr::Local(field) | Expr::Number(field)]) => {
+                let index = self.variant_index(&subject.ty, variant)?;
+                self.field(&subject, index, field)
+            }
+            ("field_from_end", [Expr::Local(variant), _]) => {
+                let index = self.variant_index(&subject.ty, variant)?;
+                let fields = self.variant_fields(&subject.ty, index)?.len();
+                self.field(&subject, index, &fields.saturating_sub(count(1)).to_string())
+            }
+            ("at", [_]) => {
+                let (base, index) =
+                    (self.indexable(subject), self.integer(count(0) as i128, Scalar::Usize));
+                self.element(&base, &index)
+            }
+            ("at_from_end", [_]) => {
+                let base = self.indexable(subject);
+                let index = self.shorter_by(&base, count(0))?;
+                self.element(&base, &index)
+            }
+            ("between", [_, _]) => self.between(subject, count(0), count(1)),
+            ("discriminant", []) => self.discriminant(subject.peeled(), Scalar::I64),
+            ("clone", []) => self.clone_of(&subject),
+            _ => self.bug("an operation is unknown"),
+        }
+    }
+
+    fn shorter_by(&mut self, base: &Value, count: usize) -> Lowered {
+        let len = self.len(base)?;
+        Ok(Value::derived(format!("({} - {count})", len.text), Type::USIZE, [&len]))
+    }
+
+    /// What `rest @ ..` matches: all but the first `before` and the last `after` elements.
+    fn between(&mut self, subject: Value, before: usize, after: usize) -> Lowered {
+        let base = self.indexable(subject);
+        let index = self.integer(before as i128, Scalar::Usize);
+        let first = self.element(&base, &index)?;
+        let first = self.address_of(first, Access::Read);
+        let (text, ty) = match &base.ty {
+            Type::Array(element, len) => {
+                let ty = Type::Array(element.clone(), len.saturating_sub(before + after));
+                (format!("(({}*){})", self.cpp(&ty), first.text), ty)
+            }
+            slice => {
+                let len = self.shorter_by(&base, before + after)?;
+                (format!("{}{{{}, {}}}", self.cpp(slice), first.text, len.text), slice.clone())
+            }
+        };
+        let rest = Value::derived(text, ty.clone().reference(), [&first]).target(ty);
+        Ok(Value { binds_by_reference: base.binds_by_reference, ..rest })
+    }
+
+    /// Binds a name that must outlive the C++ block of the condition that it stands in.
+    fn bind_in_condition(&mut self, name: Name, value: &Expr) -> Lowered {
+        let value = self.expr(value)?;
+        // Each alternative of an or-pattern binds the same names.
+        if !self.locals.contains_key(name) {
+            let (id, place) = self.variable(Some(name), &value.ty);
+            self.out.variables[id].hoisted = true;
+            self.locals.insert(name, Value { stable: false, ..place });
+        }
+        self.out.line(format!("{name} = {};", value.bare()));
+        Ok(Value::bool(true))
+    }
+
+    /// `*reference` copied, which is all that a derived `clone` does for types with no `Drop`.
+    fn clone_of(&mut self, reference: &Value) -> Lowered {
+        let value = self.deref(reference)?;
+        let types = &self.linker.types;
+        let is_custom = |ty: &Type| types.record(ty).is_some_and(|record| !record.derives_clone);
+        if types.contains(&value.ty, &is_custom) {
+            return self.error(format_args!(
+                "`{}` cannot be cloned in GPU code, which supports only `#[derive(Clone)]`",
+                self.rust(&value.ty)
+            ));
+        }
+        Ok(value.copied())
+    }
+
+    /// Whether `left` matches the constant `right`, as a pattern does.
+    pub(super) fn structurally_equal(&mut self, left: &Value, right: &Value) -> Lowered {
+        let (left, right) = (left.clone().peeled(), right.clone().peeled());
+        let mut pairs = Vec::new();
+        match &left.ty {
+            Type::Scalar(_) | Type::Text => return Ok(self.compare("==", &left, &right)),
+            Type::Array(element, len) if right.ty == left.ty && element.scalar().is_some() => {
+                let (left, right) = (self.indexable(left.clone()), self.indexable(right));
+                for index in 0..*len {
+                    let index = self.integer(index as i128, Scalar::Usize);
+                    pairs.push((self.element(&left, &index)?, self.element(&right, &index)?));
+                }
+            }
+            // The fields of other variants are always zero, so they compare equal.
+            ty if !self
+                .linker
+                .types
+                .contains(ty, &|ty| matches!(ty, Type::Ref(_) | Type::Slice(_))) =>
+            {
+                let members = self.linker.types.members(ty);
+                pairs.extend(
+                    members.iter().map(|member| (left.member(member), right.member(member))),
+                );
+            }
+            other => {
+                let ty = self.rust(other);
+                return self.error(format_args!(
+                    "a constant of type `{ty}` cannot be a pattern in GPU code: compare with `==`"
+                ));
+            }
+        }
+        let mut tests = vec!["true".to_owned()];
+        for (left, right) in pairs {
+            tests.push(self.structurally_equal(&left, &right)?.text);
+        }
+        Ok(Value { form: Form::Computed, ..condition(tests.join(" && ")) })
+    }
+}

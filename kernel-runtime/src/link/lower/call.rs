@@ -1,0 +1,159 @@
+//! Calls.
+
+use super::{Body, Form, Instance, Lowered, Stop, Value};
+use crate::link::describe::{Callee, Fact, Function, Hole, Kind};
+use crate::link::template::{Access, Expr, HoleId};
+use crate::link::types::Type;
+use std::rc::Rc;
+
+impl Body<'_> {
+    pub(super) fn function(&self, callee: Callee) -> Lowered<Rc<Function>> {
+        match self.linker.functions.get(&callee.id) {
+            Some(function) => Ok(Rc::clone(function)),
+            None => self.bug("a function was never visited"),
+        }
+    }
+
+    /// The type of a function's result, for index 0, or of a parameter, and how it borrows.
+    pub(super) fn signature(
+        &mut self,
+        function: &Function,
+        index: usize,
+    ) -> Lowered<(Type, Access)> {
+        let Some(Hole::Type(ty)) = function.holes.get(index) else {
+            return self.bug("a call has too many arguments");
+        };
+        let types = &mut self.linker.types;
+        let id = ty(&mut types.facts);
+        let writes = matches!(types.facts.get(id), Some(Fact::Reference { mutable: true, .. }));
+        Ok((types.resolve(id), if writes { Access::Write } else { Access::Read }))
+    }
+
+    /// Whether a compound assignment's impl is the one between two scalars.
+    pub(super) fn is_builtin_operator(&mut self, callee: Callee) -> bool {
+        let Ok(function) = self.function(callee) else { return false };
+        let mut operands = (1..=2).map(|index| self.signature(&function, index));
+        operands.all(|operand| operand.is_ok_and(|(ty, _)| ty.peeled().scalar().is_some()))
+    }
+
+    pub(super) fn call(&mut self, hole: HoleId, arguments: &[Expr], is_method: bool) -> Lowered {
+        let callee = self.callee_hole(Some(hole))?;
+        let function = self.function(callee)?;
+        let values = self.in_order(arguments.len(), |this, index| {
+            let (ty, access) = this.signature(&function, index + 1)?;
+            if is_method && index == 0 {
+                let receiver = this.place(&arguments[0], access)?;
+                this.adjust_receiver(receiver, &ty, access)
+            } else {
+                this.coerced(&arguments[index], &ty)
+            }
+        })?;
+        self.call_with(callee, values)
+    }
+
+    pub(super) fn call_with(&mut self, callee: Callee, arguments: Vec<Value>) -> Lowered {
+        let function = self.function(callee)?;
+        let mut coerced = Vec::with_capacity(arguments.len());
+        for (index, argument) in arguments.into_iter().enumerate() {
+            let (ty, _) = self.signature(&function, index + 1)?;
+            coerced.push(self.coerce(argument, &ty)?);
+        }
+        if let Kind::Leaf { ordered } = function.kind {
+            return self.leaf(&function, ordered, coerced);
+        }
+        let instance = self.instance(callee, &function)?;
+        self.invoke(&instance, &coerced)
+    }
+
+    pub(super) fn call_value(&mut self, function: &Expr, arguments: &[Expr]) -> Lowered {
+        let mut values = self.in_order(arguments.len() + 1, |this, index| match index {
+            0 => this
+                .expr(function)
+                .map(|function| this.address_of(function.peeled(), Access::Write)),
+            _ => this.expr(&arguments[index - 1]),
+        })?;
+        let ty = values[0].ty.peeled().clone();
+        let Type::Named(id) = ty else { return self.misfit(&ty, "called") };
+        if let Some((instance, _)) = self.linker.closures.get(&id).cloned() {
+            let pairs = values.into_iter().zip(&instance.params);
+            let values =
+                pairs.map(|(value, ty)| self.coerce(value, ty)).collect::<Lowered<Vec<_>>>()?;
+            return self.invoke(&instance, &values);
+        }
+        values.remove(0);
+        match self.linker.types.facts.get(id) {
+            Some(&Fact::Function(callee)) => self.call_with(callee, values),
+            Some(&Fact::Constructor(result, name)) => {
+                let result = self.linker.types.resolve(result);
+                let variant = self.variant_index(&result, name)?;
+                self.build_record(&result, variant, &values)
+            }
+            _ => self.error(format_args!(
+                "`{}` cannot be called in GPU code, which has no function pointers, and where a \
+                 closure must be written before any call to it",
+                self.rust(&ty)
+            )),
+        }
+    }
+
+    fn invoke(&mut self, instance: &Instance, arguments: &[Value]) -> Lowered {
+        let panic = instance.panics.then_some("panic");
+        let texts: Vec<&str> = panic.into_iter().chain(arguments.iter().map(Value::bare)).collect();
+        let call = format!("{}({})", instance.symbol, texts.join(", "));
+        let value = self.evaluate_now(call, &instance.result);
+        // A function can write only through a pointer that it is given.
+        let types = &self.linker.types;
+        let may_point = |ty: &Type| match ty {
+            Type::Named(_) => types.record(ty).is_none(),
+            _ => matches!(ty, Type::Ref(_) | Type::Ptr(_)),
+        };
+        let may_write = instance.touches_memory
+            || instance.params.iter().any(|ty| types.contains(ty, &may_point));
+        self.effects += usize::from(may_write);
+        self.touches_memory |= instance.touches_memory;
+        self.blames_caller |= instance.blames_caller;
+        if instance.panics {
+            let unwind = self.unwind();
+            if instance.diverges {
+                return self.jump(&unwind);
+            }
+            self.out.line(format!("if (panic.site) {unwind}"));
+        }
+        if instance.diverges { Err(Stop::Diverges) } else { Ok(value) }
+    }
+
+    fn evaluate_now(&mut self, text: String, ty: &Type) -> Value {
+        if matches!(ty, Type::Unit | Type::Never) {
+            self.out.line(text + ";");
+            return Value::unit();
+        }
+        self.temporary(&Value::new(text, ty.clone(), Form::Computed, false))
+    }
+
+    /// Writes a leaf's C++ expression in place of the call.
+    fn leaf(&mut self, function: &Function, ordered: bool, mut arguments: Vec<Value>) -> Lowered {
+        let (ty, _) = self.signature(function, 0)?;
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            if function.text.matches(&format!("${}", index + 1)).count() > 1 {
+                *argument = self.reusable(argument.clone());
+            }
+        }
+        let mut pieces = function.text.split('$');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let (digit, rest) = piece.split_at_checked(1).unwrap_or_default();
+            match digit.parse::<usize>() {
+                Ok(0) => text += &self.cpp(&ty),
+                Ok(index) if index <= arguments.len() => text += &arguments[index - 1].text,
+                _ => return self.bug("a leaf names an argument that it lacks"),
+            }
+            text += rest;
+        }
+        if ordered {
+            self.effects += 1;
+            self.touches_memory = true;
+            return Ok(self.evaluate_now(text, &ty));
+        }
+        Ok(Value::derived(text, ty, &arguments).computed())
+    }
+}

@@ -1,0 +1,74 @@
+//! Dispatches on the kind of expression.
+
+use super::{Body, Lowered, Value};
+use crate::link::describe::Hole;
+use crate::link::template::{Access, Expr};
+
+impl Body<'_> {
+    pub(super) fn expr(&mut self, expr: &Expr) -> Lowered {
+        self.place(expr, Access::Read)
+    }
+
+    /// `access` decides between `Index` and `IndexMut`, and whether a constant must be copied.
+    pub(super) fn place(&mut self, expr: &Expr, access: Access) -> Lowered {
+        let value = match expr {
+            // A local is missing only where its initialiser never finished.
+            Expr::Local(name) => match self.locals.get(name) {
+                Some(local) => local.clone(),
+                None => self.unreachable()?,
+            },
+            Expr::Choice(hole, locals) => match self.hole(*hole) {
+                Hole::Choice(index) if index < locals.len() => self.expr(&locals[index])?,
+                _ => self.bug("a local is missing")?,
+            },
+            Expr::Number(_) => self.bug("a literal has no type")?,
+            Expr::Bool(value) => Value::bool(*value),
+            Expr::Unit => Value::unit(),
+            Expr::Constant(hole) => self.constant(*hole, access)?,
+            Expr::Cast(ty, operand) => {
+                let ty = self.type_hole(*ty)?;
+                let value = self.expr_of_type(operand, &ty)?;
+                self.cast(value, &ty)?
+            }
+            Expr::Block(stmts, value) => {
+                let location = self.out.location;
+                self.stmts(stmts)?;
+                let value = self.expr(value)?.copied();
+                self.out.location = location;
+                value
+            }
+            Expr::Unary(operator, hole, operand) => self.unary(operator, *hole, operand)?,
+            Expr::Binary(operator, hole, left, right) => {
+                self.binary(operator, *hole, left, right)?
+            }
+            Expr::Deref(pointer) => {
+                let pointer = self.place(pointer, access)?;
+                self.deref(&pointer)?
+            }
+            Expr::Borrow(access, operand) => {
+                let place = self.place(operand, *access)?;
+                self.address_of(place, *access)
+            }
+            Expr::Field(base, name) => {
+                let base = self.place(base, access)?.peeled();
+                Value { binds_by_reference: false, ..self.field(&base, 0, name)? }
+            }
+            Expr::Index(indexing) => self.index(indexing, access)?,
+            Expr::Call(hole, arguments) => self.call(*hole, arguments, false)?,
+            Expr::Method(hole, arguments) => self.call(*hole, arguments, true)?,
+            Expr::CallValue(function, arguments) => self.call_value(function, arguments)?,
+            Expr::Array(ty, elements) => self.array(*ty, elements)?,
+            Expr::Repeat(ty, element) => self.repeat(*ty, element)?,
+            Expr::Record(literal) => self.record_literal(literal)?,
+            Expr::Closure(closure) => self.closure(closure)?,
+            Expr::Builtin(name, arguments) => self.builtin(name, arguments, access)?,
+            Expr::At(location, inner) => {
+                let outer = std::mem::replace(&mut self.out.location, *location);
+                let value = self.place(inner, access);
+                self.out.location = outer;
+                value?
+            }
+        };
+        Ok(self.shortened(value))
+    }
+}

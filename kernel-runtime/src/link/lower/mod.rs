@@ -1,0 +1,131 @@
+//! Turns one template into plain C++, now that its holes are filled.
+//!
+//! Types flow forwards from the holes. Each expression becomes a [`Value`], whose text is free of
+//! effects, after statements for its calls and checks have been emitted in Rust's order.
+
+mod aggregate;
+mod builtin;
+mod call;
+mod cast;
+mod closure;
+mod constant;
+mod expr;
+mod function;
+mod operator;
+mod output;
+mod panic;
+mod place;
+mod stmt;
+mod value;
+
+pub(super) use function::{Instance, kernel};
+
+use super::LinkError;
+use super::describe::{Callee, Hole};
+use super::linker::{Caller, Linker};
+use super::template::{HoleId, Location, Name};
+use super::types::Type;
+use output::Output;
+use std::collections::HashMap;
+use value::{Form, Value};
+
+/// Why an expression has no value.
+enum Stop {
+    /// Control never gets past it.
+    Diverges,
+    Error(LinkError),
+}
+
+type Lowered<T = Value> = Result<T, Stop>;
+
+/// The state of lowering one function.
+struct Body<'a> {
+    linker: &'a mut Linker,
+    holes: &'a [Hole],
+    caller: Caller,
+    is_kernel: bool,
+    result: Type,
+    out: Output,
+    locals: HashMap<Name, Value>,
+    /// For each enclosing labelled block: its name in the template and in C++, and whether a jump reaches it.
+    labels: Vec<(Name, String, bool)>,
+    /// For each enclosing loop, whether a `break` leaves it.
+    loops: Vec<bool>,
+    /// Counts statements that may write, so that a pending read can tell that it must come first.
+    effects: usize,
+    /// Whether it reads or writes memory that it was given no pointer to.
+    touches_memory: bool,
+    returns: bool,
+    panics: bool,
+    /// Whether the caller's location went into a panic, so that other callers need their own copy.
+    blames_caller: bool,
+}
+
+impl<'a> Body<'a> {
+    fn new(linker: &'a mut Linker, holes: &'a [Hole], caller: Caller, location: Location) -> Self {
+        Self {
+            linker,
+            holes,
+            caller,
+            is_kernel: false,
+            result: Type::Unit,
+            out: Output::new(location),
+            locals: HashMap::new(),
+            labels: Vec::new(),
+            loops: Vec::new(),
+            effects: 0,
+            touches_memory: false,
+            returns: false,
+            panics: false,
+            blames_caller: false,
+        }
+    }
+
+    fn error<T>(&self, message: impl std::fmt::Display) -> Lowered<T> {
+        let Location { file, line, .. } = self.caller.location.unwrap_or(self.out.location);
+        Err(Stop::Error(LinkError(format!("{file}:{line}: {message}"))))
+    }
+
+    /// For what only a disagreement between the macros and the linker can cause.
+    fn bug<T>(&self, what: &str) -> Lowered<T> {
+        self.error(format_args!("{what}, which is a bug in kernel-runtime"))
+    }
+
+    fn hole(&self, hole: HoleId) -> Hole {
+        self.holes.get(hole).copied().unwrap_or(Hole::Absent)
+    }
+
+    fn type_hole(&mut self, hole: HoleId) -> Lowered<Type> {
+        let Hole::Type(ty) = self.hole(hole) else { return self.bug("a type is missing") };
+        Ok(self.resolve(ty))
+    }
+
+    fn resolve(&mut self, ty: super::describe::TypeHole) -> Type {
+        let id = ty(&mut self.linker.types.facts);
+        self.linker.types.resolve(id)
+    }
+
+    fn callee_hole(&self, hole: Option<HoleId>) -> Lowered<Callee> {
+        match hole.map(|hole| self.hole(hole)) {
+            Some(Hole::Callee(callee)) => Ok(callee),
+            _ => self.error("this operator needs `#[gpu_device]` on the impl that it uses"),
+        }
+    }
+
+    fn cpp(&mut self, ty: &Type) -> String {
+        self.linker.types.cpp(ty)
+    }
+
+    fn rust(&self, ty: &Type) -> String {
+        self.linker.types.rust(ty)
+    }
+}
+
+/// Whether control gets past `lowered`.
+fn continues<T>(lowered: Lowered<T>) -> Lowered<bool> {
+    match lowered {
+        Ok(_) => Ok(true),
+        Err(Stop::Diverges) => Ok(false),
+        Err(error) => Err(error),
+    }
+}

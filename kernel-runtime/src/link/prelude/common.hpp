@@ -1,0 +1,70 @@
+// Rust's types, and the way that a panic reaches the host. The same for every vendor.
+
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned int u32;
+typedef unsigned long long u64, usize;
+typedef signed char i8;
+typedef short i16;
+typedef int i32;
+typedef long long i64, isize;
+typedef float f32;
+typedef double f64;
+
+//> i128 u128
+typedef __int128 i128;
+typedef unsigned __int128 u128;
+template <> struct rs_Unsigned<i128> { typedef u128 type; };
+template <> struct rs_Unsigned<u128> { typedef u128 type; };
+
+//> Unit
+struct Unit {};
+
+//> Slice
+template <class T> struct Slice { T* ptr; usize len; };
+
+//> Array
+template <class T, usize N> struct Array { T at[N ? N : 1]; };
+
+//> rs_bit_cast
+#define rs_bit_cast __builtin_bit_cast
+
+//> rs_Launch rs_FaultSink rs_FaultRecord
+// These mirror fault.rs.
+struct rs_FaultRecord { u64 kernel, sequence; u32 site, block[3], thread[3], ready; u64 payload[32]; };
+struct rs_FaultSink { u32 claimed, unused; rs_FaultRecord* record; };
+struct rs_Launch { rs_FaultSink* sink; u64 kernel, sequence; };
+
+//> rs_Panic rs_report
+// A thread's panic, on its way up through the calls. `site` is zero while all is well.
+template <int N> struct rs_Panic { u32 site; u64 payload[N]; };
+template <int N> RS_INLINE void rs_report(const rs_Launch& launch, const rs_Panic<N>& panic) {
+  if (rs_exchange(&launch.sink->claimed, 1)) return;
+  rs_FaultRecord* record = launch.sink->record;
+  record->kernel = launch.kernel;
+  record->sequence = launch.sequence;
+  record->site = panic.site;
+  record->block[0] = rs_block_x, record->block[1] = rs_block_y, record->block[2] = rs_block_z;
+  record->thread[0] = rs_thread_x, record->thread[1] = rs_thread_y, record->thread[2] = rs_thread_z;
+  for (int i = 0; i < N; ++i) record->payload[i] = panic.payload[i];
+  rs_fence_system();
+  record->ready = 1;
+}
+
+//> rs_thread_idx
+template <class D> RS_INLINE D rs_thread_idx() { return D{rs_thread_x, rs_thread_y, rs_thread_z}; }
+
+//> rs_block_idx
+template <class D> RS_INLINE D rs_block_idx() { return D{rs_block_x, rs_block_y, rs_block_z}; }
+
+//> rs_block_dim
+template <class D> RS_INLINE D rs_block_dim() { return D{rs_block_dim_x, rs_block_dim_y, rs_block_dim_z}; }
+
+//> rs_grid_dim
+template <class D> RS_INLINE D rs_grid_dim() { return D{rs_grid_dim_x, rs_grid_dim_y, rs_grid_dim_z}; }
+
+//> rs_global_idx
+template <class D> RS_INLINE D rs_global_idx() {
+  return D{(usize)rs_block_x * rs_block_dim_x + rs_thread_x, (usize)rs_block_y * rs_block_dim_y + rs_thread_y,
+           (usize)rs_block_z * rs_block_dim_z + rs_thread_z};
+}

@@ -1,0 +1,48 @@
+// What differs on AMD. It uses the compiler's built-ins, since hipRTC's header is slow to parse.
+
+#ifndef __device__
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#endif
+#define RS_INLINE static __device__ inline __attribute__((always_inline))
+
+//> rs_thread_x rs_thread_y rs_thread_z rs_block_x rs_block_y rs_block_z
+#define rs_thread_x __builtin_amdgcn_workitem_id_x()
+#define rs_thread_y __builtin_amdgcn_workitem_id_y()
+#define rs_thread_z __builtin_amdgcn_workitem_id_z()
+#define rs_block_x __builtin_amdgcn_workgroup_id_x()
+#define rs_block_y __builtin_amdgcn_workgroup_id_y()
+#define rs_block_z __builtin_amdgcn_workgroup_id_z()
+
+//> rs_block_dim_x rs_block_dim_y rs_block_dim_z
+#define rs_block_dim_x __builtin_amdgcn_workgroup_size_x()
+#define rs_block_dim_y __builtin_amdgcn_workgroup_size_y()
+#define rs_block_dim_z __builtin_amdgcn_workgroup_size_z()
+
+//> rs_grid_dim_x rs_grid_dim_y rs_grid_dim_z
+extern "C" __device__ __attribute__((const)) __SIZE_TYPE__ __ockl_get_num_groups(u32);
+#define rs_grid_dim_x __ockl_get_num_groups(0)
+#define rs_grid_dim_y __ockl_get_num_groups(1)
+#define rs_grid_dim_z __ockl_get_num_groups(2)
+
+//> rs_exchange rs_fence_system
+#define rs_exchange(address, value) __atomic_exchange_n(address, value, __ATOMIC_RELAXED)
+#define rs_fence_system() __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "")
+
+//> rs_mul_high_64
+#define rs_mul_high_64(a, b) (u64)((unsigned __int128)(a) * (b) >> 64)
+
+//> RS_MATH_1
+// Defines `rs_name` for both widths of float.
+#define RS_MATH_1(name) \
+  extern "C" __device__ f32 __ocml_##name##_f32(f32); \
+  extern "C" __device__ f64 __ocml_##name##_f64(f64); \
+  RS_INLINE f32 rs_##name(f32 x) { return __ocml_##name##_f32(x); } \
+  RS_INLINE f64 rs_##name(f64 x) { return __ocml_##name##_f64(x); }
+
+//> RS_MATH_2
+#define RS_MATH_2(name) \
+  extern "C" __device__ f32 __ocml_##name##_f32(f32, f32); \
+  extern "C" __device__ f64 __ocml_##name##_f64(f64, f64); \
+  RS_INLINE f32 rs_##name(f32 x, f32 y) { return __ocml_##name##_f32(x, y); } \
+  RS_INLINE f64 rs_##name(f64 x, f64 y) { return __ocml_##name##_f64(x, y); }

@@ -1,0 +1,68 @@
+//! The C++ that generated code builds on.
+//!
+//! A line `//> name…` in a prelude file opens a section that defines those names. A kernel gets only
+//! the sections that it mentions, because the compilers charge for every line that they parse.
+
+use once_cell::sync::Lazy;
+use std::collections::{HashMap, HashSet};
+
+/// Which vendor's prelude a source text starts with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Cuda,
+    Hip,
+}
+
+const COMMON: &[&str] = &[include_str!("common.hpp"), include_str!("arithmetic.hpp")];
+
+static CUDA: Lazy<Prelude> = Lazy::new(|| Prelude::new(include_str!("cuda.hpp")));
+static HIP: Lazy<Prelude> = Lazy::new(|| Prelude::new(include_str!("hip.hpp")));
+
+/// The part of the prelude that `text` needs.
+pub(super) fn for_text(dialect: Dialect, text: &str) -> String {
+    let prelude = match dialect {
+        Dialect::Cuda => &CUDA,
+        Dialect::Hip => &HIP,
+    };
+    let mut out = prelude.always.clone();
+    prelude.add_needs(text, &mut HashSet::new(), &mut out);
+    out + "\n"
+}
+
+#[derive(Default)]
+struct Prelude {
+    always: String,
+    sections: Vec<String>,
+    section_of: HashMap<&'static str, usize>,
+}
+
+impl Prelude {
+    fn new(vendor: &'static str) -> Self {
+        let mut prelude = Self::default();
+        for file in [vendor].iter().chain(COMMON) {
+            let mut text = &mut prelude.always;
+            for line in file.lines() {
+                if let Some(names) = line.strip_prefix("//>") {
+                    let section = prelude.sections.len();
+                    prelude.section_of.extend(names.split_whitespace().map(|name| (name, section)));
+                    text = prelude.sections.push_mut(String::new());
+                } else if !line.is_empty() && !line.trim_start().starts_with("//") {
+                    text.extend([line, "\n"]);
+                }
+            }
+        }
+        prelude
+    }
+
+    fn add_needs(&self, text: &str, added: &mut HashSet<usize>, out: &mut String) {
+        let code = text.lines().filter(|line| !line.starts_with("#line"));
+        for word in code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')) {
+            if let Some(&section) = self.section_of.get(word)
+                && added.insert(section)
+            {
+                self.add_needs(&self.sections[section], added, out);
+                *out += &self.sections[section];
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The linker's view of a type, and its C++ spelling.
+
+use super::describe::{Fact, Facts, Never, Record, Scalar, Shape};
+use std::any::TypeId;
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
+
+/// A type as a GPU sees it: without lifetimes, mutability or cells.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Type {
+    Scalar(Scalar),
+    Unit,
+    Never,
+    /// `&str`, held as an index into the program's strings.
+    Text,
+    Ref(Box<Type>),
+    Ptr(Box<Type>),
+    Slice(Box<Type>),
+    Array(Box<Type>, usize),
+    /// A record, a closure, or a type that nothing builds and so has no values.
+    Named(TypeId),
+}
+
+impl Type {
+    pub const BOOL: Self = Self::Scalar(Scalar::Bool);
+    pub const USIZE: Self = Self::Scalar(Scalar::Usize);
+
+    pub fn reference(self) -> Self {
+        Self::Ref(Box::new(self))
+    }
+
+    pub fn scalar(&self) -> Option<Scalar> {
+        if let Self::Scalar(scalar) = self { Some(*scalar) } else { None }
+    }
+
+    /// What is left when every reference has been followed.
+    pub fn peeled(&self) -> &Self {
+        if let Self::Ref(to) = self { to.peeled() } else { self }
+    }
+}
+
+/// One member of a C++ struct.
+#[derive(Clone)]
+pub(super) struct Member {
+    pub name: String,
+    pub ty: Type,
+}
+
+pub(super) struct Types {
+    pub facts: Facts,
+    /// The members of each closure's struct.
+    pub captures: HashMap<TypeId, Vec<Member>>,
+    /// Each struct that the source mentions, in order of first mention.
+    mentioned: Vec<TypeId>,
+    names: HashMap<TypeId, String>,
+}
+
+/// `name` with everything that C++ could object to taken out. The caller adds a unique suffix.
+pub(super) fn identifier(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let joined = words.collect::<Vec<_>>().join("_");
+    if joined.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        joined
+    } else {
+        format!("v{joined}")
+    }
+}
+
+impl Types {
+    pub fn new() -> Self {
+        let mut facts = Facts::default();
+        Scalar::describe_all(&mut facts);
+        facts.shape::<&str>();
+        facts.shape::<()>();
+        Self { facts, captures: HashMap::new(), mentioned: Vec::new(), names: HashMap::new() }
+    }
+
+    pub fn resolve(&self, id: TypeId) -> Type {
+        let inner = |id: &TypeId| Box::new(self.resolve(*id));
+        match self.facts.get(id) {
+            _ if id == TypeId::of::<()>() => Type::Unit,
+            Some(Fact::Shaped(Shape::Scalar(scalar), _)) => Type::Scalar(*scalar),
+            Some(Fact::Shaped(Shape::Text, _)) => Type::Text,
+            Some(Fact::Shaped(Shape::Array(element, len), _)) => Type::Array(inner(element), *len),
+            Some(Fact::Shaped(Shape::Alias(model), _)) => self.resolve(*model),
+            Some(Fact::Shaped(Shape::SliceReference(to), _) | Fact::Reference { to, .. }) => {
+                Type::Ref(inner(to))
+            }
+            Some(Fact::Pointer(to)) => Type::Ptr(inner(to)),
+            Some(Fact::Slice(element)) => Type::Slice(inner(element)),
+            None if id == TypeId::of::<Never>() => Type::Never,
+            _ => Type::Named(id),
+        }
+    }
+
+    pub fn record(&self, ty: &Type) -> Option<&Record> {
+        let Type::Named(id) = ty else { return None };
+        if let Shape::Record(record) = self.facts.shape_of(*id)? { Some(record) } else { None }
+    }
+
+    /// The fields of one variant, empty ones included.
+    pub fn fields(&self, record: &Record, variant: usize) -> Vec<Member> {
+        let earlier: usize = record.variants[..variant].iter().map(|v| v.fields.len()).sum();
+        let fields = record.variants[variant].fields.iter().enumerate();
+        fields
+            .map(|(index, (name, id))| {
+                let owner = if record.tagged { record.variants[variant].name } else { "" };
+                let name = identifier(&format!("{owner}_{name}"));
+                Member { name: format!("{name}_{}", earlier + index), ty: self.resolve(*id) }
+            })
+            .collect()
+    }
+
+    /// What a struct holds in C++, where an empty member would take up a byte.
+    pub fn members(&self, ty: &Type) -> Vec<Member> {
+        let Some(record) = self.record(ty) else {
+            let Type::Named(id) = ty else { return Vec::new() };
+            return self.captures.get(id).cloned().unwrap_or_default();
+        };
+        let tag =
+            record.tagged.then(|| Member { name: "tag".into(), ty: Type::Scalar(Scalar::U32) });
+        let fields = (0..record.variants.len()).flat_map(|variant| self.fields(record, variant));
+        tag.into_iter().chain(fields.filter(|field| !self.is_empty(&field.ty))).collect()
+    }
+
+    /// Whether values of the type hold no data.
+    pub fn is_empty(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Unit | Type::Never => true,
+            Type::Array(element, len) => *len == 0 || self.is_empty(element),
+            Type::Named(_) => self.record(ty).is_some_and(|record| {
+                let mut fields = record.variants.iter().flat_map(|variant| &variant.fields);
+                !record.tagged && fields.all(|(_, id)| self.is_empty(&self.resolve(*id)))
+            }),
+            _ => false,
+        }
+    }
+
+    /// Whether `test` holds for the type or for anything that it holds by value.
+    pub fn contains(&self, ty: &Type, test: &dyn Fn(&Type) -> bool) -> bool {
+        test(ty)
+            || match ty {
+                Type::Array(element, _) => self.contains(element, test),
+                _ => self.members(ty).iter().any(|member| self.contains(&member.ty, test)),
+            }
+    }
+
+    pub fn cpp(&mut self, ty: &Type) -> String {
+        match ty {
+            Type::Scalar(Scalar::Char) | Type::Text => "u32".into(),
+            Type::Scalar(scalar) => scalar.rust_name().into(),
+            Type::Unit | Type::Never => "Unit".into(),
+            Type::Ref(to) | Type::Ptr(to) if matches!(**to, Type::Slice(_)) => self.cpp(to),
+            Type::Ref(to) | Type::Ptr(to) => self.cpp(to) + "*",
+            Type::Slice(element) => format!("Slice<{}>", self.cpp(element)),
+            Type::Array(element, len) => format!("Array<{}, {len}>", self.cpp(element)),
+            Type::Named(id) => {
+                if !self.names.contains_key(id) {
+                    let name = identifier(self.record(ty).map_or("Closure", |record| record.name));
+                    self.names.insert(*id, format!("{name}_t{}", self.mentioned.len()));
+                    self.mentioned.push(*id);
+                }
+                self.names[id].clone()
+            }
+        }
+    }
+
+    /// The type as Rust writes it, for messages.
+    pub fn rust(&self, ty: &Type) -> String {
+        match ty {
+            Type::Scalar(scalar) => scalar.rust_name().into(),
+            Type::Unit => "()".into(),
+            Type::Never => "!".into(),
+            Type::Text => "&str".into(),
+            Type::Ref(to) => format!("&{}", self.rust(to)),
+            Type::Ptr(to) => format!("*const {}", self.rust(to)),
+            Type::Slice(element) => format!("[{}]", self.rust(element)),
+            Type::Array(element, len) => format!("[{}; {len}]", self.rust(element)),
+            Type::Named(id) => self.facts.rust_name(*id).into(),
+        }
+    }
+
+    /// Declares every struct that has been mentioned, then defines each after its members.
+    pub fn definitions(&mut self) -> String {
+        let (mut definitions, mut defined) = (String::new(), HashSet::new());
+        let mut next = 0;
+        while let Some(&id) = self.mentioned.get(next) {
+            self.define(&Type::Named(id), &mut defined, &mut definitions);
+            next += 1;
+        }
+        let declarations = self.mentioned.iter().map(|id| format!("struct {};\n", self.names[id]));
+        declarations.chain([definitions]).collect()
+    }
+
+    fn define(&mut self, ty: &Type, defined: &mut HashSet<TypeId>, out: &mut String) {
+        match ty {
+            Type::Array(element, _) => self.define(element, defined, out),
+            Type::Named(id) if defined.insert(*id) => {
+                let mut body = String::new();
+                for member in self.members(ty) {
+                    self.define(&member.ty, defined, out);
+                    _ = write!(body, " {} {};", self.cpp(&member.ty), member.name);
+                }
+                // `alignas` may not lower an alignment, so the members' own are listed too.
+                let mut alignment = String::new();
+                if let Some(align @ 2..) = self.record(ty).map(|record| record.align) {
+                    alignment = format!("alignas({align}) ");
+                    for member in self.members(ty) {
+                        _ = write!(alignment, "alignas({}) ", self.cpp(&member.ty));
+                    }
+                }
+                _ = writeln!(out, "struct {alignment}{} {{{body} }};", self.cpp(ty));
+            }
+            _ => {}
+        }
+    }
+}
