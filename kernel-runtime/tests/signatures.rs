@@ -2,7 +2,11 @@
 #![forbid(unsafe_code)]
 #![deny(warnings, clippy::pedantic, unused_qualifications, unused_lifetimes)]
 
+mod common;
+
 use kernel_runtime::prelude::*;
+
+kernel_emulator::also_on_emulator!();
 
 fn output(len: usize) -> Buffer<f32> {
     Device::best().unwrap().zeros(len).unwrap()
@@ -10,12 +14,12 @@ fn output(len: usize) -> Buffer<f32> {
 
 #[gpu_kernel]
 fn store(value: f32, out: &mut [f32]) {
-    out[0].set(value);
+    out[0] = value;
 }
 
 #[gpu_kernel]
 fn copy_first(input: &[f32], out: &mut [f32]) {
-    out[0].set(input[0]);
+    out[0] = input[0];
 }
 
 #[test]
@@ -33,7 +37,7 @@ fn arguments_infer_and_reborrow_as_in_a_call() {
 
 #[gpu_kernel]
 fn mark(out: &mut [f32]) {
-    out[0].set(1.0);
+    out[0] = 1.0;
 }
 
 #[test]
@@ -45,8 +49,8 @@ fn the_grid_can_measure_a_buffer_that_the_kernel_writes() {
 }
 
 #[gpu_kernel]
-fn check_equal(left: u32, right: u32) {
-    let _ = 1 / u32::from(left == right);
+fn divide(dividend: u32, divisor: u32) {
+    let _ = dividend / divisor;
 }
 
 #[gpu_kernel]
@@ -56,9 +60,9 @@ fn nothing() {}
 fn a_kernel_without_buffers_runs_on_the_best_device_or_the_one_given() {
     let (best, cpu) = (Device::best().unwrap(), Device::select(&[Backend::Cpu]).unwrap());
     launch!(nothing, 1, 1, ()).and_then(|()| best.synchronize()).unwrap();
-    launch!(check_equal, 1, 1, (1, 2)).and_then(|()| best.synchronize()).unwrap_err();
-    launch!(check_equal, 1, 1, (1, 2), device = &cpu).unwrap_err();
-    launch!(check_equal, 1, 1, (2, 2), device = &cpu).unwrap();
+    launch!(divide, 1, 1, (1, 0)).and_then(|()| best.synchronize()).unwrap_err();
+    launch!(divide, 1, 1, (1, 0), device = &cpu).unwrap_err();
+    launch!(divide, 1, 1, (2, 2), device = &cpu).unwrap();
 }
 
 /// A doc comment.
@@ -68,7 +72,7 @@ fn a_kernel_without_buffers_runs_on_the_best_device_or_the_one_given() {
 #[expect(non_snake_case)]
 pub fn patterns<'a, 'b: 'a>(mut Total: f32, _: u8, _unused: u64, x: &'a [f32], out: &'b mut [f32]) {
     Total += x[0];
-    out[0].set(Total);
+    out[0] = Total;
 }
 
 #[gpu_kernel]
@@ -89,7 +93,7 @@ fn parameters_can_be_mutable_ignored_or_have_lifetimes() {
 
 #[gpu_kernel]
 fn grid(grid: f32, block: f32, device: f32, r#fn: f32, launch: &mut [f32]) {
-    launch[0].set(grid + block + device + r#fn);
+    launch[0] = grid + block + device + r#fn;
 }
 
 #[test]
@@ -102,7 +106,7 @@ fn names_do_not_clash_with_the_macros() {
 
 #[gpu_kernel]
 fn cells(out: &[DeviceCell<f32>]) {
-    out[0].set(4.0);
+    out[0] = 4.0;
 }
 
 #[test]
@@ -119,7 +123,7 @@ where
     T: Copy,
 {
     if values.len() == 2 {
-        out[INDEX].set(1.0);
+        out[INDEX] = 1.0;
     }
 }
 
@@ -140,7 +144,7 @@ macro_rules! adder {
         // `$first` is spelt `x` too, and is another variable.
         #[gpu_kernel]
         fn $name($first: $input, x: f32, out: $output) {
-            out[0].set($first[0] - x);
+            out[0] = $first[0] - x;
         }
     };
 }
@@ -166,7 +170,7 @@ macro_rules! widest {
         fn thirty_two_arguments_of_mixed_sizes_arrive_in_a_kernel_inside_a_function() {
             #[gpu_kernel]
             fn sum($($name: $type,)* out: &mut [f32]) {
-                out[0].set((0 $(+ $name as u64)*) as f32);
+                out[0] = (0 $(+ $name as u64)*) as f32;
             }
             let mut out = output(1);
             launch!(sum, 1, 1, ($($value,)* &mut out)).unwrap();
@@ -186,7 +190,7 @@ widest!(
 mod exported {
     #[kernel_runtime::gpu_kernel]
     pub(crate) fn seven(out: &mut [f32]) {
-        out[0].set(7.0);
+        out[0] = 7.0;
     }
 }
 
@@ -197,4 +201,12 @@ fn a_kernel_keeps_its_visibility_and_can_be_renamed() {
     launch!(renamed, 1, 1, (&mut out,)).unwrap();
     assert_eq!(out.to_vec().unwrap(), [7.0]);
     assert_eq!(kernel!(renamed), kernel!(exported::seven));
+}
+
+#[test]
+#[ignore = "needs NVRTC and hipRTC"]
+fn instances_of_a_generic_kernel_compile() {
+    let instances = [kernel!(count::<u8, 0>), kernel!(count::<f64, 2>)];
+    common::assert_compile(instances, common::NVIDIA);
+    common::assert_compile(instances, common::AMD);
 }

@@ -1,0 +1,55 @@
+//! What the test programs share. Declaring `mod common;` also adds the tests that compile each of
+//! the program's kernels with the real compilers.
+#![allow(dead_code)]
+
+use kernel_runtime::{Device, Error, Kernel, Result};
+use std::fmt::Display;
+
+pub fn device() -> Device {
+    Device::best().expect("a device")
+}
+
+/// The error that a launch gives, at once or at the next synchronisation.
+#[track_caller]
+pub fn failure(launched: Result<()>) -> Error {
+    launched.and_then(|()| device().synchronize()).expect_err("the launch should fail")
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &impl Display, parts: &[&str]) {
+    let text = text.to_string();
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in: {text}");
+    }
+}
+
+/// An architecture, and the `e_machine` that tells its ELF files from the emulator's.
+#[derive(Clone, Copy)]
+pub struct Target(&'static str, u8);
+pub const NVIDIA: Target = Target("sm_90", 190);
+pub const AMD: Target = Target("gfx90a", 224);
+
+/// Compiles kernels with the real NVRTC or hipRTC. The registry lacks generic ones, so a test
+/// program that has any passes their instances here.
+pub fn assert_compile(kernels: impl IntoIterator<Item = Kernel>, Target(arch, machine): Target) {
+    let mut compiled = 0;
+    for kernel in kernels {
+        let code = kernel.compile(arch).unwrap_or_else(|error| panic!("{kernel:?}: {error}"));
+        assert!(code.binary().starts_with(b"\x7fELF"), "{kernel:?} gave no machine code");
+        assert_eq!(code.binary()[18], machine, "{kernel:?} is not code for {arch}");
+        compiled += 1;
+    }
+    assert!(compiled > 0, "there is no kernel to compile");
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn every_kernel_compiles_for_nvidia() {
+    assert_compile(kernel_runtime::kernels(), NVIDIA);
+}
+
+#[test]
+#[ignore = "needs hipRTC"]
+fn every_kernel_compiles_for_amd() {
+    assert_compile(kernel_runtime::kernels(), AMD);
+}
