@@ -1,4 +1,25 @@
 //! GPU kernels in ordinary Rust, for NVIDIA, AMD and the CPU.
+//!
+//! ```
+//! use kernel_runtime::prelude::*;
+//!
+//! #[gpu_kernel]
+//! fn saxpy(a: f32, x: &[f32], y: &mut [f32]) {
+//!     let i = global_idx().x;
+//!     if i < y.len() {
+//!         y[i] += a * x[i];
+//!     }
+//! }
+//!
+//! fn main() -> kernel_runtime::Result<()> {
+//!     let device = Device::best()?;
+//!     let x = device.upload(&[1.0_f32; 1000])?;
+//!     let mut y = device.zeros::<f32>(1000)?;
+//!     launch!(saxpy, cover(1000), 256, (2.0, &x, &mut y))?;
+//!     assert_eq!(y.to_vec()?, [2.0; 1000]);
+//!     Ok(())
+//! }
+//! ```
 
 // The macros name this crate by its absolute path, and the device library uses them too.
 extern crate self as kernel_runtime;

@@ -10,7 +10,7 @@ use crate::{Buffer, DeviceCell, DeviceValue, Element};
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot take a parameter of this type",
     label = "cannot be sent to a device",
-    note = "a kernel takes plain values, such as numbers and arrays, \
+    note = "a kernel takes numbers, arrays and `Copy` types marked `#[gpu_device]`, \
             and `&[T]` or `&mut [T]` whose elements are also `bytemuck::Pod`"
 )]
 pub trait KernelParameter<'a, Host>: Copy {

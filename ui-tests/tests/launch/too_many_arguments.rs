@@ -2,7 +2,7 @@ use kernel_runtime::prelude::*;
 
 #[gpu_kernel]
 fn saxpy(a: f32, x: &[f32], y: &mut [f32]) {
-    y[0].set(a * x[0]);
+    y[0] = a * x[0];
 }
 
 fn run(x: Buffer<f32>, mut y: Buffer<f32>) -> kernel_runtime::Result<()> {

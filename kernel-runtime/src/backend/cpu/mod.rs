@@ -10,7 +10,6 @@ mod threads;
 
 pub use arguments::CpuArguments;
 pub(crate) use memory::Memory;
-#[allow(unused_imports)]
 pub(crate) use position::{block_dim, block_idx, global_idx, grid_dim, thread_idx};
 pub use threads::Threads;
 
