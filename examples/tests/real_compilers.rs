@@ -1,0 +1,39 @@
+//! Every example's kernels compile with NVRTC and hipRTC.
+#![allow(dead_code, reason = "the examples are here for their kernels")]
+
+#[path = "../saxpy.rs"]
+mod saxpy;
+
+use kernel_runtime::kernels;
+
+#[test]
+fn every_example_is_included() {
+    for entry in std::fs::read_dir(env!("CARGO_MANIFEST_DIR")).unwrap() {
+        let file = entry.unwrap().file_name().into_string().unwrap();
+        if let Some(example) = file.strip_suffix(".rs") {
+            let included =
+                kernels().any(|kernel| kernel.module().split("::").any(|m| m == example));
+            assert!(included, "add {file} to the modules of this test");
+        }
+    }
+}
+
+/// `machine` is the ELF header's `e_machine`.
+fn compile_all(arch: &str, machine: u8) {
+    for kernel in kernels() {
+        let code = kernel.compile(arch).unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!(code.binary()[18], machine, "{kernel} is not code for {arch}");
+    }
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn every_kernel_compiles_for_nvidia() {
+    compile_all("sm_90", 190);
+}
+
+#[test]
+#[ignore = "needs hipRTC"]
+fn every_kernel_compiles_for_amd() {
+    compile_all("gfx90a", 224);
+}
