@@ -215,9 +215,11 @@ impl Rewriter<'_> {
             return self.method_call(expr);
         }
         let is_cell = matches!(self.classify(&call.receiver), Some(Cells::Element(_)));
+        // These write, so whatever they are called on must be an array.
+        let writes = matches!(method.as_str(), "swap" | "fill" | "copy_from_slice");
         match (method.as_str(), call.args.len()) {
             ("get", 0) | ("set" | "update", 1) if is_cell => {}
-            _ if !self.is_sequence(&call.receiver) => return false,
+            _ if !(self.is_sequence(&call.receiver) || is_cell && writes) => return false,
             ("swap" | "fill" | "iter" | "copy_from_slice", _) => {
                 self.as_cells(&mut call.receiver);
                 call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));

@@ -23,6 +23,8 @@ pub struct Setting {
     /// Whether the enclosing item has type parameters, as every trait does.
     pub is_generic: bool,
     pub is_associated: bool,
+    /// Whether its trait declares it `#[track_caller]`.
+    pub track_caller: bool,
     /// The type of `self`, where the twin's own `Self` is another.
     pub self_type: Option<Type>,
     pub predicates: Vec<syn::WherePredicate>,
@@ -131,7 +133,8 @@ fn definition(
             ]) #stands_for
         };
     }
-    let track_caller = source.attrs.iter().any(|attr| attr.path().is_ident("track_caller"));
+    let track_caller = setting.track_caller
+        || source.attrs.iter().any(|attr| attr.path().is_ident("track_caller"));
     let kind = match setting.is_library {
         true => quote!(#private::Kind::Library),
         false => quote! {

@@ -82,7 +82,7 @@ impl Types {
             Some(Fact::Shaped(Shape::Scalar(scalar), _)) => Type::Scalar(*scalar),
             Some(Fact::Shaped(Shape::Text, _)) => Type::Text,
             Some(Fact::Shaped(Shape::Array(element, len), _)) => Type::Array(inner(element), *len),
-            Some(Fact::Shaped(Shape::Alias(model), _)) => self.resolve(*model),
+            Some(Fact::Shaped(Shape::Alias(model), _) | Fact::Cell(model)) => self.resolve(*model),
             Some(Fact::Shaped(Shape::SliceReference(to), _) | Fact::Reference { to, .. }) => {
                 Type::Ref(inner(to))
             }

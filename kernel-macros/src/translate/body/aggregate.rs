@@ -26,7 +26,7 @@ impl Walker<'_> {
     pub(super) fn array(&mut self, array: &syn::ExprArray) -> Code {
         let (span, (cpp, probes)) = (array.bracket_token.span.join(), self.values(&array.elems));
         let (ty, probe) = self.typed(span, "built", &quote_spanned!(span=> [#(#probes),*]));
-        Code { cpp: format!("{ty}[{}]", cpp.join(", ")), probe }
+        Code { cpp: format!("{ty}{{{}}}", cpp.join(", ")), probe }
     }
 
     pub(super) fn repeat(&mut self, repeat: &syn::ExprRepeat) -> Code {
@@ -35,7 +35,7 @@ impl Walker<'_> {
         // By a function, since a constant that is not `Copy` is no constant in the probe.
         let (ty, probe) =
             self.typed(span, "built", &quote_spanned!(span=> __probe::repeat([(); #len], #probe)));
-        Code { cpp: format!("{ty}[{cpp}...]"), probe }
+        Code { cpp: format!("{ty}{{{cpp} ...}}"), probe }
     }
 
     pub(super) fn tuple(&mut self, tuple: &syn::ExprTuple) -> Code {

@@ -16,7 +16,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn block_value(&mut self, usage: Usage, block: &syn::Block) -> Code {
-        let usage = if usage == Usage::Cast { usage } else { Usage::Read };
+        let usage = usage.of_value();
         let Code { cpp, probe } = self.block(block, |this, tail| match tail {
             Some(tail) => {
                 let Code { cpp, probe } = this.used_as(usage, tail);

@@ -81,6 +81,9 @@ impl Walker<'_> {
                 .segments
                 .iter_mut()
                 .for_each(|segment| segment.arguments = syn::PathArguments::None);
+            if import.segments.iter().any(|segment| segment.ident == "__private") {
+                return Twin { path: quote!(#import::on_gpu #generics), is_guessed: false };
+            }
             // The inner import brings the function's twin type along, if it has one.
             let (fallback, is_guessed) = names::fallback_twin(&import);
             let path = quote_spanned! {span=>

@@ -74,11 +74,14 @@ impl Walker<'_> {
             _ => {
                 // It has been counted once already.
                 self.depth -= 1;
-                let Code { cpp, probe } = self.value(expr);
+                let Code { cpp, probe } = match destination {
+                    Destination::Variable(_, usage) => self.used_as(*usage, expr),
+                    _ => self.value(expr),
+                };
                 self.depth += 1;
                 let cpp = match destination {
                     Destination::Discard => format!("({cpp});\n"),
-                    Destination::Variable(name) => format!("({name} = {cpp});\n"),
+                    Destination::Variable(name, _) => format!("({name} = {cpp});\n"),
                     Destination::Return => format!("return {cpp};\n"),
                 };
                 Code { cpp, probe }

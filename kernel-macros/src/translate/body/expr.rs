@@ -84,7 +84,8 @@ impl Walker<'_> {
     /// Control flow that has a value.
     fn through_variable(&mut self, usage: Usage, expr: &Expr) -> Code {
         let (span, result) = (start(expr), self.fresh("value"));
-        let Code { cpp, probe } = self.expr_into(expr, &Destination::Variable(result.clone()));
+        let Code { cpp, probe } =
+            self.expr_into(expr, &Destination::Variable(result.clone(), usage.of_value()));
         let (ty, probe) = match usage {
             Usage::Cast => self.typed_in_place(span, &probe),
             _ => self.typed(span, "named", &probe),
@@ -205,6 +206,11 @@ impl Walker<'_> {
 }
 
 impl Usage {
+    /// How an expression that is used this way uses the value that it is made from.
+    pub(super) fn of_value(self) -> Self {
+        if self == Self::Cast { self } else { Self::Read }
+    }
+
     /// How a field or an element that is used this way uses what holds it.
     pub(super) fn of_base(self) -> Self {
         if self == Self::Cast { Self::Read } else { self }

@@ -59,7 +59,7 @@ struct Code {
 #[derive(Clone)]
 enum Destination {
     Discard,
-    Variable(String),
+    Variable(String, Usage),
     Return,
 }
 

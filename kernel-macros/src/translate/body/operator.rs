@@ -58,8 +58,7 @@ impl Walker<'_> {
                     .unwrap_or_else(|| self.deref(usage, operator, operand));
             }
         };
-        let Code { cpp, probe } =
-            self.used_as(if usage == Usage::Cast { usage } else { Usage::Read }, operand);
+        let Code { cpp, probe } = self.used_as(usage.of_value(), operand);
         let (slot, marker) = (self.slot(span), marker(name, span));
         let probe = match usage {
             // The type of the cast must reach a literal inside, which a call would hide it from.
@@ -131,7 +130,11 @@ impl Walker<'_> {
             true => quote_spanned!(span=> *__probe::left_place(#slot, #marker, &(#a))),
             false => quote_spanned!(span=> __probe::left(#slot, #marker, #a)),
         };
-        let (callee, at) = (self.callee_hole(span, &slot), self.at(start(&binary.left)));
+        let callee = match assigns {
+            true => self.hole_from(quote_spanned!(span=> (&&#slot).hole_unless_primitive(0))),
+            false => self.callee_hole(span, &slot),
+        };
+        let at = self.at(start(&binary.left));
         Code {
             cpp: format!("({} {symbol}@{callee} {}){at}", left.cpp, right.cpp),
             probe: quote!((#a #operator #b)),

@@ -2,7 +2,7 @@
 
 use super::functions::method_twin;
 use super::traits::marker_method;
-use crate::translate::names::{is_host_trait, last, twin_trait};
+use crate::translate::names::{is_host_trait, last, listed, twin_trait};
 use crate::translate::twin::{Setting, allow_lints};
 use crate::translate::{Errors, bounds};
 use proc_macro2::TokenStream;
@@ -47,14 +47,19 @@ pub fn expand(mut block: ItemImpl, setting: &Setting, errors: &mut Errors) -> To
 
 /// The impl of the twin of one of `core`'s traits.
 pub fn twin_impl(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -> TokenStream {
-    let twins = twins(block, setting, errors);
+    let track_caller =
+        block.trait_.as_ref().is_some_and(|(_, path, _)| listed("Index IndexMut", last(path)));
+    let twins = twins(block, &Setting { track_caller, ..setting.clone() }, errors);
+    // The library's twin traits have constants of their own.
+    let constants =
+        block.items.iter().filter(|item| setting.is_library && matches!(item, ImplItem::Const(_)));
     let mut generics = block.generics.clone();
     bounds::add_to_generics(&mut generics);
     let path = block.trait_.as_ref().map(|(_, path, _)| twin_trait(path).unwrap_or(path.clone()));
     let diagnostics =
         block.attrs.iter().filter(|attr| attr.path().segments[0].ident == "diagnostic");
     let (ty, predicates, allow) = (&block.self_ty, &generics.where_clause, allow_lints());
-    quote!(#allow #(#diagnostics)* impl #generics #path for #ty #predicates { #twins })
+    quote!(#allow #(#diagnostics)* impl #generics #path for #ty #predicates { #(#constants)* #twins })
 }
 
 pub fn twins(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -> TokenStream {

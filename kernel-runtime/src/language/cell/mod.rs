@@ -3,7 +3,7 @@
 pub mod access;
 
 use super::DeviceValue;
-use crate::link::describe::{DeviceType, Facts, Shape, Shaped, name};
+use crate::link::describe::{DeviceType, Facts, name};
 use kernel_macros::gpu_library;
 use std::any::TypeId;
 use std::cell::UnsafeCell;
@@ -90,15 +90,10 @@ impl<T: Element + std::fmt::Debug> std::fmt::Debug for DeviceCell<T> {
     }
 }
 
-impl<T> Shaped for DeviceCell<T> {
-    fn shape(facts: &mut Facts) -> Shape {
-        Shape::Alias(name::<T>(facts))
-    }
-}
-
 impl<T: DeviceType> DeviceType for DeviceCell<T> {
     fn describe(facts: &mut Facts) -> TypeId {
-        facts.describe::<Self>(&[T::describe])
+        T::describe(facts);
+        name::<Self>(facts)
     }
 }
 

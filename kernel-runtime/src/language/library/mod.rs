@@ -49,6 +49,7 @@ pub mod twins {
     pub use super::index::{Indexed as _, MarkedIndexMut as _, UnmarkedIndexMut as _};
     pub use super::iterator::{IntoIteratorTwin as _, IteratorTwin as _};
     pub use super::number::{FloatTwins as _, IntegerTwins as _};
+    pub use super::operators::{OverloadedAssignment as _, PrimitiveAssignment as _};
     pub use super::range::RangeInclusiveTwins as _;
     pub use super::slice::SliceTwins as _;
     pub use crate::link::describe::probe::MissingTwin as _;

@@ -5,7 +5,7 @@ use super::traits::{
     PartialOrdTwin,
 };
 use crate::link::describe::probe::{Operation, any};
-use crate::link::describe::{Describe, Function, definition_of};
+use crate::link::describe::{Describe, Function, Hole, Settled, Slot, definition_of};
 use kernel_macros::gpu_library;
 
 /// A number, `bool` or `char`.
@@ -18,6 +18,29 @@ macro_rules! primitives {
     ($($type:ty)*) => {$(impl Primitive for $type {} impl Operand for $type {} impl Operand for &$type {})*};
 }
 primitives!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool char);
+
+/// Tells a compound assignment that Rust does itself from one that calls an impl.
+pub trait PrimitiveAssignment {
+    /// No impl.
+    fn hole_unless_primitive(&self, _late: i32) -> Hole {
+        Hole::Absent
+    }
+}
+
+impl<O, L: Primitive, R: Primitive> PrimitiveAssignment for &Slot<Operation<O, L, R>> {}
+
+/// Serves where [`PrimitiveAssignment`] does not.
+pub trait OverloadedAssignment<D> {
+    /// The impl.
+    fn hole_unless_primitive<Late: Settled>(&self, late: Late) -> Hole
+    where
+        Late::Same<D>: Describe,
+    {
+        Hole::callee::<Late, D>(late, Slot::default())
+    }
+}
+
+impl<D> OverloadedAssignment<D> for Slot<D> {}
 
 /// Declares a marker, and has it describe the twin that `$call` calls on an `L` and an `R`.
 macro_rules! operation {

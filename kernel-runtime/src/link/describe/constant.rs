@@ -54,8 +54,9 @@ impl<T: Fn(A) -> R, A, R: Shaped, F> ConstructorConstant<A, R> for &Constant<T, 
     fn hole(&self) -> Hole {
         Hole::Type(|facts| {
             let result = facts.shape::<R>();
-            // A name that is no variant's is an error when the constructor is called.
-            let variant = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
+            // Its type is named by its path. A name that is no variant's is an error at the call.
+            let mut path = std::any::type_name::<T>().rsplit("::");
+            let variant = path.find(|name| !name.starts_with('{')).unwrap_or_default();
             facts.learn(name::<T>, Fact::Constructor(result, variant))
         })
     }

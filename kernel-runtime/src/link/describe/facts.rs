@@ -18,9 +18,14 @@ pub struct Facts {
 
 pub(crate) enum Fact {
     Shaped(Shape, Reflection),
-    Reference { to: TypeId, mutable: bool },
+    Reference {
+        to: TypeId,
+        mutable: bool,
+    },
     Pointer(TypeId),
     Slice(TypeId),
+    /// A `DeviceCell`, which on a GPU is its element.
+    Cell(TypeId),
     Function(Callee),
     Constructor(TypeId, &'static str),
 }
@@ -50,7 +55,9 @@ impl Facts {
 
     /// Records what `T` is made of, one level deep.
     pub fn shape<T: Shaped>(&mut self) -> TypeId {
-        self.shape_once(name::<T>, T::shape, Reflection::of::<T>())
+        // The cell of a field or of an array's element is reached with no value being built.
+        let cell = typeid::of::<crate::DeviceCell<T>>();
+        self.shape_once(name::<T>, T::shape, Reflection::of::<T>(), cell)
     }
 
     fn shape_once(
@@ -58,11 +65,12 @@ impl Facts {
         name: fn(&mut Self) -> TypeId,
         shape: fn(&mut Self) -> Shape,
         reflection: Reflection,
+        cell: TypeId,
     ) -> TypeId {
         let id = name(self);
         if !matches!(self.get(id), Some(Fact::Shaped(..))) {
             let shape = shape(self);
-            self.facts.insert(id, Fact::Shaped(shape, reflection));
+            self.facts.extend([(id, Fact::Shaped(shape, reflection)), (cell, Fact::Cell(id))]);
         }
         id
     }

@@ -35,8 +35,8 @@ impl Reflection {
         Self {
             // SAFETY: the caller passes the address of a live `T`.
             split: |value, facts| unsafe { &*value.cast::<T>() }.split(facts),
-            // SAFETY: the caller passes room for a `T`.
             join: |datum, joiner, room| {
+                // SAFETY: the caller passes room for a `T`.
                 T::join(datum, joiner).map(|value| unsafe { room.cast::<T>().write(value) })
             },
             layout: Layout::new::<T>(),

@@ -60,7 +60,7 @@ pub enum Shape {
     SliceReference(TypeId),
     /// `[T; N]`.
     Array(TypeId, usize),
-    /// A type that the GPU holds as another: a cell, or one of `core`'s with private fields.
+    /// One of `core`'s types with private fields, which a GPU holds as a model of ours.
     Alias(TypeId),
     /// A struct, tuple or enum.
     Record(Record),

@@ -29,13 +29,6 @@ impl Body<'_> {
         Ok((types.resolve(id), if writes { Access::Write } else { Access::Read }))
     }
 
-    /// Whether a compound assignment's impl is the one between two scalars.
-    pub(super) fn is_builtin_operator(&mut self, callee: Callee) -> bool {
-        let Ok(function) = self.function(callee) else { return false };
-        let mut operands = (1..=2).map(|index| self.signature(&function, index));
-        operands.all(|operand| operand.is_ok_and(|(ty, _)| ty.peeled().scalar().is_some()))
-    }
-
     pub(super) fn call(&mut self, hole: HoleId, arguments: &[Expr], is_method: bool) -> Lowered {
         let callee = self.callee_hole(Some(hole))?;
         let function = self.function(callee)?;

@@ -36,7 +36,10 @@ pub(in crate::link) fn kernel(linker: &mut Linker, kernel: &Function) -> Result<
 
 impl Body<'_> {
     fn parse(&self, function: &Function) -> Lowered<Template> {
-        template::parse(function.text).map_or_else(|| self.bug("a template is malformed"), Ok)
+        template::parse(function.text).map_or_else(
+            || self.bug(&format!("this template is malformed:\n{}\n", function.text)),
+            Ok,
+        )
     }
 
     pub(super) fn instance(&mut self, callee: Callee, function: &Function) -> Lowered<Instance> {
@@ -182,7 +185,7 @@ impl Body<'_> {
         let id = ty(facts);
         let Some(Shape::SliceReference(slice)) = facts.shape_of(id) else { return false };
         let Some(Fact::Slice(element)) = facts.get(*slice) else { return false };
-        !matches!(facts.shape_of(*element), Some(Shape::Alias(_)))
+        !matches!(facts.get(*element), Some(Fact::Cell(_)))
     }
 
     /// Has the C++ compiler confirm that it lays a buffer's structs out as rustc does.

@@ -2,7 +2,7 @@
 
 use super::output::Line;
 use super::{Body, Form, Lowered, Value, continues};
-use crate::link::describe::Scalar;
+use crate::link::describe::{Hole, Scalar};
 use crate::link::template::{Access, Expr, HoleId};
 use crate::link::types::Type;
 
@@ -149,7 +149,7 @@ impl Body<'_> {
         Value::derived(text, Type::BOOL, [left, right])
     }
 
-    /// Rust evaluates the right side first for scalars, and the left side first for an impl.
+    /// Rust evaluates the right side first where it knows both to be primitive, and else the left.
     fn compound(
         &mut self,
         operator: &str,
@@ -161,24 +161,30 @@ impl Body<'_> {
             Expr::Builtin("cell", cell) if cell.len() == 1 => (&cell[0], true),
             _ => (left, false),
         };
-        let callee = self.callee_hole(hole)?;
-        if self.is_builtin_operator(callee) {
+        if hole.is_some_and(|hole| matches!(self.hole(hole), Hole::Absent)) {
             let value = self.expr(right)?;
             let then = self.now();
             let place = self.place(target, Access::Write)?;
             let value = self.as_of(then, value);
-            let result = self.arithmetic(operator, place.clone(), value.peeled())?;
-            self.assign(&place, &result);
-            return Ok(());
+            return self.update(operator, &place, value);
         }
         let place = self.place(target, Access::Write)?;
         let place = self.pinned(self.out.mark(), place);
+        let value = self.expr(right)?;
+        if is_scalar(&value) && place.ty.scalar().is_some() {
+            return self.update(operator, &place, value.peeled());
+        }
         // Other threads may write a cell, so the impl works on a copy.
         let copy = is_cell.then(|| Value { stable: false, ..self.temporary(&place) });
         let address = self.address_of(copy.clone().unwrap_or(place.clone()), Access::Write);
-        let value = self.expr(right)?;
-        self.call_with(callee, vec![address, value])?;
+        self.call_with(self.callee_hole(hole)?, vec![address, value])?;
         copy.inspect(|copy| self.assign(&place, copy));
+        Ok(())
+    }
+
+    fn update(&mut self, operator: &str, place: &Value, value: Value) -> Lowered<()> {
+        let result = self.arithmetic(operator, place.clone(), value)?;
+        self.assign(place, &result);
         Ok(())
     }
 

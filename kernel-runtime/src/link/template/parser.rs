@@ -191,12 +191,12 @@ impl Parser {
             Expr::Choice(hole, self.arguments()?)
         } else if self.eat("::") {
             self.record(hole)?
-        } else if self.eat("[") {
+        } else if self.eat("{") {
             let mut elements = Vec::new();
-            while !self.eat("]") {
+            while !self.eat("}") {
                 let element = self.expr()?;
                 if self.eat("...") {
-                    self.expect(&["]"])?;
+                    self.expect(&["}"])?;
                     return Some(Expr::Repeat(hole, Box::new(element)));
                 }
                 elements.push(element);

@@ -89,9 +89,9 @@ pub(crate) enum Expr {
     Method(HoleId, Vec<Expr>),
     /// `f.$call(a, b)`, where `f` is a closure.
     CallValue(Box<Expr>, Vec<Expr>),
-    /// `$3[a, b]`
+    /// `$3{a, b}`
     Array(HoleId, Vec<Expr>),
-    /// `$3[a...]`
+    /// `$3{a ...}`
     Repeat(HoleId, Box<Expr>),
     Record(Box<RecordLiteral>),
     Closure(Box<Closure>),

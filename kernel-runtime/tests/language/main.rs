@@ -1,0 +1,25 @@
+//! The language of kernels, with rustc's build of each function as the oracle.
+// These tests write on purpose what lints advise against.
+#![allow(clippy::all, mixed_script_confusables, unused_labels)]
+
+#[macro_use]
+#[path = "../common/oracle.rs"]
+mod oracle;
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod cells;
+mod closures;
+mod constants;
+mod control_flow;
+mod evaluation_order;
+mod generics;
+mod inference;
+mod names;
+mod operators;
+mod panics;
+mod patterns;
+mod references;
+
+kernel_emulator::also_on_emulator!();
