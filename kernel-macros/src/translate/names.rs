@@ -10,16 +10,28 @@ use syn::{Path, PathArguments};
 const TWINNED_TRAITS: &str = "Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr Neg Not AddAssign \
     SubAssign MulAssign DivAssign RemAssign BitAndAssign BitOrAssign BitXorAssign ShlAssign \
     ShrAssign Index IndexMut PartialEq PartialOrd Ord Default From Into TryFrom TryInto AsRef AsMut \
-    Iterator IntoIterator DoubleEndedIterator ExactSizeIterator Sum Product";
+    Iterator IntoIterator DoubleEndedIterator ExactSizeIterator Sum Product \
+    SliceIndex RangeBounds";
 
 /// Traits of other crates that need no twin, or whose methods only the host calls.
 const HOST_TRAITS: &str = "Clone Copy Eq Send Sync Unpin Debug Display Hash Error FromStr Binary \
     LowerHex UpperHex FusedIterator Pod Zeroable NoUninit AnyBitPattern Serialize Deserialize";
 
 /// The free functions of `core` that have a twin, which is found by name alone.
-const CORE_FUNCTIONS: &str = "swap replace take drop forget size_of align_of size_of_val min max \
+const CORE_FUNCTIONS: &str = "swap replace take drop forget size_of align_of size_of_val align_of_val \
+    select_unpredictable cold_path min max \
     min_by max_by min_by_key max_by_key identity from_fn from_ref from_mut zip once once_with empty \
     repeat repeat_n repeat_with successors chain black_box spin_loop from_u32 from_digit";
+
+/// Those that are found only with their module, as `module_name`, since another has the same name.
+const QUALIFIED_FUNCTIONS: &str = "iter_from_fn array_repeat slice_from_ref slice_from_mut ptr_from_ref \
+    ptr_from_mut ptr_eq ptr_null ptr_null_mut ptr_slice_from_raw_parts ptr_slice_from_raw_parts_mut";
+
+/// Likewise, but `unsafe`, so that they implement no `Fn` trait to be checked through.
+const UNSAFE_FUNCTIONS: &str = "ptr_read ptr_write ptr_read_unaligned ptr_write_unaligned \
+    ptr_read_volatile ptr_write_volatile ptr_write_bytes ptr_copy ptr_copy_nonoverlapping ptr_swap \
+    ptr_swap_nonoverlapping ptr_replace slice_from_raw_parts slice_from_raw_parts_mut mem_transmute \
+    mem_zeroed hint_unreachable_unchecked hint_assert_unchecked";
 
 const PRIMITIVES: &str =
     "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool char str";
@@ -78,20 +90,23 @@ pub fn twin_trait(path: &Path) -> Option<Path> {
     Some(syn::parse_quote!(#private::traits::#name #arguments))
 }
 
-/// The type whose `on_gpu` serves when `path` names a function that brings no twin of its own.
+/// The type whose `on_gpu` serves when `path` names a function that brings no twin of its own, and
+/// whether it is a guess that the linker can check.
 pub fn fallback_twin(path: &Path) -> (TokenStream, bool) {
     let name = last(path);
     let private = private(name.span());
-    if !listed(CORE_FUNCTIONS, name) {
-        return (quote!(#private::probe::UnmarkedFunction), false);
-    }
-    // Two modules have a `from_fn`, a `from_ref` and a `from_mut`.
     let module = path.segments.iter().rev().nth(1).map(|segment| segment.ident.to_string());
-    let name = match (module.as_deref(), name.to_string().starts_with("from_")) {
-        (Some(module @ ("iter" | "slice")), true) => format_ident!("{module}_{name}"),
-        _ => name.clone(),
-    };
-    (quote!(#private::functions::#name), true)
+    let qualified = module.map(|module| format_ident!("{module}_{name}", span = name.span()));
+    match qualified {
+        Some(name) if listed(UNSAFE_FUNCTIONS, &name) => {
+            (quote!(#private::functions::#name), false)
+        }
+        Some(name) if listed(QUALIFIED_FUNCTIONS, &name) => {
+            (quote!(#private::functions::#name), true)
+        }
+        _ if listed(CORE_FUNCTIONS, name) => (quote!(#private::functions::#name), true),
+        _ => (quote!(#private::probe::UnmarkedFunction), false),
+    }
 }
 
 /// The library's trait that holds the twin of `primitive::method`, if that is an inherent method.

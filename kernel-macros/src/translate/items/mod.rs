@@ -1,5 +1,6 @@
 //! `#[gpu_device]` and `#[gpu_library]`: the twins that each kind of item needs.
 
+mod derives;
 mod functions;
 mod impls;
 mod library;

@@ -32,6 +32,7 @@ pub struct Variant<'a> {
     pub name: &'a Ident,
     /// `Self` or `Self::Name`.
     pub path: TokenStream,
+    pub attrs: &'a [syn::Attribute],
     pub fields: &'a syn::Fields,
     pub discriminant: Option<&'a syn::Expr>,
 }
@@ -40,15 +41,17 @@ impl<'a> Record<'a> {
     fn new(item: &'a Item) -> Option<Self> {
         match item {
             Item::Struct(syn::ItemStruct { attrs, ident, generics, fields, .. }) => {
-                let only = Variant { name: ident, path: quote!(Self), fields, discriminant: None };
+                let only =
+                    Variant { name: ident, path: quote!(Self), attrs, fields, discriminant: None };
                 Some(Self { name: ident, generics, attrs, is_enum: false, variants: vec![only] })
             }
             Item::Enum(syn::ItemEnum { attrs, ident, generics, variants, .. }) => {
                 let variants =
-                    variants.iter().map(|syn::Variant { ident, fields, discriminant, .. }| {
+                    variants.iter().map(|syn::Variant { attrs, ident, fields, discriminant }| {
                         Variant {
                             name: ident,
                             path: quote!(Self::#ident),
+                            attrs,
                             fields,
                             discriminant: discriminant.as_ref().map(|(_, value)| value),
                         }
@@ -122,6 +125,7 @@ pub fn impls(item: &Item, origin: Origin, errors: &mut Errors) -> TokenStream {
         return TokenStream::new();
     }
     let mut impls = shaped(&record, origin);
+    impls.extend(super::derives::twins(&record, errors));
     // The library's other types are only ever built inside kernels.
     if !matches!(origin, Origin::Library { foreign: false, .. })
         || record.generics.params.is_empty()

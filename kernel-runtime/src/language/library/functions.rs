@@ -1,1 +1,8 @@
 //! The twins of `core`'s free functions, which the macros find by name.
+
+pub use super::array::{array_repeat, from_fn, from_mut, from_ref};
+pub use super::compare::ordering::{max, max_by, max_by_key, min, min_by, min_by_key};
+pub use super::memory::hint::*;
+pub use super::memory::mem::*;
+pub use super::memory::ptr::*;
+pub use super::slice::functions::*;

@@ -59,20 +59,6 @@ pub trait UnmarkedIndexMut {
 impl<D> UnmarkedIndexMut for Slot<D> {}
 
 #[gpu_library]
-impl<T> Index<usize> for [T] {
-    fn index(&self, index: usize) -> &T {
-        &self[index]
-    }
-}
-
-#[gpu_library]
-impl<T> IndexMut<usize> for [T] {
-    fn index_mut(&mut self, index: usize) -> &mut T {
-        &mut self[index]
-    }
-}
-
-#[gpu_library]
 impl<T, I, const N: usize> Index<I> for [T; N]
 where
     [T]: Index<I>,

@@ -18,40 +18,57 @@
 //!
 //! Since only twins are compiled, a body may call any method that has one, whatever its bounds.
 
+mod array;
+mod attempt;
+mod borrow;
+mod clone;
 mod compare;
+mod default;
 pub mod functions;
 mod index;
 mod iterator;
+mod memory;
+mod missing;
 mod model;
 mod number;
 pub mod operators;
-mod option;
 mod range;
 mod slice;
+mod variants;
 
-pub use option::attempt;
+pub use attempt::attempt;
 
 /// Every twin trait, by name.
 pub mod traits {
-    pub use super::compare::*;
+    pub use super::attempt::*;
+    pub use super::borrow::*;
+    pub use super::clone::*;
+    pub use super::compare::{OrdTwin, PartialEqTwin, PartialOrdTwin};
+    pub use super::default::*;
     pub use super::index::*;
     pub use super::iterator::*;
     pub use super::number::*;
     pub use super::operators::traits::*;
-    pub use super::option::*;
     pub use super::range::*;
-    pub use super::slice::*;
+    pub use super::slice::{RangeBoundsTwin, SliceIndexTwin};
 }
 
 /// The traits that every probe has in scope: those of `core`'s prelude, and the inherent methods.
 pub mod twins {
-    pub use super::compare::{PartialEqTwin as _, PartialOrdTwin as _};
+    pub use super::array::ArrayTwins as _;
+    pub use super::borrow::{AsMutTwin as _, AsRefTwin as _};
+    pub use super::clone::CloneTwin as _;
+    pub use super::compare::ordering::OrderingTwins as _;
+    pub use super::compare::{OrdTwin as _, PartialEqTwin as _, PartialOrdTwin as _};
+    pub use super::default::DefaultTwin as _;
     pub use super::index::{Indexed as _, MarkedIndexMut as _, UnmarkedIndexMut as _};
     pub use super::iterator::{IntoIteratorTwin as _, IteratorTwin as _};
+    pub use super::memory::pointer::twins::*;
     pub use super::number::{FloatTwins as _, IntegerTwins as _};
     pub use super::operators::{OverloadedAssignment as _, PrimitiveAssignment as _};
     pub use super::range::RangeInclusiveTwins as _;
-    pub use super::slice::SliceTwins as _;
+    pub use super::slice::twins::*;
+    pub use super::variants::twins::*;
     pub use crate::link::describe::probe::MissingTwin as _;
     pub use crate::link::describe::{
         ConstructorConstant as _, KnownConstant as _, ShapedConstant as _,

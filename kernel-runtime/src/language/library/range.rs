@@ -32,9 +32,9 @@ struct RangeFull;
 /// The model of `RangeInclusive`.
 #[gpu_library]
 pub struct Inclusive<T> {
-    start: T,
-    end: T,
-    exhausted: bool,
+    pub(super) start: T,
+    pub(super) end: T,
+    pub(super) exhausted: bool,
 }
 
 models! { [T] RangeInclusive<T> => Inclusive<T>; }

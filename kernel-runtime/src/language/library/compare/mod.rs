@@ -1,18 +1,12 @@
-//! `PartialEq` and `PartialOrd`.
+//! `PartialEq`, `PartialOrd` and `Ord`.
 
-use super::operators::Primitive;
+mod compound;
+pub mod ordering;
+mod primitive;
+mod sequence;
+
 use kernel_macros::gpu_library;
 use std::cmp::Ordering;
-// Under other names, so that these bounds gain no twins.
-use std::cmp::{PartialEq as RealPartialEq, PartialOrd as RealPartialOrd};
-
-#[gpu_library(foreign)]
-#[repr(i8)]
-enum Ordering {
-    Less = -1,
-    Equal = 0,
-    Greater = 1,
-}
 
 #[gpu_library]
 #[diagnostic::on_unimplemented(
@@ -55,25 +49,39 @@ pub trait PartialOrdTwin<R: ?Sized = Self>: PartialOrd<R> + PartialEqTwin<R> {
 }
 
 #[gpu_library]
-#[diagnostic::do_not_recommend]
-impl<T: Primitive + RealPartialEq> PartialEq for T {
-    fn eq(&self, other: &T) -> bool {
-        *self == *other
-    }
-}
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be ordered in GPU code",
+    label = "the impl that this uses is not marked",
+    note = "put `#[gpu_device]` above the `impl Ord`, or above the `#[derive(Ord)]`"
+)]
+pub trait OrdTwin: Ord + PartialOrdTwin {
+    fn cmp(&self, other: &Self) -> Ordering;
 
-#[gpu_library]
-#[diagnostic::do_not_recommend]
-impl<T: Primitive + RealPartialOrd> PartialOrd for T {
-    fn partial_cmp(&self, other: &T) -> Option<Ordering> {
-        if *self < *other {
-            Some(Ordering::Less)
-        } else if *self == *other {
-            Some(Ordering::Equal)
-        } else if *self > *other {
-            Some(Ordering::Greater)
+    fn max(self, other: Self) -> Self
+    where
+        Self: Sized,
+    {
+        if other < self { self } else { other }
+    }
+
+    fn min(self, other: Self) -> Self
+    where
+        Self: Sized,
+    {
+        if other < self { other } else { self }
+    }
+
+    fn clamp(self, min: Self, max: Self) -> Self
+    where
+        Self: Sized,
+    {
+        assert!(min <= max);
+        if self < min {
+            min
+        } else if self > max {
+            max
         } else {
-            None
+            self
         }
     }
 }

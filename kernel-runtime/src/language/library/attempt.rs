@@ -1,21 +1,9 @@
-//! `Option`, `Result` and `?`.
+//! The `?` operator.
 
 use super::operators::Try;
 use crate::link::describe::Slot;
 use crate::link::describe::probe::{Operation, any};
 use kernel_macros::gpu_library;
-
-#[gpu_library(foreign)]
-enum Option<T> {
-    None,
-    Some(T),
-}
-
-#[gpu_library(foreign)]
-enum Result<T, E> {
-    Ok(T),
-    Err(E),
-}
 
 /// What `?` takes in a function that returns `R`.
 #[diagnostic::on_unimplemented(

@@ -1,9 +1,0 @@
-//! Slices.
-
-use kernel_macros::gpu_library;
-
-#[gpu_library(SliceTwins)]
-impl<T> [T] {
-    #[cpp("$1.len")]
-    fn len(&self) -> usize;
-}
