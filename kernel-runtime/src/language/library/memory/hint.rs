@@ -31,11 +31,17 @@ pub fn select_unpredictable<T>(condition: bool, if_true: T, if_false: T) -> T {
 
 #[gpu_library]
 #[cpp_ordered("__builtin_unreachable()")]
-pub unsafe fn hint_unreachable_unchecked() -> !;
+fn promise_unreachable();
+
+#[gpu_library]
+pub unsafe fn hint_unreachable_unchecked() -> ! {
+    promise_unreachable();
+    loop {}
+}
 
 #[gpu_library]
 pub unsafe fn hint_assert_unchecked(condition: bool) {
     if !condition {
-        std::hint::unreachable_unchecked();
+        promise_unreachable();
     }
 }
