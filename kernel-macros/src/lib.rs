@@ -1,15 +1,20 @@
 //! The macros of `kernel-runtime`. Depend on that crate, which re-exports them.
 
+mod input;
 mod kernel;
 mod launch;
 mod translate;
 
 use proc_macro::TokenStream;
+use quote::quote;
 
-/// Makes a function callable from kernels. It stays callable from the host.
+/// Makes a `fn`, `struct`, `enum`, `impl`, `trait` or inline `mod` usable in kernels. It stays usable
+/// on the host. The attribute goes above any `#[derive]`, and constants need no mark.
 #[proc_macro_attribute]
 pub fn gpu_device(options: TokenStream, item: TokenStream) -> TokenStream {
-    translate::device_item(options.into(), item.into()).into()
+    let attribute = quote!(#[::kernel_runtime::gpu_device]);
+    input::prepared(&attribute, item.into(), |item| translate::device_item(options.into(), item))
+        .into()
 }
 
 /// Writes the twins of `core` inside `kernel-runtime`, as its `language` module explains.
@@ -25,7 +30,9 @@ pub fn gpu_library(options: TokenStream, item: TokenStream) -> TokenStream {
 /// may be generic over types and constants, and it may be `unsafe`.
 #[proc_macro_attribute]
 pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
-    kernel::kernel_item(options.into(), item.into()).into()
+    let options = proc_macro2::TokenStream::from(options);
+    let attribute = quote!(#[::kernel_runtime::gpu_kernel(#options)]);
+    input::prepared(&attribute, item.into(), |item| kernel::kernel_item(options, item)).into()
 }
 
 /// `launch!(kernel, grid, block, (arguments))` queues a kernel, and returns `Result<()>`.

@@ -11,7 +11,9 @@ mod names;
 mod numeric_methods;
 mod scope;
 mod twin;
+mod witness;
 
+pub use body::too_deep;
 pub use items::{device_item, library_item};
 
 use proc_macro2::TokenStream;

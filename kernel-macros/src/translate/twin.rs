@@ -2,7 +2,7 @@
 
 use super::body::{self, Context};
 use super::names::private;
-use super::{Errors, bounds};
+use super::{Errors, bounds, witness};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -20,7 +20,7 @@ pub struct Source<'a> {
 #[derive(Clone, Default)]
 pub struct Setting {
     pub is_library: bool,
-    /// Whether the enclosing item has type parameters, as every trait does.
+    /// Whether the enclosing item has generic parameters, as every trait does.
     pub is_generic: bool,
     pub is_associated: bool,
     /// Whether its trait declares it `#[track_caller]`.
@@ -31,8 +31,10 @@ pub struct Setting {
 }
 
 /// One parameter, as the probe binds it.
+#[derive(Clone)]
 pub struct Parameter {
     pub pattern: Pat,
+    pub ty: Type,
     /// An expression for the slot of its type.
     pub slot: TokenStream,
 }
@@ -93,7 +95,7 @@ pub fn function(
     let definition = definition(source, setting, &parameters, quote!(#result_slot), false, errors);
     quote! {
         #header {
-            let #result_slot = ::core::marker::PhantomData::<#inferred>;
+            let #result_slot = ::kernel_runtime::__private::Slot::<#inferred>::NEW;
             #(#outer_slots)*
             #private::twin(#result_slot, move || #definition)
         }
@@ -144,18 +146,20 @@ fn definition(
             }
         },
     };
-    let has_type_parameters = source.sig.generics.type_params().next().is_some();
     let context = Context {
         name: &source.sig.ident,
         is_kernel,
         is_library: setting.is_library,
-        is_generic: setting.is_generic || has_type_parameters,
+        is_generic: setting.is_generic || is_generic(source.sig),
         is_associated: setting.is_associated,
         is_unsafe: source.sig.unsafety.is_some(),
     };
     let errors_before = errors.0.len();
     let empty = parse_quote!({});
-    let walked = body::walk(context, parameters, result, source.block.unwrap_or(&empty), errors);
+    let may_witness = !setting.is_library && !setting.is_generic;
+    let witness = may_witness.then(|| witness::of(source, parameters)).flatten();
+    let block = source.block.unwrap_or(&empty);
+    let walked = body::walk(context, parameters, result, block, witness, errors);
     if errors.0.len() > errors_before || errors_before > 0 {
         // A probe with gaps in it would only add errors of its own.
         return quote!(#private::probe::any());
@@ -179,7 +183,7 @@ fn argument(index: usize) -> Ident {
 }
 
 fn slot(ty: &Type) -> TokenStream {
-    quote_spanned!(ty.span()=> ::core::marker::PhantomData::<#ty>)
+    quote_spanned!(ty.span()=> ::kernel_runtime::__private::Slot::<#ty>::NEW)
 }
 
 fn result_type(sig: &syn::Signature) -> Type {
@@ -217,7 +221,8 @@ fn parameters(
                 parse_quote!(#mutability #name)
             }
         };
-        Parameter { pattern, slot: slot(index, &input_type(input, setting)) }
+        let ty = input_type(input, setting);
+        Parameter { pattern, slot: slot(index, &ty), ty }
     });
     parameters.collect()
 }
@@ -230,9 +235,9 @@ fn pointees(sig: &syn::Signature, setting: &Setting) -> Vec<TokenStream> {
         let target = &reference.elem;
         (!has_impl_trait(target)).then(|| match **target {
             Type::Slice(_) => {
-                quote!(#private::Hole::built(::core::marker::PhantomData::<&#target>))
+                quote!(#private::Hole::built(::kernel_runtime::__private::Slot::<&#target>::NEW))
             }
-            _ => quote!(#private::Hole::named(::core::marker::PhantomData::<#target>)),
+            _ => quote!(#private::Hole::named(::kernel_runtime::__private::Slot::<#target>::NEW)),
         })
     });
     holes.collect()
@@ -248,6 +253,13 @@ pub fn attribute(attrs: &[Attribute], name: &str) -> Option<TokenStream> {
 fn leaf_text(attrs: &[Attribute]) -> Option<(TokenStream, bool)> {
     let pure = attribute(attrs, "cpp").map(|text| (text, false));
     pure.or_else(|| attribute(attrs, "cpp_ordered").map(|text| (text, true)))
+}
+
+/// Whether the function has instances.
+pub fn is_generic(sig: &syn::Signature) -> bool {
+    let is_opaque =
+        |input: &FnArg| matches!(input, FnArg::Typed(typed) if has_impl_trait(&typed.ty));
+    sig.generics.params.len() > sig.generics.lifetimes().count() || sig.inputs.iter().any(is_opaque)
 }
 
 fn has_impl_trait(ty: &Type) -> bool {

@@ -5,7 +5,7 @@ mod library;
 mod position;
 mod value;
 
-pub use cell::{DeviceCell, Element};
+pub use cell::{DeviceCell, Element, ReadSlice};
 pub use position::{
     Dim3, GridStride, block_dim, block_idx, global_idx, grid_dim, grid_stride, thread_idx,
 };

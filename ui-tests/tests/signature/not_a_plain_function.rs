@@ -13,9 +13,6 @@ extern "C" fn foreign() {}
 fn with_option() {}
 
 #[gpu_kernel]
-fn conditional(#[cfg(unix)] _count: u32) {}
-
-#[gpu_kernel]
 struct Filter;
 
 impl Filter {

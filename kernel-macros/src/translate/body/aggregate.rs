@@ -54,7 +54,7 @@ impl Walker<'_> {
         let span = name.span();
         let slot = self.slot(span);
         // Only a constructor can be a pattern, so this rejects a function with a capital letter.
-        self.asides.push(quote_spanned!(span=> if let #path(..) = __probe::get(#slot) {}));
+        self.asides.push(quote_spanned!(span=> if let #path(..) = #slot.get() {}));
         Code {
             cpp: format!(
                 "{}::{}{{{}}}",
@@ -62,7 +62,7 @@ impl Walker<'_> {
                 name.unraw(),
                 numbered(&cpp)
             ),
-            probe: quote_spanned!(span=> __probe::value(#slot, #path(#(#probes),*))),
+            probe: quote_spanned!(span=> #slot.value(#path(#(#probes),*))),
         }
     }
 

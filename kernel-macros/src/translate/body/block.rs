@@ -116,7 +116,7 @@ impl Walker<'_> {
                     self.hole(span, "named", &slot),
                     self.bring_into_scope(ident)
                 );
-                probe.extend(quote!(__probe::shared(#slot, &#ident);));
+                probe.extend(quote!(#slot.shared(&#ident);));
             });
             return Code { cpp, probe };
         };

@@ -46,13 +46,10 @@ impl Walker<'_> {
         let (cpp, probes) = self.values(&call.args);
         let arguments = quote_spanned!(call.paren_token.span.join()=> (#(#probes),*));
         let (callee, probe) = if is_guessed {
-            let probe = quote_spanned!(span=> __probe::tie(#slot, &mut #path, #twin) #arguments);
+            let probe = quote_spanned!(span=> #slot.tie(&mut #path, #twin) #arguments);
             (self.hole(span, "tied", &slot), probe)
         } else {
-            (
-                self.callee_hole(span, &slot),
-                quote_spanned!(span=> __probe::call(#slot, #twin #arguments).0),
-            )
+            (self.callee_hole(span, &slot), quote_spanned!(span=> #slot.call(#twin #arguments).0))
         };
         Code { cpp: format!("{callee}({}){}", cpp.join(", "), self.at(start(&call.func))), probe }
     }
@@ -63,7 +60,7 @@ impl Walker<'_> {
         let (twin, slot) = (self.twin_of(path).path, self.slot(span));
         Code {
             cpp: self.hole(span, "function_item", &slot),
-            probe: quote_spanned!(span=> (*__probe::tie(#slot, &mut #path, #twin))),
+            probe: quote_spanned!(span=> (*#slot.tie(&mut #path, #twin))),
         }
     }
 
@@ -99,7 +96,11 @@ impl Walker<'_> {
             segments: owners.iter().map(|segment| (*segment).clone()).collect(),
         };
         let numeric = owner.and_then(|owner| names::numeric_twins(owner, &function.ident));
-        let path = match (names::twin_trait(&owner_path), numeric, &path.qself) {
+        // `Clone` has a twin for every type, which no bound or impl needs to mention.
+        let clone = owner
+            .filter(|owner| *owner == "Clone")
+            .map(|_| syn::parse_quote!(#private::traits::CloneTwin));
+        let path = match (names::twin_trait(&owner_path).or(clone), numeric, &path.qself) {
             (Some(twin_trait), _, Some(syn::QSelf { ty, .. })) => {
                 quote!(<#ty as #twin_trait>::#name #generics)
             }
@@ -141,7 +142,7 @@ impl Walker<'_> {
                 cpp.join(", "),
                 self.at(span)
             ),
-            probe: quote_spanned!(span=> __probe::call(#slot, (#probe).#name #generics #arguments).0),
+            probe: quote_spanned!(span=> #slot.call((#probe).#name #generics #arguments).0),
         }
     }
 }

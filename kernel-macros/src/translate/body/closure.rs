@@ -15,7 +15,7 @@ impl Walker<'_> {
         types: &[String],
     ) -> (String, Code) {
         let (mut list, mut bindings) = (Vec::new(), Code::default());
-        for (Parameter { pattern, slot }, ty) in parameters.iter().zip(types) {
+        for (Parameter { pattern, slot, .. }, ty) in parameters.iter().zip(types) {
             if let Some(binding) = plain_binding(pattern) {
                 list.push(self.declare(binding, ty));
             } else {
@@ -24,7 +24,7 @@ impl Walker<'_> {
                 list.push(format!("{ty} {name}"));
             }
             let pattern = super::pattern::probe(pattern, false);
-            bindings.probe.extend(quote!(let #pattern = __probe::get(#slot);));
+            bindings.probe.extend(quote!(let #pattern = #slot.get();));
         }
         (list.join(", "), bindings)
     }
@@ -46,9 +46,13 @@ impl Walker<'_> {
             let (name, slot, ty) =
                 (self.fresh_ident("input", span), self.slot(input.span()), ty.into_iter());
             inputs.push(quote!(#name #(: #ty)*));
-            records.push(quote!(__probe::value(#slot, #name);));
+            records.push(quote!(#slot.value(#name);));
             types.push(self.hole(span, "named", &slot));
-            parameters.push(Parameter { pattern: pattern.clone(), slot: slot.into_token_stream() });
+            parameters.push(Parameter {
+                pattern: pattern.clone(),
+                slot: slot.into_token_stream(),
+                ty: syn::parse_quote!(_),
+            });
         }
 
         self.closures
@@ -71,7 +75,7 @@ impl Walker<'_> {
         let probe = quote_spanned! {span=>
             #lifetimes #capture |#(#inputs),*| #output {
                 loop {}
-                return __probe::get(#result_slot);
+                return #result_slot.get();
                 #(#records)*
                 #binding_probes
                 #body_probe

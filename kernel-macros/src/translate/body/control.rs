@@ -68,7 +68,7 @@ impl Walker<'_> {
                 let result = &self.result;
                 Code {
                     cpp: cpp + "return {};\n",
-                    probe: quote_spanned!(span=> __probe::leave(#result, #probe)),
+                    probe: quote_spanned!(span=> #result.leave(#probe)),
                 }
             }
             _ => {
@@ -207,7 +207,7 @@ impl Walker<'_> {
         let (slot, into_iter, next) =
             (self.slot(span), marker("IntoIter", span), marker("Next", span));
         let impls = self.callee_hole(span, &slot)
-            + &self.callee_hole(span, &quote_spanned!(span=> __probe::same_operands(#slot, #next)));
+            + &self.callee_hole(span, &quote_spanned!(span=> #slot.same_operands(#next)));
         self.breakable(for_loop.label.as_ref(), Some(span), &Destination::Discard, |this| {
             let (item, bindings) = match plain_binding(&for_loop.pat).filter(|binding| binding.mutability.is_none()) {
                 Some(binding) => (this.bring_into_scope(&binding.ident), String::new()),
@@ -222,7 +222,7 @@ impl Walker<'_> {
             (
                 Code { cpp: bindings + &cpp, probe },
                 format!("for (auto {item} : {impls} ({})) {{\n", source.cpp),
-                quote_spanned!(span=> #keyword #pattern in __probe::operand(#slot, #into_iter, #source_probe).0),
+                quote_spanned!(span=> #keyword #pattern in #slot.operand(#into_iter, #source_probe).0),
             )
         })
     }
@@ -297,7 +297,9 @@ impl Walker<'_> {
             "({{ const auto {name} = {callee}({cpp}){}; if ($is({name}, Err)) {{ return $field({name}, Err, 0); }} $field({name}, Ok, 0); }})",
             self.at(start(&attempt.expr))
         );
-        let private = crate::translate::names::private(span);
-        Code { cpp, probe: quote_spanned!(span=> #private::attempt(#slot, #result, #probe)) }
+        Code {
+            cpp,
+            probe: quote_spanned!(span=> ::kernel_runtime::__private::attempt(#slot, #result, #probe)),
+        }
     }
 }

@@ -12,6 +12,12 @@ use syn::spanned::Spanned;
 /// How deep expressions and blocks may nest. Each operator of a chain such as `a + b + c` counts.
 const DEEPEST_NESTING: usize = 256;
 
+pub fn too_deep() -> String {
+    format!(
+        "GPU code may nest at most {DEEPEST_NESTING} deep: move part of this into a `let` or a helper"
+    )
+}
+
 impl Walker<'_> {
     pub(super) fn value(&mut self, expr: &Expr) -> Code {
         self.used_as(Usage::Read, expr)
@@ -23,9 +29,7 @@ impl Walker<'_> {
 
     pub(super) fn nested(&mut self, expr: &Expr, walk: impl FnOnce(&mut Self) -> Code) -> Code {
         if self.depth == DEEPEST_NESTING {
-            let message = format!(
-                "GPU code may nest at most {DEEPEST_NESTING} deep: move part of this into a `let` or a helper"
-            );
+            let message = too_deep();
             if !self.errors.0.iter().any(|error| error.to_string() == message) {
                 self.errors.0.push(syn::Error::new(start(expr), message));
             }
@@ -42,7 +46,7 @@ impl Walker<'_> {
             Expr::Paren(syn::ExprParen { expr: inner, .. })
             | Expr::Group(syn::ExprGroup { expr: inner, .. }) => self.used_as(usage, inner),
             Expr::Lit(literal) => self.literal(usage, &literal.lit, None),
-            Expr::Path(path) => self.path(path),
+            Expr::Path(path) => self.path(usage, path),
             Expr::Const(block) => self.constant(block.const_token.span, block),
             Expr::Unary(unary) => self.unary(usage, unary),
             Expr::Binary(binary) => self.binary(binary),
@@ -121,10 +125,10 @@ impl Walker<'_> {
         Some(Code { cpp, probe: name.into_token_stream() })
     }
 
-    fn path(&mut self, path: &syn::ExprPath) -> Code {
+    fn path(&mut self, usage: Usage, path: &syn::ExprPath) -> Code {
         if let Some(local) = self.local(path) {
             local
-        } else if is_capitalised(last(&path.path)) {
+        } else if usage != Usage::Read || is_capitalised(last(&path.path)) {
             self.constant(last(&path.path).span(), path)
         } else {
             self.function_item(path)
@@ -138,25 +142,27 @@ impl Walker<'_> {
     }
 
     fn index(&mut self, usage: Usage, index: &syn::ExprIndex) -> Code {
-        let (base, at) = (self.used_as(usage.of_base(), &index.expr), self.value(&index.index));
+        let (base, at) = (
+            self.used_as(usage.of_base(), &index.expr),
+            self.used_as(Usage::Operand, &index.index),
+        );
         let span = index.bracket_token.span.join();
         let (slot, private) = (self.slot(span), private(span));
         let mut impls = self.callee_hole(span, &slot);
-        let mutable =
-            quote_spanned!(span=> __probe::same_operands(#slot, #private::operators::IndexMut));
+        let mutable = quote_spanned!(span=> #slot.same_operands(#private::operators::IndexMut));
         match usage {
             Usage::Write => impls += &self.callee_hole(span, &mutable),
             Usage::Receiver => {
                 impls += &self.hole_from(quote_spanned!(span=> (&&#mutable).hole_if_marked()))
             }
-            Usage::Read | Usage::Cast => {}
+            _ => {}
         }
         let (base_probe, at_probe) = (base.probe, at.probe);
         // A slice's own panics are placed at the brackets, and all others at the whole expression.
         let place = if let Expr::Range(_) = &*index.index { span } else { start(&index.expr) };
         Code {
             cpp: format!("{}[{}]{impls}{}", base.cpp, at.cpp, self.at(place)),
-            probe: quote_spanned!(span=> (#base_probe).indexed_on_gpu(#slot)[__probe::right(#slot, #at_probe)]),
+            probe: quote_spanned!(span=> (#base_probe).indexed_on_gpu(#slot)[#slot.right(#at_probe)]),
         }
     }
 
@@ -173,7 +179,7 @@ impl Walker<'_> {
             let span = and_token.span;
             let (slot, record) = (self.slot(span), Ident::new(record, span));
             self.hole(span, "named", &slot);
-            probe = quote_spanned!(span=> __probe::#record(#slot, #probe));
+            probe = quote_spanned!(span=> #slot.#record(#probe));
         }
         Code { cpp: format!("({operator}{cpp})"), probe }
     }
@@ -196,9 +202,14 @@ impl Walker<'_> {
         let Code { cpp, probe } = self.used_as(Usage::Cast, expr);
         let cast = quote!(((#probe) #as_token #ty));
         let (hole, probe) = match &**ty {
-            syn::Type::Path(path) if path.path.get_ident().is_some() => {
-                (self.hole(ty.span(), "named", &quote!(::core::marker::PhantomData::<#ty>)), cast)
-            }
+            syn::Type::Path(path) if path.path.get_ident().is_some() => (
+                self.hole(
+                    ty.span(),
+                    "named",
+                    &quote!(::kernel_runtime::__private::Slot::<#ty>::NEW),
+                ),
+                cast,
+            ),
             _ => self.typed(as_token.span, "named", &cast),
         };
         Code { cpp: format!("(({hole}){cpp})"), probe }
@@ -213,7 +224,7 @@ impl Usage {
 
     /// How a field or an element that is used this way uses what holds it.
     pub(super) fn of_base(self) -> Self {
-        if self == Self::Cast { Self::Read } else { self }
+        if matches!(self, Self::Cast | Self::Read) { Self::Operand } else { self }
     }
 }
 

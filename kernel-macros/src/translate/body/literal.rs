@@ -37,7 +37,7 @@ impl Walker<'_> {
         };
         let (ty, probe) = if !known_type.is_empty() {
             let name = syn::Ident::new(known_type, span);
-            let slot = quote!(::core::marker::PhantomData::<::core::primitive::#name>);
+            let slot = quote!(::kernel_runtime::__private::Slot::<::core::primitive::#name>::NEW);
             (self.hole(span, "named", &slot), probe)
         } else if usage == Usage::Cast {
             self.typed_in_place(span, &probe)
@@ -59,6 +59,6 @@ impl Walker<'_> {
             self.hole_from(quote_spanned!(span=> (&&&&#private::Constant::new(#slot)).hole()));
         // Only unsafe code can read a `static mut`, and a constant expression may not.
         let expr = if self.in_unsafe { quote!(const { #expr }) } else { quote!(#expr) };
-        Code { cpp, probe: quote_spanned!(span=> __probe::constant(#slot, || #expr)) }
+        Code { cpp, probe: quote_spanned!(span=> #slot.constant(|| #expr)) }
     }
 }

@@ -198,7 +198,7 @@ impl Walker<'_> {
         let hole = self.hole(span, "message", &quote!(#slot, #text));
         Code {
             cpp: format!("$panic({hole}, {cpp}){}", self.at(span)),
-            probe: quote!(__probe::message(#slot, #probe, |(#(#inputs,)*)| ::std::format!(#whole, #before, #users, #(#compared),*))),
+            probe: quote!(#slot.message(#probe, |(#(#inputs,)*)| ::std::format!(#whole, #before, #users, #(#compared),*))),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! One walk over a function's body gives both its template and its probe, so the two cannot drift.
 //!
 //! The *probe* is a dead copy of the body in which each expression that needs a hole passes through
-//! a `PhantomData` slot. rustc infers the slots' types, and live code beside the probe reads them.
+//! a zero-sized slot. rustc infers the slots' types, and live code beside the probe reads them.
 
 mod aggregate;
 mod block;
@@ -16,6 +16,7 @@ mod pattern;
 mod position;
 mod unsupported;
 
+pub use expr::too_deep;
 pub use macros::{macro_arguments, quoted};
 pub use operator::is_assignment;
 pub use pattern::for_each_binding;
@@ -27,7 +28,7 @@ use super::scope::Scope;
 use super::twin::Parameter;
 use control::Target;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy)]
@@ -67,6 +68,8 @@ enum Destination {
 #[derive(Clone, Copy, PartialEq)]
 enum Usage {
     Read,
+    /// A read of what can be no function, so that a misspelt name is not looked up as one.
+    Operand,
     /// The operand of `as`, where a literal takes the type that it is cast to.
     Cast,
     /// A method's receiver, which is written if the method takes `&mut self`.
@@ -112,6 +115,7 @@ pub fn walk(
     parameters: &[Parameter],
     result: TokenStream,
     block: &syn::Block,
+    witness: Option<TokenStream>,
     errors: &mut Errors,
 ) -> Walked {
     let span = context.name.span();
@@ -122,7 +126,7 @@ pub fn walk(
         names: 0,
         slots: Vec::new(),
         holes: Vec::new(),
-        result: result.clone(),
+        result: TokenStream::new(),
         targets: Vec::new(),
         closures: Vec::new(),
         asides: Vec::new(),
@@ -134,7 +138,18 @@ pub fn walk(
     let result_hole = walker.hole(span, "named", &result);
     let read = if context.is_kernel { "described" } else { "named" };
     let types: Vec<String> = parameters.iter().map(|p| walker.hole(span, read, &p.slot)).collect();
-    let (params, bindings) = walker.parameters(parameters, &types);
+    // Declared with the other slots, so that a witness reaches them.
+    let mut given = vec![(walker.slot(span), result)];
+    walker.result = given[0].0.to_token_stream();
+    let parameters: Vec<_> = parameters
+        .iter()
+        .map(|parameter| {
+            let slot = walker.slot(span);
+            given.push((slot.clone(), parameter.slot.clone()));
+            Parameter { slot: slot.into_token_stream(), ..parameter.clone() }
+        })
+        .collect();
+    let (params, bindings) = walker.parameters(&parameters, &types);
     let Code { cpp: body, probe } = walker.block_into(block, &Destination::Return);
 
     let qualifiers = if context.is_kernel { "extern \"C\" __global__" } else { "__device__" };
@@ -145,23 +160,32 @@ pub fn walk(
         ascii(context.name),
         bindings.cpp,
     );
-    let Walker { slots, holes, methods, asides, .. } = walker;
+    let Walker { slots, holes, methods, asides, result, .. } = walker;
     let (private, bindings) = (private(Span::call_site()), bindings.probe);
-    let phantoms = slots.iter().map(|_| quote!(::core::marker::PhantomData));
-    let methods = methods.iter().map(|name| format_ident!("{name}"));
+    let values = given
+        .into_iter()
+        .map(|(_, slot)| slot)
+        .chain(std::iter::repeat(quote!(__probe::slot())))
+        .take(slots.len());
+    let names = methods.iter().map(|name| format_ident!("{name}"));
+    let missing_twins = (!methods.is_empty()).then(|| {
+        quote! {
+            trait MarkedGpuDevice { #(fn #names(&self) {})* }
+            impl<T: ?::core::marker::Sized + __probe::MethodOnGpu> MarkedGpuDevice for T {}
+        }
+    });
     let constants =
         if context.is_generic { quote!(GenericConstant) } else { quote!(UnmarkedConstant) };
     let probe = quote! {
         use #private::{probe as __probe, twins::*, #constants as _};
-        let (#(#slots,)*) = (#(#phantoms,)*);
+        let (#(#slots,)* ..) = (#(#values,)* #witness);
         // Unreachable code is type-checked, but neither borrow-checked nor compiled.
         if false {
-            trait OnGpu { #(fn #methods(&self) {})* }
-            impl<T: ?::core::marker::Sized + __probe::MethodOnGpu> OnGpu for T {}
+            #missing_twins
             loop {}
             #(#asides)*
             #bindings
-            __probe::leave(#result, #probe);
+            #result.leave(#probe);
         }
     };
     Walked { template, probe, holes }
@@ -193,7 +217,7 @@ impl Walker<'_> {
     /// Gives a hole for the type of `probe`, and the probe that records it.
     fn typed(&mut self, span: Span, how: &str, probe: &TokenStream) -> (String, TokenStream) {
         let slot = self.slot(span);
-        (self.hole(span, how, &slot), quote_spanned!(span=> __probe::value(#slot, #probe)))
+        (self.hole(span, how, &slot), quote_spanned!(span=> #slot.value(#probe)))
     }
 
     /// Like [`Self::typed`], for an expression that must see the type that is expected of it.
@@ -201,7 +225,7 @@ impl Walker<'_> {
         let slot = self.slot(span);
         let label = syn::Lifetime::new(&format!("'{slot}"), span);
         let probe = quote_spanned! {span=>
-            (#label: { if false { break #label __probe::get(#slot); } #probe })
+            (#label: { if false { break #label #slot.get(); } #probe })
         };
         (self.hole(span, "named", &slot), probe)
     }

@@ -64,11 +64,11 @@ impl Walker<'_> {
             // The type of the cast must reach a literal inside, which a call would hide it from.
             Usage::Cast => {
                 let operand = self.slot(span);
-                self.asides.push(quote!(__probe::operand(#slot, #marker, __probe::get(#operand));));
+                self.asides.push(quote!(#slot.operand(#marker, #operand.get());));
                 let label = syn::Lifetime::new(&format!("'{operand}"), span);
-                quote!((#operator #label: { if false { break #label __probe::get(#operand); } #probe }))
+                quote!((#operator #label: { if false { break #label #operand.get(); } #probe }))
             }
-            _ => quote_spanned!(span=> (#operator __probe::operand(#slot, #marker, #probe).0)),
+            _ => quote_spanned!(span=> (#operator #slot.operand(#marker, #probe).0)),
         };
         Code {
             cpp: format!("({symbol}@{} {cpp}){}", self.callee_hole(span, &slot), self.at(span)),
@@ -107,19 +107,19 @@ impl Walker<'_> {
         let (operator, span) = (&binary.op, binary.op.span());
         let symbol = operator.to_token_stream().to_string();
         let assigns = is_assignment(operator);
-        let left = self.used_as(if assigns { Usage::Write } else { Usage::Read }, &binary.left);
-        let right = self.value(&binary.right);
+        let left = self.used_as(if assigns { Usage::Write } else { Usage::Operand }, &binary.left);
+        let right = self.used_as(Usage::Operand, &binary.right);
         let (a, b) = (&left.probe, &right.probe);
         if let BinOp::And(_) | BinOp::Or(_) = operator {
             let cpp = format!("({} {symbol} {})", left.cpp, right.cpp);
             return Code { cpp, probe: quote!(((#a) #operator (#b))) };
         }
         let slot = self.slot(span);
-        let by_value = quote_spanned!(span=> __probe::right(#slot, #b));
+        let by_value = quote_spanned!(span=> #slot.right(#b));
         let (name, borrows_left, b) =
             match (find(OPERATORS, symbol.trim_end_matches('=')), find(COMPARISONS, &symbol)) {
                 (_, Some(name)) => {
-                    (name.into(), true, quote_spanned!(span=> *__probe::right_place(#slot, &(#b))))
+                    (name.into(), true, quote_spanned!(span=> *#slot.right_place(&(#b))))
                 }
                 (Some(name), _) if assigns => (format!("{name}Assign"), true, by_value),
                 (Some(name), _) => (name.into(), false, by_value),
@@ -127,8 +127,8 @@ impl Walker<'_> {
             };
         let marker = marker(&name, span);
         let a = match borrows_left {
-            true => quote_spanned!(span=> *__probe::left_place(#slot, #marker, &(#a))),
-            false => quote_spanned!(span=> __probe::left(#slot, #marker, #a)),
+            true => quote_spanned!(span=> *#slot.left_place(#marker, &(#a))),
+            false => quote_spanned!(span=> #slot.left(#marker, #a)),
         };
         let callee = match assigns {
             true => self.hole_from(quote_spanned!(span=> (&&#slot).hole_unless_primitive(0))),

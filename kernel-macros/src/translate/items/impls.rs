@@ -4,8 +4,9 @@ use super::functions::method_twin;
 use super::traits::marker_method;
 use crate::translate::names::{is_host_trait, last, listed, twin_trait};
 use crate::translate::twin::{Setting, allow_lints};
+use crate::translate::witness::any_token;
 use crate::translate::{Errors, bounds};
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{ImplItem, ItemImpl};
 
@@ -41,6 +42,8 @@ pub fn expand(mut block: ItemImpl, setting: &Setting, errors: &mut Errors) -> To
             }
         }
         block.items.push(ImplItem::Verbatim(quote!(#twins #marker {})));
+        let check = super::hiding::check(&block, is_generic(&block));
+        return quote!(#block #check);
     }
     block.into_token_stream()
 }
@@ -62,9 +65,14 @@ pub fn twin_impl(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -
     quote!(#allow #(#diagnostics)* impl #generics #path for #ty #predicates { #(#constants)* #twins })
 }
 
+/// Whether the block has generic parameters, elided lifetimes included.
+fn is_generic(block: &ItemImpl) -> bool {
+    let borrows = |token: &TokenTree| matches!(token, TokenTree::Punct(punct) if "&'".contains(punct.as_char()));
+    !block.generics.params.is_empty() || any_token(block.self_ty.to_token_stream(), &borrows)
+}
+
 pub fn twins(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -> TokenStream {
-    let is_generic = block.generics.type_params().next().is_some();
-    let setting = Setting { is_generic, is_associated: true, ..setting.clone() };
+    let setting = Setting { is_generic: is_generic(block), is_associated: true, ..setting.clone() };
     let twins = block.items.iter_mut().map(|item| match item {
         ImplItem::Fn(syn::ImplItemFn { attrs, vis, sig, block, .. }) => {
             method_twin(attrs, vis, sig, Some(block), &setting, errors)

@@ -2,6 +2,7 @@
 
 mod derives;
 mod functions;
+mod hiding;
 mod impls;
 mod library;
 mod records;

@@ -102,7 +102,7 @@ impl<'a> Record<'a> {
         let (name, allow, mut generics) = (self.name, allow_lints(), self.generics.clone());
         generics.make_where_clause().predicates.extend(predicates.iter().cloned());
         let (generics, arguments, predicates) = generics.split_for_impl();
-        quote!(#allow impl #generics #path for #name #arguments #predicates { #items })
+        quote!(#allow #[diagnostic::do_not_recommend] impl #generics #path for #name #arguments #predicates { #items })
     }
 }
 

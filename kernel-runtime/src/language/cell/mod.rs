@@ -1,6 +1,9 @@
 //! Memory that many threads write.
 
 pub mod access;
+mod read_slice;
+
+pub use read_slice::ReadSlice;
 
 use super::DeviceValue;
 use crate::link::describe::{DeviceType, Facts, name};
@@ -90,6 +93,7 @@ impl<T: Element + std::fmt::Debug> std::fmt::Debug for DeviceCell<T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: DeviceType> DeviceType for DeviceCell<T> {
     fn describe(facts: &mut Facts) -> TypeId {
         T::describe(facts);

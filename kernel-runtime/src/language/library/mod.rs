@@ -69,7 +69,6 @@ pub mod twins {
     pub use super::range::RangeInclusiveTwins as _;
     pub use super::slice::twins::*;
     pub use super::variants::twins::*;
-    pub use crate::link::describe::probe::MissingTwin as _;
     pub use crate::link::describe::{
         ConstructorConstant as _, KnownConstant as _, ShapedConstant as _,
     };

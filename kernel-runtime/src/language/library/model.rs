@@ -15,6 +15,7 @@ macro_rules! models {
             type Model = $model;
         }
 
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> $crate::link::describe::Shaped for $real {
             fn shape(facts: &mut $crate::link::describe::Facts) -> $crate::link::describe::Shape {
                 $crate::link::describe::Shape::Alias(facts.shape::<$model>())

@@ -36,7 +36,7 @@ pub trait OverloadedAssignment<D> {
     where
         Late::Same<D>: Describe,
     {
-        Hole::callee::<Late, D>(late, Slot::default())
+        Hole::callee::<Late, D>(late, Slot::NEW)
     }
 }
 

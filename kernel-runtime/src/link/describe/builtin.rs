@@ -16,6 +16,7 @@ fn join_all<T>(datum: &Datum, joiner: &Joiner) -> Option<Vec<T>> {
     parts.iter().map(|part| joiner.build(part)).collect()
 }
 
+#[diagnostic::do_not_recommend]
 impl<T, const N: usize> Shaped for [T; N] {
     fn shape(facts: &mut Facts) -> Shape {
         // An array turns into a slice with no syntax.
@@ -32,12 +33,14 @@ impl<T, const N: usize> Shaped for [T; N] {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: DeviceType, const N: usize> DeviceType for [T; N] {
     fn describe(facts: &mut Facts) -> TypeId {
         facts.describe::<Self>(&[T::describe])
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T> Shaped for &[T] {
     fn shape(facts: &mut Facts) -> Shape {
         let element = name::<T>(facts);
@@ -54,6 +57,7 @@ impl<T> Shaped for &[T] {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: DeviceType> DeviceType for [T] {
     fn describe(facts: &mut Facts) -> TypeId {
         facts.describe::<&[T]>(&[T::describe]);
@@ -61,6 +65,7 @@ impl<T: DeviceType> DeviceType for [T] {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Shaped for &str {
     fn shape(_: &mut Facts) -> Shape {
         Shape::Text
@@ -77,6 +82,7 @@ impl Shaped for &str {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl DeviceType for str {
     fn describe(facts: &mut Facts) -> TypeId {
         name::<Self>(facts)
@@ -85,6 +91,7 @@ impl DeviceType for str {
 
 macro_rules! pointers {
     ($($type:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<T: ?Sized + DeviceType> DeviceType for $type {
             fn describe(facts: &mut Facts) -> TypeId {
                 T::describe(facts);
@@ -107,6 +114,7 @@ fn plain_record(name: &'static str, fields: Vec<(&'static str, TypeId)>) -> Shap
     })
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: ?Sized> Shaped for PhantomData<T> {
     fn shape(_: &mut Facts) -> Shape {
         plain_record("PhantomData", Vec::new())
@@ -121,6 +129,7 @@ impl<T: ?Sized> Shaped for PhantomData<T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: ?Sized> DeviceType for PhantomData<T> {
     fn describe(facts: &mut Facts) -> TypeId {
         facts.shape::<Self>()
@@ -145,6 +154,7 @@ pub(crate) use for_tuples;
 macro_rules! tuple {
     ($($index:tt: $type:ident)*) => {
         #[allow(unused_variables)]
+        #[diagnostic::do_not_recommend]
         impl<$($type),*> Shaped for ($($type,)*) {
             fn shape(facts: &mut Facts) -> Shape {
                 plain_record("Tuple", vec![$((stringify!($index), name::<$type>(facts))),*])
@@ -160,6 +170,7 @@ macro_rules! tuple {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl<$($type: DeviceType),*> DeviceType for ($($type,)*) {
             fn describe(facts: &mut Facts) -> TypeId {
                 facts.describe::<Self>(&[$($type::describe),*])

@@ -1,11 +1,8 @@
 //! A function's template, and the holes that rustc fills.
 
-use super::{Datum, DeviceType, Fact, Facts, Shaped, conjure, name};
+use super::{Datum, DeviceType, Fact, Facts, Shaped, Slot, conjure, name};
 use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
-
-/// A hole's type, which dead code decides and live code reads.
-pub type Slot<T> = PhantomData<T>;
 
 /// Tells the linker what is known about a type, and returns its identity.
 pub type TypeHole = fn(&mut Facts) -> TypeId;

@@ -11,6 +11,7 @@ mod function;
 pub mod probe;
 mod reflect;
 mod shape;
+mod slot;
 
 pub(crate) use builtin::for_tuples;
 pub use constant::*;
@@ -18,6 +19,7 @@ pub use facts::*;
 pub use function::*;
 pub use reflect::*;
 pub use shape::*;
+pub use slot::Slot;
 
 /// The one value of a closure type that captures nothing but zero-sized slots.
 fn conjure<F: Copy>() -> F {

@@ -1,4 +1,4 @@
-//! The functions that probes are written with. They tie types to slots, and are never run.
+//! What probes are written with, besides slots. None of it is ever run.
 
 use super::{Call, Slot};
 use std::marker::PhantomData;
@@ -9,29 +9,14 @@ pub fn any<T>() -> T {
     unreachable!("probes are dead code")
 }
 
-/// A value of the slot's type.
-pub fn get<T>(_: Slot<T>) -> T {
-    any()
+/// A slot whose type is yet to be settled.
+pub fn slot<T: ?Sized>() -> Slot<T> {
+    Slot::NEW
 }
 
 /// The slot of a twin's parameter.
 pub fn slot_of<T>(_: &T) -> Slot<T> {
-    PhantomData
-}
-
-/// Records a value's type.
-pub fn value<T>(_: Slot<T>, value: T) -> T {
-    value
-}
-
-/// Records the type behind a reference.
-pub fn shared<T: ?Sized>(_: Slot<T>, place: &T) -> &T {
-    place
-}
-
-/// Records the type behind a mutable reference.
-pub fn unique<T: ?Sized>(_: Slot<T>, place: &mut T) -> &mut T {
-    place
+    Slot::NEW
 }
 
 /// Stands for `[value; N]`.
@@ -39,78 +24,8 @@ pub fn repeat<T, const N: usize>(_: [(); N], _: T) -> [T; N] {
     any()
 }
 
-/// Stands for `return`.
-pub fn leave<R>(_: Slot<R>, _: R) -> ! {
-    any()
-}
-
-/// Records which function a twin describes, and gives the real function's result.
-///
-/// The tuple hides the type that is expected of the call. rustc would require it of the twin,
-/// though the result may only coerce to it.
-pub fn call<R, D>(_: Slot<D>, _: Call<R, D>) -> (R,) {
-    any()
-}
-
-/// Records a closure that yields a constant.
-pub fn constant<T, F: Fn() -> T>(_: Slot<(T, F)>, _: F) -> T {
-    any()
-}
-
-/// Records a panic's arguments, and the closure that formats them.
-pub fn message<A, F: Fn(A) -> String>(_: Slot<(A, F)>, _: A, _: F) -> ! {
-    any()
-}
-
 /// An operator `O` on an `L` and an `R`. It describes the impl that rustc would call.
 pub struct Operation<O, L: ?Sized, R: ?Sized>(PhantomData<O>, PhantomData<L>, PhantomData<R>);
-
-/// Records the only operand of `operator`. It returns a tuple for the reason that [`call`] does.
-pub fn operand<O, T>(_: Slot<Operation<O, T, ()>>, _operator: O, value: T) -> (T,) {
-    (value,)
-}
-
-/// Records the left operand of `operator`.
-pub fn left<O, L, R>(_: Slot<Operation<O, L, R>>, _operator: O, value: L) -> L {
-    value
-}
-
-/// Records a left operand that `operator` borrows.
-pub fn left_place<O, L: ?Sized, R: ?Sized>(
-    _: Slot<Operation<O, L, R>>,
-    _operator: O,
-    place: &L,
-) -> &L {
-    place
-}
-
-/// Records the right operand.
-pub fn right<O, L: ?Sized, R>(_: Slot<Operation<O, L, R>>, value: R) -> R {
-    value
-}
-
-/// Records a right operand that the operator borrows.
-pub fn right_place<O, L: ?Sized, R: ?Sized>(_: Slot<Operation<O, L, R>>, place: &R) -> &R {
-    place
-}
-
-/// The slot of another operator on the same operands.
-pub fn same_operands<O, P, L: ?Sized, R: ?Sized>(
-    _: Slot<Operation<O, L, R>>,
-    _operator: P,
-) -> Slot<Operation<P, L, R>> {
-    PhantomData
-}
-
-/// Unifies a function's generics with its twin's, and gives the real one back. Behind `&mut` those
-/// generics stay invariant, so closure arguments keep their parameter types.
-pub fn tie<F, Twin: TwinOf<F, Arguments, D>, Arguments, D>(
-    _: Slot<(F, D)>,
-    real: &mut F,
-    _: Twin,
-) -> &mut F {
-    real
-}
 
 /// A twin with the signature of `F`.
 #[diagnostic::on_unimplemented(
@@ -162,12 +77,15 @@ impl<T: ?Sized> DerefMut for Receiver<T> {
 #[diagnostic::on_unimplemented(
     message = "this function of `{Self}` cannot be called from GPU code",
     label = "has no GPU version",
-    note = "if it is yours, put `#[gpu_device]` on its `impl` block; docs/library.md lists the standard ones that have",
+    note = "if it is yours, put `#[gpu_device]` on its `impl` block; docs/library/ lists the standard ones that have",
     note = "a GPU has no heap: in place of `Vec`, `String` or `Box`, use an array or a slice parameter"
 )]
 pub trait MethodOnGpu {}
 
-/// Stands in for the twin of a function that has none.
+/// What is found where a function or a twin is not. Unlike any function, it is not `Copy`.
+pub struct Absent;
+
+/// Stands in for the twin type of a function that has none.
 pub enum UnmarkedFunction {}
 
 /// Has no impl, and words the error for an [`UnmarkedFunction`].
@@ -176,12 +94,29 @@ pub enum UnmarkedFunction {}
     label = "not marked `#[gpu_device]`",
     note = "put `#[gpu_device]` above its definition"
 )]
-pub trait FunctionOnGpu {}
+pub trait MarkedGpuDevice {}
 
-/// Offers the `on_gpu` that an [`UnmarkedFunction`] lacks.
-pub trait MissingTwin {
+impl UnmarkedFunction
+where
+    for<'any> Self: MarkedGpuDevice,
+{
     /// Never resolves.
-    fn on_gpu() {}
+    pub fn on_gpu() {}
 }
 
-impl<T: FunctionOnGpu> MissingTwin for T {}
+/// An inherent method and its twin, unless there is the first without the second.
+#[diagnostic::on_unimplemented(
+    message = "the type has a method of its own with this name, which is not marked",
+    label = "Rust calls that method in place of this one, and GPU code could not",
+    note = "put `#[gpu_device]` on the type's own `impl` block"
+)]
+pub trait NotHidden {}
+
+#[diagnostic::do_not_recommend]
+impl<Twin> NotHidden for (Absent, Twin) {}
+
+#[diagnostic::do_not_recommend]
+impl<Method: Copy, Twin: Copy> NotHidden for (Method, Twin) {}
+
+/// Reports an unmarked method that hides a trait's.
+pub fn is_not_hidden(_: impl NotHidden) {}

@@ -119,6 +119,7 @@ macro_rules! scalars {
         }
 
         $(
+            #[diagnostic::do_not_recommend]
             impl Shaped for $type {
                 fn shape(_: &mut Facts) -> Shape {
                     Shape::Scalar(Scalar::$variant)
@@ -137,6 +138,7 @@ macro_rules! scalars {
                 }
             }
 
+            #[diagnostic::do_not_recommend]
             impl DeviceType for $type {
                 fn describe(facts: &mut Facts) -> TypeId {
                     facts.shape::<Self>()

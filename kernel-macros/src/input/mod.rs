@@ -1,0 +1,22 @@
+//! What both attributes do to an item before they read it.
+
+mod conditional;
+mod depth;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// Calls `expand` on `item`, once the item is known to be safe to parse and free of `#[cfg]`.
+///
+/// `attribute` is the whole of the attribute being expanded, for handing the item back to rustc.
+pub fn prepared(
+    attribute: &TokenStream,
+    item: TokenStream,
+    expand: impl FnOnce(TokenStream) -> TokenStream,
+) -> TokenStream {
+    if let Err(error) = depth::check(&item) {
+        let error = error.into_compile_error();
+        return quote!(#error #item);
+    }
+    conditional::split(attribute, &item).unwrap_or_else(|| expand(item))
+}

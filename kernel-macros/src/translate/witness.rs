@@ -1,0 +1,51 @@
+//! Keeps a probe from repeating, in our words, a mistake that rustc reports in the real function.
+//!
+//! The *witness* is an array whose length holds a plain copy of the body. A mistake there is
+//! reported exactly as in the real function, so rustc prints it once. It also makes the array's type
+//! an error, which spreads to every slot declared beside it, and rustc says nothing about those.
+
+use super::body::self_name;
+use super::twin::{Parameter, Source};
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+
+/// An array's length cannot mention generic parameters, so a generic function has no witness.
+pub fn of(source: &Source, parameters: &[Parameter]) -> Option<TokenStream> {
+    let Source { sig, block, .. } = source;
+    let (inputs, output) = (&sig.inputs, &sig.output);
+    let is_opaque = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == "impl");
+    // Inside a format string, `self` cannot be renamed.
+    let prints_self = |token: &TokenTree| matches!(token, TokenTree::Literal(text) if text.to_string().contains("{self"));
+    let mut body = (*block)?.to_token_stream();
+    if !sig.generics.params.is_empty() || any_token(quote!(#inputs #output), &is_opaque) {
+        return None;
+    } else if sig.receiver().is_some() {
+        body = (!any_token(body.clone(), &prints_self)).then(|| rename_self(body))?;
+    }
+    let inputs = parameters.iter().map(|Parameter { pattern, ty, .. }| quote!(#pattern: #ty));
+    let (unsafety, unit) = (&sig.unsafety, syn::parse_quote!(-> ()));
+    let output = if let syn::ReturnType::Default = output { &unit } else { output };
+    Some(quote!([(); { let _ = |#(#inputs),*| #output { loop {} #unsafety #body }; 0 }]))
+}
+
+pub fn any_token(tokens: TokenStream, test: &dyn Fn(&TokenTree) -> bool) -> bool {
+    tokens.into_iter().any(|token| match &token {
+        TokenTree::Group(group) => any_token(group.stream(), test),
+        _ => test(&token),
+    })
+}
+
+fn rename_self(tokens: TokenStream) -> TokenStream {
+    let tokens = Vec::from_iter(tokens);
+    let renamed = tokens.iter().enumerate().map(|(at, token)| match (token, tokens.get(at + 1)) {
+        (TokenTree::Group(group), _) => {
+            let mut renamed = Group::new(group.delimiter(), rename_self(group.stream()));
+            renamed.set_span(group.span());
+            renamed.into()
+        }
+        (_, Some(TokenTree::Punct(next))) if next.as_char() == ':' => token.clone(),
+        (TokenTree::Ident(word), _) if word == "self" => self_name(word.span()).into(),
+        _ => token.clone(),
+    });
+    renamed.collect()
+}

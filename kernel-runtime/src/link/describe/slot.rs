@@ -1,0 +1,122 @@
+//! Slots, and the ways that a probe ties a type to one.
+//!
+//! These are methods so that, on a slot whose own type is an error, rustc checks nothing more.
+
+use super::Call;
+use super::probe::{Operation, TwinOf, any};
+use std::marker::PhantomData;
+
+/// A hole's type, which dead code decides and live code reads.
+pub struct Slot<T: ?Sized>(PhantomData<T>);
+
+impl<T: ?Sized> Clone for Slot<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Slot<T> {}
+
+impl<T: ?Sized> Slot<T> {
+    /// The slot of `T`.
+    pub const NEW: Self = Self(PhantomData);
+
+    /// Records the type behind a reference.
+    pub fn shared(self, place: &T) -> &T {
+        place
+    }
+
+    /// Records the type behind a mutable reference.
+    pub fn unique(self, place: &mut T) -> &mut T {
+        place
+    }
+}
+
+impl<T> Slot<T> {
+    /// A value of the slot's type.
+    pub fn get(self) -> T {
+        any()
+    }
+
+    /// Records a value's type.
+    pub fn value(self, value: T) -> T {
+        value
+    }
+
+    /// Stands for `return`.
+    pub fn leave(self, _: T) -> ! {
+        any()
+    }
+
+    /// Records which function a twin describes, and gives the real function's result.
+    ///
+    /// The tuple hides the type that is expected of the call. rustc would require it of the twin,
+    /// though the result may only coerce to it.
+    pub fn call<R>(self, _: Call<R, T>) -> (R,) {
+        any()
+    }
+}
+
+impl<A, B> Slot<(A, B)> {
+    /// Records a constant's type, and a closure that yields it.
+    pub fn constant(self, _: B) -> A
+    where
+        B: Fn() -> A,
+    {
+        any()
+    }
+
+    /// Records a panic's arguments, and the closure that formats them.
+    pub fn message(self, _: A, _: B) -> !
+    where
+        B: Fn(A) -> String,
+    {
+        any()
+    }
+
+    /// Unifies a function's generics with its twin's, and gives the real one back. Behind `&mut`
+    /// those generics stay invariant, so closure arguments keep their parameter types.
+    pub fn tie<Twin: TwinOf<A, Arguments, B>, Arguments>(self, real: &mut A, _: Twin) -> &mut A {
+        real
+    }
+}
+
+impl<O, L: ?Sized, R: ?Sized> Slot<Operation<O, L, R>> {
+    /// Records the left operand of `operator`.
+    pub fn left(self, _operator: O, value: L) -> L
+    where
+        L: Sized,
+    {
+        value
+    }
+
+    /// Records a left operand that `operator` borrows.
+    pub fn left_place(self, _operator: O, place: &L) -> &L {
+        place
+    }
+
+    /// Records the right operand.
+    pub fn right(self, value: R) -> R
+    where
+        R: Sized,
+    {
+        value
+    }
+
+    /// Records a right operand that the operator borrows.
+    pub fn right_place(self, place: &R) -> &R {
+        place
+    }
+
+    /// The slot of another operator on the same operands.
+    pub fn same_operands<P>(self, _operator: P) -> Slot<Operation<P, L, R>> {
+        Slot::NEW
+    }
+}
+
+impl<O, T> Slot<Operation<O, T, ()>> {
+    /// Records the only operand of `operator`. It returns a tuple for the reason that `call` does.
+    pub fn operand(self, _operator: O, value: T) -> (T,) {
+        (value,)
+    }
+}
