@@ -89,17 +89,18 @@ pub fn function(
         }
         slot(ty)
     });
-    let result_slot = format_ident!("__result", span = Span::mixed_site());
+    // The closure captures as little as it can: rustc cannot always relate a capture's lifetimes.
     let mut inferred = result_type(source.sig);
+    let is_opaque = has_impl_trait(&inferred);
     InferImplTrait(false).visit_type_mut(&mut inferred);
-    let definition = definition(source, setting, &parameters, quote!(#result_slot), false, errors);
-    quote! {
-        #header {
-            let #result_slot = ::kernel_runtime::__private::Slot::<#inferred>::NEW;
-            #(#outer_slots)*
-            #private::twin(#result_slot, move || #definition)
-        }
+    let mut result_slot = slot(&inferred);
+    if is_opaque {
+        let name = format_ident!("__result", span = Span::mixed_site());
+        outer_slots.push(quote!(let #name = #result_slot;));
+        result_slot = quote!(#name);
     }
+    let definition = definition(source, setting, &parameters, result_slot.clone(), false, errors);
+    quote!(#header { #(#outer_slots)* #private::twin(#result_slot, move || #definition) })
 }
 
 pub fn kernel_definition(source: &Source, errors: &mut Errors) -> TokenStream {

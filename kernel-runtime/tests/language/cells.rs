@@ -94,3 +94,21 @@ fn the_host_can_call_a_helper_that_takes_cells() {
     double(DeviceCell::from_mut_slice(&mut values), 1);
     assert_eq!(values, [3, 9]);
 }
+
+#[gpu_device]
+fn ends(values: impl ReadSlice<u32>) -> u32 {
+    if values.is_empty() { 0 } else { values.read(0) + values.read(values.len() - 1) }
+}
+
+#[gpu_kernel]
+fn add_ends(x: &[u32], y: &mut [u32]) {
+    y[0] = ends(x) + 10 * ends(y) + 100 * ends(&[1, 9, 2]) + ends(&y[2..]);
+}
+
+#[test]
+fn one_helper_reads_either_kind_of_slice() {
+    let device = Device::best().unwrap();
+    let (x, mut y) = (device.upload(&[1_u32, 0, 3]).unwrap(), device.upload(&[2_u32, 5]).unwrap());
+    launch!(add_ends, 1, 1, (&x, &mut y)).unwrap();
+    assert_eq!(y.to_vec().unwrap(), [374, 5]);
+}

@@ -11,11 +11,13 @@ mod common;
 
 mod cells;
 mod closures;
+mod conditional;
 mod constants;
 mod control_flow;
 mod evaluation_order;
 mod generics;
 mod inference;
+mod lifetimes;
 mod names;
 mod operators;
 mod panics;

@@ -25,7 +25,8 @@ impl Walker<'_> {
 
     pub(super) fn array(&mut self, array: &syn::ExprArray) -> Code {
         let (span, (cpp, probes)) = (array.bracket_token.span.join(), self.values(&array.elems));
-        let (ty, probe) = self.typed(span, "built", &quote_spanned!(span=> [#(#probes),*]));
+        let (ty, probe) =
+            self.typed_in_place(span, "built", &quote_spanned!(span=> [#(#probes),*]));
         Code { cpp: format!("{ty}{{{}}}", cpp.join(", ")), probe }
     }
 

@@ -81,7 +81,7 @@ impl Walker<'_> {
                 #body_probe
             }
         };
-        let (ty, probe) = self.typed_in_place(span, &probe);
+        let (ty, probe) = self.typed_in_place(span, "named", &probe);
         let mode = if capture.is_some() { '=' } else { '&' };
         let cpp = format!(
             "[{mode} {ty}{captures}] {result} closure({list}) {{\n{}{}}}",

@@ -91,7 +91,7 @@ impl Walker<'_> {
         let Code { cpp, probe } =
             self.expr_into(expr, &Destination::Variable(result.clone(), usage.of_value()));
         let (ty, probe) = match usage {
-            Usage::Cast => self.typed_in_place(span, &probe),
+            Usage::Cast => self.typed_in_place(span, "named", &probe),
             _ => self.typed(span, "named", &probe),
         };
         Code { cpp: format!("({{ {ty} {result};\n{cpp}{result}; }})"), probe }

@@ -40,7 +40,7 @@ impl Walker<'_> {
             let slot = quote!(::kernel_runtime::__private::Slot::<::core::primitive::#name>::NEW);
             (self.hole(span, "named", &slot), probe)
         } else if usage == Usage::Cast {
-            self.typed_in_place(span, &probe)
+            self.typed_in_place(span, "named", &probe)
         } else {
             self.typed(span, "named", &probe)
         };

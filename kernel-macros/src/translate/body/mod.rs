@@ -221,13 +221,18 @@ impl Walker<'_> {
     }
 
     /// Like [`Self::typed`], for an expression that must see the type that is expected of it.
-    fn typed_in_place(&mut self, span: Span, probe: &TokenStream) -> (String, TokenStream) {
+    fn typed_in_place(
+        &mut self,
+        span: Span,
+        how: &str,
+        probe: &TokenStream,
+    ) -> (String, TokenStream) {
         let slot = self.slot(span);
         let label = syn::Lifetime::new(&format!("'{slot}"), span);
         let probe = quote_spanned! {span=>
             (#label: { if false { break #label #slot.get(); } #probe })
         };
-        (self.hole(span, "named", &slot), probe)
+        (self.hole(span, how, &slot), probe)
     }
 
     /// A C++ name that nothing else in the function has.
