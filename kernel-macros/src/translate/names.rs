@@ -90,6 +90,15 @@ pub fn twin_trait(path: &Path) -> Option<Path> {
     Some(syn::parse_quote!(#private::traits::#name #arguments))
 }
 
+/// The trait through which a probe calls `Trait::function`. That of a conversion steers no inference.
+pub fn called_trait(path: &Path) -> Option<Path> {
+    let (mut twin, name) = (twin_trait(path)?, last(path));
+    if listed("From Into TryFrom TryInto", name) {
+        twin.segments.last_mut()?.ident = format_ident!("{name}Call", span = name.span());
+    }
+    Some(twin)
+}
+
 /// The type whose `on_gpu` serves when `path` names a function that brings no twin of its own, and
 /// whether it is a guess that the linker can check.
 pub fn fallback_twin(path: &Path) -> (TokenStream, bool) {
@@ -111,19 +120,15 @@ pub fn fallback_twin(path: &Path) -> (TokenStream, bool) {
 
 /// The library's trait that holds the twin of `primitive::method`, if that is an inherent method.
 pub fn numeric_twins(primitive: &Ident, method: &Ident) -> Option<Ident> {
-    let classes: &[&str] = match primitive.to_string().as_bytes() {
-        _ if !listed(PRIMITIVES, primitive) => &[],
-        [b'f', ..] => &["Float"],
-        [b'i', ..] => &["Integer", "Signed"],
-        [b'u', ..] => &["Integer", "Unsigned"],
-        _ => &[],
-    };
-    let class = classes.iter().find(|class| listed(numeric_methods::of(class), method))?;
-    Some(format_ident!("{class}Twins", span = method.span()))
+    let name = listed(PRIMITIVES, primitive).then(|| primitive.to_string())?;
+    let class = numeric_methods::CLASSES.iter().find(|class| {
+        class.types.split(' ').any(|start| name.starts_with(start)) && listed(class.methods, method)
+    })?;
+    Some(format_ident!("{}Twins", class.name, span = method.span()))
 }
 
 pub fn is_numeric_method(method: &Ident) -> bool {
-    numeric_methods::CLASSES.iter().any(|(_, methods)| listed(methods, method))
+    numeric_methods::CLASSES.iter().any(|class| listed(class.methods, method))
 }
 
 /// The part of a name that any C++ compiler takes. The caller makes it unique.

@@ -28,14 +28,24 @@ __EMULATOR_BOTH_WIDTHS(__EMULATOR_UNARY, __EMULATOR_1)
 __EMULATOR_BOTH_WIDTHS(__EMULATOR_BINARY, __EMULATOR_2)
 float fmaf(float, float, float) noexcept;
 double fma(double, double, double) noexcept;
+void sincosf(float, float*, float*) noexcept;
+void sincos(double, double*, double*) noexcept;
 float ldexpf(float, int) noexcept;
 double ldexp(double, int) noexcept;
 void* memcpy(void*, const void*, size_t) noexcept;
 void* memset(void*, int, size_t) noexcept;
 int printf(const char*, ...);
 }
-inline float rsqrtf(float x) { return 1 / sqrt(x); }
-inline double rsqrt(double x) { return 1 / __builtin_sqrtl(x); }
+
+#define __EMULATOR_SPECIAL(name)                                           \
+    inline float name##f(float x) { return __emulator::special::name(x); } \
+    inline double name(double x) { return __emulator::special::name(x); }
+__EMULATOR_SPECIAL(cospi)
+__EMULATOR_SPECIAL(erfinv)
+__EMULATOR_SPECIAL(normcdf)
+__EMULATOR_SPECIAL(normcdfinv)
+__EMULATOR_SPECIAL(rsqrt)
+__EMULATOR_SPECIAL(sinpi)
 
 inline int __clz(int x) { return x ? __builtin_clz(x) : 32; }
 inline int __clzll(long long x) { return x ? __builtin_clzll(x) : 64; }
@@ -45,6 +55,18 @@ inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 inline unsigned __brev(unsigned x) { return __emulator::reverse_bits(x, 32); }
 inline unsigned long long __brevll(unsigned long long x) { return __emulator::reverse_bits(x, 64); }
+inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
+    unsigned long long bytes = (unsigned long long)high << 32 | low;
+    unsigned result = 0;
+    for (int i = 0; i < 4; i++) result |= (bytes >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
+    return result;
+}
+inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) {
+    return ((unsigned long long)high << 32 | low) << (by & 31) >> 32;
+}
+inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) {
+    return ((unsigned long long)high << 32 | low) >> (by & 31);
+}
 inline int __mulhi(int x, int y) { return (long long)x * y >> 32; }
 inline unsigned __umulhi(unsigned x, unsigned y) { return (unsigned long long)x * y >> 32; }
 inline long long __mul64hi(long long x, long long y) { return (__int128)x * y >> 64; }

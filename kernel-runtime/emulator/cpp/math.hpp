@@ -26,5 +26,11 @@ inline unsigned long long reverse_bits(unsigned long long bits, int width) {
     return reversed;
 }
 
+// What the C library lacks. support.cpp defines them, with bits to spare for a `double`.
+namespace special {
+long double cospi(long double), sinpi(long double), rsqrt(long double), erfinv(long double);
+long double normcdf(long double), normcdfinv(long double);
+}  // namespace special
+
 }  // namespace __emulator
 

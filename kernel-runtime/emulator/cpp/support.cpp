@@ -100,12 +100,54 @@ FINDING(invalid_builtin, "invalid argument to a built-in")
 FINDING(nonnull_arg, "null argument")
 FINDING(vla_bound_not_positive, "array length is not positive")
 
+namespace special {
+
+long double rsqrt(long double x) { return 1 / sqrtl(x); }
+
+long double sinpi(long double x) {
+    long double turn = remainderl(x, 2), size = fabsl(turn);
+    if (size == 0 || size == 1) return copysignl(0, x);
+    return copysignl(sinl(M_PIl * fminl(size, 1 - size)), turn);
+}
+
+long double cospi(long double x) { return sinpi(0.5L - fabsl(remainderl(x, 2))); }
+
+long double normcdf(long double x) { return erfcl(-x * M_SQRT1_2l) / 2; }
+
+// The x >= 0 at which `erf` is `y` and `erfc` is `rest`, by bisection of its logarithm.
+static long double invert_erf(long double y, long double rest) {
+    if (!(rest > 0)) return rest == 0 ? INFINITY : NAN;
+    long double low = y / 2, high = 30;
+    for (int step = 0; step < 80; step++) {
+        long double middle = sqrtl(low * high);
+        ((y < rest ? erfl(middle) < y : erfcl(middle) > rest) ? low : high) = middle;
+    }
+    return low;
+}
+
+long double erfinv(long double y) { return copysignl(invert_erf(fabsl(y), 1 - fabsl(y)), y); }
+
+long double normcdfinv(long double p) {
+    return copysignl(M_SQRT2l * invert_erf(fabsl(2 * p - 1), 2 * fminl(p, 1 - p)), p - 0.5L);
+}
+
+}  // namespace special
+
+#define OCML_SPECIAL(name, function)                                                   \
+    extern "C" float __ocml_##name##_f32(float x) { return special::function(x); }     \
+    extern "C" double __ocml_##name##_f64(double x) { return special::function(x); }
+OCML_SPECIAL(cospi, cospi)
+OCML_SPECIAL(erfinv, erfinv)
+OCML_SPECIAL(ncdf, normcdf)
+OCML_SPECIAL(ncdfinv, normcdfinv)
+OCML_SPECIAL(rsqrt, rsqrt)
+OCML_SPECIAL(sinpi, sinpi)
+
 #define OCML_1(name, T, f, width) \
     extern "C" T __ocml_##name##_##width(T x) { return ::name##f(x); }
 #define OCML_2(name, T, f, width) \
     extern "C" T __ocml_##name##_##width(T x, T y) { return ::name##f(x, y); }
 #define OCML_OTHERS(T, f, width)                                                       \
-    extern "C" T __ocml_rsqrt_##width(T x) { return 1 / ::sqrtl(x); }                  \
     extern "C" T __ocml_fma_##width(T x, T y, T z) { return ::fma##f(x, y, z); }       \
     extern "C" T __ocml_ldexp_##width(T x, int n) { return ::ldexp##f(x, n); }         \
     extern "C" T __ocml_pown_##width(T x, int n) { return ::powl(x, n); }

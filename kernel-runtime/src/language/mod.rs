@@ -3,12 +3,14 @@
 mod cell;
 mod library;
 mod position;
+mod special;
 mod value;
 
 pub use cell::{DeviceCell, Element, ReadSlice};
 pub use position::{
     Dim3, GridStride, block_dim, block_idx, global_idx, grid_dim, grid_stride, thread_idx,
 };
+pub use special::SpecialFunctions;
 pub use value::DeviceValue;
 
 pub(crate) mod private {

@@ -100,7 +100,7 @@ impl Walker<'_> {
         let clone = owner
             .filter(|owner| *owner == "Clone")
             .map(|_| syn::parse_quote!(#private::traits::CloneTwin));
-        let path = match (names::twin_trait(&owner_path).or(clone), numeric, &path.qself) {
+        let path = match (names::called_trait(&owner_path).or(clone), numeric, &path.qself) {
             (Some(twin_trait), _, Some(syn::QSelf { ty, .. })) => {
                 quote!(<#ty as #twin_trait>::#name #generics)
             }

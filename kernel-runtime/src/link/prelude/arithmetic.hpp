@@ -28,9 +28,11 @@ template <class T> RS_INLINE bool rs_sub_overflows(T a, T b) {
 }
 
 //> rs_mul_high
-// The upper half of the full product of two unsigned 64- or 128-bit numbers.
+// The upper half of the full product of two unsigned numbers.
 template <class U> RS_INLINE U rs_mul_high(U a, U b) {
-  if constexpr (sizeof(U) == 8) {
+  if constexpr (sizeof(U) <= 4) {
+    return (U)((u64)a * b >> 8 * sizeof(U));
+  } else if constexpr (sizeof(U) == 8) {
     return rs_mul_high_64(a, b);
   } else {
     U a0 = (u64)a, a1 = a >> 64, b0 = (u64)b, b1 = b >> 64;
@@ -53,9 +55,9 @@ template <class T> RS_INLINE bool rs_mul_overflows(T a, T b) {
   }
 }
 
-//> rs_saturate
-// A cast from a float to an integer.
-template <class T, class F> RS_INLINE T rs_saturate(F x) {
+//> rs_clamped_cast
+// A cast from a float to an integer, where the vendor has no instruction for it.
+template <class T, class F> RS_INLINE T rs_clamped_cast(F x) {
   const T min = rs_Limits<T>::min, max = rs_Limits<T>::max;
   // One more than `max`: a power of two, so exact, or infinity for `u128` from `f32`.
   F limit = (F)(max / 2 + 1);
@@ -63,14 +65,19 @@ template <class T, class F> RS_INLINE T rs_saturate(F x) {
   return x != x ? (T)0 : x <= (F)min ? min : x >= limit ? max : (T)x;
 }
 
-//> rs_fmod
-RS_MATH_2(fmod)
-
-//> rs_fabs
-RS_MATH_1(fabs)
-
 //> rs_wrapping_add
 template <class T> RS_INLINE T rs_wrapping_add(T a, T b) { return (T)((typename rs_Unsigned<T>::type)a + b); }
 
+//> rs_wrapping_sub
+template <class T> RS_INLINE T rs_wrapping_sub(T a, T b) { return (T)((typename rs_Unsigned<T>::type)a - b); }
+
 //> rs_wrapping_mul
 template <class T> RS_INLINE T rs_wrapping_mul(T a, T b) { return (T)((typename rs_Unsigned<T>::type)a * b); }
+
+//> rs_wrapping_shl
+template <class T> RS_INLINE T rs_wrapping_shl(T x, u32 by) {
+  return (T)((typename rs_Unsigned<T>::type)x << (by & (u32)(8 * sizeof(T) - 1)));
+}
+
+//> rs_wrapping_shr
+template <class T> RS_INLINE T rs_wrapping_shr(T x, u32 by) { return (T)(x >> (by & (u32)(8 * sizeof(T) - 1))); }

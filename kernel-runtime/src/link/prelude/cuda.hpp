@@ -37,3 +37,64 @@
 #define RS_MATH_2(name) \
   RS_INLINE f32 rs_##name(f32 x, f32 y) { return name##f(x, y); } \
   RS_INLINE f64 rs_##name(f64 x, f64 y) { return name(x, y); }
+
+//> rs_sqrt
+RS_MATH_1(sqrt)
+
+//> rs_normcdf
+RS_MATH_1(normcdf)
+
+//> rs_normcdfinv
+RS_MATH_1(normcdfinv)
+
+//> rs_fma
+RS_INLINE f32 rs_fma(f32 x, f32 y, f32 z) { return fmaf(x, y, z); }
+RS_INLINE f64 rs_fma(f64 x, f64 y, f64 z) { return fma(x, y, z); }
+
+//> rs_sin_cos
+template <class Pair, class F> RS_INLINE Pair rs_sin_cos(F x) {
+  F sine, cosine;
+  if constexpr (sizeof(F) == 4) sincosf(x, &sine, &cosine);
+  else sincos(x, &sine, &cosine);
+  return Pair{sine, cosine};
+}
+
+//> rs_saturate
+// From `f32` to 32 bits or fewer, PTX clamps and gives 0 for NaN, as Rust does. `__float2int_rz`
+// does not promise that. Only NVIDIA's own compilers take PTX.
+template <class T, class F> RS_INLINE T rs_saturate(F x) {
+#ifdef __CUDACC_VER_MAJOR__
+  if constexpr (sizeof(F) == 4 && sizeof(T) <= 4) {
+    const T min = rs_Limits<T>::min, max = rs_Limits<T>::max;
+    if constexpr (rs_Limits<T>::is_signed) {
+      i32 wide;
+      asm("cvt.rzi.s32.f32 %0, %1;" : "=r"(wide) : "f"(x));
+      return wide < min ? min : wide > max ? max : (T)wide;
+    } else {
+      u32 wide;
+      asm("cvt.rzi.u32.f32 %0, %1;" : "=r"(wide) : "f"(x));
+      return wide > max ? max : (T)wide;
+    }
+  }
+#endif
+  return rs_clamped_cast<T>(x);
+}
+
+//> rs_count_ones_32 rs_count_ones_64 rs_leading_zeros_32 rs_leading_zeros_64
+#define rs_count_ones_32 __popc
+#define rs_count_ones_64 __popcll
+#define rs_leading_zeros_32 __clz
+#define rs_leading_zeros_64 __clzll
+
+//> rs_trailing_zeros_32 rs_trailing_zeros_64
+#define rs_trailing_zeros_32(x) __clz(__brev(x))
+#define rs_trailing_zeros_64(x) __clzll(__brevll(x))
+
+//> rs_reverse_bits_32 rs_reverse_bits_64 rs_swap_bytes_32
+#define rs_reverse_bits_32 __brev
+#define rs_reverse_bits_64 __brevll
+#define rs_swap_bytes_32(x) __byte_perm(x, 0, 0x0123)
+
+//> rs_rotate_left_32 rs_rotate_right_32
+#define rs_rotate_left_32(x, by) __funnelshift_l(x, x, by)
+#define rs_rotate_right_32(x, by) __funnelshift_r(x, x, by)

@@ -46,3 +46,45 @@ extern "C" __device__ __attribute__((const)) __SIZE_TYPE__ __ockl_get_num_groups
   extern "C" __device__ f64 __ocml_##name##_f64(f64, f64); \
   RS_INLINE f32 rs_##name(f32 x, f32 y) { return __ocml_##name##_f32(x, y); } \
   RS_INLINE f64 rs_##name(f64 x, f64 y) { return __ocml_##name##_f64(x, y); }
+
+//> rs_sqrt
+// The built-ins round correctly, whatever the library was built to do.
+RS_INLINE f32 rs_sqrt(f32 x) { return __builtin_sqrtf(x); }
+RS_INLINE f64 rs_sqrt(f64 x) { return __builtin_sqrt(x); }
+
+//> rs_normcdf
+RS_MATH_1(ncdf)
+#define rs_normcdf rs_ncdf
+
+//> rs_normcdfinv
+RS_MATH_1(ncdfinv)
+#define rs_normcdfinv rs_ncdfinv
+
+//> rs_fma
+RS_INLINE f32 rs_fma(f32 x, f32 y, f32 z) { return __builtin_fmaf(x, y, z); }
+RS_INLINE f64 rs_fma(f64 x, f64 y, f64 z) { return __builtin_fma(x, y, z); }
+
+//> rs_sin_cos
+template <class Pair, class F> RS_INLINE Pair rs_sin_cos(F x) { return Pair{rs_sin(x), rs_cos(x)}; }
+
+//> rs_saturate
+#define rs_saturate rs_clamped_cast
+
+//> rs_count_ones_32 rs_count_ones_64 rs_leading_zeros_32 rs_leading_zeros_64
+#define rs_count_ones_32 __builtin_popcount
+#define rs_count_ones_64 __builtin_popcountll
+#define rs_leading_zeros_32(x) (x ? __builtin_clz(x) : 32)
+#define rs_leading_zeros_64(x) (x ? __builtin_clzll(x) : 64)
+
+//> rs_trailing_zeros_32 rs_trailing_zeros_64
+#define rs_trailing_zeros_32(x) (x ? __builtin_ctz(x) : 32)
+#define rs_trailing_zeros_64(x) (x ? __builtin_ctzll(x) : 64)
+
+//> rs_reverse_bits_32 rs_reverse_bits_64 rs_swap_bytes_32
+#define rs_reverse_bits_32 __builtin_bitreverse32
+#define rs_reverse_bits_64 __builtin_bitreverse64
+#define rs_swap_bytes_32 __builtin_bswap32
+
+//> rs_rotate_left_32 rs_rotate_right_32
+#define rs_rotate_left_32(x, by) ((u32)x << (by & 31) | (u32)x >> (-by & 31))
+#define rs_rotate_right_32(x, by) ((u32)x >> (by & 31) | (u32)x << (-by & 31))

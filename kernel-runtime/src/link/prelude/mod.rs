@@ -13,8 +13,13 @@ pub(crate) enum Dialect {
     Hip,
 }
 
-const COMMON: &[&str] =
-    &[include_str!("common.hpp"), include_str!("arithmetic.hpp"), include_str!("memory.hpp")];
+const COMMON: &[&str] = &[
+    include_str!("common.hpp"),
+    include_str!("arithmetic.hpp"),
+    include_str!("bits.hpp"),
+    include_str!("math.hpp"),
+    include_str!("memory.hpp"),
+];
 
 static CUDA: Lazy<Prelude> = Lazy::new(|| Prelude::new(include_str!("cuda.hpp")));
 static HIP: Lazy<Prelude> = Lazy::new(|| Prelude::new(include_str!("hip.hpp")));

@@ -1,0 +1,40 @@
+//! What a probe calls in place of `from`, `into`, `try_from` and `try_into`.
+//!
+//! Were it to call the twin traits, then `V::from(2.0)` would take `From<f32>` wherever that is the
+//! only marked impl, though rustc takes `From<f64>`. These have the real bounds alone, and the twin
+//! is looked for once the types are settled.
+
+use crate::link::describe::probe::any;
+use crate::link::describe::{Call, Describe, Function, definition_of};
+use std::marker::PhantomData;
+
+macro_rules! calls {
+    ($($call:ident $callee:ident: $real:ident $twin:ident
+        fn $method:ident($($parameter:tt)*) -> $result:ty;)*) => {$(
+        #[doc = concat!("Offers the twin of `", stringify!($real), "` to every impl.")]
+        pub trait $call<T>: $real<T> {
+            /// Names the impl.
+            fn $method($($parameter)*) -> Call<$result, $callee<Self, T>> {
+                Call::NEW
+            }
+        }
+
+        impl<S: $real<T>, T> $call<T> for S {}
+
+        #[doc = concat!("Describes `<S as ", stringify!($real), "<T>>`, if that is marked.")]
+        pub struct $callee<S, T>(PhantomData<(S, T)>);
+
+        impl<S: super::$twin<T>, T> Describe for $callee<S, T> {
+            fn define() -> Function {
+                definition_of(|| <S as super::$twin<T>>::$method(any()))
+            }
+        }
+    )*};
+}
+
+calls! {
+    FromCall FromImpl: From FromTwin fn from_on_gpu(_: T) -> Self;
+    IntoCall IntoImpl: Into IntoTwin fn into_on_gpu(self) -> T;
+    TryFromCall TryFromImpl: TryFrom TryFromTwin fn try_from_on_gpu(_: T) -> Result<Self, Self::Error>;
+    TryIntoCall TryIntoImpl: TryInto TryIntoTwin fn try_into_on_gpu(self) -> Result<T, Self::Error>;
+}

@@ -1,0 +1,4 @@
+//! The methods of floats.
+
+pub mod elementary;
+pub mod exact;

@@ -1,0 +1,28 @@
+//! Numbers, `bool` and `char`.
+
+mod bytes;
+mod character;
+mod classes;
+mod float;
+mod integer;
+mod truth;
+
+pub use classes::{Float, Integer, Number, Signed, Unsigned, bit_cast, cast};
+
+/// The twins of the inherent methods. The macros' `numeric_methods` says which trait has which.
+pub mod methods {
+    pub use super::bytes::ByteTwins;
+    pub use super::character::{AsciiTwins, CharTwins};
+    pub use super::float::{elementary::ElementaryTwins, exact::FloatTwins};
+    pub use super::integer::{arithmetic::IntegerTwins, bits::BitTwins, division::DivisionTwins};
+    pub use super::integer::{powers::PowerTwins, signed::SignedTwins, unsigned::UnsignedTwins};
+    pub use super::truth::BoolTwins;
+}
+
+pub mod twins {
+    pub use super::methods::{
+        AsciiTwins as _, BitTwins as _, BoolTwins as _, ByteTwins as _, CharTwins as _,
+        DivisionTwins as _, ElementaryTwins as _, FloatTwins as _, IntegerTwins as _,
+        PowerTwins as _, SignedTwins as _, UnsignedTwins as _,
+    };
+}
