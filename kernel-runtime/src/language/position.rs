@@ -82,4 +82,15 @@ impl Iterator for GridStride {
         self.next = index.wrapping_add(self.step);
         Some(index)
     }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let len = self.end.saturating_sub(self.next).div_ceil(self.step);
+        (len, Some(len))
+    }
 }
+
+#[gpu_library(real)]
+impl ExactSizeIterator for GridStride {}
+
+impl std::iter::FusedIterator for GridStride {}

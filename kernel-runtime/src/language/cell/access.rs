@@ -2,7 +2,7 @@
 
 use super::{DeviceCell, Element};
 use kernel_macros::gpu_library;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 /// What reading an element gives. rustc prints the name when code tries to change one in place.
 #[allow(non_camel_case_types)]
@@ -119,14 +119,15 @@ pub fn copy_from_slice<T: Element>(cells: &[DeviceCell<T>], source: &[T]) {
 #[gpu_library(real)]
 #[inline]
 pub fn iter<T: Element>(cells: &[DeviceCell<T>]) -> Values<'_, T> {
-    Values { cells, next: 0 }
+    Values { cells, indices: 0..cells.len() }
 }
 
 /// The values in a slice of cells.
 #[gpu_library]
+#[derive(Clone)]
 pub struct Values<'a, T> {
     cells: &'a [DeviceCell<T>],
-    next: usize,
+    indices: Range<usize>,
 }
 
 #[gpu_library(real)]
@@ -135,10 +136,29 @@ impl<T: Element> Iterator for Values<'_, T> {
 
     #[inline]
     fn next(&mut self) -> Option<T> {
-        if self.next >= self.cells.len() {
-            return None;
-        }
-        self.next += 1;
-        Some(self.cells[self.next - 1].get())
+        Some(self.cells[self.indices.next()?].get())
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.indices.size_hint()
+    }
+
+    #[inline]
+    fn nth(&mut self, n: usize) -> Option<T> {
+        Some(self.cells[self.indices.nth(n)?].get())
     }
 }
+
+#[gpu_library(real)]
+impl<T: Element> DoubleEndedIterator for Values<'_, T> {
+    #[inline]
+    fn next_back(&mut self) -> Option<T> {
+        Some(self.cells[self.indices.next_back()?].get())
+    }
+}
+
+#[gpu_library(real)]
+impl<T: Element> ExactSizeIterator for Values<'_, T> {}
+
+impl<T: Element> std::iter::FusedIterator for Values<'_, T> {}

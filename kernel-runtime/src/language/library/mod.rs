@@ -48,7 +48,7 @@ pub mod traits {
     pub use super::convert::{FromTwin, IntoTwin, TryFromTwin, TryIntoTwin, calls::*};
     pub use super::default::*;
     pub use super::index::*;
-    pub use super::iterator::*;
+    pub use super::iterator::traits::*;
     pub use super::number::methods::*;
     pub use super::operators::traits::*;
     pub use super::range::*;
@@ -65,11 +65,14 @@ pub mod twins {
     pub use super::convert::twins::*;
     pub use super::default::DefaultTwin as _;
     pub use super::index::{Indexed as _, MarkedIndexMut as _, UnmarkedIndexMut as _};
-    pub use super::iterator::{IntoIteratorTwin as _, IteratorTwin as _};
+    pub use super::iterator::twins::*;
     pub use super::memory::pointer::twins::*;
     pub use super::number::twins::*;
     pub use super::operators::{OverloadedAssignment as _, PrimitiveAssignment as _};
-    pub use super::range::RangeInclusiveTwins as _;
+    pub use super::range::{
+        RangeFromTwins as _, RangeInclusiveTwins as _, RangeToInclusiveTwins as _,
+        RangeToTwins as _, RangeTwins as _,
+    };
     pub use super::slice::twins::*;
     pub use super::variants::twins::*;
     pub use crate::link::describe::{

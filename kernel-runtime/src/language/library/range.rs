@@ -1,32 +1,36 @@
-//! Ranges.
+//! The range types and their own methods. `iterator` has what makes them iterators.
 
-use super::model::{from_model, models};
-use super::number::Integer;
+use super::model::{from_model, into_model, model, models};
 use kernel_macros::gpu_library;
 use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
 #[gpu_library(foreign)]
+#[derive(PartialEq, Default)]
 struct Range<T> {
     start: T,
     end: T,
 }
 
 #[gpu_library(foreign, endless)]
+#[derive(PartialEq)]
 struct RangeFrom<T> {
     start: T,
 }
 
 #[gpu_library(foreign)]
+#[derive(PartialEq)]
 struct RangeTo<T> {
     end: T,
 }
 
 #[gpu_library(foreign)]
+#[derive(PartialEq)]
 struct RangeToInclusive<T> {
     end: T,
 }
 
 #[gpu_library(foreign)]
+#[derive(PartialEq)]
 struct RangeFull;
 
 /// The model of `RangeInclusive`.
@@ -39,24 +43,93 @@ pub struct Inclusive<T> {
 
 models! { [T] RangeInclusive<T> => Inclusive<T>; }
 
+#[gpu_library(RangeTwins)]
+impl<T> Range<T> {
+    fn contains<U: ?Sized + PartialOrd<T>>(&self, item: &U) -> bool
+    where
+        T: PartialOrd<U>,
+    {
+        self.start <= *item && *item < self.end
+    }
+
+    fn is_empty(&self) -> bool
+    where
+        T: PartialOrd,
+    {
+        !(self.start < self.end)
+    }
+}
+
+#[gpu_library(RangeFromTwins)]
+impl<T> RangeFrom<T> {
+    fn contains<U: ?Sized + PartialOrd<T>>(&self, item: &U) -> bool
+    where
+        T: PartialOrd<U>,
+    {
+        self.start <= *item
+    }
+}
+
+#[gpu_library(RangeToTwins)]
+impl<T> RangeTo<T> {
+    fn contains<U: ?Sized + PartialOrd<T>>(&self, item: &U) -> bool
+    where
+        T: PartialOrd<U>,
+    {
+        *item < self.end
+    }
+}
+
+#[gpu_library(RangeToInclusiveTwins)]
+impl<T> RangeToInclusive<T> {
+    fn contains<U: ?Sized + PartialOrd<T>>(&self, item: &U) -> bool
+    where
+        T: PartialOrd<U>,
+    {
+        *item <= self.end
+    }
+}
+
 #[gpu_library(RangeInclusiveTwins)]
 impl<T> RangeInclusive<T> {
     fn new(start: T, end: T) -> Self {
         from_model(Inclusive { start, end, exhausted: false })
     }
+
+    fn start(&self) -> &T {
+        &model(self).start
+    }
+
+    fn end(&self) -> &T {
+        &model(self).end
+    }
+
+    fn into_inner(self) -> (T, T) {
+        let Inclusive { start, end, .. } = into_model(self);
+        (start, end)
+    }
+
+    fn contains<U: ?Sized + PartialOrd<T>>(&self, item: &U) -> bool
+    where
+        T: PartialOrd<U>,
+    {
+        let this = model(self);
+        this.start <= *item && if this.exhausted { *item < this.end } else { *item <= this.end }
+    }
+
+    fn is_empty(&self) -> bool
+    where
+        T: PartialOrd,
+    {
+        let this = model(self);
+        this.exhausted || !(this.start <= this.end)
+    }
 }
 
 #[gpu_library]
-impl<T: Integer> Iterator for Range<T>
-where
-    Self: std::iter::FusedIterator<Item = T>,
-{
-    fn next(&mut self) -> Option<T> {
-        let index = self.start;
-        if index >= self.end {
-            return None;
-        }
-        self.start = index.wrapping_add(T::ONE);
-        Some(index)
+impl<T: PartialEq> PartialEq for RangeInclusive<T> {
+    fn eq(&self, other: &Self) -> bool {
+        let (this, other) = (model(self), model(other));
+        this.start == other.start && this.end == other.end && this.exhausted == other.exhausted
     }
 }

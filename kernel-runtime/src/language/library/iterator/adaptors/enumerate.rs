@@ -1,0 +1,69 @@
+//! `enumerate`.
+
+use super::{With, same_length};
+use crate::language::library::iterator::SizeHint;
+use crate::language::library::model::{into_model, model, model_mut, models};
+use kernel_macros::gpu_library;
+use std::iter::Enumerate;
+
+models! { [I] Enumerate<I> => With<I, usize>; }
+
+#[gpu_library]
+impl<I: Iterator> Iterator for Enumerate<I> {
+    const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES;
+
+    fn next(&mut self) -> Option<(usize, I::Item)> {
+        let With { inner, state: count } = model_mut(self);
+        let Some(item) = inner.next() else { return None };
+        let index = *count;
+        *count += 1;
+        Some((index, item))
+    }
+
+    fn item_at_offset(&mut self, offset: usize) -> (usize, I::Item) {
+        let With { inner, state: count } = model_mut(self);
+        (*count + offset, inner.item_at_offset(offset))
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        model(self).inner.size_hint()
+    }
+
+    fn nth(&mut self, n: usize) -> Option<(usize, I::Item)> {
+        let With { inner, state: count } = model_mut(self);
+        let item = inner.nth(n)?;
+        let index = *count + n;
+        *count = index + 1;
+        Some((index, item))
+    }
+
+    fn count(self) -> usize {
+        into_model(self).inner.count()
+    }
+
+    fn fold<A, G: FnMut(A, Self::Item) -> A>(self, total: A, mut g: G) -> A {
+        let With { inner, state: mut count } = into_model(self);
+        inner.fold(total, move |total, item| {
+            let total = g(total, (count, item));
+            count += 1;
+            total
+        })
+    }
+}
+
+#[gpu_library]
+impl<I: DoubleEndedIterator + ExactSizeIterator> DoubleEndedIterator for Enumerate<I> {
+    fn next_back(&mut self) -> Option<(usize, I::Item)> {
+        let With { inner, state: count } = model_mut(self);
+        let item = inner.next_back()?;
+        Some((*count + inner.len(), item))
+    }
+
+    fn nth_back(&mut self, n: usize) -> Option<(usize, I::Item)> {
+        let With { inner, state: count } = model_mut(self);
+        let item = inner.nth_back(n)?;
+        Some((*count + inner.len(), item))
+    }
+}
+
+same_length!([I] Enumerate<I>);

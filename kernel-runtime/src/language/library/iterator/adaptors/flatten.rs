@@ -1,0 +1,122 @@
+//! `flatten` and `flat_map`.
+
+use super::{added, hint_of, take_or_clear};
+use crate::language::library::iterator::SizeHint;
+use crate::language::library::iterator::promise::TRUSTED;
+use crate::language::library::iterator::traits::IntoIteratorTwin;
+use crate::language::library::model::{into_model, model, model_mut, models};
+use kernel_macros::gpu_library;
+use std::iter::{FlatMap, Flatten, Fuse, Map};
+
+/// The model of `Flatten`, with the iterator that each end has reached.
+#[gpu_library]
+pub struct Flattened<I, U> {
+    pub outer: Fuse<I>,
+    pub front: Option<U>,
+    pub back: Option<U>,
+}
+
+models! {
+    [I: Iterator<Item: IntoIterator>] Flatten<I> => Flattened<I, <I::Item as IntoIterator>::IntoIter>;
+    [I: Iterator, U: IntoIterator, F: FnMut(I::Item) -> U] FlatMap<I, U, F> => Flatten<Map<I, F>>;
+}
+
+#[gpu_library]
+impl<I: Iterator<Item = U>, U: IntoIterator> Iterator for Flatten<I> {
+    const ON_GPU_PROMISES: u8 = match <U as IntoIteratorTwin>::ON_GPU_SIZE_HINT {
+        (lower, Some(upper)) if lower == upper => I::ON_GPU_PROMISES & TRUSTED,
+        _ => 0,
+    };
+
+    fn next(&mut self) -> Option<U::Item> {
+        let Flattened { outer, front, back } = model_mut(self);
+        if let Some(item) = take_or_clear(front, |front| front.next()) {
+            return Some(item);
+        }
+        for group in outer {
+            let mut group = group.into_iter();
+            if let Some(item) = group.next() {
+                *front = Some(group);
+                return Some(item);
+            }
+        }
+        take_or_clear(back, |back| back.next())
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        let Flattened { outer, front, back } = model(self);
+        let ((fewest, most), (lower, upper)) = (outer.size_hint(), U::ON_GPU_SIZE_HINT);
+        let upper = match (most, upper) {
+            (Some(0), _) => Some(0),
+            (Some(most), Some(upper)) => most.checked_mul(upper),
+            _ => None,
+        };
+        added((fewest.saturating_mul(lower), upper), added(hint_of(front), hint_of(back)))
+    }
+
+    fn fold<A, G: FnMut(A, U::Item) -> A>(self, mut total: A, mut g: G) -> A {
+        let Flattened { outer, front, back } = into_model(self);
+        if let Some(front) = front {
+            total = front.fold(total, &mut g);
+        }
+        total = outer.fold(total, |total, group| group.into_iter().fold(total, &mut g));
+        if let Some(back) = back { back.fold(total, &mut g) } else { total }
+    }
+
+    fn count(self) -> usize {
+        let Flattened { outer, front, back } = into_model(self);
+        let front = if let Some(front) = front { front.count() } else { 0 };
+        let count = outer.fold(front, |count, group| count + group.into_iter().count());
+        count + if let Some(back) = back { back.count() } else { 0 }
+    }
+}
+
+#[gpu_library]
+impl<I: DoubleEndedIterator<Item = U>, U: IntoIterator<IntoIter: DoubleEndedIterator>>
+    DoubleEndedIterator for Flatten<I>
+{
+    fn next_back(&mut self) -> Option<U::Item> {
+        let Flattened { outer, front, back } = model_mut(self);
+        if let Some(item) = take_or_clear(back, |back| back.next_back()) {
+            return Some(item);
+        }
+        for group in outer.rev() {
+            let mut group = group.into_iter();
+            if let Some(item) = group.next_back() {
+                *back = Some(group);
+                return Some(item);
+            }
+        }
+        take_or_clear(front, |front| front.next_back())
+    }
+}
+
+#[gpu_library]
+impl<I: Iterator, U: IntoIterator, F: FnMut(I::Item) -> U> Iterator for FlatMap<I, U, F> {
+    const ON_GPU_PROMISES: u8 = Flatten::<Map<I, F>>::ON_GPU_PROMISES;
+
+    fn next(&mut self) -> Option<U::Item> {
+        model_mut(self).next()
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        model(self).size_hint()
+    }
+
+    fn fold<A, G: FnMut(A, U::Item) -> A>(self, total: A, g: G) -> A {
+        into_model(self).fold(total, g)
+    }
+
+    fn count(self) -> usize {
+        into_model(self).count()
+    }
+}
+
+#[gpu_library]
+impl<I: DoubleEndedIterator, U: IntoIterator<IntoIter: DoubleEndedIterator>, F: FnMut(I::Item) -> U>
+    DoubleEndedIterator for FlatMap<I, U, F>
+{
+    fn next_back(&mut self) -> Option<U::Item> {
+        model_mut(self).next_back()
+    }
+}

@@ -1,0 +1,86 @@
+//! `map`, `inspect`, `copied` and `cloned`, which turn each item into one other.
+
+use super::{With, same_length};
+use crate::language::library::iterator::SizeHint;
+use crate::language::library::iterator::promise::PURE;
+use crate::language::library::model::{into_model, model, model_mut, models};
+use kernel_macros::gpu_library;
+use std::iter::{Cloned, Copied, Inspect, Map};
+
+models! {
+    [I, F] Map<I, F> => With<I, F>;
+    [I, F] Inspect<I, F> => With<I, F>;
+    [I] Copied<I> => With<I, ()>;
+    [I] Cloned<I> => With<I, ()>;
+}
+
+/// `$convert` makes the new item. `$extra` are methods beside the common ones.
+macro_rules! one_for_one {
+    (
+        [$($generics:tt)*] $type:ty, keeps $kept:expr, |$state:ident, $item:ident| $convert:expr,
+        { $($extra:tt)* }
+    ) => {
+        #[gpu_library]
+        impl<$($generics)*> Iterator for $type {
+            const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES & $kept;
+
+            fn next(&mut self) -> Option<Self::Item> {
+                let With { inner, state: $state } = model_mut(self);
+                if let Some($item) = inner.next() { Some($convert) } else { None }
+            }
+
+            fn size_hint(&self) -> SizeHint {
+                model(self).inner.size_hint()
+            }
+
+            fn fold<A, G: FnMut(A, Self::Item) -> A>(self, total: A, mut g: G) -> A {
+                let With { inner, state: mut $state } = into_model(self);
+                inner.fold(total, move |total, $item| g(total, $convert))
+            }
+
+            $($extra)*
+        }
+
+        #[gpu_library]
+        impl<$($generics)*> DoubleEndedIterator for $type
+        where
+            I: DoubleEndedIterator,
+        {
+            fn next_back(&mut self) -> Option<Self::Item> {
+                let With { inner, state: $state } = model_mut(self);
+                if let Some($item) = inner.next_back() { Some($convert) } else { None }
+            }
+        }
+
+        same_length!([$($generics)*] $type);
+    };
+}
+
+one_for_one!([B, I: Iterator, F: FnMut(I::Item) -> B] Map<I, F>, keeps !PURE, |f, item| f(item), {});
+one_for_one!(
+    [I: Iterator, F: FnMut(&I::Item)] Inspect<I, F>, keeps 0, |f, item| { f(&item); item }, {}
+);
+one_for_one!(
+    ['a, T: Clone + 'a, I: Iterator<Item = &'a T>] Cloned<I>, keeps !PURE,
+    |_nothing, item| T::clone(item), {}
+);
+one_for_one!(
+    ['a, T: Copy + 'a, I: Iterator<Item = &'a T>] Copied<I>, keeps u8::MAX, |_nothing, item| *item,
+    {
+        fn item_at_offset(&mut self, offset: usize) -> T {
+            *model_mut(self).inner.item_at_offset(offset)
+        }
+
+        fn nth(&mut self, n: usize) -> Option<T> {
+            Some(*model_mut(self).inner.nth(n)?)
+        }
+
+        fn last(self) -> Option<T> {
+            Some(*into_model(self).inner.last()?)
+        }
+
+        fn count(self) -> usize {
+            into_model(self).inner.count()
+        }
+    }
+);

@@ -1,0 +1,110 @@
+//! `peekable`.
+
+use super::{With, added};
+use crate::language::library::iterator::SizeHint;
+use crate::language::library::iterator::promise::TRUSTED;
+use crate::language::library::model::{into_model, model, model_mut, models};
+use kernel_macros::gpu_library;
+use std::iter::Peekable;
+
+// The state is what `next` has already returned, if it has been called ahead.
+models! { [I: Iterator] Peekable<I> => With<I, Option<Option<I::Item>>>; }
+
+#[gpu_library]
+impl<I: Iterator> Iterator for Peekable<I> {
+    const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES & TRUSTED;
+
+    fn next(&mut self) -> Option<I::Item> {
+        let With { inner, state: peeked } = model_mut(self);
+        if let Some(item) = peeked.take() { item } else { inner.next() }
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        let With { inner, state: peeked } = model(self);
+        match peeked {
+            Some(None) => (0, Some(0)),
+            Some(Some(_)) => added((1, Some(1)), inner.size_hint()),
+            None => inner.size_hint(),
+        }
+    }
+
+    fn nth(&mut self, n: usize) -> Option<I::Item> {
+        let With { inner, state: peeked } = model_mut(self);
+        match peeked.take() {
+            Some(Some(_)) if n > 0 => inner.nth(n - 1),
+            Some(item) => item,
+            None => inner.nth(n),
+        }
+    }
+
+    fn count(self) -> usize {
+        let With { inner, state: peeked } = into_model(self);
+        if let Some(None) = peeked { 0 } else { matches!(peeked, Some(_)) as usize + inner.count() }
+    }
+
+    fn last(self) -> Option<I::Item> {
+        let With { inner, state: peeked } = into_model(self);
+        match peeked {
+            Some(None) => None,
+            Some(item) => inner.last().or(item),
+            None => inner.last(),
+        }
+    }
+}
+
+#[gpu_library]
+impl<I: DoubleEndedIterator> DoubleEndedIterator for Peekable<I> {
+    fn next_back(&mut self) -> Option<I::Item> {
+        let With { inner, state: peeked } = model_mut(self);
+        if let Some(None) = peeked {
+            return None;
+        }
+        match (inner.next_back(), peeked) {
+            (None, Some(first)) => first.take(),
+            (item, _) => item,
+        }
+    }
+}
+
+#[gpu_library]
+impl<I: ExactSizeIterator> ExactSizeIterator for Peekable<I> {}
+
+#[gpu_library(PeekableTwins)]
+impl<I: Iterator> Peekable<I> {
+    fn peek(&mut self) -> Option<&I::Item> {
+        Some(&*self.peek_mut()?)
+    }
+
+    fn peek_mut(&mut self) -> Option<&mut I::Item> {
+        let With { inner, state: peeked } = model_mut(self);
+        peeked.get_or_insert_with(|| inner.next()).as_mut()
+    }
+
+    fn next_if(&mut self, accepts: impl FnOnce(&I::Item) -> bool) -> Option<I::Item> {
+        if accepts(self.peek()?) { self.next() } else { None }
+    }
+
+    fn next_if_eq<T: ?Sized>(&mut self, expected: &T) -> Option<I::Item>
+    where
+        I::Item: PartialEq<T>,
+    {
+        if *self.peek()? == *expected { self.next() } else { None }
+    }
+
+    fn next_if_map<R>(&mut self, f: impl FnOnce(I::Item) -> Result<R, I::Item>) -> Option<R> {
+        self.peek()?;
+        match f(self.next()?) {
+            Ok(result) => Some(result),
+            Err(item) => {
+                model_mut(self).state = Some(Some(item));
+                None
+            }
+        }
+    }
+
+    fn next_if_map_mut<R>(&mut self, f: impl FnOnce(&mut I::Item) -> Option<R>) -> Option<R> {
+        let result = f(self.peek_mut()?)?;
+        self.next();
+        Some(result)
+    }
+}

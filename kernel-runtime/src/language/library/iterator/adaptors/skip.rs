@@ -1,0 +1,99 @@
+//! `skip`.
+
+use super::With;
+use crate::language::library::iterator::SizeHint;
+use crate::language::library::model::{from_model, into_model, model, model_mut, models};
+use kernel_macros::gpu_library;
+use std::iter::Skip;
+
+models! { [I] Skip<I> => With<I, usize>; }
+
+/// Does the skipping, and tells whether there were enough items for it.
+#[gpu_library]
+fn catch_up<I: Iterator>(skip: &mut With<I, usize>) -> bool {
+    let count = skip.state;
+    skip.state = 0;
+    count == 0 || matches!(skip.inner.nth(count - 1), Some(_))
+}
+
+#[gpu_library]
+impl<I: Iterator> Iterator for Skip<I> {
+    const ON_GPU_PROMISES: u8 = if I::ON_GPU_IS_COUNTED { I::ON_GPU_PROMISES } else { 0 };
+
+    fn next(&mut self) -> Option<I::Item> {
+        let With { inner, state: count } = model_mut(self);
+        if I::ON_GPU_IS_PURE || *count == 0 {
+            return inner.next();
+        }
+        let skipped = *count;
+        *count = 0;
+        inner.nth(skipped)
+    }
+
+    fn item_at_offset(&mut self, offset: usize) -> I::Item {
+        model_mut(self).inner.item_at_offset(offset)
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        let With { inner, state: count } = model(self);
+        match inner.size_hint() {
+            (lower, Some(upper)) => {
+                (lower.saturating_sub(*count), Some(upper.saturating_sub(*count)))
+            }
+            (lower, None) => (lower.saturating_sub(*count), None),
+        }
+    }
+
+    fn nth(&mut self, n: usize) -> Option<I::Item> {
+        let this = model_mut(self);
+        if let Some(both) = this.state.checked_add(n) {
+            this.state = 0;
+            return this.inner.nth(both);
+        }
+        if catch_up(this) { this.inner.nth(n) } else { None }
+    }
+
+    fn count(self) -> usize {
+        let mut this = into_model(self);
+        if catch_up(&mut this) { this.inner.count() } else { 0 }
+    }
+
+    fn last(self) -> Option<I::Item> {
+        let mut this = into_model(self);
+        if catch_up(&mut this) { this.inner.last() } else { None }
+    }
+
+    fn fold<A, G: FnMut(A, I::Item) -> A>(self, total: A, g: G) -> A {
+        let mut this = into_model(self);
+        if catch_up(&mut this) { this.inner.fold(total, g) } else { total }
+    }
+}
+
+/// `inner.skip(count)`. Nothing can tell when a pure iterator skips, so it does before any loop.
+#[gpu_library]
+pub fn skipping<I: Iterator>(inner: I, count: usize) -> Skip<I> {
+    let mut skip = With { inner, state: count };
+    if I::ON_GPU_IS_PURE {
+        catch_up(&mut skip);
+    }
+    from_model(skip)
+}
+
+#[gpu_library]
+impl<I: DoubleEndedIterator + ExactSizeIterator> DoubleEndedIterator for Skip<I> {
+    fn next_back(&mut self) -> Option<I::Item> {
+        if ExactSizeIterator::len(&*self) > 0 { model_mut(self).inner.next_back() } else { None }
+    }
+
+    fn nth_back(&mut self, n: usize) -> Option<I::Item> {
+        let len = ExactSizeIterator::len(&*self);
+        if len == 0 {
+            return None;
+        }
+        let item = model_mut(self).inner.nth_back(n.min(len - 1));
+        if n < len { item } else { None }
+    }
+}
+
+#[gpu_library]
+impl<I: ExactSizeIterator> ExactSizeIterator for Skip<I> {}

@@ -1,0 +1,40 @@
+//! `&mut I` is an iterator too.
+
+use super::SizeHint;
+use super::promise::TRUSTED;
+use kernel_macros::gpu_library;
+
+#[gpu_library]
+impl<I: Iterator> Iterator for &mut I {
+    const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES & TRUSTED;
+
+    fn next(&mut self) -> Option<I::Item> {
+        I::next(*self)
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        I::size_hint(*self)
+    }
+
+    fn nth(&mut self, n: usize) -> Option<I::Item> {
+        I::nth(*self, n)
+    }
+}
+
+#[gpu_library]
+impl<I: DoubleEndedIterator> DoubleEndedIterator for &mut I {
+    fn next_back(&mut self) -> Option<I::Item> {
+        I::next_back(*self)
+    }
+
+    fn nth_back(&mut self, n: usize) -> Option<I::Item> {
+        I::nth_back(*self, n)
+    }
+}
+
+#[gpu_library]
+impl<I: ExactSizeIterator> ExactSizeIterator for &mut I {
+    fn len(&self) -> usize {
+        I::len(*self)
+    }
+}

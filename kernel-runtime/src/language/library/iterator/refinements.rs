@@ -1,0 +1,56 @@
+//! `DoubleEndedIterator` and `ExactSizeIterator`.
+
+use super::fallible::Fallible;
+use super::forward::IteratorTwin;
+use kernel_macros::gpu_library;
+
+#[gpu_library]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be iterated over backwards in GPU code",
+    label = "has no GPU version",
+    note = "if it is yours, put `#[gpu_device]` above the `impl DoubleEndedIterator`"
+)]
+pub trait DoubleEndedIteratorTwin: DoubleEndedIterator + IteratorTwin {
+    fn next_back(&mut self) -> Option<Self::Item>;
+
+    fn nth_back(&mut self, n: usize) -> Option<Self::Item> {
+        for _ in 0..n {
+            self.next_back()?;
+        }
+        self.next_back()
+    }
+
+    fn rfold<B, F: FnMut(B, Self::Item) -> B>(self, mut total: B, mut f: F) -> B {
+        for item in self.rev() {
+            total = f(total, item);
+        }
+        total
+    }
+
+    fn try_rfold<B, F: FnMut(B, Self::Item) -> R, R: Fallible<B>>(&mut self, total: B, f: F) -> R {
+        self.rev().try_fold(total, f)
+    }
+
+    fn rfind<P: FnMut(&Self::Item) -> bool>(&mut self, predicate: P) -> Option<Self::Item> {
+        self.rev().find(predicate)
+    }
+}
+
+#[gpu_library]
+#[diagnostic::on_unimplemented(
+    message = "the length of `{Self}` is not known in GPU code",
+    label = "has no GPU version",
+    note = "if it is yours, put `#[gpu_device]` above the `impl ExactSizeIterator`"
+)]
+pub trait ExactSizeIteratorTwin: ExactSizeIterator + IteratorTwin {
+    fn len(&self) -> usize {
+        let (lower, upper) = self.size_hint();
+        if !Self::ON_GPU_IS_PURE && !matches!(upper, Some(upper) if upper == lower) {
+            panic!(
+                "assertion `left == right` failed\n  left: {:?}\n right: Some({})",
+                upper, lower
+            );
+        }
+        lower
+    }
+}
