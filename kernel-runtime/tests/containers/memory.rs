@@ -12,7 +12,7 @@ fn moving(x: u64) -> u64 {
     mem::swap(&mut a, &mut b);
     log.add((mem::replace(&mut a, Some(3)), mem::take(&mut b)));
     log.add((a, b));
-    drop(&mut log);
+    drop(Log(x));
     mem::forget(Log(x));
     log.0
 }
@@ -76,6 +76,8 @@ fn addressing(x: u64) -> u64 {
         let first = array.as_mut_ptr_range().start;
         log.add([first.as_mut(), ptr::null_mut::<u32>().as_mut()]);
         log.add(*first.cast_const().cast_mut());
+        log.add(first.as_mut_unchecked());
+        log.add(first.as_ref_unchecked());
         log.add(slice::from_raw_parts_mut(first, at));
         log.add(ptr::slice_from_raw_parts_mut(first, at).len());
         log.add(*ptr::from_mut(&mut array[at]));

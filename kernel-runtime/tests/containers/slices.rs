@@ -2,6 +2,7 @@
 
 use crate::digest::{Log, numbers};
 use kernel_runtime::gpu_device;
+use std::slice::GetDisjointMutError;
 
 #[gpu_device]
 fn ends(x: u64) -> u64 {
@@ -133,4 +134,52 @@ fn bisecting(x: u64) -> u64 {
     log.0
 }
 
+#[gpu_device]
+fn splitting_off(x: u64) -> u64 {
+    let mut log = Log(0);
+    let mut array: [u32; 9] = numbers(x, 100);
+    let [a, b, c] = numbers(!x, 6).map(|index| index as usize);
+    let mut slice = &array[..];
+    log.add([slice.split_off(a + 3..), slice.split_off(..b), slice.split_off(..=c)]);
+    log.add([slice.split_off_first(), slice.split_off_last()]);
+    log.add(slice);
+    let mut slice = &mut array[a..];
+    log.add([slice.split_off_mut(..b), slice.split_off_mut(c..)]);
+    log.add([slice.split_off_first_mut(), slice.split_off_last_mut()]);
+    log.add(slice);
+    log.0
+}
+
+#[gpu_device]
+fn disjoint(x: u64) -> u64 {
+    let mut log = Log(0);
+    let mut array: [u32; 5] = numbers(x, 100);
+    let [a, b, c] = numbers(!x, 7).map(|index| index as usize);
+    let overlaps = |error| error == GetDisjointMutError::OverlappingIndices;
+    log.add(array.get_disjoint_mut([a, b, c]).map_err(overlaps));
+    log.add(array.get_disjoint_mut([1..3, a..b]).map_err(overlaps));
+    log.add(array.get_disjoint_mut([a..=b, c..=c]).map_err(overlaps));
+    log.0
+}
+
+#[gpu_device]
+fn text(x: u64) -> u64 {
+    let mut log = Log(0);
+    let mut text =
+        numbers::<4>(x, 6).map(|index| [b' ', b'\n', b'a', b'Z', b'z', 200][index as usize]);
+    let original = text;
+    log.add([text.trim_ascii(), text.trim_ascii_start(), text.trim_ascii_end()]);
+    text[..2].make_ascii_uppercase();
+    text[2..].make_ascii_lowercase();
+    log.add([
+        text.is_ascii(),
+        text.eq_ignore_ascii_case(&original),
+        text[1..].eq_ignore_ascii_case(&original),
+    ]);
+    log.add(text[..1].eq_ignore_ascii_case(&original[3..]));
+    log.add(text);
+    log.0
+}
+
+agrees_with_rustc!(rarer_methods_agree_with_rustc: splitting_off, disjoint, text);
 agrees_with_rustc!(agree_with_rustc: ends, chunks, moving, copying, copying_within, searching, bisecting);

@@ -71,6 +71,10 @@ macro_rules! pointer {
                 if self.is_null() { None } else { Some(&*self) }
             }
 
+            unsafe fn as_ref_unchecked<'a>(self) -> &'a T {
+                &*self
+            }
+
             unsafe fn read(self) -> T {
                 *self
             }
@@ -107,8 +111,7 @@ macro_rules! pointer {
         }
 
         missing_twins!($missing for [T: ?Sized] *$kind T {
-            Self: align_offset_on_gpu as_mut_unchecked_on_gpu as_ref_unchecked_on_gpu
-                byte_offset_from_unsigned_on_gpu drop_in_place_on_gpu expose_provenance_on_gpu
+            Self: align_offset_on_gpu byte_offset_from_unsigned_on_gpu drop_in_place_on_gpu expose_provenance_on_gpu
                 map_addr_on_gpu with_addr_on_gpu wrapping_byte_add_on_gpu
                 wrapping_byte_offset_on_gpu wrapping_byte_sub_on_gpu;
         });
@@ -126,6 +129,10 @@ pointer!(*mut: MutPointerTwins MutSlicePointerTwins MissingMutPointerTwins {
 
     unsafe fn as_mut<'a>(self) -> Option<&'a mut T> {
         if self.is_null() { None } else { Some(&mut *self) }
+    }
+
+    unsafe fn as_mut_unchecked<'a>(self) -> &'a mut T {
+        &mut *self
     }
 
     unsafe fn write(self, value: T) {
