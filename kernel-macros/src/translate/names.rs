@@ -13,6 +13,9 @@ const TWINNED_TRAITS: &str = "Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr Ne
     Iterator IntoIterator DoubleEndedIterator ExactSizeIterator Sum Product \
     SliceIndex RangeBounds";
 
+/// Those of them that a probe calls through a trait whose name has `Call` on the end.
+pub const CONVERSIONS: &str = "From Into TryFrom TryInto";
+
 /// Traits of other crates that need no twin, or whose methods only the host calls.
 const HOST_TRAITS: &str = "Clone Copy Eq Send Sync Unpin Debug Display Hash Error FromStr Binary \
     LowerHex UpperHex FusedIterator Pod Zeroable NoUninit AnyBitPattern Serialize Deserialize";
@@ -93,7 +96,7 @@ pub fn twin_trait(path: &Path) -> Option<Path> {
 /// The trait through which a probe calls `Trait::function`. That of a conversion steers no inference.
 pub fn called_trait(path: &Path) -> Option<Path> {
     let (mut twin, name) = (twin_trait(path)?, last(path));
-    if listed("From Into TryFrom TryInto", name) {
+    if listed(CONVERSIONS, name) {
         twin.segments.last_mut()?.ident = format_ident!("{name}Call", span = name.span());
     }
     Some(twin)

@@ -25,6 +25,8 @@ pub struct Setting {
     pub is_associated: bool,
     /// Whether its trait declares it `#[track_caller]`.
     pub track_caller: bool,
+    /// Whether it is the method of `From` or its kin.
+    pub is_conversion: bool,
     /// The type of `self`, where the twin's own `Self` is another.
     pub self_type: Option<Type>,
     pub predicates: Vec<syn::WherePredicate>,

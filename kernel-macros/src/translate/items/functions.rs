@@ -4,7 +4,7 @@ use crate::translate::names::twin_name;
 use crate::translate::twin::{self, Setting, Source, allow_lints};
 use crate::translate::{Errors, cells};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 use syn::Attribute;
 
 /// Attributes that only the library's twins read.
@@ -64,8 +64,10 @@ pub fn method_twin(
         cells::rewrite(sig, block, errors);
     }
     let source = Source { attrs, sig, block: block.as_deref() };
-    let (twin, allow) =
-        (twin::function(&twin_name(&sig.ident), &source, setting, errors), allow_lints());
+    // Inside an impl its trait is in scope, and `from_on_gpu` must still mean the library's call.
+    let prefix = if setting.is_conversion { "marked_" } else { "" };
+    let name = twin_name(&format_ident!("{prefix}{}", sig.ident, span = sig.ident.span()));
+    let (twin, allow) = (twin::function(&name, &source, setting, errors), allow_lints());
     remove_twin_attributes(attrs);
     quote!(#[doc(hidden)] #allow #vis #twin)
 }

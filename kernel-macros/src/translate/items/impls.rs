@@ -2,7 +2,7 @@
 
 use super::functions::method_twin;
 use super::traits::marker_method;
-use crate::translate::names::{is_host_trait, last, listed, twin_trait};
+use crate::translate::names::{CONVERSIONS, is_host_trait, last, listed, twin_trait};
 use crate::translate::twin::{Setting, allow_lints};
 use crate::translate::witness::any_token;
 use crate::translate::{Errors, bounds};
@@ -50,9 +50,10 @@ pub fn expand(mut block: ItemImpl, setting: &Setting, errors: &mut Errors) -> To
 
 /// The impl of the twin of one of `core`'s traits.
 pub fn twin_impl(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -> TokenStream {
-    let track_caller =
-        block.trait_.as_ref().is_some_and(|(_, path, _)| listed("Index IndexMut", last(path)));
-    let twins = twins(block, &Setting { track_caller, ..setting.clone() }, errors);
+    let is_of =
+        |traits| block.trait_.as_ref().is_some_and(|(_, path, _)| listed(traits, last(path)));
+    let (track_caller, is_conversion) = (is_of("Index IndexMut"), is_of(CONVERSIONS));
+    let twins = twins(block, &Setting { track_caller, is_conversion, ..setting.clone() }, errors);
     // The library's twin traits have constants of their own.
     let constants =
         block.items.iter().filter(|item| setting.is_library && matches!(item, ImplItem::Const(_)));

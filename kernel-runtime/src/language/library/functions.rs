@@ -8,4 +8,5 @@ pub use super::iterator::functions::{
 pub use super::memory::hint::*;
 pub use super::memory::mem::*;
 pub use super::memory::ptr::*;
+pub use super::number::{from_digit, from_u32};
 pub use super::slice::functions::*;

@@ -9,7 +9,7 @@ use crate::link::describe::{Call, Describe, Function, definition_of};
 use std::marker::PhantomData;
 
 macro_rules! calls {
-    ($($call:ident $callee:ident: $real:ident $twin:ident
+    ($($call:ident $callee:ident: $real:ident $twin:ident $marked:ident
         fn $method:ident($($parameter:tt)*) -> $result:ty;)*) => {$(
         #[doc = concat!("Offers the twin of `", stringify!($real), "` to every impl.")]
         pub trait $call<T>: $real<T> {
@@ -26,15 +26,19 @@ macro_rules! calls {
 
         impl<S: super::$twin<T>, T> Describe for $callee<S, T> {
             fn define() -> Function {
-                definition_of(|| <S as super::$twin<T>>::$method(any()))
+                definition_of(|| <S as super::$twin<T>>::$marked(any()))
             }
         }
     )*};
 }
 
 calls! {
-    FromCall FromImpl: From FromTwin fn from_on_gpu(_: T) -> Self;
-    IntoCall IntoImpl: Into IntoTwin fn into_on_gpu(self) -> T;
-    TryFromCall TryFromImpl: TryFrom TryFromTwin fn try_from_on_gpu(_: T) -> Result<Self, Self::Error>;
-    TryIntoCall TryIntoImpl: TryInto TryIntoTwin fn try_into_on_gpu(self) -> Result<T, Self::Error>;
+    FromCall FromImpl: From FromTwin marked_from_on_gpu
+        fn from_on_gpu(_: T) -> Self;
+    IntoCall IntoImpl: Into IntoTwin marked_into_on_gpu
+        fn into_on_gpu(self) -> T;
+    TryFromCall TryFromImpl: TryFrom TryFromTwin marked_try_from_on_gpu
+        fn try_from_on_gpu(_: T) -> Result<Self, Self::Error>;
+    TryIntoCall TryIntoImpl: TryInto TryIntoTwin marked_try_into_on_gpu
+        fn try_into_on_gpu(self) -> Result<T, Self::Error>;
 }

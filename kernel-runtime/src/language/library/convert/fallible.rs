@@ -17,7 +17,7 @@ use std::num::TryFromIntError;
     note = "put `#[gpu_device]` above the `impl TryFrom`"
 )]
 pub trait TryFromTwin<T>: TryFrom<T> {
-    fn try_from(value: T) -> Result<Self, Self::Error>;
+    fn marked_try_from(value: T) -> Result<Self, Self::Error>;
 }
 
 #[gpu_library]
@@ -27,7 +27,7 @@ pub trait TryFromTwin<T>: TryFrom<T> {
     note = "put `#[gpu_device]` above the `impl TryFrom`"
 )]
 pub trait TryIntoTwin<T>: TryInto<T> {
-    fn try_into(self) -> Result<T, Self::Error>;
+    fn marked_try_into(self) -> Result<T, Self::Error>;
 }
 
 #[gpu_library]

@@ -12,7 +12,7 @@ use std::convert::From as RealFrom;
     note = "put `#[gpu_device]` above the `impl From`"
 )]
 pub trait FromTwin<T>: From<T> {
-    fn from(value: T) -> Self;
+    fn marked_from(value: T) -> Self;
 }
 
 #[gpu_library]
@@ -22,7 +22,7 @@ pub trait FromTwin<T>: From<T> {
     note = "put `#[gpu_device]` above the `impl From`"
 )]
 pub trait IntoTwin<T>: Into<T> {
-    fn into(self) -> T;
+    fn marked_into(self) -> T;
 }
 
 #[gpu_library]

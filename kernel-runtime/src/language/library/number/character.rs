@@ -133,3 +133,15 @@ impl<T: Char> T {
         if code(self) < 0x1_0000 { 1 } else { 2 }
     }
 }
+
+#[gpu_library]
+#[stands_for(std::char::from_u32)]
+pub fn from_u32(code: u32) -> Option<char> {
+    char::from_u32(code)
+}
+
+#[gpu_library]
+#[stands_for(std::char::from_digit)]
+pub fn from_digit(digit: u32, radix: u32) -> Option<char> {
+    char::from_digit(digit, radix)
+}

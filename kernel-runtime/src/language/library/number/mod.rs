@@ -6,7 +6,9 @@ mod classes;
 mod float;
 mod integer;
 mod truth;
+mod wrapping;
 
+pub use character::{from_digit, from_u32};
 pub use classes::{Float, Integer, Number, Signed, Unsigned, bit_cast, cast};
 
 /// The twins of the inherent methods. The macros' `numeric_methods` says which trait has which.
