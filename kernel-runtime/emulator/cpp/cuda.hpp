@@ -81,18 +81,6 @@ inline float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
 inline long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
 inline double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
 
-// Overloads and not templates, since CUDA has these for some types only.
-#define __EMULATOR_ATOMICS(T)                                                                  \
-    inline T atomicAdd(T* at, T x) { return __atomic_fetch_add(at, x, __ATOMIC_RELAXED); }     \
-    inline T atomicExch(T* at, T x) { return __atomic_exchange_n(at, x, __ATOMIC_RELAXED); }   \
-    inline T atomicCAS(T* at, T old, T x) { return __sync_val_compare_and_swap(at, old, x); }
-__EMULATOR_ATOMICS(int)
-__EMULATOR_ATOMICS(unsigned)
-__EMULATOR_ATOMICS(unsigned long long)
-
-inline void __threadfence_system() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
-inline void __threadfence() { __threadfence_system(); }
-inline void __threadfence_block() { __threadfence_system(); }
 [[noreturn]] inline void __trap() { __builtin_trap(); }
 
 // The host's compiler has these, and NVRTC does not.

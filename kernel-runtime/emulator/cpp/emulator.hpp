@@ -19,18 +19,27 @@ struct Thread {
 };
 extern Thread thread;
 
+// What a launch needs besides its shape. Mirrored in driver/module.rs.
+struct Resources {
+    unsigned warp_size, static_offset, static_bytes;
+    bool uses_dynamic;
+};
+
 // Mirrored in driver/module.rs.
 struct Kernel {
     const char* name;
-    int (*run)(const Kernel&, const Shape&, void** arguments);
+    int (*run)(const Kernel&, const Shape&, const Resources&, void** arguments);
     void (*invoke)(void** arguments);
     const unsigned long (*layouts)[2];
     unsigned long parameters;
     int launch_bound;
+    bool uses_dynamic;
 };
 
+extern const Kernel* running;
+
 // Runs the whole grid. Returns zero, or the signal that stopped it.
-int run(const Kernel& kernel, const Shape& shape, void** arguments);
+int run(const Kernel& kernel, const Shape& shape, const Resources& resources, void** arguments);
 
 template <auto function>
 struct Entry;
@@ -55,5 +64,6 @@ struct Entry<function> {
                                     __emulator::Entry<name>::invoke,                       \
                                     __emulator::Entry<name>::layouts,                      \
                                     __emulator::Entry<name>::parameters,                   \
-                                    bound};
+                                    bound,                                                 \
+                                    __EMULATOR_USES_DYNAMIC};
 

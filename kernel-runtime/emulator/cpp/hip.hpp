@@ -24,8 +24,6 @@ __EMULATOR_AXIS(x)
 __EMULATOR_AXIS(y)
 __EMULATOR_AXIS(z)
 
-#define __builtin_amdgcn_fence(order, scope) __atomic_thread_fence(order)
-
 #ifndef __clang__
 #define __builtin_assume(condition) ((condition) ? void() : __builtin_unreachable())
 inline unsigned char __builtin_bitreverse8(unsigned char x) { return __emulator::reverse_bits(x, 8); }

@@ -1,5 +1,5 @@
-// Linked into every emulated program: the loop over the grid, crash reports and AMD's libraries.
-// It is compiled once, after emulator.hpp and math.hpp.
+// Linked into every emulated program: crash reports and AMD's libraries.
+// It is compiled once, after the headers that both vendors share and scheduler.cpp.
 
 #include <math.h>
 #include <pthread.h>
@@ -11,10 +11,10 @@
 namespace __emulator {
 
 Thread thread;
+const Kernel* running;
 
 namespace {
 
-const Kernel* running;
 pthread_t runner;
 sigjmp_buf escape;
 
@@ -39,18 +39,6 @@ void on_signal(int signal, siginfo_t* info, void*) {
     siglongjmp(escape, signal);
 }
 
-template <class Body>
-void for_each(Extent& at, Extent extent, Body body) {
-    for (at.z = 0; at.z < extent.z; at.z++)
-        for (at.y = 0; at.y < extent.y; at.y++)
-            for (at.x = 0; at.x < extent.x; at.x++) body();
-}
-
-// Each thread runs to its end before the next starts, so there are no barriers.
-void run_block(void** arguments) {
-    for_each(thread.index, thread.shape.block, [=] { running->invoke(arguments); });
-}
-
 // The start of what UBSan passes to each handler.
 struct Location {
     const char* file;
@@ -66,7 +54,13 @@ struct Location {
 
 }  // namespace
 
-int run(const Kernel& kernel, const Shape& shape, void** arguments) {
+void fail(const char* what) {
+    say_where();
+    dprintf(2, "%s\n", what);
+    abort();
+}
+
+int run(const Kernel& kernel, const Shape& shape, const Resources& resources, void** arguments) {
     running = &kernel;
     runner = pthread_self();
     thread.shape = shape;
@@ -75,7 +69,8 @@ int run(const Kernel& kernel, const Shape& shape, void** arguments) {
     action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
     for (int signal : SIGNALS) sigaction(signal, &action, &previous[signal]);
     int stopped_by = sigsetjmp(escape, 0);
-    if (!stopped_by) for_each(thread.block, shape.grid, [=] { run_block(arguments); });
+    if (!stopped_by) run_grid(resources, arguments);
+    clear_away();
     for (int signal : SIGNALS) sigaction(signal, &previous[signal], nullptr);
     return stopped_by;
 }

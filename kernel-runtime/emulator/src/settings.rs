@@ -139,3 +139,8 @@ fn own_path() -> Option<PathBuf> {
     };
     Some(OsStr::from_bytes(name?.to_bytes()).into())
 }
+
+/// How many lanes a warp has on an architecture.
+pub(crate) fn warp_size(arch: &str) -> i32 {
+    if arch.starts_with("gfx9") { 64 } else { 32 }
+}

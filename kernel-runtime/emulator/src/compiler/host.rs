@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use std::{env, fs, io};
 
 const COMMON: &str = "-pipe -fPIC -fvisibility=hidden -fno-exceptions -fno-rtti -fsigned-char \
-    -ffp-contract=off";
+    -ffp-contract=off -fno-omit-frame-pointer -U_FORTIFY_SOURCE";
 
 /// Optimising would take longer than the kernels run. `support.cpp` stands in for UBSan's library.
 /// The checks are all of `undefined` that GCC and Clang share and that need no type information.
@@ -20,6 +20,8 @@ const KERNEL: &str = "-O0 -shared -nostdlib -nostdinc -Werror=narrowing -Wno-att
 const SUPPORT: &str = concat!(
     include_str!("../../cpp/emulator.hpp"),
     include_str!("../../cpp/math.hpp"),
+    include_str!("../../cpp/cooperation.hpp"),
+    include_str!("../../cpp/scheduler.cpp"),
     include_str!("../../cpp/support.cpp"),
 );
 

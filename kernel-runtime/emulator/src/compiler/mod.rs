@@ -4,6 +4,7 @@ mod host;
 mod image;
 mod kernels;
 mod options;
+pub(crate) mod shared;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -23,6 +24,15 @@ const INVALID_PROGRAM: i32 = 4;
 const INVALID_OPTION: i32 = 5;
 const COMPILATION: i32 = 6;
 const INTERNAL_ERROR: i32 = 11;
+
+const CUDA_HEADERS: &[&str] = &[
+    include_str!("../../cpp/cuda.hpp"),
+    include_str!("../../cpp/cuda_cooperation.hpp"),
+    // The functions that the runtime's prelude writes in PTX.
+    include_str!("../../cpp/cuda_ptx.hpp"),
+];
+const HIP_HEADERS: &[&str] =
+    &[include_str!("../../cpp/hip.hpp"), include_str!("../../cpp/hip_cooperation.hpp")];
 
 #[derive(Default)]
 pub(crate) struct Program {
@@ -94,18 +104,26 @@ impl Compiler {
     ) -> std::result::Result<Image, (i32, String)> {
         let compiler = Setting::CompilerVersion.version(self.vendor);
         let options = Options::parse(self.vendor, options).map_err(|log| (INVALID_OPTION, log))?;
-        let unit = [
+        let unit: &[&str] = &[
+            &shared::dynamic_definition(&shared::dynamic_names(&program.source)),
             include_str!("../../cpp/emulator.hpp"),
             include_str!("../../cpp/math.hpp"),
-            self.vendor.pick(include_str!("../../cpp/cuda.hpp"), include_str!("../../cpp/hip.hpp")),
+            include_str!("../../cpp/cooperation.hpp"),
+            &self.vendor.pick(CUDA_HEADERS, HIP_HEADERS).concat(),
             if options.has_int128 { "" } else { "#pragma GCC poison __int128\n" },
             &format!("#line 1 {:?}\n", program.name),
-            &program.source,
+            &shared::respell(&program.source),
             "\n#line 1 \"<emulator>\"\n",
             &kernels::descriptors(&program.source),
         ];
         let object =
             host::build(&unit.concat(), &options.flags).map_err(|log| (COMPILATION, log))?;
+        let (bytes, limit) = (shared::static_bytes(&object), shared::static_limit(self.vendor));
+        if bytes > limit {
+            let log =
+                format!("error: uses too much shared data ({bytes:#x} bytes, {limit:#x} max)");
+            return Err((COMPILATION, log));
+        }
         Ok(Image { is_ptx: false, target: options.target, compiler, object })
     }
 }

@@ -1,6 +1,6 @@
 //! Accepts the options that the real compiler does, and keeps those that matter here.
 
-use crate::settings::capability;
+use crate::settings::{capability, warp_size};
 use crate::{Setting, Vendor};
 
 /// Options that change nothing in an emulated build. One that ends in `=` takes a value.
@@ -59,7 +59,7 @@ impl Options {
                 format!("-D__{target}__")
             }
         };
-        options.flags.push(define);
+        options.flags.extend([define, format!("-D__EMULATOR_WARP_SIZE={}", warp_size(target))]);
         Ok(options)
     }
 }

@@ -1,7 +1,7 @@
 //! An emulated GPU's properties and limits.
 
 use crate::error::*;
-use crate::settings::capability;
+use crate::settings::{capability, warp_size};
 use crate::{Setting, Vendor};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,8 +44,8 @@ impl Gpu {
         self.vendor.pick(227, 64) * 1024
     }
 
-    fn warp_size(self) -> i32 {
-        if self.arch().starts_with("gfx9") { 64 } else { 32 }
+    pub fn warp_size(self) -> i32 {
+        warp_size(self.arch())
     }
 
     /// Looks up a `CUdevice_attribute` or a `hipDeviceAttribute_t`.

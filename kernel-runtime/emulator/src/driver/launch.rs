@@ -129,8 +129,9 @@ impl Context {
         let start = launch.packed.as_ptr().cast::<c_void>();
         let arguments: Vec<_> =
             launch.offsets.iter().map(|&at| start.wrapping_byte_add(at)).collect();
+        let (kernel, resources) = (function.kernel, &function.resources);
         // SAFETY: the arguments have the kernel's layouts, and `run` catches stray accesses.
-        match unsafe { (function.kernel.run)(function.kernel, &launch.shape, arguments.as_ptr()) } {
+        match unsafe { (kernel.run)(kernel, &launch.shape, resources, arguments.as_ptr()) } {
             0 => {}
             libc::SIGSEGV | libc::SIGBUS => return Err(misuse(ILLEGAL_ADDRESS, "see above")),
             _ => return Err(misuse(LAUNCH_FAILED, "see above")),

@@ -6,23 +6,36 @@ use std::io::Write;
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 
 use super::{Context, Gpu, Handle};
-use crate::compiler::{Image, cache_folder};
+use crate::compiler::{Image, cache_folder, shared};
 use crate::error::*;
 use crate::settings::capability;
 use crate::{Setting, Vendor};
 
-pub(super) struct Module(Library);
+pub(super) struct Module {
+    library: Library,
+    static_bytes: u32,
+}
+
+/// `__emulator::Resources` in `emulator.hpp`.
+#[repr(C)]
+pub(super) struct Resources {
+    warp_size: u32,
+    static_offset: u32,
+    static_bytes: u32,
+    uses_dynamic: bool,
+}
 
 /// `__emulator::Kernel` in `emulator.hpp`.
 #[repr(C)]
 pub(super) struct Kernel {
     name: *const c_char,
-    pub run: unsafe extern "C" fn(&Kernel, &super::Shape, *const *const c_void) -> i32,
+    pub run: unsafe extern "C" fn(&Kernel, &super::Shape, &Resources, *const *const c_void) -> i32,
     invoke: *const c_void,
     /// A size and an alignment for each parameter.
     layouts: *const [usize; 2],
     parameters: usize,
     launch_bound: i32,
+    uses_dynamic: bool,
 }
 
 // SAFETY: it is constant data of a loaded library.
@@ -40,6 +53,7 @@ pub(super) struct Function {
     pub name: String,
     /// Really valid only while the module is loaded, which outlasts its functions and launches.
     pub kernel: &'static Kernel,
+    pub resources: Resources,
     pub max_threads: i32,
     pub max_dynamic_shared: i32,
 }
@@ -79,7 +93,7 @@ impl Context {
     pub fn load_module(&mut self, image: &Image) -> Result<Handle> {
         check_runs_on(image, self.gpu)?;
         let library = open(&image.object).map_err(|why| misuse(INVALID_IMAGE, why.to_string()))?;
-        Ok(self.modules.add(Module(library)))
+        Ok(self.modules.add(Module { library, static_bytes: shared::static_bytes(&image.object) }))
     }
 
     pub fn unload_module(&mut self, module: Handle) -> Result {
@@ -94,7 +108,7 @@ impl Context {
         if let Some((&handle, _)) = known.find(|(_, f)| f.module == module && f.name == name) {
             return Ok(handle);
         }
-        let Module(library) = self.modules.get(module)?;
+        let &mut Module { ref library, static_bytes } = self.modules.get(module)?;
         let symbol = format!("__emulator_kernel_{name}");
         // SAFETY: the compiler gives that name only to a `Kernel`.
         let kernel = unsafe { library.get::<&'static Kernel>(symbol.as_bytes()) };
@@ -102,8 +116,21 @@ impl Context {
             *kernel.map_err(|_| misuse(NOT_FOUND, format!("no kernel is named {name}")))?;
         let max_threads =
             kernel.launch_bound.min(Setting::KernelMaxThreads.number(self.gpu.vendor));
-        let max_dynamic_shared = self.gpu.shared_memory();
-        Ok(self.functions.add(Function { module, name, kernel, max_threads, max_dynamic_shared }))
+        let max_dynamic_shared = self.gpu.shared_memory() - static_bytes as i32;
+        let resources = Resources {
+            warp_size: self.gpu.warp_size() as u32,
+            static_offset: shared::DYNAMIC_ROOM,
+            static_bytes,
+            uses_dynamic: kernel.uses_dynamic,
+        };
+        Ok(self.functions.add(Function {
+            module,
+            name,
+            kernel,
+            resources,
+            max_threads,
+            max_dynamic_shared,
+        }))
     }
 
     /// Looks up a `CUfunction_attribute` or a `hipFunction_attribute`, which are numbered alike.
@@ -111,7 +138,8 @@ impl Context {
         let function = self.functions.get(function)?;
         match attribute {
             0 => Ok(function.max_threads),
-            1..=3 => Ok(0), // static shared, constant and local bytes
+            1 => Ok(function.resources.static_bytes as i32),
+            2 | 3 => Ok(0), // constant and local bytes
             4 => Ok((65_536 / function.max_threads).min(255)), // registers
             MAX_DYNAMIC_SHARED_SIZE_BYTES => Ok(function.max_dynamic_shared),
             _ => Err(misuse(INVALID_VALUE, format!("attribute {attribute} is not emulated"))),
@@ -120,6 +148,7 @@ impl Context {
 
     pub fn set_function_attribute(&mut self, function: Handle, attribute: i32, to: i32) -> Result {
         let (function, limit) = (self.functions.get(function)?, self.gpu.shared_memory_opt_in());
+        let limit = limit - function.resources.static_bytes as i32;
         let settable = attribute == MAX_DYNAMIC_SHARED_SIZE_BYTES;
         require!(settable, INVALID_VALUE, "setting attribute {attribute} is not emulated");
         require!((0..=limit).contains(&to), INVALID_VALUE, "{to} shared bytes, of at most {limit}");

@@ -3,6 +3,7 @@
 mod client;
 mod compiler;
 mod contexts;
+mod cooperation;
 mod faults;
 mod kernels;
 mod memory;
