@@ -124,7 +124,7 @@ fn definition(
 ) -> TokenStream {
     let private = private(Span::call_site());
     let mut extra_holes = pointees(source.sig, setting);
-    let stands_for = attribute(source.attrs, "stands_for").map(|path| quote!(.stands_for(#path)));
+    let remarks = remarks(source.attrs);
     if let Some((text, ordered)) = leaf_text(source.attrs) {
         // A leaf builds its result out of the linker's sight.
         for (name, read) in [("builds", quote!(built)), ("describes", quote!(described))] {
@@ -135,7 +135,7 @@ fn definition(
         return quote! {
             #private::Function::new(#text, #private::Kind::Leaf { ordered: #ordered }, &[
                 #private::Hole::named(#result), #(#private::Hole::named(#slots),)* #(#extra_holes),*
-            ]) #stands_for
+            ]) #remarks
         };
     }
     let track_caller = setting.track_caller
@@ -170,8 +170,24 @@ fn definition(
     let body::Walked { template, probe, holes } = walked;
     quote!({
         #probe
-        #private::Function::new(#template, #kind, &[#(#holes,)* #(#extra_holes),*]) #stands_for
+        #private::Function::new(#template, #kind, &[#(#holes,)* #(#extra_holes),*]) #remarks
     })
+}
+
+/// The calls that add to a library function's description what its attributes say.
+fn remarks(attrs: &[Attribute]) -> TokenStream {
+    let remarks = attrs.iter().filter_map(|attr| match &attr.meta {
+        syn::Meta::Path(path) if path.is_ident("cooperates") => {
+            Some(quote!(.needs(::kernel_runtime::link::describe::Need::Cooperation)))
+        }
+        syn::Meta::List(syn::MetaList { path, tokens, .. })
+            if path.is_ident("stands_for") || path.is_ident("needs") =>
+        {
+            Some(quote!(.#path(#tokens)))
+        }
+        _ => None,
+    });
+    remarks.collect()
 }
 
 fn check_signature(sig: &syn::Signature, errors: &mut Errors) {

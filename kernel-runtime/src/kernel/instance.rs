@@ -2,7 +2,7 @@
 
 use crate::append_map::AppendMap;
 use crate::backend::gpu;
-use crate::link::Program;
+use crate::link::{Needs, Program};
 use crate::{Error, ErrorKind, Kernel, Result};
 use once_cell::sync::OnceCell;
 use std::any::TypeId;
@@ -21,6 +21,7 @@ impl Instances {
 
 pub(crate) struct Instance {
     program: OnceCell<Result<Program>>,
+    needs: OnceCell<Needs>,
     pub gpu_code: gpu::Code,
     /// Whether its last launch on the CPU was worth sharing among cores.
     pub was_slow_on_cpu: AtomicBool,
@@ -31,9 +32,15 @@ impl Kernel {
     pub(crate) fn instance(self) -> &'static Instance {
         self.0.instances.0.get_or_insert(self.0.instance, || Instance {
             program: OnceCell::new(),
+            needs: OnceCell::new(),
             gpu_code: gpu::Code::new(),
             was_slow_on_cpu: AtomicBool::new(false),
         })
+    }
+
+    #[inline]
+    pub(crate) fn needs(self) -> &'static Needs {
+        self.instance().needs.get_or_init(|| Needs::of(&(self.0.definition)()))
     }
 
     pub(crate) fn program(self) -> Result<&'static Program> {

@@ -76,7 +76,9 @@ fn submit(
     let geometry =
         Geometry::new(grid, block, &device.0.limits).map_err(|why| refuse(kernel, why))?;
     match (&device.0.engine, geometry) {
-        (Engine::Cpu, Some(geometry)) => cpu::launch(kernel, geometry, arguments),
+        (Engine::Cpu, Some(geometry)) => {
+            cpu::launch(kernel, geometry, device.warp_size(), arguments)
+        }
         (Engine::Cpu, None) => Ok(()),
         (Engine::Gpu(context), Some(geometry)) => context.launch(kernel, geometry, arguments),
         (Engine::Gpu(context), None) => context.check(),

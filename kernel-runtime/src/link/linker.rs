@@ -1,11 +1,11 @@
 //! Finds every function that a kernel reaches, and keeps what their lowering shares.
 
-use super::LinkError;
 use super::describe::{Callee, Function, Hole};
 use super::lower::Instance;
 use super::site::Site;
 use super::template::Location;
 use super::types::Types;
+use super::{LinkError, Needs};
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -20,6 +20,9 @@ pub(super) struct Caller {
 
 pub(super) struct Linker {
     pub types: Types,
+    pub needs: Needs,
+    /// The first call whose twin turned out to stand for another function.
+    pub impostor: Option<LinkError>,
     pub functions: HashMap<TypeId, Rc<Function>>,
     pub instances: HashMap<(TypeId, Caller), Instance>,
     pub closures: HashMap<TypeId, (Instance, Vec<bool>)>,
@@ -37,9 +40,11 @@ pub(super) struct Linker {
 
 impl Linker {
     /// Visits all functions before any is lowered, since a type may be described far from its use.
-    pub fn reaching(kernel: &Function) -> Result<Self, LinkError> {
+    pub fn reaching(kernel: &Function) -> Self {
         let mut linker = Self {
             types: Types::new(),
+            needs: Needs::default(),
+            impostor: None,
             functions: HashMap::new(),
             instances: HashMap::new(),
             closures: HashMap::new(),
@@ -59,12 +64,13 @@ impl Linker {
                 linker.visit(&function);
                 linker.functions.insert(callee.id, Rc::new(function));
             }
-            linker.check_identity(&callee)?;
+            linker.impostor = linker.impostor.take().or(linker.check_identity(&callee).err());
         }
-        Ok(linker)
+        linker
     }
 
     fn visit(&mut self, function: &Function) {
+        function.needs.iter().for_each(|&need| self.needs.add(need));
         let facts = &mut self.types.facts;
         for hole in &function.holes {
             match hole {

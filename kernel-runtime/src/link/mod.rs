@@ -7,12 +7,14 @@ pub(crate) mod describe;
 mod fault;
 mod linker;
 mod lower;
+mod needs;
 mod prelude;
 mod site;
 mod template;
 mod types;
 
 pub(crate) use fault::{FaultRecord, FaultSink, LaunchTag};
+pub(crate) use needs::Needs;
 pub(crate) use prelude::Dialect;
 
 pub(crate) mod private {
@@ -62,7 +64,8 @@ impl Program {
     }
 
     fn link_here(kernel: &Function) -> Result<Self, LinkError> {
-        let mut linker = Linker::reaching(kernel)?;
+        let mut linker = Linker::reaching(kernel);
+        linker.impostor.take().map_or(Ok(()), Err)?;
         let entry = lower::kernel(&mut linker, kernel)?;
         let Linker { mut types, statics, definitions, sites, texts, payload_words, .. } = linker;
         let mut text = types.definitions();

@@ -1,12 +1,12 @@
 //! One launch, whose blocks any number of OS threads claim in batches.
 
-use super::{CpuArguments, Threads, panics, position};
+use super::{CpuArguments, Threads, cooperation, panics, position};
 use crate::backend::lock;
 use crate::launch::{Arguments, Geometry};
-use crate::{Kernel, KernelPanic, Result};
+use crate::{Error, Kernel, KernelPanic, Result};
 use std::ops::Range;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 /// Unwinding takes microseconds, so a grid whose every thread panics must stop somewhere.
@@ -18,30 +18,43 @@ const SHARES: u64 = 8;
 const BATCH_THREADS: u64 = 1024;
 
 pub(super) struct Job<'a> {
-    kernel: Kernel,
-    geometry: Geometry,
+    pub kernel: Kernel,
+    pub geometry: Geometry,
+    pub warp_size: usize,
+    /// How many of its blocks may be in flight, if its threads cooperate.
+    pub permits: AtomicUsize,
     arguments: &'a Arguments<'a>,
     least_batch: u64,
     next_block: AtomicU64,
     busy_nanoseconds: AtomicU64,
     panics: AtomicUsize,
     first_panic: Mutex<Option<KernelPanic>>,
+    /// What stopped the launch, if not the kernel itself.
+    error: OnceLock<Error>,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(kernel: Kernel, geometry: Geometry, arguments: &'a Arguments<'a>) -> Self {
+    pub fn new(
+        kernel: Kernel,
+        geometry: Geometry,
+        warp_size: usize,
+        arguments: &'a Arguments<'a>,
+    ) -> Self {
         // A kernel whose threads are slow needs the balance more than the saving.
         let is_slow = kernel.instance().was_slow_on_cpu.load(Relaxed);
         let least_batch = if is_slow { 1 } else { BATCH_THREADS / geometry.block_threads() };
         Self {
             kernel,
             geometry,
+            warp_size,
+            permits: AtomicUsize::new(0),
             arguments,
             least_batch,
             next_block: AtomicU64::new(0),
             busy_nanoseconds: AtomicU64::new(0),
             panics: AtomicUsize::new(0),
             first_panic: Mutex::new(None),
+            error: OnceLock::new(),
         }
     }
 
@@ -57,43 +70,65 @@ impl<'a> Job<'a> {
     /// Runs batches as one of `workers` OS threads, until none is left or `go_on` says to stop.
     pub fn work_while(&self, workers: u64, go_on: impl Fn() -> bool) {
         let start = Instant::now();
-        let _inside = position::enter(self.geometry);
-        while let Some(blocks) = self.claim(workers) {
+        let _inside = position::enter(self.geometry, self.warp_size);
+        if !self.kernel.needs().cooperates {
+            self.run_batches(workers, go_on);
+        } else if let Err(error) = cooperation::run_blocks(self, go_on) {
+            self.error.get_or_init(|| error);
+        }
+        self.busy_nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+    }
+
+    fn run_batches(&self, workers: u64, go_on: impl Fn() -> bool) {
+        while let Some(blocks) = self.claim(|left| self.least_batch.max(left / (SHARES * workers)))
+        {
             self.run(blocks);
             if self.unclaimed_blocks() == 0 || !go_on() {
                 break;
             }
         }
-        self.busy_nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
     }
 
-    fn claim(&self, workers: u64) -> Option<Range<u64>> {
+    /// Blocks that may wait for each other go one at a time, so that none is stuck in a batch.
+    pub fn claim_block(&self) -> Option<u64> {
+        self.claim(|_| 1).map(|blocks| blocks.start)
+    }
+
+    /// Takes as many blocks as `share` asks for, given how many are left.
+    fn claim(&self, share: impl Fn(u64) -> u64) -> Option<Range<u64>> {
         let end = self.geometry.blocks();
-        let batch_end =
-            |first: u64| end.min(first + self.least_batch.max((end - first) / (SHARES * workers)));
-        let advance = |first| {
-            (first < end && self.panics.load(Relaxed) < MAX_PANICS).then(|| batch_end(first))
-        };
+        let batch_end = |first: u64| end.min(first + share(end - first));
+        let advance = |first| (first < end && !self.has_given_up()).then(|| batch_end(first));
         let first = self.next_block.fetch_update(Relaxed, Relaxed, advance).ok()?;
         Some(first..batch_end(first))
     }
 
     fn run(&self, blocks: Range<u64>) {
-        let run = self.kernel.0.run_on_cpu;
         let mut threads = Threads::new(self.geometry, blocks);
-        while let Err(panic) = panics::catch(self.kernel, || {
-            run(&mut CpuArguments::new(self.arguments), &mut threads);
-        }) {
-            self.record(panic);
-            if self.panics.fetch_add(1, Relaxed) >= MAX_PANICS {
+        while let Err(panic) = panics::catch(self.kernel, || self.run_threads(&mut threads)) {
+            self.record(*panic);
+            if self.has_given_up() {
                 return;
             }
             threads.skip_panicked();
         }
     }
 
+    pub fn run_threads(&self, threads: &mut Threads) {
+        (self.kernel.0.run_on_cpu)(&mut CpuArguments::new(self.arguments), threads);
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.panics.load(Relaxed) > 0 || self.error.get().is_some()
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.panics.load(Relaxed) >= MAX_PANICS || self.error.get().is_some()
+    }
+
     /// Keeps the earliest in grid order, so that the report does not depend on scheduling.
-    fn record(&self, panic: KernelPanic) {
+    pub fn record(&self, panic: KernelPanic) {
+        self.panics.fetch_add(1, Relaxed);
         let order = |panic: &KernelPanic| [panic.block, panic.thread].map(|[x, y, z]| [z, y, x]);
         let mut first = lock(&self.first_panic);
         if first.as_ref().is_none_or(|first| order(&panic) < order(first)) {
@@ -102,6 +137,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn outcome(self) -> Result<()> {
-        lock(&self.first_panic).take().map_or(Ok(()), |panic| Err(panic.into()))
+        let panic = lock(&self.first_panic).take().map(Error::from);
+        panic.or(self.error.into_inner()).map_or(Ok(()), Err)
     }
 }

@@ -1,6 +1,7 @@
 //! Runs a kernel's Rust body on all cores. A launch returns when the kernel has finished.
 
 mod arguments;
+mod cooperation;
 mod crew;
 mod job;
 mod memory;
@@ -9,8 +10,13 @@ mod position;
 mod threads;
 
 pub use arguments::CpuArguments;
+#[allow(unused_imports)]
+pub(crate) use cooperation::{Meeting, Votes, barrier, meet, pause};
 pub(crate) use memory::Memory;
-pub(crate) use position::{block_dim, block_idx, global_idx, grid_dim, thread_idx};
+#[allow(unused_imports)]
+pub(crate) use position::{
+    block_dim, block_idx, global_idx, grid_dim, lane, thread_idx, warp_size,
+};
 pub use threads::Threads;
 
 use super::Engine;
@@ -39,9 +45,14 @@ pub(crate) fn device() -> Device {
     Device(&STATE)
 }
 
-pub(crate) fn launch(kernel: Kernel, geometry: Geometry, arguments: &Arguments<'_>) -> Result<()> {
+pub(crate) fn launch(
+    kernel: Kernel,
+    geometry: Geometry,
+    warp_size: usize,
+    arguments: &Arguments<'_>,
+) -> Result<()> {
     panics::install_hook();
-    let job = Job::new(kernel, geometry, arguments);
+    let job = Job::new(kernel, geometry, warp_size, arguments);
     let was_slow = &kernel.instance().was_slow_on_cpu;
     let start = Instant::now();
     if !was_slow.load(Relaxed) && geometry.threads() < ALWAYS_SHARED {

@@ -48,21 +48,25 @@ pub(super) fn install_hook() {
     INSTALLED.store(true, Release);
 }
 
-pub(super) fn catch(kernel: Kernel, run: impl FnOnce()) -> Result<(), KernelPanic> {
-    panic::catch_unwind(AssertUnwindSafe(run)).map_err(|payload| {
-        let site = SITE.try_with(Cell::take).ok().flatten();
-        let location = match &site {
-            Some((file, line, column)) => Location { file, line: *line, column: *column },
-            None => {
-                // The program took the hook away and kept it, so the next launch sets another.
-                INSTALLED.store(false, Release);
-                kernel.location()
-            }
-        };
-        let [block, thread] = [position::block_idx(), position::thread_idx()]
-            .map(|axes| axes.map(|index| index as u32));
-        KernelPanic::new(kernel.name(), message(&*payload).into(), location, block, thread)
-    })
+#[inline(always)]
+pub(super) fn catch<R>(kernel: Kernel, run: impl FnOnce() -> R) -> Result<R, Box<KernelPanic>> {
+    panic::catch_unwind(AssertUnwindSafe(run)).map_err(|payload| describe(kernel, &*payload))
+}
+
+#[cold]
+fn describe(kernel: Kernel, payload: &(dyn Any + Send)) -> Box<KernelPanic> {
+    let site = SITE.try_with(Cell::take).ok().flatten();
+    let location = match &site {
+        Some((file, line, column)) => Location { file, line: *line, column: *column },
+        None => {
+            // The program took the hook away and kept it, so the next launch sets another.
+            INSTALLED.store(false, Release);
+            kernel.location()
+        }
+    };
+    let [block, thread] =
+        [position::block_idx(), position::thread_idx()].map(|axes| axes.map(|index| index as u32));
+    Box::new(KernelPanic::new(kernel.name(), message(payload).into(), location, block, thread))
 }
 
 fn message(payload: &(dyn Any + Send)) -> &str {

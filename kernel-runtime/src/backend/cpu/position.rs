@@ -26,6 +26,7 @@ struct Position {
     row: Cell<Row>,
     block_dim: Cell<Axes>,
     grid_dim: Cell<Axes>,
+    warp_size: Cell<usize>,
 }
 
 thread_local! {
@@ -36,6 +37,7 @@ thread_local! {
             row: Cell::new(Row { block: [0; 3], origin: [0; 3], thread_y: 0, thread_z: 0 }),
             block_dim: Cell::new([0; 3]),
             grid_dim: Cell::new([0; 3]),
+warp_size: Cell::new(0),
         }
     };
 }
@@ -43,10 +45,11 @@ thread_local! {
 /// Dropping it leaves the kernel. Kernels cannot launch, so it never nests.
 pub(super) struct Inside(());
 
-pub(super) fn enter(geometry: Geometry) -> Inside {
+pub(super) fn enter(geometry: Geometry, warp_size: usize) -> Inside {
     POSITION.with(|position| {
         position.block_dim.set(widen(geometry.block));
         position.grid_dim.set(widen(geometry.grid));
+        position.warp_size.set(warp_size);
     });
     Inside(())
 }
@@ -57,8 +60,31 @@ impl Drop for Inside {
     }
 }
 
+#[inline]
 pub(super) fn widen(axes: [u32; 3]) -> Axes {
     axes.map(|size| size as usize)
+}
+
+/// The index of the block with this number in the grid.
+pub(super) fn block_at(geometry: Geometry, number: u64) -> Axes {
+    let [width, height, _] = geometry.grid.map(u64::from);
+    [number % width, number / width % height, number / width / height].map(|index| index as usize)
+}
+
+pub(super) fn set_block(block: Axes) {
+    let size = POSITION.with(|position| position.block_dim.get());
+    let origin = [0, 1, 2].map(|axis| block[axis] * size[axis]);
+    set_row(Row { block, origin, thread_y: 0, thread_z: 0 });
+}
+
+/// Moves to another thread of the same block.
+#[inline(always)]
+pub(super) fn set_thread([x, thread_y, thread_z]: Axes) {
+    POSITION.with(|position| {
+        let row = position.row.get();
+        position.global_x.set(row.origin[0] + x);
+        position.row.set(Row { thread_y, thread_z, ..row });
+    });
 }
 
 pub(super) fn in_kernel() -> bool {
@@ -77,10 +103,10 @@ pub(super) fn set_global_x(x: usize) {
 
 #[inline(always)]
 #[track_caller]
-fn read(what: &'static str, axes: impl FnOnce(usize, &Position) -> Axes) -> Axes {
+fn read<R>(what: &'static str, look: impl FnOnce(usize, &Position) -> R) -> R {
     match POSITION.with(|position| position.global_x.get()) {
         OUTSIDE => outside_a_kernel(what),
-        x => POSITION.with(|position| axes(x, position)),
+        x => POSITION.with(|position| look(x, position)),
     }
 }
 
@@ -124,4 +150,19 @@ pub(crate) fn global_idx() -> Axes {
         let Row { origin, thread_y, thread_z, .. } = position.row.get();
         [x, origin[1] + thread_y, origin[2] + thread_z]
     })
+}
+
+#[inline(always)]
+#[track_caller]
+pub(crate) fn warp_size() -> usize {
+    read("warp::size", |_, position| position.warp_size.get())
+}
+
+/// This thread's number in its warp.
+#[inline(always)]
+#[track_caller]
+#[allow(dead_code)]
+pub(crate) fn lane() -> usize {
+    let (last_lane, [x, y, z], [width, height, _]) = (warp_size() - 1, thread_idx(), block_dim());
+    (x + width * (y + height * z)) & last_lane
 }

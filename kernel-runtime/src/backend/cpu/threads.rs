@@ -1,10 +1,12 @@
 //! The loop over a batch of blocks, which is compiled into each kernel.
 
+use super::cooperation;
 use super::position::{self, Row};
 use crate::launch::Geometry;
 use std::ops::Range;
 
 /// The threads of a batch that have yet to run. It outlives a panic, so that the rest still run.
+#[derive(Default)]
 pub struct Threads {
     grid_dim: [usize; 3],
     block_dim: [usize; 3],
@@ -12,24 +14,32 @@ pub struct Threads {
     block: [usize; 3],
     /// Where the current row, a run of threads along x, starts.
     thread: [usize; 3],
+    /// Whether the scheduler of a block that cooperates picks the threads instead.
+    is_fiber: bool,
 }
 
 impl Threads {
     pub(super) fn new(geometry: Geometry, blocks: Range<u64>) -> Self {
-        let ([width, height, _], first) = (geometry.grid.map(u64::from), blocks.start);
-        let block = [first % width, first / width % height, first / width / height];
         Self {
             grid_dim: position::widen(geometry.grid),
             block_dim: position::widen(geometry.block),
-            blocks_left: blocks.end - first,
-            block: block.map(|index| index as usize),
-            thread: [0; 3],
+            blocks_left: blocks.end - blocks.start,
+            block: position::block_at(geometry, blocks.start),
+            ..Self::default()
         }
+    }
+
+    pub(super) fn of_fiber() -> Self {
+        Self { is_fiber: true, ..Self::default() }
     }
 
     /// Runs `body` as each thread in turn, at the cost of one store for each.
     #[inline(always)]
     pub fn for_each(&mut self, body: impl Fn()) {
+        while self.is_fiber {
+            body();
+            self.is_fiber = cooperation::finish_thread();
+        }
         let run = |x| {
             position::set_global_x(x);
             body();
@@ -98,7 +108,7 @@ mod tests {
         let geometry = Geometry { grid: [i32::MAX as u32, 4, 1], block: [3, 1, 1] };
         let (width, seen) = (i32::MAX as usize, RefCell::new(Vec::new()));
         let first = 3 * width as u64 - 1;
-        let _inside = position::enter(geometry);
+        let _inside = position::enter(geometry, 32);
         Threads::new(geometry, first..first + 2)
             .for_each(|| seen.borrow_mut().push(position::global_idx()));
         let end = 3 * width;

@@ -16,6 +16,9 @@
 //! be `#[cpp_ordered("…")]`. If it builds an array or a struct, `#[builds(Type)]` says so, or
 //! `#[describes(Type)]` if it builds the parts too.
 //!
+//! `#[cooperates]` marks a function that may wait for other threads, so that the CPU runs a kernel
+//! that reaches it as coroutines. `#[needs(Need::…)]` states anything else that it asks of a device.
+//!
 //! Since only twins are compiled, a body may call any method that has one, whatever its bounds.
 
 mod array;

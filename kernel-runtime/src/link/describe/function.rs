@@ -13,6 +13,15 @@ pub struct Function {
     pub(crate) kind: Kind,
     pub(crate) holes: Vec<Hole>,
     pub(crate) stands_for: Option<TypeId>,
+    pub(crate) needs: Vec<Need>,
+}
+
+/// What a function of the library asks of any kernel that reaches it.
+#[derive(Clone, Copy)]
+#[allow(dead_code)]
+pub(crate) enum Need {
+    /// It may wait for other threads.
+    Cooperation,
 }
 
 /// How a function's text is to be treated.
@@ -37,7 +46,14 @@ pub enum Kind {
 impl Function {
     /// Hole 0 is the result's type, and the parameters' types follow it.
     pub fn new(text: &'static str, kind: Kind, holes: &[Hole]) -> Self {
-        Self { text, kind, holes: holes.to_vec(), stands_for: None }
+        Self { text, kind, holes: holes.to_vec(), stands_for: None, needs: Vec::new() }
+    }
+
+    /// What `#[needs(…)]` and `#[cooperates]` expand to.
+    #[allow(dead_code)]
+    pub(crate) fn needs(mut self, need: Need) -> Self {
+        self.needs.push(need);
+        self
     }
 
     /// Says which of `core`'s functions this is, since such twins are chosen by name alone.

@@ -1,0 +1,122 @@
+//! Runs one block, in an order that depends only on what its threads do.
+//!
+//! Each warp in turn runs as far as it can, lowest lane first. When none can, the barrier opens.
+
+use super::board::{Board, Votes};
+use super::fiber::{Fiber, Fibers, Wait};
+use super::warp::{Warp, first_lanes, lanes};
+use crate::Result;
+use crate::backend::cpu::job::Job;
+use crate::backend::cpu::{panics, position};
+use std::mem::take;
+
+/// Why a block gave its OS thread back.
+#[derive(PartialEq)]
+pub(super) enum Progress {
+    Finished,
+    /// Some of its threads have paused, and the rest wait for them.
+    Spinning,
+}
+
+struct Thread<'a> {
+    index: [u32; 3],
+    /// None before it starts and after it ends.
+    fiber: Option<Fiber<'a>>,
+}
+
+/// The state of a running block, which is used again for the next.
+pub(super) struct Block<'a> {
+    board: Board,
+    schedule: Schedule<'a>,
+}
+
+struct Schedule<'a> {
+    job: &'a Job<'a>,
+    index: [usize; 3],
+    threads: Vec<Thread<'a>>,
+    warps: Vec<Warp>,
+    /// The votes for `true` at the barrier so far.
+    in_favour: u32,
+}
+
+impl<'a> Block<'a> {
+    pub fn new(job: &'a Job<'a>) -> Self {
+        let [width, height, depth] = job.geometry.block;
+        let index = |n| [n % width, n / width % height, n / width / height];
+        let threads: Vec<_> =
+            (0..width * height * depth).map(|n| Thread { index: index(n), fiber: None }).collect();
+        let board = Board::new(threads.len());
+        let schedule = Schedule { job, index: [0; 3], threads, warps: Vec::new(), in_favour: 0 };
+        Self { board, schedule }
+    }
+
+    /// Becomes the block with this number in the grid.
+    pub fn start(&mut self, number: u64) {
+        let Schedule { job, index, threads, warps, .. } = &mut self.schedule;
+        *index = position::block_at(job.geometry, number);
+        warps.clear();
+        warps.extend(threads.chunks(job.warp_size).map(|lanes| {
+            let live = first_lanes(lanes.len());
+            Warp { live, ready: live, ..Warp::default() }
+        }));
+        self.board.seats.iter().for_each(|seat| seat.polls.set(0));
+    }
+
+    pub fn advance(&mut self, fibers: &mut Fibers<'a>) -> Result<Progress> {
+        self.board.show(|| self.schedule.advance(&self.board, fibers))
+    }
+}
+
+impl<'a> Schedule<'a> {
+    fn advance(&mut self, board: &Board, fibers: &mut Fibers<'a>) -> Result<Progress> {
+        position::set_block(self.index);
+        loop {
+            for warp in 0..self.warps.len() {
+                self.run_warp(warp, board, fibers)?;
+            }
+            if self.warps.iter().any(|warp| warp.paused != 0) {
+                self.warps.iter_mut().for_each(|warp| warp.ready = take(&mut warp.paused));
+                return Ok(Progress::Spinning);
+            }
+            let present = self.warps.iter().map(|warp| warp.live.count_ones()).sum();
+            if present == 0 {
+                return Ok(Progress::Finished);
+            }
+            board.votes.set(Votes { present, in_favour: take(&mut self.in_favour) });
+            self.warps.iter_mut().for_each(|warp| warp.ready = warp.live);
+        }
+    }
+
+    fn run_warp(&mut self, number: usize, board: &Board, fibers: &mut Fibers<'a>) -> Result<()> {
+        let (job, first) = (self.job, number * self.job.warp_size);
+        let warp = &mut self.warps[number];
+        while warp.ready != 0 {
+            for lane in lanes(take(&mut warp.ready)) {
+                let Thread { index, fiber: held } = &mut self.threads[first + lane];
+                let fiber = match held {
+                    Some(fiber) => fiber,
+                    None => held.insert(fibers.take()?),
+                };
+                board.thread.set(first + lane);
+                position::set_thread(position::widen(*index));
+                let bit = 1 << lane;
+                match panics::catch(job.kernel, || fiber.resume()) {
+                    Ok(Wait::Barrier { vote }) => self.in_favour += u32::from(vote),
+                    Ok(Wait::Meeting { width_log2 }) => warp.meeting[width_log2 as usize] |= bit,
+                    Ok(Wait::Pause) if !job.has_failed() => warp.paused |= bit,
+                    Ok(Wait::Finished) => {
+                        warp.live &= !bit;
+                        held.take().into_iter().for_each(|fiber| fibers.put(fiber));
+                    }
+                    stopped @ (Ok(Wait::Pause) | Err(_)) => {
+                        warp.live &= !bit;
+                        held.take().into_iter().for_each(|fiber| fibers.discard(fiber));
+                        stopped.err().into_iter().for_each(|panic| job.record(*panic));
+                    }
+                }
+            }
+            warp.hold_meetings(&board.seats[first..]);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,72 @@
+//! What the threads of a running block and their scheduler both see.
+
+use std::cell::Cell;
+use std::ptr;
+
+/// The outcome of a barrier.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Votes {
+    /// The threads that came.
+    pub present: u32,
+    /// Those of them that voted `true`.
+    pub in_favour: u32,
+}
+
+/// One thread's part of the board.
+#[derive(Default)]
+pub(super) struct Seat {
+    pub posted: Cell<u64>,
+    /// What it posted for its last meeting, which others read while it posts for the next.
+    pub shown: Cell<u64>,
+    /// The lanes at its last meeting.
+    pub present: Cell<u64>,
+    pub polls: Cell<u8>,
+}
+
+pub(super) struct Board {
+    /// The running thread's number in the block.
+    pub thread: Cell<usize>,
+    /// Of the last barrier.
+    pub votes: Cell<Votes>,
+    pub seats: Box<[Seat]>,
+}
+
+thread_local! {
+    static CURRENT: Cell<*const Board> = const { Cell::new(ptr::null()) };
+}
+
+impl Board {
+    pub fn new(threads: usize) -> Self {
+        let seats = (0..threads).map(|_| Seat::default()).collect();
+        Self { thread: Cell::new(0), votes: Cell::default(), seats }
+    }
+
+    #[inline]
+    pub fn seat(&self) -> &Seat {
+        &self.seats[self.thread.get()]
+    }
+
+    /// Makes this the board that [`with`] gives, while `run` runs.
+    pub fn show<R>(&self, run: impl FnOnce() -> R) -> R {
+        struct Hide;
+        impl Drop for Hide {
+            fn drop(&mut self) {
+                CURRENT.set(ptr::null());
+            }
+        }
+        CURRENT.set(self);
+        let _hide = Hide;
+        run()
+    }
+}
+
+/// Looks at the running block's board. `look` must not wait.
+#[inline(always)]
+#[track_caller]
+pub(super) fn with<R>(look: impl FnOnce(&Board) -> R) -> R {
+    // SAFETY: the pointer is set only within `show`, which borrows the board.
+    match unsafe { CURRENT.get().as_ref() } {
+        Some(board) => look(board),
+        None => super::not_cooperating(),
+    }
+}

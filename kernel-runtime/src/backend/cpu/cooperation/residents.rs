@@ -1,0 +1,72 @@
+//! The blocks that one OS thread has in flight: one, unless it spins on another's work.
+
+use super::block::{Block, Progress};
+use super::fiber::Fibers;
+use super::stacks::MAX_STACKS;
+use crate::Result;
+use crate::backend::cpu::Threads;
+use crate::backend::cpu::job::Job;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// Another block starts after this many rounds in which none has finished.
+const PATIENCE: u32 = 4;
+
+/// The threads of all blocks in flight in the process.
+static RESIDENT_THREADS: AtomicUsize = AtomicUsize::new(0);
+
+/// The right to have one block in flight.
+struct Permit<'a>(&'a Job<'a>);
+
+impl<'a> Permit<'a> {
+    /// A launch gets its first whatever others hold, so that each makes progress.
+    fn new(job: &'a Job<'a>) -> Option<Self> {
+        let threads = job.geometry.block_threads() as usize;
+        let is_first = job.permits.fetch_add(1, Relaxed) == 0;
+        let fits = RESIDENT_THREADS.fetch_add(threads, Relaxed) + threads <= MAX_STACKS;
+        let permit = Self(job);
+        (is_first || fits).then_some(permit)
+    }
+}
+
+impl Drop for Permit<'_> {
+    fn drop(&mut self) {
+        RESIDENT_THREADS.fetch_sub(self.0.geometry.block_threads() as usize, Relaxed);
+        self.0.permits.fetch_sub(1, Relaxed);
+    }
+}
+
+/// Runs blocks until none is left or `go_on` says to stop. Blocks start in the grid's order.
+pub(in crate::backend::cpu) fn run_blocks(job: &Job<'_>, go_on: impl Fn() -> bool) -> Result<()> {
+    let body = || job.run_threads(&mut Threads::of_fiber());
+    let mut fibers = Fibers::new(&body);
+    let mut residents = Vec::from_iter(admit(job));
+    let mut idle_rounds = 0;
+    while !residents.is_empty() {
+        idle_rounds += 1;
+        for index in (0..residents.len()).rev() {
+            let is_alone = residents.len() == 1;
+            let (block, _) = &mut residents[index];
+            if block.advance(&mut fibers)? == Progress::Finished {
+                idle_rounds = 0;
+                match (is_alone && go_on()).then(|| job.claim_block()).flatten() {
+                    Some(number) => block.start(number),
+                    None => drop(residents.remove(index)),
+                }
+            }
+        }
+        if idle_rounds == PATIENCE {
+            idle_rounds = 0;
+            residents.extend(admit(job));
+            std::thread::yield_now();
+        }
+    }
+    Ok(())
+}
+
+fn admit<'a>(job: &'a Job<'a>) -> Option<(Block<'a>, Permit<'a>)> {
+    let permit = Permit::new(job)?;
+    let number = job.claim_block()?;
+    let mut block = Block::new(job);
+    block.start(number);
+    Some((block, permit))
+}
