@@ -16,6 +16,6 @@ pub use value::DeviceValue;
 pub(crate) mod private {
     pub use super::cell::access as cell;
     pub use super::library::{attempt, functions, operators, traits, twins};
-    pub use super::value::{Encoder, StructLayout};
+    pub use super::value::{Encoder, FieldLayout, StructLayout, has_gpu_layout};
     pub use bytemuck::Pod;
 }

@@ -1,5 +1,6 @@
 //! Values that can be a kernel's arguments, and their form on a GPU.
 
+use super::Element;
 use crate::link::describe::{DeviceType, for_tuples};
 use std::marker::PhantomData;
 
@@ -45,6 +46,36 @@ impl StructLayout {
         }
         Self { size: size.next_multiple_of(align), align }
     }
+}
+
+/// One field of a buffer's element.
+pub struct FieldLayout {
+    offset: usize,
+    size: usize,
+    align: usize,
+    has_gpu_layout: bool,
+}
+
+impl FieldLayout {
+    /// A `T` that rustc puts at `offset`.
+    pub const fn of<T: Element>(offset: usize) -> Self {
+        Self { offset, size: T::SIZE, align: T::ALIGN, has_gpu_layout: T::HAS_GPU_LAYOUT }
+    }
+}
+
+/// Whether rustc gives `T` the size, the alignment and the offsets that a GPU does.
+pub const fn has_gpu_layout<T: DeviceValue>(mut fields: &[FieldLayout]) -> bool {
+    let mut end = 0_usize;
+    while let [field, rest @ ..] = fields {
+        if field.size > 0 {
+            if !field.has_gpu_layout || field.offset != end.next_multiple_of(field.align) {
+                return false;
+            }
+            end = field.offset + field.size;
+        }
+        fields = rest;
+    }
+    size_of::<T>() == T::SIZE && (T::SIZE == 0 || align_of::<T>() == T::ALIGN)
 }
 
 /// Writes the members of a struct, one after another.

@@ -8,6 +8,9 @@ use std::any::Any;
 
 /// What every GPU accepts.
 pub(crate) const MAX_BLOCK_BYTES: usize = 4096;
+/// A GPU's parameter block starts at a multiple of this and no more, so a value that needs more
+/// travels as `u64`s.
+pub(crate) const MAX_PARAMETER_ALIGN: usize = 16;
 /// `#[gpu_kernel]` accepts this many parameters, and each sends one piece.
 const MAX_PIECES: usize = 32;
 
@@ -33,7 +36,7 @@ pub(crate) trait AnyValue: Any + Sync {
 impl<T: DeviceValue> AnyValue for T {
     #[inline]
     fn size_and_align(&self) -> (usize, usize) {
-        (T::SIZE, T::ALIGN)
+        (T::SIZE, if T::ALIGN > MAX_PARAMETER_ALIGN { size_of::<u64>() } else { T::ALIGN })
     }
 
     fn encode(&self, bytes: &mut [u8]) {

@@ -6,7 +6,7 @@ mod geometry;
 mod parameter;
 
 pub use arguments::Arguments;
-pub(crate) use arguments::{Access, MAX_BLOCK_BYTES, Piece};
+pub(crate) use arguments::{Access, MAX_BLOCK_BYTES, MAX_PARAMETER_ALIGN, Piece};
 pub use dynamic::Arg;
 pub use geometry::{Cover, Extent, Grid, cover};
 pub(crate) use geometry::{Geometry, Limits};

@@ -4,6 +4,7 @@ mod derives;
 mod functions;
 mod hiding;
 mod impls;
+mod layout;
 mod library;
 mod records;
 mod traits;

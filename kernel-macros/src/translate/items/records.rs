@@ -1,5 +1,6 @@
-//! Structs and enums: their shape for the linker, and their layout as arguments and elements.
+//! Structs and enums, and their shape for the linker.
 
+use super::layout::{device_value, element, offsets};
 use crate::translate::Errors;
 use crate::translate::names::{last, private};
 use crate::translate::twin::allow_lints;
@@ -81,11 +82,11 @@ impl<'a> Record<'a> {
         self.listed_in(attribute).into_iter().find(|meta| entry(&last(meta.path()).to_string()))
     }
 
-    fn field_types(&self) -> impl Iterator<Item = &syn::Type> {
+    pub fn field_types(&self) -> impl Iterator<Item = &syn::Type> {
         self.variants.iter().flat_map(|variant| variant.fields).map(|field| &field.ty)
     }
 
-    fn align(&self) -> TokenStream {
+    pub fn align(&self) -> TokenStream {
         match self.find("repr", |entry| entry == "align") {
             Some(Meta::List(list)) => list.tokens,
             _ => quote!(1),
@@ -179,6 +180,7 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
             })
         }
     };
+    items.extend(offsets(record));
     // The library's models of iterators are never constants, nor printed.
     if !record.variants.is_empty()
         && (record.generics.params.is_empty()
@@ -231,74 +233,6 @@ fn generic_field_bounds(record: &Record, bound: &TokenStream) -> Vec<syn::WhereP
         mentions(ty.to_token_stream(), &is_parameter) && !mentions(ty.to_token_stream(), &is_itself)
     });
     generic.map(|ty| parse_quote!(#ty: #bound)).collect()
-}
-
-/// `Self: own` and a bound on each field. Under `for<…>`, one that fails only removes the impl.
-fn optional_bounds(
-    record: &Record,
-    own: &TokenStream,
-    each_field: &TokenStream,
-) -> Vec<syn::WherePredicate> {
-    let fields = record.field_types().map(|ty| parse_quote!(for<'__any> #ty: #each_field));
-    fields.chain([parse_quote!(for<'__any> Self: #own)]).collect()
-}
-
-fn device_value(record: &Record) -> TokenStream {
-    // No host reference may reach a kernel.
-    if record.generics.lifetimes().next().is_some() || record.variants.is_empty() {
-        return TokenStream::new();
-    }
-    let (private, value) = (private(Span::call_site()), quote!(::kernel_runtime::DeviceValue));
-    let tag: Option<syn::Type> = record.is_enum.then(|| parse_quote!(u32));
-    let members: Vec<&syn::Type> = tag.iter().chain(record.field_types()).collect();
-    let align = record.align();
-    let layout = quote!(#private::StructLayout::new(#align, &[#((<#members as #value>::SIZE, <#members as #value>::ALIGN)),*]));
-    let mut earlier = Vec::new();
-    let arms = record.variants.iter().enumerate().map(|(index, variant)| {
-        let ((pattern, fields), tag) = (variant.pattern("field"), record.is_enum.then_some(index as u32).into_iter());
-        let arm = quote!(#pattern => { #(__encoder.put(&#tag);)* #(__encoder.skip::<#earlier>();)* #(__encoder.put(#fields);)* });
-        earlier.extend(variant.fields.iter().map(|field| &field.ty));
-        arm
-    });
-    let arms: Vec<_> = arms.collect();
-    let items = quote! {
-        const SIZE: usize = #layout.size;
-        const ALIGN: usize = #layout.align;
-        #[inline]
-        fn encode(&self, __bytes: &mut [u8]) {
-            let mut __encoder = #private::Encoder::new::<Self>(__bytes);
-            match self { #(#arms)* }
-        }
-    };
-    let own = quote!(::core::marker::Copy + ::core::marker::Send + ::core::marker::Sync + #private::DeviceType + 'static);
-    record.implement(&value, &optional_bounds(record, &own, &value), &items)
-}
-
-/// Only with a C layout do rustc and the GPU agree on where a buffer's fields are.
-fn element(record: &Record) -> TokenStream {
-    let has_c_layout =
-        record.find("repr", |entry| entry == "C" || entry == "transparent").is_some();
-    if record.is_enum || !has_c_layout || record.generics.lifetimes().next().is_some() {
-        return TokenStream::new();
-    }
-    let (private, element) = (private(Span::call_site()), quote!(::kernel_runtime::Element));
-    let (members, types): (Vec<_>, Vec<_>) =
-        record.variants[0].fields.members().zip(record.field_types()).unzip();
-    let cells = members.iter().zip(&types).map(|(member, ty)| quote!(#private::cell::at::<Self, #ty>(__cell, ::core::mem::offset_of!(Self, #member))));
-    let cells: Vec<_> = cells.collect();
-    let items = quote! {
-        #[inline]
-        fn load(__cell: &::kernel_runtime::DeviceCell<Self>) -> Self {
-            Self { #(#members: #cells.get()),* }
-        }
-
-        #[inline]
-        fn store(__cell: &::kernel_runtime::DeviceCell<Self>, __value: Self) {
-            #(#cells.set(__value.#members);)*
-        }
-    };
-    let own = quote!(#private::Pod + ::kernel_runtime::DeviceValue);
-    record.implement(&element, &optional_bounds(record, &own, &element), &items)
 }
 
 /// Makes `impl Drop` a conflict, since the GPU would never run it.

@@ -27,6 +27,9 @@ use std::sync::atomic::{
     note = "racing threads can leave any bits in an element, so use `u8` or `u32` for a `bool`, a `char` or an enum"
 )]
 pub trait Element: DeviceValue + bytemuck::Pod {
+    /// Whether its bytes mean the same on a GPU.
+    #[doc(hidden)]
+    const HAS_GPU_LAYOUT: bool = super::value::has_gpu_layout::<Self>(&[]);
     /// Reads a cell on the CPU, one scalar at a time, since racing accesses may not differ in size.
     #[doc(hidden)]
     fn load(cell: &DeviceCell<Self>) -> Self;
@@ -144,6 +147,8 @@ macro_rules! wide_scalars {
 wide_scalars!(u128, i128);
 
 impl<T: Element, const N: usize> Element for [T; N] {
+    const HAS_GPU_LAYOUT: bool = T::HAS_GPU_LAYOUT;
+
     #[inline]
     fn load(cell: &DeviceCell<Self>) -> Self {
         std::array::from_fn(|index| cell[index].get())

@@ -26,6 +26,7 @@ pub(crate) struct Reflection {
     split: unsafe fn(*const u8, &Facts) -> Option<Datum>,
     join: unsafe fn(&Datum, &Joiner, *mut u8) -> Option<()>,
     pub layout: Layout,
+    pub offsets: &'static [usize],
     /// Whether the types of its parts have been described too.
     pub complete: bool,
 }
@@ -40,6 +41,7 @@ impl Reflection {
                 T::join(datum, joiner).map(|value| unsafe { room.cast::<T>().write(value) })
             },
             layout: Layout::new::<T>(),
+            offsets: T::OFFSETS,
             complete: false,
         }
     }

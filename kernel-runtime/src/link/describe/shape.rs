@@ -11,6 +11,9 @@ use std::any::TypeId;
     note = "a GPU has no heap: in place of `Vec`, `String` or `Box`, use an array or a slice parameter"
 )]
 pub trait Shaped: Sized {
+    /// Where rustc puts each field, for a struct that buffers may hold.
+    const OFFSETS: &'static [usize] = &[];
+
     /// Its parts, one level deep.
     fn shape(facts: &mut Facts) -> Shape;
 

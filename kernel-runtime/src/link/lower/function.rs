@@ -1,11 +1,10 @@
-//! Whole functions: helpers, and the kernel's entry point.
+//! Whole functions.
 
-use super::{Body, Lowered, Stop, Value, continues};
-use crate::link::LinkError;
-use crate::link::describe::{Callee, Fact, Function, Hole, Kind, Shape};
-use crate::link::linker::{Caller, Linker};
+use super::{Body, Lowered, Value, continues};
+use crate::link::describe::{Callee, Function, Kind};
+use crate::link::linker::Caller;
 use crate::link::template::{self, Template};
-use crate::link::types::{Type, identifier};
+use crate::link::types::Type;
 
 /// How deep calls may nest.
 const DEEPEST_CALL: usize = 256;
@@ -22,20 +21,8 @@ pub(in crate::link) struct Instance {
     pub(super) touches_memory: bool,
 }
 
-/// Emits a kernel after everything that it reaches, and returns its entry point's name.
-pub(in crate::link) fn kernel(linker: &mut Linker, kernel: &Function) -> Result<String, LinkError> {
-    let overflow_checks = matches!(kernel.kind, Kind::User { overflow_checks: true, .. });
-    let caller = Caller { overflow_checks, location: None };
-    let mut body = Body::new(linker, &kernel.holes, caller, Default::default());
-    body.is_kernel = true;
-    body.entry_point(kernel).map_err(|stop| match stop {
-        Stop::Error(error) => error,
-        Stop::Diverges => LinkError("the kernel's signature has a type with no values".into()),
-    })
-}
-
 impl Body<'_> {
-    fn parse(&self, function: &Function) -> Lowered<Template> {
+    pub(super) fn parse(&self, function: &Function) -> Lowered<Template> {
         template::parse(function.text).map_or_else(
             || self.bug(&format!("this template is malformed:\n{}\n", function.text)),
             Ok,
@@ -133,74 +120,5 @@ impl Body<'_> {
         };
         let header = format!("{qualifiers} {result} {}({})", instance.symbol, params.join(", "));
         self.linker.definitions += &self.out.render(template.location, &header, prologue);
-    }
-
-    fn entry_point(&mut self, kernel: &Function) -> Lowered<String> {
-        let template = self.parse(kernel)?;
-        self.out.location = template.location;
-        // The block keeps `goto panicked` from skipping any initialisation.
-        self.out.line("{");
-        let instance = self.lower_function(&template, None)?;
-        let (mut params, mut prologue) = (Vec::new(), Vec::new());
-        for (param, ty) in template.params.iter().zip(&instance.params) {
-            let (name, cpp) = (param.name, self.cpp(ty));
-            if let Type::Ref(slice) = ty
-                && let Type::Slice(element) = &**slice
-            {
-                let item = self.cpp(element);
-                let pointer = match param.ty.is_some_and(|hole| self.is_read_only(hole)) {
-                    true => format!("const {item}* __restrict__"),
-                    false => format!("{item}*"),
-                };
-                params.push(format!("{pointer} {name}_ptr, usize {name}_len"));
-                prologue.push(format!("{cpp} {name} = {{({item}*){name}_ptr, {name}_len}};"));
-                prologue.extend(self.layout_assertion(element));
-            } else if self.linker.types.is_empty(ty) {
-                prologue.push(format!("{cpp} {name} = {{}};"));
-            } else {
-                params.push(format!("{cpp} {name}"));
-            }
-        }
-        params.push("rs_Launch launch".into());
-        if instance.panics {
-            prologue.push("Panic panic; panic.site = 0;".into());
-            self.out.line("return;");
-        }
-        self.out.line("}");
-        if instance.panics {
-            self.out.location = template.location;
-            self.out.line("panicked: rs_report(launch, panic);");
-        }
-        // The suffix keeps clear of C++'s keywords and of built-ins such as `max`.
-        let entry = identifier(template.name) + "_kernel";
-        let header = format!("extern \"C\" __global__ void {entry}({})", params.join(", "));
-        self.linker.definitions += &self.out.render(template.location, &header, &prologue);
-        Ok(entry)
-    }
-
-    /// Whether a parameter is a slice of plain elements, which nothing writes while the kernel runs.
-    fn is_read_only(&mut self, hole: usize) -> bool {
-        let Hole::Type(ty) = self.hole(hole) else { return false };
-        let facts = &mut self.linker.types.facts;
-        let id = ty(facts);
-        let Some(Shape::SliceReference(slice)) = facts.shape_of(id) else { return false };
-        let Some(Fact::Slice(element)) = facts.get(*slice) else { return false };
-        !matches!(facts.get(*element), Some(Fact::Cell(_)))
-    }
-
-    /// Has the C++ compiler confirm that it lays a buffer's structs out as rustc does.
-    fn layout_assertion(&mut self, element: &Type) -> Option<String> {
-        let Type::Named(id) = element else {
-            let Type::Array(inner, _) = element else { return None };
-            return self.layout_assertion(inner);
-        };
-        let Fact::Shaped(_, reflection) = self.linker.types.facts.get(*id)? else { return None };
-        let (size, align, ty) =
-            (reflection.layout.size(), reflection.layout.align(), self.cpp(element));
-        (size > 0).then(|| {
-            format!(
-                "static_assert(sizeof({ty}) == {size} && alignof({ty}) == {align}, \"layout\");"
-            )
-        })
     }
 }

@@ -9,6 +9,7 @@ mod call;
 mod cast;
 mod closure;
 mod constant;
+mod entry;
 mod expr;
 mod function;
 mod operator;
@@ -18,7 +19,8 @@ mod place;
 mod stmt;
 mod value;
 
-pub(super) use function::{Instance, kernel};
+pub(super) use entry::kernel;
+pub(super) use function::Instance;
 
 use super::LinkError;
 use super::describe::{Callee, Hole};
