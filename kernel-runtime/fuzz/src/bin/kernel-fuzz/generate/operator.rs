@@ -1,0 +1,118 @@
+//! Operators and casts.
+
+use super::scope::Access;
+use super::scope::Typing::{self, Explicit, Inferred};
+use super::types::{POINT, Ty, U8};
+use super::{Generator, Profile};
+
+const INTEGER_OPERATORS: [&str; 13] =
+    ["+", "+", "-", "-", "*", "*", "/", "%", "&", "|", "^", "<<", ">>"];
+
+impl Generator<'_> {
+    pub(super) fn operation(&mut self, ty: &Ty, typing: Typing) -> Option<String> {
+        if *ty == Ty::Bool && self.percent(75) {
+            return Some(if self.percent(80) { self.comparison() } else { self.matches() });
+        }
+        let operator = self.operator(ty)?;
+        if self.percent(12) {
+            return Some(self.unary(ty, typing));
+        } else if matches!(ty, Ty::Int(_)) && self.percent(8) {
+            let method = self.pick(&["wrapping_add", "wrapping_mul"]);
+            return Some(format!("{}.{method}({})", self.expr(ty, Explicit), self.argument(ty)));
+        }
+        let operator = if *ty == Ty::Bool { self.pick(&["&&", "||", operator]) } else { operator };
+        let is_shift = matches!(operator, "<<" | ">>");
+        let (left, right) = if is_shift { (typing, Explicit) } else { self.typings(typing) };
+        let (left, is_tame) = (self.expr(ty, left), self.is_tame(ty, operator));
+        let left = match operator {
+            "-" if is_tame && !ty.is_signed() => format!("({left} | !({ty}::MAX / 2))"),
+            "+" | "-" if is_tame => format!("({left} / 2)"),
+            "*" if is_tame => format!("({left} / 8)"),
+            _ => left,
+        };
+        let right = self.right_operand(ty, operator, right, is_tame);
+        // Panics name the line where an expression starts.
+        let gap = if self.percent(10) { "\n" } else { " " };
+        Some(format!("({left}{gap}{operator} {right})"))
+    }
+
+    pub(super) fn operator(&mut self, ty: &Ty) -> Option<&'static str> {
+        match ty {
+            Ty::Int(_) => Some(self.pick(&INTEGER_OPERATORS)),
+            Ty::Float(_) => Some(self.pick(&["+", "-", "*", "/", "%"])),
+            Ty::Bool => Some(self.pick(&["&", "|", "^"])),
+            _ => (*ty == POINT).then_some("+"),
+        }
+    }
+
+    /// For two expressions of one type, of which one is enough to fix it.
+    pub(super) fn typings(&mut self, typing: Typing) -> (Typing, Typing) {
+        if self.percent(70) { (typing, Inferred) } else { (Inferred, typing) }
+    }
+
+    /// Whether to keep an operator's operands in a range where it seldom panics.
+    pub(super) fn is_tame(&mut self, ty: &Ty, operator: &str) -> bool {
+        let may_panic = self.profile == Profile::Debug || matches!(operator, "/" | "%");
+        self.percent(88) && may_panic && matches!(ty, Ty::Int(_))
+    }
+
+    pub(super) fn right_operand(
+        &mut self,
+        ty: &Ty,
+        operator: &str,
+        typing: Typing,
+        is_tame: bool,
+    ) -> String {
+        if matches!(operator, "<<" | ">>") {
+            if self.percent(30) {
+                return self.rng.u32(..ty.bits()).to_string();
+            }
+            let amount = if self.percent(60) { ty.clone() } else { self.integer_type() };
+            let amount = self.expr(&amount, Explicit);
+            return if is_tame { format!("({amount} & {})", ty.bits() - 1) } else { amount };
+        }
+        let right = self.expr(ty, typing);
+        match operator {
+            "+" | "-" if is_tame => format!("({right} / 2)"),
+            "*" if is_tame => format!("({right} % 8)"),
+            "/" | "%" if is_tame => format!("({right} | 1)"),
+            _ => right,
+        }
+    }
+
+    fn unary(&mut self, ty: &Ty, typing: Typing) -> String {
+        let negates = match ty {
+            Ty::Int(_) => ty.is_signed() && self.percent(50),
+            _ => *ty != Ty::Bool,
+        };
+        format!("({}{})", if negates { "-" } else { "!" }, self.expr(ty, typing))
+    }
+
+    fn comparison(&mut self) -> String {
+        let ty = self.some_type();
+        if !ty.variants().is_empty() {
+            // These operands are borrowed.
+            let left = self.expr(&ty, Explicit);
+            return self.scoped(|this| {
+                this.scope.limit_from(0, Access::Read);
+                format!("({left} {} {})", this.pick(&["==", "!="]), this.expr(&ty, Explicit))
+            });
+        }
+        let (left, right) = self.typings(Explicit);
+        let operator = self.pick(&["==", "!=", "<", "<", "<=", ">", ">", ">="]);
+        format!("({} {operator} {})", self.expr(&ty, left), self.expr(&ty, right))
+    }
+
+    pub(super) fn cast(&mut self, ty: &Ty) -> Option<String> {
+        let from = match ty {
+            _ if ty.is_number() && self.percent(10) => return Some(self.cast_literals(ty)),
+            Ty::Char => U8,
+            Ty::Int(_) | Ty::Float(_) if self.percent(50) => self.scalar_type(),
+            Ty::Int(_) | Ty::Float(_) => self.some_type(),
+            _ => return None,
+        };
+        let is_discrete = matches!(from, Ty::Bool | Ty::Char | Ty::Named("Level"));
+        let is_allowed = from.is_number() || is_discrete && matches!(ty, Ty::Int(_));
+        is_allowed.then(|| format!("({} as {ty})", self.expr(&from, Explicit)))
+    }
+}
