@@ -91,7 +91,7 @@ impl Body<'_> {
         Value::constant(format!("{}{{}}", self.cpp(ty)), ty.clone())
     }
 
-    pub(super) fn constant(&mut self, hole: HoleId, access: Access) -> Lowered {
+    pub(super) fn constant(&mut self, hole: HoleId) -> Lowered {
         let Hole::Constant(ty, read) = self.hole(hole) else {
             // A function, used as a closure.
             let ty = self.type_hole(hole)?;
@@ -106,12 +106,7 @@ impl Body<'_> {
             ));
         };
         let value = self.datum(&datum, &ty)?;
-        Ok(match access {
-            // Each use of a constant is a fresh copy, which a write must not get past.
-            Access::Write => Value { stable: false, ..self.temporary(&value) },
-            Access::Read if value.text.len() > LONGEST_INLINE_CONSTANT => self.stored(value),
-            Access::Read => value,
-        })
+        Ok(if value.text.len() > LONGEST_INLINE_CONSTANT { self.stored(value) } else { value })
     }
 
     fn datum(&mut self, datum: &Datum, ty: &Type) -> Lowered {

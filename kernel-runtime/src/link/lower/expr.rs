@@ -1,6 +1,6 @@
 //! Dispatches on the kind of expression.
 
-use super::{Body, Lowered, Value};
+use super::{Body, Form, Lowered, Value};
 use crate::link::describe::Hole;
 use crate::link::template::{Access, Expr};
 
@@ -24,7 +24,7 @@ impl Body<'_> {
             Expr::Number(_) => self.bug("a literal has no type")?,
             Expr::Bool(value) => Value::bool(*value),
             Expr::Unit => Value::unit(),
-            Expr::Constant(hole) => self.constant(*hole, access)?,
+            Expr::Constant(hole) => self.constant(*hole)?,
             Expr::Cast(ty, operand) => {
                 let ty = self.type_hole(*ty)?;
                 let value = self.expr_of_type(operand, &ty)?;
@@ -69,6 +69,12 @@ impl Body<'_> {
                 value?
             }
         };
-        Ok(self.shortened(value))
+        Ok(match (value.form, access) {
+            // Each use of a constant is a fresh copy, which a write must not get past.
+            (Form::Constant | Form::Static, Access::Write) => {
+                Value { stable: false, ..self.temporary(&value) }
+            }
+            _ => self.shortened(value),
+        })
     }
 }
