@@ -97,7 +97,7 @@ macro_rules! floats {
 
             // Rust leaves the bits of a NaN open.
             fn mix(self, trace: &mut u64) {
-                stir(if self != self { 1 } else { (self as f64 * 1e9) as i128 as u64 ^ (1.0 / self > 0.0) as u64 }, trace);
+                stir(if self.is_nan() { 1 } else { self.to_bits() as u64 }, trace);
             }
         }
     )*};

@@ -91,7 +91,9 @@ impl Batch {
         per_kernel: usize,
     ) -> io::Result<Result<(), String>> {
         let folder = self.folder.path();
-        let mut root = "use kernel_fuzz::{sample::*, support::*};\nuse kernel_runtime::prelude::*;\n".to_owned();
+        let mut root =
+            "use kernel_fuzz::{sample::*, support::*};\nuse kernel_runtime::prelude::*;\n"
+                .to_owned();
         for (kernel, cases) in modules.chunks(per_kernel).enumerate() {
             let mut list = String::new();
             for (index, (case, text)) in cases.iter().enumerate() {
@@ -142,7 +144,9 @@ impl Batch {
         test.env("RUST_BACKTRACE", "0");
         test.env("KERNEL_EMULATOR_CACHE", self.folder.path().join("cache"));
         match self.check {
-            Check::Backend(name) => test.env("GPU_KERNEL_BACKENDS", name).arg(format!("kernel_{kernel}::agrees")),
+            Check::Backend(name) => {
+                test.env("GPU_KERNEL_BACKENDS", name).arg(format!("kernel_{kernel}::agrees"))
+            }
             Check::RealCompilers => test.arg(format!("kernel_{kernel}::compiles")),
             Check::Host => test.arg(format!("kernel_{kernel}")),
         };

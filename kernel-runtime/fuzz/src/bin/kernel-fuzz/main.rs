@@ -62,10 +62,15 @@ fn command() -> Result<()> {
     match (command.as_str(), &rest[..]) {
         ("run", []) => fuzz(seeds, profiles, emulated, reduces),
         ("compile", []) => fuzz(seeds, profiles, |_, _| Check::RealCompilers, reduces),
-        ("write", [folder]) => profiles.iter().try_for_each(|p| write(seeds.clone(), *p, folder.as_ref())),
+        ("write", [folder]) => {
+            profiles.iter().try_for_each(|p| write(seeds.clone(), *p, folder.as_ref()))
+        }
         ("sensitivity", []) => profiles.iter().try_for_each(|p| sensitivity(seeds.clone(), *p)),
         ("show", []) => {
-            profiles.iter().flat_map(|p| texts(seeds.clone(), *p)).for_each(|text| println!("{text}"));
+            profiles
+                .iter()
+                .flat_map(|p| texts(seeds.clone(), *p))
+                .for_each(|text| println!("{text}"));
             Ok(())
         }
         _ => Err(USAGE.into()),
@@ -78,10 +83,19 @@ fn texts(seeds: impl Iterator<Item = u64>, profile: Profile) -> Vec<String> {
 
 /// Each seed meets both dialects, one in each profile, and the pairing changes with each build.
 fn emulated(build: u64, profile: Profile) -> Check {
-    Check::Backend(if build.is_multiple_of(2) == (profile == Profile::Debug) { "cuda" } else { "hip" })
+    Check::Backend(if build.is_multiple_of(2) == (profile == Profile::Debug) {
+        "cuda"
+    } else {
+        "hip"
+    })
 }
 
-fn fuzz(seeds: Range<u64>, profiles: &[Profile], check: fn(u64, Profile) -> Check, reduces: bool) -> Result<()> {
+fn fuzz(
+    seeds: Range<u64>,
+    profiles: &[Profile],
+    check: fn(u64, Profile) -> Check,
+    reduces: bool,
+) -> Result<()> {
     let (mut failures, mut returned, mut panicked) = (0, 0, 0);
     let mut batch = Batch::new(Profile::Debug, Check::Host)?;
     // Builds are aligned, so that a seed is replayed on the dialect where it failed.
@@ -100,9 +114,15 @@ fn fuzz(seeds: Range<u64>, profiles: &[Profile], check: fn(u64, Profile) -> Chec
                     }
                     Verdict::Fails(stage, how) => {
                         failures += 1;
-                        let (text, how) = if reduces { reduce::reduce(&batch, seed, stage, how)? } else { (text, how) };
+                        let (text, how) = if reduces {
+                            reduce::reduce(&batch, seed, stage, how)?
+                        } else {
+                            (text, how)
+                        };
                         println!("FAILED seed {seed}, {profile:?}, {:?}: {how}", batch.check);
-                        text.lines().zip(1..).for_each(|(line, number)| println!("{number:4} {line}"));
+                        text.lines()
+                            .zip(1..)
+                            .for_each(|(line, number)| println!("{number:4} {line}"));
                     }
                 }
             }
@@ -115,7 +135,9 @@ fn fuzz(seeds: Range<u64>, profiles: &[Profile], check: fn(u64, Profile) -> Chec
     }
     match failures {
         0 => Ok(()),
-        _ => Err(format!("{failures} failed. Shrink one with --seed, --profile and --reduce").into()),
+        _ => {
+            Err(format!("{failures} failed. Shrink one with --seed, --profile and --reduce").into())
+        }
     }
 }
 
@@ -150,7 +172,8 @@ fn sensitivity(seeds: Range<u64>, profile: Profile) -> Result<()> {
         Verdict::Fails(_, how) => Err(how),
     };
     let verdicts = Batch::new(profile, Check::Host)?.judge(&texts, texts.len())?;
-    let fingerprints = verdicts.into_iter().map(fingerprint).collect::<std::result::Result<Vec<_>, _>>()?;
+    let fingerprints =
+        verdicts.into_iter().map(fingerprint).collect::<std::result::Result<Vec<_>, _>>()?;
     let noticed = fingerprints.chunks(2).filter(|pair| pair[0] != pair[1]).count();
     println!("{profile:?}: {noticed} of {} changes altered the results", texts.len() / 2);
     Ok(())

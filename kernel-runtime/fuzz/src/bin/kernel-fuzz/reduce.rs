@@ -8,7 +8,12 @@ use std::io;
 const CANDIDATES: usize = 8;
 
 /// The text of the smallest function found that fails at `stage`, and how it fails.
-pub fn reduce(batch: &Batch, seed: u64, stage: Stage, mut how: String) -> io::Result<(String, String)> {
+pub fn reduce(
+    batch: &Batch,
+    seed: u64,
+    stage: Stage,
+    mut how: String,
+) -> io::Result<(String, String)> {
     let (mut pruned, mut needed) = (Vec::new(), Vec::new());
     let per_kernel = if stage == Stage::Kernel { 1 } else { PER_KERNEL };
     loop {

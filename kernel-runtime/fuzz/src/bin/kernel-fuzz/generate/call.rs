@@ -36,7 +36,14 @@ impl Generator<'_> {
     fn through_references(&mut self, ty: &Ty) -> Option<String> {
         let place = self.place_of(ty, Access::Read)?;
         let (first, second) = (self.borrow(&place, Access::Read), self.rvalue(ty));
-        Some(format!("({{ *either({first}, &{second}, {}) }})", self.condition()))
+        let condition = self.condition();
+        Some(match self.rng.u32(..3) {
+            0 => format!("same(*either({first}, &{second}, {condition}))"),
+            1 => format!("same(*[{first}, &{second}][{condition} as usize])"),
+            _ => format!(
+                "(match ({first}, &{second}, {condition}) {{ (&r, _, true) | (_, &r, _) => r }})"
+            ),
+        })
     }
 
     /// Writes a new function, and calls it.
@@ -84,7 +91,8 @@ impl Generator<'_> {
 
     /// A closure that is a call's last argument, and so can use whatever its caller can.
     fn inline_closure(&mut self, ty: &Ty) -> String {
-        let (function, parameter) = if self.percent(50) { ("twice", ty.clone()) } else { ("pass", self.some_type()) };
+        let (function, parameter) =
+            if self.percent(50) { ("twice", ty.clone()) } else { ("pass", self.some_type()) };
         let argument = self.expr(&parameter, Typing::Explicit);
         let (pattern, body) = self.scoped(|this| this.closure(&parameter, ty));
         let pattern = if pattern.contains('|') { format!("({pattern})") } else { pattern };

@@ -128,10 +128,15 @@ impl Generator<'_> {
     }
 
     /// A block around a loop that leaves by `exit` after a few rounds.
-    fn counted(&mut self, write: impl FnOnce(&mut Self, &dyn Fn(&str) -> String) -> String) -> String {
+    fn counted(
+        &mut self,
+        write: impl FnOnce(&mut Self, &dyn Fn(&str) -> String) -> String,
+    ) -> String {
         self.scoped(|this| {
-            let (count, rounds) = (this.scope.declare(&U8, Access::Read, Kind::Value), this.rng.u8(1..4));
-            let start = |exit: &str| format!("{count} += 1;\nif {count} > {rounds} {{ {exit}; }}\n");
+            let (count, rounds) =
+                (this.scope.declare(&U8, Access::Read, Kind::Value), this.rng.u8(1..4));
+            let start =
+                |exit: &str| format!("{count} += 1;\nif {count} > {rounds} {{ {exit}; }}\n");
             format!("{{\nlet mut {count} = 0_u8;\n{}\n}}", write(this, &start))
         })
     }
@@ -150,6 +155,8 @@ impl Generator<'_> {
         self.counted(|this, start| {
             let first = this.scope.locals.len();
             this.scope.in_loop_body = false;
+            // The condition's bindings may not borrow the counter.
+            this.scope.limit(first - 1, Access::None);
             let (condition, label) = (this.chain(), this.enter(true, None));
             format!("{label}: while {condition} {}", this.body(first, &start("break"), None))
         })
@@ -159,6 +166,14 @@ impl Generator<'_> {
         self.scoped(|this| {
             let (first, mut ty) = (this.scope.locals.len(), this.some_type());
             this.scope.in_loop_body = false;
+            let access = this.pick(&[Access::Read, Access::Write]);
+            let is_short = |ty: &Ty| matches!(ty, Ty::Array(_, ..4) | Ty::Slice(_, ..4));
+            if let Some(place) = this.percent(30).then(|| this.place(access, is_short)).flatten() {
+                let (source, element) = (this.borrow(&place, access), &place.ty.parts()[1]);
+                let item = this.scope.declare(element, access, Kind::Reference(None));
+                let label = this.enter(true, None);
+                return format!("{label}: for {item} in {source} {}", this.body(first, "", None));
+            }
             let source = if matches!(ty, Ty::Int(_)) && this.percent(75) {
                 let (start, range) = (this.rng.u8(..2), this.pick(&["..", "..", "..="]));
                 format!("{start}{range}({} & 3)", this.expr(&ty, Typing::Explicit))

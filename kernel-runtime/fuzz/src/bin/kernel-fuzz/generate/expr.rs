@@ -19,7 +19,11 @@ impl Generator<'_> {
                     (!ty.variants().is_empty()).then(|| this.aggregate(ty, typing, Self::expr))
                 }),
                 (5, &|this| Some(this.place_of(ty, Access::Read)?.text)),
-                (3, &|this| this.projection(ty)),
+                (3, &|this| this.projection(ty, Access::Read)),
+                (1, &|this| {
+                    let part = this.projection(ty, Access::Write)?;
+                    Some(format!("{part}.exchange({})", this.argument(ty)))
+                }),
                 (7, &|this| Some(this.after_effect(ty, typing))),
                 (9, &|this| this.control_expr(ty, typing)),
                 (8, &|this| this.call(ty, typing)),
@@ -49,14 +53,17 @@ impl Generator<'_> {
             (1, &|this| this.scope.has_trace.then(|| format!("draw::<{ty}>(trace)"))),
             (6, &|this| (this.depth <= super::DEEPEST).then(|| this.changed_place(ty))?),
             (12, &|this| {
-                let mut locals = this.scope.locals.iter().filter(|local| local.access > Access::None);
-                let local = locals.rfind(|local| local.kind == Kind::Unsettled && local.ty == *ty)?;
+                let mut locals =
+                    this.scope.locals.iter().filter(|local| local.access > Access::None);
+                let local =
+                    locals.rfind(|local| local.kind == Kind::Unsettled && local.ty == *ty)?;
                 (typing == Typing::Inferred).then(|| local.name.clone())
             }),
             (12, &|this| this.call_closure(ty)),
             // A literal would make most conditions constant.
             (12, &|this| {
-                let place = (*ty == Ty::Bool).then(|| this.place(Access::Read, Ty::is_number))??;
+                let place =
+                    (*ty == Ty::Bool).then(|| this.place(Access::Read, Ty::is_number))??;
                 Some(format!("({} {} {})", place.text, this.pick(&["<=", ">"]), {
                     if let Ty::Int(_) = place.ty { "5" } else { "0.5" }
                 }))
@@ -96,7 +103,8 @@ impl Generator<'_> {
         }
         let mut variants = ty.variants();
         let is_some = matches!(ty, Ty::Option(_)) && self.percent(60);
-        let variant = variants.swap_remove(if is_some { 0 } else { self.rng.usize(..variants.len()) });
+        let variant =
+            variants.swap_remove(if is_some { 0 } else { self.rng.usize(..variants.len()) });
         if let (Ty::Option(inner), "None", Typing::Explicit) = (ty, variant.path, typing) {
             return format!("None::<{inner}>");
         }

@@ -12,7 +12,9 @@ impl Generator<'_> {
         let needs_suffix = typing == Typing::Explicit || self.percent(15);
         let suffix = if needs_suffix { format!("_{ty}") } else { String::new() };
         let number = match ty {
-            Ty::Int(_) if self.percent(8) => return format!("{ty}::{}", self.pick(&["MIN", "MAX"])),
+            Ty::Int(_) if self.percent(8) => {
+                return format!("{ty}::{}", self.pick(&["MIN", "MAX"]));
+            }
             Ty::Int(_) => self.integer(ty).to_string(),
             Ty::Float(_) => format!("{}{}", self.pick(&["", "", "-"]), self.pick(&FLOATS)),
             Ty::Bool => return self.rng.bool().to_string(),

@@ -149,6 +149,7 @@ impl<'g> Generator<'g> {
             6 => Ty::Tuple(vec![part.clone(), part]),
             7 => Ty::Tuple(vec![part.option(), Ty::Bool, part.array(2)]),
             8 => named.array(2),
+            9 if self.percent(40) => Ty::Tuple(vec![Ty::Tuple(Vec::new()).option(), part]),
             _ => named,
         }
     }

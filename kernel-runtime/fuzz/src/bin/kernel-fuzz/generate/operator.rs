@@ -20,6 +20,9 @@ impl Generator<'_> {
             let method = self.pick(&["wrapping_add", "wrapping_mul"]);
             return Some(format!("{}.{method}({})", self.expr(ty, Explicit), self.argument(ty)));
         }
+        if ty.is_number() && self.percent(6) {
+            return self.scoped(|this| this.operation_on_reference(ty));
+        }
         let operator = if *ty == Ty::Bool { self.pick(&["&&", "||", operator]) } else { operator };
         let is_shift = matches!(operator, "<<" | ">>");
         let (left, right) = if is_shift { (typing, Explicit) } else { self.typings(typing) };
@@ -34,6 +37,14 @@ impl Generator<'_> {
         // Panics name the line where an expression starts.
         let gap = if self.percent(10) { "\n" } else { " " };
         Some(format!("({left}{gap}{operator} {right})"))
+    }
+
+    /// This calls an impl of `core`, and so reads its left operand last.
+    fn operation_on_reference(&mut self, ty: &Ty) -> Option<String> {
+        let place = self.place_of(ty, Access::Read)?;
+        let operator = if let Ty::Int(_) = ty { "^" } else { "-" };
+        let (left, prefix) = (self.borrow(&place, Access::Read), self.pick(&["", "&"]));
+        Some(format!("({left} {operator} {prefix}{})", self.expr(ty, Explicit)))
     }
 
     pub(super) fn operator(&mut self, ty: &Ty) -> Option<&'static str> {

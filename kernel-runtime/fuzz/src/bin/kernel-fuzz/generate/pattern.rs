@@ -21,7 +21,9 @@ enum Binding {
     /// By the default binding mode, since the subject is a reference.
     Default(Access),
     /// There are no names.
-    Nothing { is_behind_reference: bool },
+    Nothing {
+        is_behind_reference: bool,
+    },
 }
 
 impl Binding {
@@ -80,7 +82,11 @@ impl Generator<'_> {
     /// A pattern for a parameter or an item of a loop.
     pub(super) fn parameter_pattern(&mut self, ty: &Ty) -> String {
         let is_top = self.percent(40) && !ty.variants().is_empty() && !ty.is_enum();
-        if is_top { self.subpattern(ty, Binding::Copied, false, true) } else { self.bind(ty, Binding::Copied) }
+        if is_top {
+            self.subpattern(ty, Binding::Copied, false, true)
+        } else {
+            self.bind(ty, Binding::Copied)
+        }
     }
 
     fn bind(&mut self, ty: &Ty, binding: Binding) -> String {
@@ -122,7 +128,13 @@ impl Generator<'_> {
         self.fields_pattern(ty, &variant, binding, may_fail)
     }
 
-    fn fields_pattern(&mut self, ty: &Ty, variant: &Variant, binding: Binding, may_fail: bool) -> String {
+    fn fields_pattern(
+        &mut self,
+        ty: &Ty,
+        variant: &Variant,
+        binding: Binding,
+        may_fail: bool,
+    ) -> String {
         let count = variant.fields.len();
         let needs_rest = count > 4 || matches!(ty, Ty::Slice(..)) && self.percent(50);
         if matches!(ty, Ty::Slice(..)) && !may_fail {
@@ -144,7 +156,9 @@ impl Generator<'_> {
             let name = match ty {
                 _ if skipped.is_empty() => "_".into(),
                 Ty::Array(element, _) => self.bind(&element.array(skipped.len()), binding),
-                Ty::Slice(element, _) => self.bind(&Ty::Slice(element.clone(), skipped.len()), binding),
+                Ty::Slice(element, _) => {
+                    self.bind(&Ty::Slice(element.clone(), skipped.len()), binding)
+                }
                 _ => "_".into(),
             };
             parts.insert(skipped.start, if name == "_" { "..".into() } else { name + " @ .." });

@@ -80,15 +80,16 @@ impl Generator<'_> {
     }
 
     /// A part of a value that is no variable.
-    pub(super) fn projection(&mut self, ty: &Ty) -> Option<String> {
+    pub(super) fn projection(&mut self, ty: &Ty, access: Access) -> Option<String> {
         let whole = if self.percent(30) { ty.array(2) } else { self.some_type() };
-        let fitting = paths(&whole).into_iter().filter(|(steps, end)| end == ty && !steps.is_empty());
+        let fitting =
+            paths(&whole).into_iter().filter(|(steps, end)| end == ty && !steps.is_empty());
         let (steps, _) = self.rng.choice(fitting.collect::<Vec<_>>())?;
-        let base = if self.percent(30) {
-            let keyword = self.pick(&["const", "static"]);
-            self.constant(&whole, keyword)
-        } else {
-            self.rvalue(&whole)
+        let base = match self.rng.u32(..10) {
+            0 if access == Access::Read => self.constant(&whole, "static"),
+            0..3 => self.constant(&whole, "const"),
+            3 => self.literal(&whole, Typing::Explicit),
+            _ => self.rvalue(&whole),
         };
         Some(base + &self.steps(&steps))
     }

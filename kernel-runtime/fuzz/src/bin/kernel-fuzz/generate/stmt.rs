@@ -3,7 +3,7 @@
 use super::control::Wanted;
 use super::pattern::bare_record;
 use super::scope::{Access, Kind, Local, Typing};
-use super::types::{POINT, Ty};
+use super::types::{POINT, Ty, U8};
 use super::{DEEPEST, Generator, bare};
 
 impl Generator<'_> {
@@ -24,7 +24,9 @@ impl Generator<'_> {
     /// Statements that mix the locals from `first` on into the trace, and settle their types.
     pub(super) fn observations(&self, first: usize) -> String {
         let observe = |Local { name, ty, kind, .. }: &Local| match (kind, ty) {
-            (Kind::Unsettled, _) if self.scope.has_trace => format!("see::<{ty}>({name}, trace);\n"),
+            (Kind::Unsettled, _) if self.scope.has_trace => {
+                format!("see::<{ty}>({name}, trace);\n")
+            }
             (Kind::Unsettled, _) => format!("let _: {ty} = {name};\n"),
             _ if !self.scope.has_trace => String::new(),
             (Kind::Closure(_), _) => String::new(),
@@ -66,7 +68,9 @@ impl Generator<'_> {
             let condition = self.condition();
             let (a, b) = (self.expr(&ty, Typing::Explicit), self.argument(&ty));
             let name = self.scope.declare(&ty, Access::Read, Kind::Value);
-            return format!("let {name};\nif {condition} {{ {name} = {a}; }} else {{ {name} = {b}; }}\n");
+            return format!(
+                "let {name};\nif {condition} {{ {name} = {a}; }} else {{ {name} = {b}; }}\n"
+            );
         }
         let (annotation, typing) =
             self.pick(&[(format!(": {ty}"), Typing::Inferred), (String::new(), Typing::Explicit)]);
@@ -75,7 +79,11 @@ impl Generator<'_> {
         let mut name = self.scope.declare(&ty, access, Kind::Value);
         let last = self.scope.locals.len() - 1;
         let other = self.rng.usize(..=last);
-        if self.depth > 1 && other < last && self.scope.locals[other].access == Access::Write && self.percent(40) {
+        if self.depth > 1
+            && other < last
+            && self.scope.locals[other].access == Access::Write
+            && self.percent(40)
+        {
             self.scope.limit(other, Access::None);
             name.clone_from(&self.scope.locals[other].name);
             self.scope.locals[last].name.clone_from(&name);
@@ -124,7 +132,11 @@ impl Generator<'_> {
                 this.scope.limit(place.root, Access::Read);
             }
             let is_tame = this.is_tame(ty, operator);
-            let operator = if is_tame && matches!(operator, "+" | "-" | "*") && this.percent(75) { "^" } else { operator };
+            let operator = if is_tame && matches!(operator, "+" | "-" | "*") && this.percent(75) {
+                "^"
+            } else {
+                operator
+            };
             let value = this.right_operand(ty, operator, Typing::Inferred, is_tame);
             Some(format!("{target} {operator}= {};\n", bare(&value)))
         })
@@ -148,12 +160,18 @@ impl Generator<'_> {
     /// A block that works through a reference.
     fn borrowing_block(&mut self) -> Option<String> {
         self.scoped(|this| {
-            let (first, access) = (this.scope.locals.len(), this.pick(&[Access::Read, Access::Write, Access::Write]));
+            let (first, access) =
+                (this.scope.locals.len(), this.pick(&[Access::Read, Access::Write, Access::Write]));
             let place = this.place(access, |_| true)?;
             let keyword = if access == Access::Write { "mut " } else { "" };
             let mut value = match place.ty {
                 Ty::Slice(..) => this.borrow(&place, access),
-                _ if this.percent(20) => format!("&{keyword}{}", this.rvalue(&place.ty)),
+                _ if this.percent(25) => {
+                    let part = this.projection(&place.ty, access).filter(|_| this.percent(60));
+                    // Only a field or a built-in index makes a temporary last as long as the `let`.
+                    let part = part.filter(|part| place.ty != U8 || !part.ends_with(']'));
+                    format!("&{keyword}{}", part.unwrap_or_else(|| this.rvalue(&place.ty)))
+                }
                 _ => this.borrow(&place, access),
             };
             let (mut other, mut ty) = (None, place.ty);
@@ -168,12 +186,23 @@ impl Generator<'_> {
             if let Ty::Array(element, len) = &ty
                 && this.percent(50)
             {
-                ty = Ty::Slice(element.clone(), *len);
+                let skipped = if other.is_none() && *len > 1 && value.starts_with("&mut v") {
+                    this.rng.usize(..2)
+                } else {
+                    0
+                };
+                if skipped > 0 {
+                    value = format!("{value}[{skipped}..]");
+                }
+                ty = Ty::Slice(element.clone(), len - skipped);
             }
             let binding = if other.is_some() { "let mut" } else { "let" };
             let name = this.scope.declare(&ty, access, Kind::Reference(other));
             let (stmt, block) = (this.stmts(1), this.block(first, None));
-            Some(format!("{{\n{binding} {name}: &{keyword}{ty} = {value};\n{stmt}{}\n", &block[2..]))
+            Some(format!(
+                "{{\n{binding} {name}: &{keyword}{ty} = {value};\n{stmt}{}\n",
+                &block[2..]
+            ))
         })
     }
 
