@@ -24,7 +24,7 @@ Each seed gives one function. The defaults are seed 0, 100 functions and both pr
 With --seed alone, the count is 1.";
 
 /// How many functions share a run of rustc.
-const PER_BUILD: usize = 2 * PER_KERNEL;
+const PER_BUILD: usize = 4 * PER_KERNEL;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 

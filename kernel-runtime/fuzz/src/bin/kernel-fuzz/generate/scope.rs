@@ -61,9 +61,13 @@ impl Scope {
     }
 
     pub fn limit(&mut self, local: usize, most: Access) {
-        let access = &mut self.locals[local].access;
+        let Local { access, kind, .. } = &mut self.locals[local];
         if *access > most {
             *access = most;
+        }
+        // What a reference leads to may be borrowed or matched, so it must go on leading there.
+        if let (Kind::Reference(other), Access::None | Access::Read) = (kind, most) {
+            *other = None;
         }
     }
 

@@ -111,7 +111,7 @@ impl Generator<'_> {
 
     fn assignment(&mut self) -> Option<String> {
         let retargets = self.scope.locals.iter().filter_map(|local| match &local.kind {
-            Kind::Reference(Some(other)) if local.access > Access::None => {
+            Kind::Reference(Some(other)) => {
                 Some(format!("{} = {other};\n", local.name))
             }
             _ => None,
