@@ -23,5 +23,6 @@ mod operators;
 mod panics;
 mod patterns;
 mod references;
+mod regressions;
 
 kernel_emulator::also_on_emulator!();

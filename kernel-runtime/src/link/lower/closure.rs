@@ -17,9 +17,12 @@ impl Body<'_> {
         let (captured, constants): (Vec<_>, Vec<_>) =
             outer.partition(|(_, value)| matches!(value.form, Form::Place { .. }));
         if !self.linker.closures.contains_key(&id) {
+            // A closure that is returned cannot borrow this frame, so it has consumed what it uses.
+            let is_returned = self.linker.types.contains(&self.result, &|part| *part == ty);
             let mut body =
                 Body::new(self.linker, self.holes, self.caller, closure.function.location);
             body.locals.extend(constants);
+            body.captures = captured.len();
             for (name, value) in &captured {
                 let (_, place) = body.variable(Some(name), &value.ty);
                 body.locals.insert(name, Value { stable: value.stable, ..place });
@@ -31,8 +34,9 @@ impl Body<'_> {
                 // writes or borrows. A copy also outlives its frame, as a moved value must.
                 let is_large =
                     body.linker.types.contains(&value.ty, &|ty| matches!(ty, Type::Array(..)));
-                let borrows =
-                    !closure.moves && (body.out.variables[variable].addressed || is_large);
+                let is_own = matches!(value.form, Form::Place { root: Some(root), .. } if root >= self.captures);
+                let moves = closure.moves || is_returned && is_own;
+                let borrows = !moves && (body.out.variables[variable].addressed || is_large);
                 let star = if borrows { "*" } else { "" };
                 prologue.push(format!("{}& {name} = {star}captures->{name};", body.cpp(&value.ty)));
                 let ty = if borrows { value.ty.clone().reference() } else { value.ty.clone() };

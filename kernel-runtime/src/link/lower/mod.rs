@@ -49,6 +49,8 @@ struct Body<'a> {
     result: Type,
     out: Output,
     locals: HashMap<Name, Value>,
+    /// How many of the first variables are a closure's captures.
+    captures: usize,
     /// For each enclosing labelled block: its name in the template and in C++, and whether a jump reaches it.
     labels: Vec<(Name, String, bool)>,
     /// For each enclosing loop, whether a `break` leaves it.
@@ -73,6 +75,7 @@ impl<'a> Body<'a> {
             result: Type::Unit,
             out: Output::new(location),
             locals: HashMap::new(),
+            captures: 0,
             labels: Vec::new(),
             loops: Vec::new(),
             effects: 0,
