@@ -110,13 +110,11 @@ impl Generator<'_> {
     }
 
     fn assignment(&mut self) -> Option<String> {
-        let retargets = self.scope.locals.iter().filter_map(|local| match &local.kind {
-            Kind::Reference(Some(other)) => {
-                Some(format!("{} = {other};\n", local.name))
-            }
+        let mut retargets = self.scope.locals.iter().filter_map(|local| match &local.kind {
+            Kind::Reference(Some(other)) => Some(format!("{} = {other};\n", local.name)),
             _ => None,
         });
-        if let Some(retarget) = retargets.last().filter(|_| self.percent(35)) {
+        if let Some(retarget) = retargets.next_back().filter(|_| self.percent(35)) {
             return Some(retarget);
         } else if self.percent(12) {
             return self.destructuring_assignment();
