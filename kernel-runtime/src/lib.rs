@@ -42,10 +42,12 @@ pub use device::Device;
 pub use error::{Error, ErrorKind, KernelPanic, Result};
 pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, find_kernel, kernels};
 pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch};
+pub use language::{Atomic, AtomicInteger, AtomicNumber, fence_block, fence_device, fence_system};
 pub use language::{
     DeviceCell, DeviceValue, Dim3, Element, GridStride, ReadSlice, SpecialFunctions, block_dim,
     block_idx, global_idx, grid_dim, grid_stride, thread_idx,
 };
+pub use language::{Number, warp};
 pub use launch::{Arg, Call, Cover, Extent, Grid, KernelParameter, Launch, cover};
 pub use vendor::Unavailable;
 

@@ -1,5 +1,6 @@
 //! What most programs need: `use kernel_runtime::prelude::*;`.
 
+pub use crate::{Atomic, fence_block, fence_device, fence_system, warp};
 pub use crate::{Backend, Buffer, Device, DeviceCell, ReadSlice, SpecialFunctions, cover};
 pub use crate::{block_dim, block_idx, global_idx, grid_dim, grid_stride, thread_idx};
 pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch};

@@ -80,3 +80,6 @@ T wrapping_add(T a, T b) {
 }
 
 }  // namespace __emulator
+
+// The runtime's prelude reads this from a register or the dispatch packet.
+inline unsigned emulator_dynamic_shared_bytes() { return __emulator::thread.shape.shared_bytes; }

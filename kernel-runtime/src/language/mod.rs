@@ -1,12 +1,17 @@
 //! What code inside a kernel can use.
 
+mod atomic;
 mod cell;
 mod library;
+mod number;
 mod position;
 mod special;
 mod value;
+pub mod warp;
 
+pub use atomic::{Atomic, AtomicInteger, AtomicNumber, fence_block, fence_device, fence_system};
 pub use cell::{DeviceCell, Element, ReadSlice};
+pub use number::Number;
 pub use position::{
     Dim3, GridStride, block_dim, block_idx, global_idx, grid_dim, grid_stride, thread_idx,
 };

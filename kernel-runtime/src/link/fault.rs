@@ -21,7 +21,8 @@ pub(crate) struct LaunchTag {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub(crate) struct FaultSink {
-    /// Zero until a thread wins the right to write the record. The host resets it.
+    /// Zero until a thread wins the right to write the record. The upper half tells spinning
+    /// threads to stop, even before that. The host resets both.
     pub claimed: u64,
     /// The device address of the stream's [`FaultRecord`].
     pub record: u64,

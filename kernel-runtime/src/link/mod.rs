@@ -67,9 +67,10 @@ impl Program {
         let mut linker = Linker::reaching(kernel);
         linker.impostor.take().map_or(Ok(()), Err)?;
         let entry = lower::kernel(&mut linker, kernel)?;
-        let Linker { mut types, statics, definitions, sites, texts, payload_words, .. } = linker;
+        let Linker { mut types, statics, definitions, sites, texts, payload_words, needs, .. } =
+            linker;
         let mut text = types.definitions();
-        if !sites.is_empty() {
+        if !sites.is_empty() || needs.reads_atomics {
             text += &format!("typedef rs_Panic<{payload_words}> Panic;\n");
         }
         text.extend([statics, definitions]);

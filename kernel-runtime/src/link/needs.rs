@@ -8,6 +8,8 @@ use super::linker::Linker;
 pub(crate) struct Needs {
     /// Whether its threads may wait for each other.
     pub cooperates: bool,
+    /// Whether its loops may have to notice that another thread has panicked.
+    pub reads_atomics: bool,
 }
 
 impl Needs {
@@ -18,6 +20,7 @@ impl Needs {
     pub(super) fn add(&mut self, need: Need) {
         match need {
             Need::Cooperation => self.cooperates = true,
+            Need::AtomicRead => self.reads_atomics = true,
         }
     }
 }

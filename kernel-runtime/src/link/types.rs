@@ -136,6 +136,16 @@ impl Types {
         }
     }
 
+    /// Whether it is made of numbers alone, with no rule of a user's type to keep.
+    pub fn takes_any_bits(&self, ty: &Type) -> bool {
+        !self.contains(ty, &|part| match part {
+            Type::Scalar(scalar) => matches!(scalar, Scalar::Bool | Scalar::Char),
+            Type::Array(..) => false,
+            Type::Named(id) => !self.facts.rust_name(*id).starts_with('('),
+            _ => true,
+        })
+    }
+
     /// Whether `test` holds for the type or for anything that it holds by value.
     pub fn contains(&self, ty: &Type, test: &dyn Fn(&Type) -> bool) -> bool {
         test(ty)

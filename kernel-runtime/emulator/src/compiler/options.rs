@@ -56,6 +56,8 @@ impl Options {
             }
             Vendor::Hip => {
                 assert!(known.contains(&target), "hipRTC crashes on the unknown target {target:?}");
+                // The family, such as `__GFX9__` for gfx90a.
+                options.flags.push(format!("-D__{}__", target[..target.len() - 2].to_uppercase()));
                 format!("-D__{target}__")
             }
         };

@@ -22,6 +22,8 @@ pub struct Function {
 pub(crate) enum Need {
     /// It may wait for other threads.
     Cooperation,
+    /// It reads an atomic, so a loop round it may be waiting for another thread.
+    AtomicRead,
 }
 
 /// How a function's text is to be treated.

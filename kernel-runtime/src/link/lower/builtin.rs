@@ -65,6 +65,9 @@ impl Body<'_> {
             }
             ("between", [_, _]) => self.between(subject, count(0), count(1)),
             ("discriminant", []) => self.discriminant(subject.peeled(), Scalar::I64),
+            ("takes_any_bits", []) => {
+                Ok(Value::bool(self.linker.types.takes_any_bits(&subject.ty)))
+            }
             ("clone", []) => self.clone_of(&subject),
             _ => self.bug("an operation is unknown"),
         }

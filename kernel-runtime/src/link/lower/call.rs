@@ -1,7 +1,7 @@
 //! Calls.
 
 use super::{Body, Form, Instance, Lowered, Stop, Value};
-use crate::link::describe::{Callee, Fact, Function, Hole, Kind};
+use crate::link::describe::{Callee, Fact, Function, Hole, Kind, Need};
 use crate::link::template::{Access, Expr, HoleId};
 use crate::link::types::Type;
 use std::rc::Rc;
@@ -104,6 +104,7 @@ impl Body<'_> {
             || instance.params.iter().any(|ty| types.contains(ty, &may_point));
         self.effects += usize::from(may_write);
         self.touches_memory |= instance.touches_memory;
+        self.atomic_reads.count += usize::from(instance.reads_atomics);
         self.blames_caller |= instance.blames_caller;
         if instance.panics {
             let unwind = self.unwind();
@@ -145,7 +146,11 @@ impl Body<'_> {
         if ordered {
             self.effects += 1;
             self.touches_memory = true;
-            return Ok(self.evaluate_now(text, &ty));
+            let result = self.evaluate_now(text, &ty);
+            if function.needs.iter().any(|need| matches!(need, Need::AtomicRead)) {
+                self.atomic_reads.add(&result);
+            }
+            return Ok(result);
         }
         Ok(Value::derived(text, ty, &arguments).computed())
     }

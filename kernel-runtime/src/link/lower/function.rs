@@ -19,6 +19,7 @@ pub(in crate::link) struct Instance {
     pub(super) diverges: bool,
     pub(super) blames_caller: bool,
     pub(super) touches_memory: bool,
+    pub(super) reads_atomics: bool,
 }
 
 impl Body<'_> {
@@ -97,6 +98,7 @@ impl Body<'_> {
             diverges: !falls_through && !self.returns,
             blames_caller: self.blames_caller && self.caller.location.is_some(),
             touches_memory: self.touches_memory,
+            reads_atomics: self.atomic_reads.count > 0,
         })
     }
 

@@ -16,6 +16,7 @@ mod operator;
 mod output;
 mod panic;
 mod place;
+mod polling;
 mod stmt;
 mod value;
 
@@ -59,6 +60,7 @@ struct Body<'a> {
     effects: usize,
     /// Whether it reads or writes memory that it was given no pointer to.
     touches_memory: bool,
+    atomic_reads: polling::AtomicReads,
     returns: bool,
     panics: bool,
     /// Whether the caller's location went into a panic, so that other callers need their own copy.
@@ -80,6 +82,7 @@ impl<'a> Body<'a> {
             loops: Vec::new(),
             effects: 0,
             touches_memory: false,
+            atomic_reads: Default::default(),
             returns: false,
             panics: false,
             blames_caller: false,

@@ -24,7 +24,8 @@ impl Body<'_> {
         self.blames_caller = true;
         let location = self.caller.location.unwrap_or(self.out.location);
         self.linker.sites.push(Site { location, message });
-        format!("panic.site = {}; {}", self.linker.sites.len(), self.unwind())
+        let (site, warning) = (self.linker.sites.len(), self.warn_pollers());
+        format!("panic.site = {site}; {warning}{}", self.unwind())
     }
 
     fn fail_if(&mut self, failed: &Value, payload: &str, message: Message) -> Lowered<()> {

@@ -21,7 +21,10 @@ impl Body<'_> {
                 let place = self.alias(place)?;
                 self.locals.insert(name, place);
             }
-            Stmt::Expr(expr) => _ = self.expr(expr)?,
+            Stmt::Expr(expr) => {
+                let unused = self.expr(expr)?;
+                self.atomic_reads.discard(&unused);
+            }
             Stmt::If(condition, then, otherwise) => self.branch(condition, then, otherwise)?,
             Stmt::Loop(body) => self.repeatedly("for (;;) {", false, |this| {
                 this.out.line(KEEP_LOOP);
@@ -133,10 +136,12 @@ impl Body<'_> {
         is_left: bool,
         body: impl FnOnce(&mut Self) -> Lowered<()>,
     ) -> Lowered<()> {
+        let start = self.loop_start();
         self.out.line(header);
         self.loops.push(is_left);
         continues(body(self))?;
         self.out.line("}");
+        self.poll_in_loop(start);
         goes_on(self.loops.pop() == Some(true))
     }
 

@@ -32,14 +32,15 @@ template <class T, usize N> struct Array { T at[N ? N : 1]; };
 //> rs_Launch rs_FaultSink rs_FaultRecord
 // These mirror fault.rs.
 struct rs_FaultRecord { u64 kernel, sequence; u32 site, block[3], thread[3], ready; u64 payload[32]; };
-struct rs_FaultSink { u32 claimed, unused; rs_FaultRecord* record; };
+struct rs_FaultSink { u32 claimed, stopping; rs_FaultRecord* record; };
 struct rs_Launch { rs_FaultSink* sink; u64 kernel, sequence; };
 
 //> rs_Panic rs_report
-// A thread's panic, on its way up through the calls. `site` is zero while all is well.
-template <int N> struct rs_Panic { u32 site; u64 payload[N]; };
+// A thread's panic, on its way up through the calls. `site` is zero while all is well, and all
+// ones if the thread leaves because another has panicked.
+template <int N> struct rs_Panic { u32 site; u64 payload[N]; rs_FaultSink* sink; };
 template <int N> RS_INLINE void rs_report(const rs_Launch& launch, const rs_Panic<N>& panic) {
-  if (rs_exchange(&launch.sink->claimed, 1)) return;
+  if (panic.site == ~0u || rs_exchange(&launch.sink->claimed, 1)) return;
   rs_FaultRecord* record = launch.sink->record;
   record->kernel = launch.kernel;
   record->sequence = launch.sequence;

@@ -16,13 +16,21 @@ pub(crate) enum Dialect {
 const COMMON: &[&str] = &[
     include_str!("common.hpp"),
     include_str!("arithmetic.hpp"),
+    include_str!("atomic.hpp"),
+    include_str!("warp.hpp"),
     include_str!("bits.hpp"),
     include_str!("math.hpp"),
     include_str!("memory.hpp"),
 ];
 
-static CUDA: Lazy<Prelude> = Lazy::new(|| Prelude::new(include_str!("cuda.hpp")));
-static HIP: Lazy<Prelude> = Lazy::new(|| Prelude::new(include_str!("hip.hpp")));
+const CUDA_FILES: &[&str] =
+    &[include_str!("cuda.hpp"), include_str!("cuda/atomic.hpp"), include_str!("cuda/warp.hpp")];
+
+const HIP_FILES: &[&str] =
+    &[include_str!("hip.hpp"), include_str!("hip/atomic.hpp"), include_str!("hip/warp.hpp")];
+
+static CUDA: Lazy<Prelude> = Lazy::new(|| Prelude::new(CUDA_FILES));
+static HIP: Lazy<Prelude> = Lazy::new(|| Prelude::new(HIP_FILES));
 
 /// The part of the prelude that `text` needs.
 pub(super) fn for_text(dialect: Dialect, text: &str) -> String {
@@ -43,9 +51,9 @@ struct Prelude {
 }
 
 impl Prelude {
-    fn new(vendor: &'static str) -> Self {
+    fn new(vendor: &[&'static str]) -> Self {
         let mut prelude = Self::default();
-        for file in [vendor].iter().chain(COMMON) {
+        for file in vendor.iter().chain(COMMON) {
             let mut text = &mut prelude.always;
             for line in file.lines() {
                 if let Some(names) = line.strip_prefix("//>") {

@@ -1,0 +1,31 @@
+//! Fences, which order a thread's accesses to memory as other threads see them.
+
+use kernel_macros::gpu_library;
+use std::sync::atomic::{Ordering, fence};
+
+macro_rules! fences {
+    ($($(#[$doc:meta])* $visibility:vis fn $name:ident = $cpp:literal, $ordering:ident;)*) => {$(
+        $(#[$doc])*
+        #[gpu_library(real)]
+        #[inline]
+        #[track_caller]
+        #[cpp_ordered($cpp)]
+        $visibility fn $name() {
+            fence(Ordering::$ordering);
+        }
+    )*};
+}
+
+fences! {
+    /// As [`fence_device`], for the threads of this block only.
+    pub fn fence_block = "rs_fence_block()", SeqCst;
+    /// Makes every thread of the device see this thread's earlier accesses before its later ones.
+    ///
+    /// It is sequentially consistent, and waits for no thread. To publish data, write it, fence,
+    /// and store to an [`Atomic`](super::Atomic). To receive it, load that atomic, fence, and read.
+    pub fn fence_device = "rs_fence_device()", SeqCst;
+    /// As [`fence_device`], for the host and other devices too.
+    pub fn fence_system = "rs_fence_system()", SeqCst;
+    pub(super) fn acquire = "rs_acquire()", Acquire;
+    pub(super) fn release = "rs_release()", Release;
+}

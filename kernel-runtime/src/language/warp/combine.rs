@@ -1,0 +1,165 @@
+//! Reductions and scans. A complete part takes the short way, and the others step round the gaps.
+
+use super::Part;
+use super::leaves::{self, BY_XOR, FROM_BELOW, MAX, MIN, SUM};
+use super::leaves::{
+    has_hardware_reduction, lanes_around, own_lane, reduce_in_hardware, warp_size,
+};
+use crate::{DeviceValue, Number};
+use kernel_macros::gpu_library;
+
+#[gpu_library(real)]
+impl Part {
+    /// As [`reduce`](super::reduce).
+    #[inline(always)]
+    #[track_caller]
+    pub fn reduce<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
+        self.butterfly(value, |own, other, own_is_first| {
+            let (first, second) = if own_is_first { (own, other) } else { (other, own) };
+            combine(first, second)
+        })
+    }
+
+    /// As [`sum`](super::sum).
+    #[inline(always)]
+    #[track_caller]
+    pub fn sum<T: Number>(self, value: T) -> T {
+        self.reduce_numbers(value, SUM, |own: T, other, _| own.plus(other))
+    }
+
+    /// As [`min`](super::min).
+    #[inline(always)]
+    #[track_caller]
+    pub fn min<T: Number>(self, value: T) -> T {
+        self.reduce_numbers(value, MIN, |own: T, other, _| own.lesser(other))
+    }
+
+    /// As [`max`](super::max).
+    #[inline(always)]
+    #[track_caller]
+    pub fn max<T: Number>(self, value: T) -> T {
+        self.reduce_numbers(value, MAX, |own: T, other, _| own.greater(other))
+    }
+
+    /// As [`inclusive_scan`](super::inclusive_scan).
+    #[inline(always)]
+    #[track_caller]
+    pub fn inclusive_scan<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
+        self.scan(self.present(), value, combine)
+    }
+
+    /// As [`exclusive_scan`](super::exclusive_scan).
+    #[inline(always)]
+    #[track_caller]
+    pub fn exclusive_scan<T: DeviceValue>(
+        self,
+        value: T,
+        initial: T,
+        combine: impl Fn(T, T) -> T,
+    ) -> T {
+        match self.scan_of_earlier(value, |first, second| combine(first, second)) {
+            Some(earlier) => combine(initial, earlier),
+            None => initial,
+        }
+    }
+
+    /// As [`inclusive_sum`](super::inclusive_sum).
+    #[inline(always)]
+    #[track_caller]
+    pub fn inclusive_sum<T: Number>(self, value: T) -> T {
+        self.inclusive_scan(value, T::plus)
+    }
+
+    /// As [`exclusive_sum`](super::exclusive_sum).
+    #[inline(always)]
+    #[track_caller]
+    pub fn exclusive_sum<T: Number>(self, value: T) -> T {
+        self.scan_of_earlier(value, T::plus).unwrap_or(T::zero())
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn reduce_numbers<T: Number>(
+        self,
+        value: T,
+        operation: u32,
+        combine: impl Fn(T, T, bool) -> T,
+    ) -> T {
+        // The instruction takes the parts of a warp one after another, which is no gain.
+        if has_hardware_reduction(value) & (self.width() == warp_size()) {
+            return reduce_in_hardware(value, operation);
+        }
+        self.butterfly(value, combine)
+    }
+
+    /// After each step, every lane holds the result of its group of twice that many lanes.
+    #[inline(always)]
+    #[track_caller]
+    fn butterfly<T: DeviceValue>(self, mut value: T, combine: impl Fn(T, T, bool) -> T) -> T {
+        let (present, lanes, lane) = (self.present(), self.lanes(), own_lane());
+        if present == lanes {
+            for level in 0..self.levels {
+                let step = 1_u32.wrapping_shl(level);
+                let other =
+                    leaves::fetch(self.width(), lanes, value, BY_XOR, step, lane ^ step, true);
+                value = combine(value, other, lane & step == 0);
+            }
+        } else {
+            for level in 0..self.levels {
+                let step = 1_u32.wrapping_shl(level);
+                let siblings = present & lanes_around(lane ^ step, step);
+                let other = self.read(value, last(siblings), siblings != 0);
+                if siblings != 0 {
+                    value = combine(value, other, lane & step == 0);
+                }
+            }
+        }
+        value
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn scan<T: DeviceValue>(self, present: u64, mut value: T, combine: impl Fn(T, T) -> T) -> T {
+        let (lanes, lane) = (self.lanes(), own_lane());
+        if present == lanes {
+            for level in 0..self.levels {
+                let step = 1_u32.wrapping_shl(level);
+                let (source, exists) = (lane.wrapping_sub(step), self.rank() >= step);
+                let earlier =
+                    leaves::fetch(self.width(), lanes, value, FROM_BELOW, step, source, exists);
+                if exists {
+                    value = combine(earlier, value);
+                }
+            }
+        } else {
+            // The last lane of each group holds its total, which the next group takes up.
+            for level in 0..self.levels {
+                let step = 1_u32.wrapping_shl(level);
+                let before = present & lanes_around(lane & !step, step);
+                let exists = (lane & step != 0) & (before != 0);
+                let earlier = self.read(value, last(before), exists);
+                if exists {
+                    value = combine(earlier, value);
+                }
+            }
+        }
+        value
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn scan_of_earlier<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> Option<T> {
+        let present = self.present();
+        let before = present & !u64::MAX.wrapping_shl(own_lane());
+        let earlier = self.read(self.scan(present, value, combine), last(before), before != 0);
+        if before != 0 { Some(earlier) } else { None }
+    }
+}
+
+/// The highest lane in a mask, or any number if it is empty.
+#[gpu_library(real)]
+#[inline]
+#[cpp("rs_last_lane($1)")]
+fn last(lanes: u64) -> u32 {
+    lanes.leading_zeros() ^ 63
+}

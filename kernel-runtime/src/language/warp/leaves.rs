@@ -1,0 +1,137 @@
+//! The few operations that each backend does in its own way. Lanes are numbered within the warp.
+//!
+//! The CPU meets by `width`, and a GPU by the mask `lanes`.
+
+use super::on_cpu;
+use crate::DeviceValue;
+use crate::backend::cpu;
+use kernel_macros::gpu_library;
+
+// How a shuffle finds its source. NVIDIA has an instruction for each, which takes a constant.
+pub const BY_NUMBER: u32 = 0;
+pub const BY_XOR: u32 = 1;
+pub const FROM_BELOW: u32 = 2;
+
+// What `reduce_in_hardware` computes.
+pub const SUM: u32 = 0;
+pub const MIN: u32 = 1;
+pub const MAX: u32 = 2;
+
+#[gpu_library(real)]
+#[inline]
+#[track_caller]
+#[cpp("rs_warp_size")]
+pub fn warp_size() -> u32 {
+    cpu::warp_size() as u32
+}
+
+#[gpu_library(real)]
+#[inline]
+#[track_caller]
+#[cpp("(rs_lane() % rs_warp_size)")]
+pub fn own_lane() -> u32 {
+    cpu::lane() as u32
+}
+
+#[gpu_library(real)]
+#[inline(always)]
+#[track_caller]
+#[cooperates]
+#[cpp_ordered("rs_warp_sync($2)")]
+pub fn wait(width: u32, _lanes: u64) {
+    on_cpu::wait(width);
+}
+
+/// The lanes that have not left.
+#[gpu_library(real)]
+#[inline(always)]
+#[track_caller]
+#[cooperates]
+#[cpp_ordered("rs_ballot($2, true)")]
+pub fn roll_call(width: u32, _lanes: u64) -> u64 {
+    cpu::meet(width as usize, 0).present
+}
+
+#[gpu_library(real)]
+#[inline(always)]
+#[track_caller]
+#[cooperates]
+#[cpp_ordered("rs_ballot($2, $3)")]
+pub fn ayes(width: u32, _lanes: u64, vote: bool) -> u64 {
+    on_cpu::ayes(width, vote)
+}
+
+#[gpu_library(real)]
+#[inline]
+#[cpp("rs_reduces_in_hardware($1)")]
+pub fn has_hardware_reduction<T>(_: T) -> bool {
+    false
+}
+
+/// Covers the whole warp.
+#[gpu_library(real)]
+#[inline]
+#[cpp_ordered("rs_reduce_in_hardware($1, $2)")]
+pub fn reduce_in_hardware<T>(value: T, _operation: u32) -> T {
+    value
+}
+
+/// The value of the lane `source` if it `is_wanted`, and otherwise the caller's own. `route` and
+/// `step` say the same as `source`.
+#[inline(always)]
+#[track_caller]
+pub fn fetch<T: DeviceValue>(
+    width: u32,
+    _lanes: u64,
+    value: T,
+    _route: u32,
+    _step: u32,
+    source: u32,
+    is_wanted: bool,
+) -> T {
+    on_cpu::fetch(width, value, is_wanted.then_some(source as usize))
+}
+
+/// A lane in diverged code may be paired with one that sends another type, or with none. That is
+/// harmless for numbers. For other types, the lanes first find out who else is in this function.
+#[gpu_library]
+#[cooperates]
+pub fn fetch<T: DeviceValue>(
+    _width: u32,
+    lanes: u64,
+    value: T,
+    route: u32,
+    step: u32,
+    source: u32,
+    is_wanted: bool,
+) -> T {
+    if intrinsic!(takes_any_bits, value) {
+        return shuffle_words(lanes, value, route, step, source, is_wanted);
+    }
+    let peers = lanes_here(lanes);
+    shuffle_words(peers, value, route, step, source, is_wanted & holds(peers, source))
+}
+
+#[gpu_library]
+#[cpp_ordered("rs_lanes_at($1, __COUNTER__)")]
+fn lanes_here(lanes: u64) -> u64;
+
+#[gpu_library]
+#[cpp_ordered("rs_shuffle<$0>($1, $2, $3, $4, $5, $6)")]
+fn shuffle_words<T>(lanes: u64, value: T, route: u32, step: u32, source: u32, is_wanted: bool)
+-> T;
+
+#[gpu_library(real)]
+#[inline]
+#[cpp("((bool)($1 >> ($2 & 63) & 1))")]
+pub fn holds(lanes: u64, lane: u32) -> bool {
+    lanes.wrapping_shr(lane) & 1 == 1
+}
+
+/// The mask of the aligned group of `width` lanes that `lane` is in.
+#[gpu_library(real)]
+#[inline]
+#[cpp("rs_lanes_around($1, $2)")]
+pub fn lanes_around(lane: u32, width: u32) -> u64 {
+    u64::MAX >> (64 - width) << (lane & !(width - 1))
+}
