@@ -120,6 +120,7 @@ fn defaults_and_clones(x: u64) -> u64 {
     pair.clone_from(&Pair::default());
     log.add((copy.first, copy.second));
     log.add(pair.first);
+    log.add(Some(&copy).map(Clone::clone) == Some(Pair::clone(&copy)));
     log.add(Shape::default() == Shape::Dot);
     log.add(Weight::default().0);
     let mut count = x / 2;

@@ -37,3 +37,15 @@ template <class T, class V> RS_INLINE void rs_write_volatile(T* target, V value)
   rs_Words<T> words = rs_bit_cast(rs_Words<T>, (T)value);
   for (usize i = 0; i < words.count; ++i) ((volatile typename rs_Words<T>::Word*)target)[i] = words.at[i];
 }
+
+//> rs_none rs_set_some
+// An `Option` of a reference, one member at a time. Its payload is left unset while it is `None`.
+template <class O> RS_INLINE O rs_none() {
+  O option;
+  option.tag = 0;
+  return option;
+}
+template <class O, class R> RS_INLINE void rs_set_some(O* option, R reference) {
+  auto& [tag, payload] = *option;
+  tag = 1, payload = reference;
+}

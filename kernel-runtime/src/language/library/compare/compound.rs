@@ -74,6 +74,16 @@ macro_rules! lexicographic {
                 })*
                 Some(Ordering::Equal)
             }
+
+            // The vendors' compilers do not reduce a test of an `Ordering` to these.
+            fn lt(&self, other: &Self) -> bool {
+                $(if self.$index != other.$index { return self.$index < other.$index; })*
+                false
+            }
+
+            fn gt(&self, other: &Self) -> bool {
+                *other < *self
+            }
         }
 
         #[gpu_library]

@@ -37,6 +37,11 @@ fn total_order<T: PartialOrd>(left: &T, right: &T) -> Ordering {
 }
 
 #[gpu_library]
+fn some_order<T: PartialOrd>(left: &T, right: &T) -> Option<Ordering> {
+    Some(total_order(left, right))
+}
+
+#[gpu_library]
 fn clamped<T: Ord + Debug>(value: T, min: T, max: T) -> T {
     assert!(min <= max, "min > max. min = {min:?}, max = {max:?}");
     value.max(min).min(max)
@@ -45,7 +50,7 @@ fn clamped<T: Ord + Debug>(value: T, min: T, max: T) -> T {
 // One impl for every primitive would overlap with those for references. These only pass the
 // generic twins on, so they cost rustc little.
 macro_rules! partially_ordered {
-    ($($type:ty $(where $generic:ident)?),*) => {$(
+    ($order:ident for $($type:ty $(where $generic:ident)?),*) => {$(
         impl $(<$generic>)? PartialEqTwin for $type {
             fn eq_on_gpu(&self, other: &Self) -> Call<bool, impl Describe> {
                 equal::on_gpu(self, other)
@@ -54,7 +59,7 @@ macro_rules! partially_ordered {
 
         impl $(<$generic>)? PartialOrdTwin for $type {
             fn partial_cmp_on_gpu(&self, other: &Self) -> Call<Option<Ordering>, impl Describe> {
-                partial_order::on_gpu(self, other)
+                $order::on_gpu(self, other)
             }
         }
     )*};
@@ -65,7 +70,7 @@ macro_rules! ordered {
         ordered!(@one $more $type $(where $generic)?);
     )*};
     (@one { $($more:tt)* } $type:ty $(where $generic:ident)?) => {
-        partially_ordered!($type $(where $generic)?);
+        partially_ordered!(some_order for $type $(where $generic)?);
 
         impl $(<$generic>)? OrdTwin for $type {
             fn cmp_on_gpu(&self, other: &Self) -> Call<Ordering, impl Describe> {
@@ -77,7 +82,7 @@ macro_rules! ordered {
     };
 }
 
-partially_ordered!(f32, f64);
+partially_ordered!(partial_order for f32, f64);
 ordered!({} for bool, *const T where T, *mut T where T);
 ordered!({
     fn clamp_on_gpu(self, min: Self, max: Self) -> Call<Self, impl Describe> {

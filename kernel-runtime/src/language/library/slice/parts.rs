@@ -5,6 +5,17 @@ use kernel_macros::gpu_library;
 use std::ops::Range;
 use std::slice::SliceIndex;
 
+// Where a whole `Some(reference)` meets a zeroed `None`, NVRTC forgets which memory it points into
+// and how long it is. These two build the `Option` so that it does not.
+#[gpu_library]
+#[cpp("rs_none<$0>()")]
+#[builds(Option<Reference>)]
+fn none<Reference>() -> Option<Reference>;
+
+#[gpu_library]
+#[cpp_ordered("rs_set_some($1, $2)")]
+fn set_some<Reference>(option: &mut Option<Reference>, reference: Reference);
+
 #[gpu_library(SliceTwins)]
 impl<T> [T] {
     #[cpp("$1.len")]
@@ -28,11 +39,19 @@ impl<T> [T] {
     }
 
     fn get<I: SliceIndex<Self>>(&self, index: I) -> Option<&I::Output> {
-        if index.lies_in(self) { Some(index.part_of(self)) } else { None }
+        let mut found = none();
+        if index.lies_in(self) {
+            set_some(&mut found, index.part_of(self));
+        }
+        found
     }
 
     fn get_mut<I: SliceIndex<Self>>(&mut self, index: I) -> Option<&mut I::Output> {
-        if index.lies_in(self) { Some(mutable(index.part_of(self))) } else { None }
+        let mut found = none();
+        if index.lies_in(self) {
+            set_some(&mut found, mutable(index.part_of(self)));
+        }
+        found
     }
 
     unsafe fn get_unchecked<I: SliceIndex<Self>>(&self, index: I) -> &I::Output {
@@ -44,19 +63,19 @@ impl<T> [T] {
     }
 
     fn first(&self) -> Option<&T> {
-        if let [first, ..] = self { Some(first) } else { None }
+        self.get(0)
     }
 
     fn first_mut(&mut self) -> Option<&mut T> {
-        if let [first, ..] = self { Some(first) } else { None }
+        self.get_mut(0)
     }
 
     fn last(&self) -> Option<&T> {
-        if let [.., last] = self { Some(last) } else { None }
+        self.get(self.len().wrapping_sub(1))
     }
 
     fn last_mut(&mut self) -> Option<&mut T> {
-        if let [.., last] = self { Some(last) } else { None }
+        self.get_mut(self.len().wrapping_sub(1))
     }
 
     fn split_first(&self) -> Option<(&T, &[T])> {
