@@ -108,4 +108,15 @@ fn range_bounds(x: u64) -> u64 {
     log.0
 }
 
-agrees_with_rustc!(agree_with_rustc: checked, half_open, open_ended, inclusive, bounded, generic, range_bounds);
+#[gpu_device]
+fn exhausted(x: u64) -> u64 {
+    let mut log = Log(0);
+    let (array, start, _) = sample(x);
+    let mut range = start..=start;
+    range.next();
+    log.add((covers(range.clone()), array.get(range.clone())));
+    log.add(&array[range]);
+    log.0
+}
+
+agrees_with_rustc!(agree_with_rustc: exhausted, checked, half_open, open_ended, inclusive, bounded, generic, range_bounds);

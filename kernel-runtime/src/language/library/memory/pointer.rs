@@ -110,8 +110,9 @@ macro_rules! pointer {
             fn cast<U>(self) -> *$kind U;
         }
 
-        missing_twins!($missing for [T: ?Sized] *$kind T {
-            Self: align_offset_on_gpu byte_offset_from_unsigned_on_gpu drop_in_place_on_gpu expose_provenance_on_gpu
+        missing_twins!($missing: Sized for [T: ?Sized] *$kind T {
+            (self): drop_in_place_on_gpu expose_provenance_on_gpu;
+            (self, _: impl Sized): align_offset_on_gpu byte_offset_from_unsigned_on_gpu
                 map_addr_on_gpu with_addr_on_gpu wrapping_byte_add_on_gpu
                 wrapping_byte_offset_on_gpu wrapping_byte_sub_on_gpu;
         });

@@ -45,7 +45,7 @@ impl<T> [T] {
         len <= self.len() && *suffix == *part(self, self.len() - len, len)
     }
 
-    fn strip_prefix<P: Affix<T> + ?Sized>(&self, prefix: &P) -> Option<& [T]>
+    fn strip_prefix<P: Affix<T> + ?Sized>(&self, prefix: &P) -> Option<&[T]>
     where
         T: PartialEq,
     {
@@ -54,7 +54,7 @@ impl<T> [T] {
         if *front == *prefix { Some(rest) } else { None }
     }
 
-    fn strip_suffix<P: Affix<T> + ?Sized>(&self, suffix: &P) -> Option<& [T]>
+    fn strip_suffix<P: Affix<T> + ?Sized>(&self, suffix: &P) -> Option<&[T]>
     where
         T: PartialEq,
     {

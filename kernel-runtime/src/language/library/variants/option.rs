@@ -14,8 +14,8 @@ enum Option<T> {
 }
 
 missing_twins!(MissingOptionTwins for [T] Option<T> {
-    std::pin::Pin<&Self>: as_pin_ref_on_gpu;
-    std::pin::Pin<&mut Self>: as_pin_mut_on_gpu;
+    (self: std::pin::Pin<&Self>): as_pin_ref_on_gpu;
+    (self: std::pin::Pin<&mut Self>): as_pin_mut_on_gpu;
 });
 
 #[gpu_library(OptionTwins)]
