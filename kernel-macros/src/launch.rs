@@ -9,6 +9,7 @@ use syn::spanned::Spanned;
 use syn::{Error, Expr, ExprPath, Result, Token};
 
 const USAGE: &str = "write `launch!(kernel, grid, block, (arguments))`";
+const OPTIONS: [&str; 2] = ["device", "shared_bytes"];
 
 pub fn launch(input: TokenStream) -> Result<TokenStream> {
     let parts = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(input)?;
@@ -19,7 +20,8 @@ pub fn launch(input: TokenStream) -> Result<TokenStream> {
     let kernel = kernel_path(next("kernel")?)?;
     let (grid, block) = (next("grid")?, next("block")?);
     let arguments = call_arguments(next("arguments")?)?;
-    let device = match device_option(parts)? {
+    let [device, shared_bytes] = options(parts)?;
+    let device = match device {
         Some(device) => {
             // Coercion makes a `&Device` of a device, or of a reference to one.
             let borrowed = quote_spanned!(ours_at(device)=> &(#device));
@@ -30,6 +32,13 @@ pub fn launch(input: TokenStream) -> Result<TokenStream> {
     };
     let grid = quote_spanned!(grid.span()=> <_ as ::kernel_runtime::Grid>::size(#grid));
     let block = quote_spanned!(block.span()=> <_ as ::kernel_runtime::Extent>::axes(#block));
+    let shared_bytes = match shared_bytes {
+        Some(bytes) => {
+            quote!(::core::option::Option::Some(::core::convert::identity::<usize>(#bytes)))
+        }
+        None => quote!(::core::option::Option::None),
+    };
+    let block = quote!(::kernel_runtime::BlockSize::new(#block, #shared_bytes));
     let launch = quote_spanned!(kernel.span()=> <_ as ::kernel_runtime::Launch>::launch);
     // Were the callee the user's own token, rustc would suggest rewriting from there to the last
     // argument as a plain call, grid and block included.
@@ -78,23 +87,25 @@ fn call_arguments(expression: &Expr) -> Result<TokenStream> {
     }
 }
 
-fn device_option<'a>(options: impl Iterator<Item = &'a Expr>) -> Result<Option<&'a Expr>> {
-    let mut device = None;
-    for option in options {
+/// The value of each of [`OPTIONS`] that is given.
+fn options<'a>(given: impl Iterator<Item = &'a Expr>) -> Result<[Option<&'a Expr>; OPTIONS.len()]> {
+    let mut values = [None; OPTIONS.len()];
+    for option in given {
         let Some((name, value)) = named(option) else {
             let message =
                 "only named options, such as `device = &device`, can follow the arguments";
             return Err(Error::new_spanned(option, message));
         };
-        if name != "device" {
-            let message = format!("`launch!` has no option `{name}`: its only option is `device`");
+        let Some(index) = OPTIONS.iter().position(|known| name == known) else {
+            let known = OPTIONS.join("` and `");
+            let message = format!("`launch!` has no option `{name}`: its options are `{known}`");
             return Err(Error::new_spanned(name, message));
-        }
-        if device.replace(value).is_some() {
-            return Err(Error::new_spanned(name, "`device` is given twice"));
+        };
+        if values[index].replace(value).is_some() {
+            return Err(Error::new_spanned(name, format!("`{name}` is given twice")));
         }
     }
-    Ok(device)
+    Ok(values)
 }
 
 fn named(option: &Expr) -> Option<(&Ident, &Expr)> {

@@ -42,7 +42,7 @@ pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
 /// `&mut Buffer<T>` for `&mut [T]`.
 ///
 /// The kernel runs on its buffers' device. One with no buffers runs on `Device::best()`, unless
-/// `device = &device` follows the arguments.
+/// `device = &device` follows the arguments. `shared_bytes = n` there sizes its `shared!([T])`.
 #[proc_macro]
 pub fn launch(input: TokenStream) -> TokenStream {
     launch::launch(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()

@@ -29,6 +29,8 @@ pub enum ErrorKind {
     KernelLookup,
     /// The grid, the block or the arguments cannot be launched. Nothing ran.
     InvalidLaunch,
+    /// The device lacks something that the kernel needs. See [`Device::supports`](crate::Device::supports).
+    Unsupported,
     /// A buffer does not fit in the device's memory.
     OutOfMemory,
     /// A kernel could not be turned into machine code.

@@ -42,6 +42,9 @@ pub use device::Device;
 pub use error::{Error, ErrorKind, KernelPanic, Result};
 pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, find_kernel, kernels};
 pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch};
+pub use language::block::{
+    SharedElement, sync_threads, sync_threads_all, sync_threads_any, sync_threads_count,
+};
 pub use language::{Atomic, AtomicInteger, AtomicNumber, fence_block, fence_device, fence_system};
 pub use language::{
     DeviceCell, DeviceValue, Dim3, Element, GridStride, ReadSlice, SpecialFunctions, block_dim,
@@ -49,6 +52,7 @@ pub use language::{
 };
 pub use language::{Number, warp};
 pub use launch::{Arg, Call, Cover, Extent, Grid, KernelParameter, Launch, cover};
+pub use launch::{Block, BlockSize, with_shared_bytes};
 pub use vendor::Unavailable;
 
 /// What the macros' expansions refer to. It may change in any release.

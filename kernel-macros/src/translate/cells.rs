@@ -1,7 +1,7 @@
 //! Lets `y[i] += v` work on a slice of cells, by following such slices by name.
 
 use super::Errors;
-use super::body::macro_arguments;
+use super::body::{macro_arguments, shared_array};
 use super::names::{last, private};
 use super::scope::{Scope, same_hygiene};
 use proc_macro2::{Span, TokenStream};
@@ -57,6 +57,13 @@ fn layers(ty: &Type) -> usize {
     if let Type::Array(array) = ungrouped(ty) { 1 + layers(&array.elem) } else { 0 }
 }
 
+fn holds_atomics(ty: &Type) -> bool {
+    match ungrouped(ty) {
+        Type::Array(array) => holds_atomics(&array.elem),
+        other => matches!(other, Type::Path(name) if last(&name.path) == "Atomic"),
+    }
+}
+
 fn cell_slice(ty: &Type) -> Option<usize> {
     let Type::Reference(reference) = ungrouped(ty) else { return None };
     let Type::Slice(slice) = ungrouped(&reference.elem) else { return None };
@@ -103,6 +110,10 @@ impl Rewriter<'_> {
                 let candidates = self.scope.candidates(name);
                 let exact = candidates.last().filter(|candidate| same_hygiene(candidate.1, name));
                 exact.or(candidates.first())?.2.map(Cells::Slice)
+            }
+            Expr::Macro(call) => {
+                let (element, _) = shared_array(&call.mac)?;
+                (!holds_atomics(&element)).then(|| Cells::Slice(layers(&element)))
             }
             Expr::Paren(inner) => self.classify(&inner.expr),
             Expr::Reference(syn::ExprReference { expr: inner, .. })
@@ -317,6 +328,10 @@ impl VisitMut for Rewriter<'_> {
         let mut layers = None;
         if let Some(init) = &mut local.init {
             layers = self.slice_layers(&init.expr);
+            if matches!(&*init.expr, Expr::Macro(call) if shared_array(&call.mac).is_some()) {
+                // Users write `let mut`, since they assign to the elements.
+                local.attrs.push(parse_quote!(#[allow(unused_mut)]));
+            }
             match &*init.expr {
                 _ if layers.is_some() => self.as_cells(&mut init.expr),
                 Expr::MethodCall(call)

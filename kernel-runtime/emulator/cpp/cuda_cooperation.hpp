@@ -2,6 +2,11 @@
 
 #define __shared__ thread_local
 
+namespace __emulator {
+// What a read of PTX's `%dynamic_smem_size` is respelt as.
+inline void read_shared_bytes(unsigned& bytes) { bytes = thread.shape.shared_bytes; }
+}  // namespace __emulator
+
 inline void __syncthreads() { __emulator::barrier(true); }
 inline int __syncthreads_count(int vote) { return __emulator::barrier(vote).ayes; }
 inline int __syncthreads_or(int vote) { return __emulator::barrier(vote).ayes != 0; }

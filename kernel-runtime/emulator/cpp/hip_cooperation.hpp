@@ -2,6 +2,14 @@
 
 #define __builtin_amdgcn_fence(order, ...) __atomic_thread_fence(order)
 
+// Only the packet's `group_segment_size` is filled in, and it leaves `__shared__` variables out.
+inline const void* __builtin_amdgcn_dispatch_ptr() {
+    static unsigned packet[16];
+    packet[7] = __emulator::thread.shape.shared_bytes;
+    return packet;
+}
+inline unsigned __builtin_amdgcn_groupstaticsize() { return 0; }
+
 inline void __builtin_amdgcn_s_barrier() { __emulator::barrier(true); }
 inline void __builtin_amdgcn_s_sleep(int) { __emulator::after_atomic(false); }
 inline void __builtin_amdgcn_wave_barrier() { __emulator::meet_in_lockstep(0); }

@@ -44,7 +44,7 @@ impl Backend {
     /// # Errors
     /// Why the backend cannot be used, where its libraries were looked for, and what to do.
     pub fn devices(self) -> Result<Vec<Device>, Unavailable> {
-        let Some(vendor) = self.vendor() else { return Ok(vec![cpu::device()]) };
+        let Some(vendor) = self.vendor() else { return Ok(vec![cpu::device()?]) };
         let first = vendor.first_ready_gpu()?.ordinal();
         let mut devices = gpu::devices(self, vendor)?.to_vec();
         devices[..=first].rotate_right(1);
@@ -59,7 +59,7 @@ impl Backend {
         }
     }
 
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         self.vendor().map_or("cpu", Vendor::name)
     }
 }

@@ -2,9 +2,9 @@
 
 mod priority;
 
-use crate::backend::{Backend, Engine};
+use crate::backend::{Backend, Engine, cpu};
 use crate::launch::Limits;
-use crate::{Buffer, Result};
+use crate::{Buffer, Error, ErrorKind, Result};
 use bytemuck::Pod;
 use once_cell::sync::OnceCell;
 use std::fmt;
@@ -55,6 +55,25 @@ impl Device {
     /// The number of threads in a warp.
     pub fn warp_size(&self) -> usize {
         self.0.warp_size
+    }
+
+    /// The same backend with warps of `warp_size` threads. The CPU has both 32 and 64, as two
+    /// devices, of which `GPU_KERNEL_CPU_WARP_SIZE` picks the default.
+    ///
+    /// # Errors
+    /// If the backend has no such width. A GPU has only its own.
+    pub fn with_warp_size(&self, warp_size: usize) -> Result<Self> {
+        let (found, widths) = match self.0.engine {
+            Engine::Cpu => (cpu::device_of_width(warp_size), "32 or 64".into()),
+            Engine::Gpu(_) => (
+                (warp_size == self.warp_size()).then(|| self.clone()),
+                self.warp_size().to_string(),
+            ),
+        };
+        found.ok_or_else(|| {
+            let message = format!("{self} has no warps of {warp_size} threads, only of {widths}");
+            Error::new(ErrorKind::InvalidSetting, message)
+        })
     }
 
     /// Copies `values` to a new buffer.

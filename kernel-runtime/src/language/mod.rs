@@ -1,6 +1,7 @@
 //! What code inside a kernel can use.
 
 mod atomic;
+pub mod block;
 mod cell;
 mod library;
 mod number;
@@ -19,6 +20,10 @@ pub use special::SpecialFunctions;
 pub use value::DeviceValue;
 
 pub(crate) mod private {
+    /// What `shared!` expands to.
+    pub mod shared {
+        pub use super::super::block::shared::{array, dynamic};
+    }
     pub use super::cell::access as cell;
     pub use super::library::{attempt, functions, operators, traits, twins};
     pub use super::value::{Encoder, FieldLayout, StructLayout, has_gpu_layout};

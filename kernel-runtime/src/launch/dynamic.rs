@@ -1,6 +1,6 @@
 //! Launches whose arguments are checked at run time, against the kernel's metadata.
 
-use super::{Access, Arguments, Extent, Grid, Piece, refuse, submit};
+use super::{Access, Arguments, Block, Grid, Piece, refuse, submit};
 use crate::kernel::{ParamKind, Shape};
 use crate::{Buffer, Device, DeviceValue, Element, Kernel, Param, Result};
 use std::fmt;
@@ -60,7 +60,7 @@ impl Kernel {
         self,
         device: &Device,
         grid: impl Grid,
-        block: impl Extent,
+        block: impl Block,
         args: &mut [Arg<'_>],
     ) -> Result<()> {
         if self.is_unsafe() {
@@ -81,11 +81,11 @@ impl Kernel {
         self,
         device: &Device,
         grid: impl Grid,
-        block: impl Extent,
+        block: impl Block,
         // It is `&mut` so that two threads cannot launch with one `&mut Buffer`.
         args: &mut [Arg<'_>],
     ) -> Result<()> {
-        submit(self, &Grid::size(grid), &Extent::axes(block), &check(self, args)?, Some(device))
+        submit(self, &Grid::size(grid), &Block::size(block), &check(self, args)?, Some(device))
     }
 }
 

@@ -100,15 +100,17 @@ pub(crate) struct Limits {
     pub grid: [u32; 3],
     /// The most threads that a grid can have along one axis.
     pub axis_threads: u64,
+    pub shared_bytes: usize,
 }
 
 impl Limits {
-    /// NVIDIA's, which the CPU shares, so that what launches in a test launches on a GPU.
+    /// An H100's, which the CPU shares, so that what launches in a test launches on a GPU.
     pub const PORTABLE: Self = Self {
         block_threads: 1024,
         block: [1024, 1024, 64],
         grid: [i32::MAX as u32, 65_535, 65_535],
         axis_threads: u64::MAX,
+        shared_bytes: 227 * 1024,
     };
 }
 
@@ -117,12 +119,19 @@ impl Limits {
 pub(crate) struct Geometry {
     pub grid: [u32; 3],
     pub block: [u32; 3],
+    /// Of each block, static and dynamic together.
+    pub shared_bytes: u32,
 }
 
 impl Geometry {
     /// Gives `None` for an empty grid, or says why the sizes cannot be launched.
     #[inline]
-    pub fn new(grid: &GridSize, block: &Axes, limits: &Limits) -> Result<Option<Self>, String> {
+    pub fn new(
+        grid: &GridSize,
+        block: &Axes,
+        shared_bytes: u32,
+        limits: &Limits,
+    ) -> Result<Option<Self>, String> {
         let block = check_block(block, limits)?;
         let (GridSize::Blocks(sizes) | GridSize::Threads(sizes)) = grid;
         if sizes.iter().any(|&size| size <= 0) {
@@ -144,7 +153,7 @@ impl Geometry {
             }
             checked[axis] = blocks as u32;
         }
-        Ok(Some(Self { grid: checked, block }))
+        Ok(Some(Self { grid: checked, block, shared_bytes }))
     }
 
     pub fn blocks(self) -> u64 {

@@ -1,12 +1,15 @@
 //! Checks a launch, once for every backend, and hands it to its device.
 
 mod arguments;
+mod block;
 mod dynamic;
 mod geometry;
 mod parameter;
+mod support;
 
 pub use arguments::Arguments;
 pub(crate) use arguments::{Access, MAX_BLOCK_BYTES, MAX_PARAMETER_ALIGN, Piece};
+pub use block::{Block, BlockSize, with_shared_bytes};
 pub use dynamic::Arg;
 pub use geometry::{Cover, Extent, Grid, cover};
 pub(crate) use geometry::{Geometry, Limits};
@@ -15,7 +18,7 @@ pub use parameter::KernelParameter;
 use crate::backend::{Engine, cpu};
 use crate::{Device, Error, ErrorKind, Kernel, Result};
 
-use geometry::{Axes, GridSize};
+use geometry::GridSize;
 use std::fmt::Display;
 
 /// A kernel with its arguments, which is what calling a kernel returns. `launch!` runs it.
@@ -42,13 +45,13 @@ impl<A> Call<A> {
 )]
 pub trait Launch {
     #[doc(hidden)]
-    fn launch(grid: GridSize, block: Axes, device: Option<Device>, call: Self) -> Result<()>;
+    fn launch(grid: GridSize, block: BlockSize, device: Option<Device>, call: Self) -> Result<()>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<A> Launch for Call<A> {
     #[inline(always)]
-    fn launch(grid: GridSize, block: Axes, device: Option<Device>, call: Self) -> Result<()> {
+    fn launch(grid: GridSize, block: BlockSize, device: Option<Device>, call: Self) -> Result<()> {
         let mut arguments = Arguments::new();
         (call.send)(&call.values, &mut arguments);
         submit(call.kernel, &grid, &block, &arguments, device.as_ref())
@@ -58,7 +61,7 @@ impl<A> Launch for Call<A> {
 fn submit(
     kernel: Kernel,
     grid: &GridSize,
-    block: &Axes,
+    block: &BlockSize,
     arguments: &Arguments<'_>,
     device: Option<&Device>,
 ) -> Result<()> {
@@ -73,8 +76,9 @@ fn submit(
             ),
         ));
     }
-    let geometry =
-        Geometry::new(grid, block, &device.0.limits).map_err(|why| refuse(kernel, why))?;
+    let shared_bytes = support::shared_bytes(&device, kernel, block.shared_bytes)?;
+    let geometry = Geometry::new(grid, &block.threads, shared_bytes, &device.0.limits)
+        .map_err(|why| refuse(kernel, why))?;
     match (&device.0.engine, geometry) {
         (Engine::Cpu, Some(geometry)) => {
             cpu::launch(kernel, geometry, device.warp_size(), arguments)

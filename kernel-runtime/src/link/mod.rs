@@ -14,7 +14,7 @@ mod template;
 mod types;
 
 pub(crate) use fault::{FaultRecord, FaultSink, LaunchTag};
-pub(crate) use needs::Needs;
+pub(crate) use needs::{Needs, SHARED_ALIGN};
 pub(crate) use prelude::Dialect;
 
 pub(crate) mod private {

@@ -2,14 +2,24 @@
 
 use super::describe::{Function, Need};
 use super::linker::Linker;
+use std::any::TypeId;
+use std::collections::{HashMap, HashSet};
+
+/// Every shared array starts at a multiple of this, which suits the widest loads.
+pub(crate) const SHARED_ALIGN: usize = 16;
 
 /// The sum of the needs of every function that a kernel reaches.
 #[derive(Default)]
 pub(crate) struct Needs {
-    /// Whether its threads may wait for each other.
+    /// Whether its threads may wait for each other, or share memory.
     pub cooperates: bool,
     /// Whether its loops may have to notice that another thread has panicked.
     pub reads_atomics: bool,
+    /// The size of its arrays of fixed length. The dynamic one comes after them.
+    pub static_shared_bytes: usize,
+    pub dynamic_shared_sites: HashSet<TypeId>,
+    /// Where each array of fixed length starts.
+    pub(super) shared_offsets: HashMap<TypeId, usize>,
 }
 
 impl Needs {
@@ -21,6 +31,19 @@ impl Needs {
         match need {
             Need::Cooperation => self.cooperates = true,
             Need::AtomicRead => self.reads_atomics = true,
+            Need::Shared { site, bytes } => {
+                self.cooperates = true;
+                self.shared_offsets.entry(site).or_insert_with(|| {
+                    let start = self.static_shared_bytes;
+                    let padded = bytes.checked_next_multiple_of(SHARED_ALIGN);
+                    self.static_shared_bytes = start.saturating_add(padded.unwrap_or(usize::MAX));
+                    start
+                });
+            }
+            Need::DynamicShared { site } => {
+                self.cooperates = true;
+                self.dynamic_shared_sites.insert(site);
+            }
         }
     }
 }

@@ -53,6 +53,8 @@ impl Walker<'_> {
         let (name, span) = (last(&call.path), call.path.segments[0].ident.span());
         if listed(CONSTANT, name) {
             return self.constant(span, call);
+        } else if name == "shared" {
+            return self.shared(call);
         } else if name == "intrinsic" && self.context.is_library {
             return self.intrinsic(call);
         }

@@ -14,12 +14,14 @@ mod macros;
 mod operator;
 mod pattern;
 mod position;
+mod shared;
 mod unsupported;
 
 pub use expr::too_deep;
 pub use macros::{macro_arguments, quoted};
 pub use operator::is_assignment;
 pub use pattern::for_each_binding;
+pub use shared::shared_array;
 pub use unsupported::reject_host_types;
 
 use super::Errors;

@@ -10,9 +10,12 @@ pub(crate) fn static_limit(vendor: Vendor) -> u32 {
     vendor.pick(48, 64) * 1024
 }
 
-/// The source with Clang's attribute, which is all that hipRTC offers, in the host's terms.
+/// The source in the host's terms, where Clang's attribute and PTX's register mean nothing.
 pub(super) fn respell(source: &str) -> String {
-    source.replace("__attribute__((shared))", "thread_local")
+    source.replace("__attribute__((shared))", "thread_local").replace(
+        r#"asm("mov.u32 %0, %%dynamic_smem_size;" : "=r""#,
+        "(__emulator::read_shared_bytes",
+    )
 }
 
 /// The arrays of no stated length that are declared `extern`.

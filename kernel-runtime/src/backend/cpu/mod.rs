@@ -3,6 +3,7 @@
 mod arguments;
 mod cooperation;
 mod crew;
+mod devices;
 mod job;
 mod memory;
 mod panics;
@@ -12,6 +13,8 @@ mod threads;
 pub use arguments::CpuArguments;
 #[allow(unused_imports)]
 pub(crate) use cooperation::{Meeting, Votes, barrier, meet, pause};
+pub(crate) use cooperation::{dynamic_shared_bytes, shared_array};
+pub(crate) use devices::{device, device_of_width};
 pub(crate) use memory::Memory;
 #[allow(unused_imports)]
 pub(crate) use position::{
@@ -19,12 +22,9 @@ pub(crate) use position::{
 };
 pub use threads::Threads;
 
-use super::Engine;
-use crate::device::DeviceState;
 use crate::launch::{Arguments, Geometry, Limits};
-use crate::{Backend, Device, Kernel, Result};
+use crate::{Kernel, Result};
 use job::Job;
-use once_cell::sync::Lazy;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -33,17 +33,7 @@ const WORTH_SHARING: Duration = Duration::from_micros(50);
 /// So many threads take about that long, however little each does.
 const ALWAYS_SHARED: u128 = 1 << 16;
 
-pub(crate) fn device() -> Device {
-    static STATE: Lazy<DeviceState> = Lazy::new(|| DeviceState {
-        backend: Backend::Cpu,
-        ordinal: 0,
-        name: format!("{} CPU", std::env::consts::ARCH),
-        warp_size: 32,
-        limits: Limits::PORTABLE,
-        engine: Engine::Cpu,
-    });
-    Device(&STATE)
-}
+pub(crate) const MAX_SHARED_BYTES: usize = Limits::PORTABLE.shared_bytes;
 
 pub(crate) fn launch(
     kernel: Kernel,

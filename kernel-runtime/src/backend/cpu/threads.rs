@@ -105,7 +105,8 @@ mod tests {
 
     #[test]
     fn blocks_and_threads_are_counted_past_32_bits() {
-        let geometry = Geometry { grid: [i32::MAX as u32, 4, 1], block: [3, 1, 1] };
+        let geometry =
+            Geometry { grid: [i32::MAX as u32, 4, 1], block: [3, 1, 1], shared_bytes: 0 };
         let (width, seen) = (i32::MAX as usize, RefCell::new(Vec::new()));
         let first = 3 * width as u64 - 1;
         let _inside = position::enter(geometry, 32);

@@ -40,6 +40,7 @@ fn device(backend: Backend, gpu: &'static Gpu) -> Device {
             block: limits.block,
             grid: limits.grid,
             axis_threads: limits.threads_per_dimension,
+            shared_bytes: limits.shared_bytes as usize,
         },
         engine: Engine::Gpu(Context {
             gpu,

@@ -37,6 +37,9 @@ impl Context {
         if geometry.block_threads() > most.into() {
             return Err(self.too_few_registers(kernel, geometry, most));
         }
+        self.gpu.allow_shared_bytes(&loaded.function, geometry.shared_bytes).map_err(|error| {
+            self.failed(&format!("give kernel `{}` its shared memory", kernel.name()), &error)
+        })?;
         lease::with_queue(self, |queue| {
             if arguments.block_bytes() <= SMALL_BLOCK_BYTES {
                 enqueue::<SMALL_BLOCK_BYTES>(queue, loaded, geometry, arguments)
@@ -89,7 +92,15 @@ fn enqueue<const ROOM: usize>(
     queue.submit("launch a kernel", |stream| {
         // SAFETY: the function, the queue and the buffers are of one GPU, and the block is laid
         // out as the kernel's parameters. Each buffer waits for this queue before it is freed.
-        unsafe { stream.launch(&loaded.function, geometry.grid, geometry.block, 0, block) }
+        unsafe {
+            stream.launch(
+                &loaded.function,
+                geometry.grid,
+                geometry.block,
+                geometry.shared_bytes,
+                block,
+            )
+        }
     })?;
     for (storage, _) in arguments.buffers().filter(|&(_, access)| access == Access::Write) {
         storage.on_gpu().mark_written(sequence);

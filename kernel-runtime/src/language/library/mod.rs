@@ -18,6 +18,7 @@
 //!
 //! `#[cooperates]` marks a function that may wait for other threads, so that the CPU runs a kernel
 //! that reaches it as coroutines. `#[needs(Need::…)]` states anything else that it asks of a device.
+//! If that is shared memory, `$S` in a leaf is its offset in `rs_shared`, and `$B` its size.
 //!
 //! Since only twins are compiled, a body may call any method that has one, whatever its bounds.
 

@@ -18,12 +18,23 @@ pub struct Function {
 
 /// What a function of the library asks of any kernel that reaches it.
 #[derive(Clone, Copy)]
-#[allow(dead_code)]
 pub(crate) enum Need {
     /// It may wait for other threads.
     Cooperation,
     /// It reads an atomic, so a loop round it may be waiting for another thread.
     AtomicRead,
+    /// An array in shared memory. Functions that name the same site get the same array.
+    Shared { site: TypeId, bytes: usize },
+    /// The array in shared memory that the launch sizes.
+    DynamicShared { site: TypeId },
+}
+
+impl Need {
+    /// An array of `T`, whose site is a closure that gives its length.
+    pub fn shared_array<T, Site: Fn() -> usize + Copy>() -> Self {
+        let bytes = size_of::<T>().saturating_mul(conjure::<Site>()());
+        Self::Shared { site: typeid::of::<Site>(), bytes }
+    }
 }
 
 /// How a function's text is to be treated.
@@ -52,7 +63,6 @@ impl Function {
     }
 
     /// What `#[needs(…)]` and `#[cooperates]` expand to.
-    #[allow(dead_code)]
     pub(crate) fn needs(mut self, need: Need) -> Self {
         self.needs.push(need);
         self

@@ -139,6 +139,8 @@ impl Body<'_> {
             match digit.parse::<usize>() {
                 Ok(0) => text += &self.cpp(&ty),
                 Ok(index) if index <= arguments.len() => text += &arguments[index - 1].text,
+                _ if digit == "S" => text += &self.shared_offset(function)?.to_string(),
+                _ if digit == "B" => text += &self.shared_bytes(function)?.to_string(),
                 _ => return self.bug("a leaf names an argument that it lacks"),
             }
             text += rest;

@@ -17,6 +17,7 @@ mod output;
 mod panic;
 mod place;
 mod polling;
+mod shared;
 mod stmt;
 mod value;
 

@@ -21,13 +21,22 @@ const COMMON: &[&str] = &[
     include_str!("bits.hpp"),
     include_str!("math.hpp"),
     include_str!("memory.hpp"),
+    include_str!("block.hpp"),
 ];
 
-const CUDA_FILES: &[&str] =
-    &[include_str!("cuda.hpp"), include_str!("cuda/atomic.hpp"), include_str!("cuda/warp.hpp")];
+const CUDA_FILES: &[&str] = &[
+    include_str!("cuda.hpp"),
+    include_str!("cuda/atomic.hpp"),
+    include_str!("cuda/warp.hpp"),
+    include_str!("cuda/block.hpp"),
+];
 
-const HIP_FILES: &[&str] =
-    &[include_str!("hip.hpp"), include_str!("hip/atomic.hpp"), include_str!("hip/warp.hpp")];
+const HIP_FILES: &[&str] = &[
+    include_str!("hip.hpp"),
+    include_str!("hip/atomic.hpp"),
+    include_str!("hip/warp.hpp"),
+    include_str!("hip/block.hpp"),
+];
 
 static CUDA: Lazy<Prelude> = Lazy::new(|| Prelude::new(CUDA_FILES));
 static HIP: Lazy<Prelude> = Lazy::new(|| Prelude::new(HIP_FILES));

@@ -45,7 +45,8 @@ impl<'a> Block<'a> {
         let index = |n| [n % width, n / width % height, n / width / height];
         let threads: Vec<_> =
             (0..width * height * depth).map(|n| Thread { index: index(n), fiber: None }).collect();
-        let board = Board::new(threads.len());
+        let fixed = job.kernel.needs().static_shared_bytes;
+        let board = Board::new(threads.len(), job.geometry.shared_bytes as usize - fixed);
         let schedule = Schedule { job, index: [0; 3], threads, warps: Vec::new(), in_favour: 0 };
         Self { board, schedule }
     }
@@ -59,6 +60,7 @@ impl<'a> Block<'a> {
             let live = first_lanes(lanes.len());
             Warp { live, ready: live, ..Warp::default() }
         }));
+        self.board.arrays.reset();
         self.board.seats.iter().for_each(|seat| seat.polls.set(0));
     }
 

@@ -1,5 +1,6 @@
 //! What the threads of a running block and their scheduler both see.
 
+use super::shared::Arrays;
 use std::cell::Cell;
 use std::ptr;
 
@@ -29,6 +30,8 @@ pub(super) struct Board {
     /// Of the last barrier.
     pub votes: Cell<Votes>,
     pub seats: Box<[Seat]>,
+    pub arrays: Arrays,
+    pub dynamic_shared_bytes: usize,
 }
 
 thread_local! {
@@ -36,9 +39,15 @@ thread_local! {
 }
 
 impl Board {
-    pub fn new(threads: usize) -> Self {
+    pub fn new(threads: usize, dynamic_shared_bytes: usize) -> Self {
         let seats = (0..threads).map(|_| Seat::default()).collect();
-        Self { thread: Cell::new(0), votes: Cell::default(), seats }
+        Self {
+            thread: Cell::new(0),
+            votes: Cell::default(),
+            seats,
+            arrays: Arrays::default(),
+            dynamic_shared_bytes,
+        }
     }
 
     #[inline]

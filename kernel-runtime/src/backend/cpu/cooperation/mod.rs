@@ -10,12 +10,14 @@ mod block;
 mod board;
 mod fiber;
 mod residents;
+mod shared;
 mod stacks;
 mod warp;
 
 pub(crate) use board::Votes;
 pub(super) use fiber::finish_thread;
 pub(super) use residents::run_blocks;
+pub(crate) use shared::shared_array;
 
 use fiber::Wait;
 
@@ -78,6 +80,13 @@ pub(crate) fn pause() {
     if polls == 0 {
         fiber::suspend(Wait::Pause);
     }
+}
+
+/// The size of `shared!([T])` in this launch.
+#[inline]
+#[track_caller]
+pub(crate) fn dynamic_shared_bytes() -> usize {
+    board::with(|board| board.dynamic_shared_bytes)
 }
 
 #[cold]

@@ -1,0 +1,65 @@
+//! Whether a device can run a kernel at all, and with how much shared memory.
+
+use super::refuse;
+use crate::link::Needs;
+use crate::{Device, Error, ErrorKind, Kernel, Result};
+
+impl Device {
+    /// Says whether the device has all that `kernel` needs, without compiling it.
+    ///
+    /// # Errors
+    /// Of the kind [`ErrorKind::Unsupported`], with what is lacking. A launch gives the same.
+    pub fn supports(&self, kernel: Kernel) -> Result<()> {
+        obstacle(self, kernel.needs()).map_or(Ok(()), |why| {
+            let message = format!("kernel `{}` cannot run on {self}: {why}", kernel.name());
+            Err(Error::new(ErrorKind::Unsupported, message))
+        })
+    }
+
+    /// The most shared memory that a block can have, static and dynamic together.
+    pub fn max_shared_bytes(&self) -> usize {
+        self.0.limits.shared_bytes
+    }
+}
+
+fn obstacle(device: &Device, needs: &Needs) -> Option<String> {
+    let (bytes, most) = (needs.static_shared_bytes, device.max_shared_bytes());
+    if bytes > most {
+        return Some(format!(
+            "its `shared!` arrays take {bytes} bytes, and the limit is {most}: make them smaller"
+        ));
+    }
+    let sites = needs.dynamic_shared_sites.len();
+    (sites > 1).then(|| {
+        format!(
+            "it has {sites} uses of `shared!([T])`, and a launch can size only one: \
+             give the others a length, or divide one with `split_at`"
+        )
+    })
+}
+
+/// Checks that the launch can have `dynamic` bytes, and gives all the shared memory of a block.
+#[inline]
+pub(super) fn shared_bytes(device: &Device, kernel: Kernel, dynamic: Option<usize>) -> Result<u32> {
+    device.supports(kernel)?;
+    let needs = kernel.needs();
+    if dynamic.is_none() && !needs.dynamic_shared_sites.is_empty() {
+        return Err(refuse(
+            kernel,
+            "its `shared!([T])` has no size: add `shared_bytes = n` to `launch!`, \
+             or pass `with_shared_bytes(block, n)` to `Kernel::launch`",
+        ));
+    }
+    let (fixed, dynamic) = (needs.static_shared_bytes, dynamic.unwrap_or(0));
+    let most = device.max_shared_bytes();
+    if dynamic > most - fixed {
+        return Err(refuse(
+            kernel,
+            format_args!(
+                "it has {fixed} bytes of static shared memory and was given {dynamic} of dynamic, \
+                 and the limit for both on {device} is {most}"
+            ),
+        ));
+    }
+    Ok((fixed + dynamic) as u32)
+}

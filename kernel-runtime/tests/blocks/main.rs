@@ -1,0 +1,10 @@
+//! The threads of a block: shared memory, barriers, reductions and scans.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod barriers;
+mod limits;
+mod shared;
+
+kernel_emulator::also_on_emulator!();
