@@ -1,6 +1,8 @@
 //! Every example's kernels compile with NVRTC and hipRTC.
 #![allow(dead_code, reason = "the examples are here for their kernels")]
 
+#[path = "../mandelbrot.rs"]
+mod mandelbrot;
 #[path = "../saxpy.rs"]
 mod saxpy;
 
