@@ -19,8 +19,7 @@ pub fn kernel_item(options: TokenStream, item: TokenStream) -> TokenStream {
                  mark anything else that kernels use with `#[gpu_device]`",
             )
             .into_compile_error(),
-            // rustc reports the syntax error itself.
-            Err(_) => TokenStream::new(),
+            Err(error) => error.into_compile_error(),
         };
         return quote!(#error #item);
     };

@@ -27,6 +27,10 @@ impl<'b, T: Copy> Window<'_, 'b, T> {
         tail(self.rows.get(*which)?)
     }
 
+    fn first(&self, _key: &u32) -> Option<&T> {
+        Some(&self.rows[0][0])
+    }
+
     fn longer<'c>(&'c self, other: &'c [T]) -> impl Fn(usize) -> &'c T {
         move |index| if other.len() > 2 { &other[index] } else { &self.rows[0][index] }
     }
@@ -61,7 +65,7 @@ fn borrows(seed: u64) -> u64 {
     window.row(&(seed as usize % 3)).map_or(0, |row| row[0])
         + window.longer(&values[1..])(0)
         + rest as u64
-        + seen
+        + seen + window.first(&0).unwrap()
         + spare
 }
 

@@ -20,6 +20,7 @@ mod inference;
 mod lifetimes;
 mod names;
 mod operators;
+mod other_crates;
 mod panics;
 mod patterns;
 mod references;

@@ -77,7 +77,8 @@ fn guards_backtrack(seed: u64) -> u64 {
         }
         _ => 9,
     };
-    found * 10 + tries
+    let overlapping = matches!(seed % 12, (5..) | (8..) if { tries += 100; false });
+    found * 10 + tries + overlapping as u64
 }
 
 #[gpu_device]
@@ -123,6 +124,21 @@ fn sequences(seed: u64) -> u64 {
         rest = others;
     }
     total
+}
+
+#[gpu_device]
+fn last_of<const N: usize>([.., last]: &[[i16; N]; 2]) -> u64 {
+    last[N - 1] as u64
+}
+
+/// Nothing here builds an array of the lengths that the patterns make.
+#[gpu_device]
+fn rests_are_arrays(seed: u64) -> u64 {
+    let [_, tail @ ..] = [seed as i16; 18];
+    match tail {
+        [_, ref short @ ..] if seed % 2 == 0 => last_of(&[*short; 2]),
+        _ => last_of(&[tail; 2]),
+    }
 }
 
 #[gpu_device]
@@ -178,5 +194,5 @@ fn constants(seed: u64) -> u64 {
 
 agrees_with_rustc!(patterns:
     literals_and_ranges, variants, guards_backtrack, default_binding_modes, sequences, irrefutable,
-    constants,
+    constants, rests_are_arrays,
 );

@@ -46,6 +46,7 @@ impl Walker<'_> {
         tail: impl FnOnce(&mut Self, Option<&Expr>) -> Code,
     ) -> Code {
         let outer_asides = std::mem::take(&mut self.asides);
+        self.asides.append(&mut self.after_bindings);
         let Code { cpp, probe } = self.scoped(|this| {
             let tail_macro;
             let (stmts, last) = match block.stmts.split_last() {
@@ -70,7 +71,11 @@ impl Walker<'_> {
 
     fn stmt(&mut self, stmt: &Stmt) -> Code {
         let Code { cpp, probe } = match stmt {
-            Stmt::Local(local) => return self.let_stmt(local),
+            Stmt::Local(local) => {
+                let mut code = self.let_stmt(local);
+                code.probe.extend(self.after_bindings.drain(..));
+                return code;
+            }
             Stmt::Item(item) => return Code { cpp: String::new(), probe: mark_nested(item) },
             Stmt::Expr(expr, _) => self.expr_into(expr, &Destination::Discard),
             Stmt::Macro(call) => {

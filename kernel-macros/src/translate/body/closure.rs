@@ -25,6 +25,7 @@ impl Walker<'_> {
             }
             let pattern = super::pattern::probe(pattern, false);
             bindings.probe.extend(quote!(let #pattern = #slot.get();));
+            bindings.probe.extend(self.after_bindings.drain(..));
         }
         (list.join(", "), bindings)
     }

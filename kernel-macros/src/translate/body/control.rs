@@ -139,6 +139,7 @@ impl Walker<'_> {
                 let line = this.line(arm.fat_arrow_token.spans[0]);
                 let ((test, bindings), guard) =
                     this.test(&arm.pat, &name, arm.guard.as_ref().map(|guard| &*guard.1));
+                let records = std::mem::take(&mut this.after_bindings);
                 let Code { cpp: body, probe } = this.expr_into(&arm.body, destination);
                 // rustc has checked that the last arm takes whatever is left.
                 cpp += &if index + 1 == cases.arms.len()
@@ -150,7 +151,7 @@ impl Walker<'_> {
                     format!("{line}if ({test}) {{\n{bindings}{body}goto {done};\n}}\n")
                 };
                 let (pattern, guard) = (pattern::probe(&arm.pat, true), guard.into_iter());
-                arms.push(quote!(#pattern #(if #guard)* => #probe,));
+                arms.push(quote!(#pattern #(if #guard)* => { #(#records)* #probe }));
             });
         }
         if cases.arms.is_empty() {

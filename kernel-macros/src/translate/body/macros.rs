@@ -76,7 +76,10 @@ impl Walker<'_> {
                     quote_spanned!(span=> match (#subject) { #(#arm)* => true, _ => false });
                 match syn::parse2(cases) {
                     Ok(cases) => self.value(&cases),
-                    Err(_) => self.reject_macro(call),
+                    Err(error) => {
+                        self.errors.0.push(error);
+                        Code::default()
+                    }
                 }
             }
             ("assert", [condition, users @ ..]) => {

@@ -100,6 +100,8 @@ struct Walker<'a> {
     closures: Vec<Enclosing>,
     /// Probe statements that have no place where they arise, and go at the top of their block.
     asides: Vec<TokenStream>,
+    /// Probe statements about names that a pattern has just bound, which go where those are in scope.
+    after_bindings: Vec<TokenStream>,
     /// The twins of the methods that the body calls.
     methods: BTreeSet<String>,
     file: String,
@@ -132,6 +134,7 @@ pub fn walk(
         targets: Vec::new(),
         closures: Vec::new(),
         asides: Vec::new(),
+        after_bindings: Vec::new(),
         methods: BTreeSet::new(),
         file: position::file(span),
         depth: 0,

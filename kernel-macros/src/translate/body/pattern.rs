@@ -16,6 +16,20 @@ use syn::{Expr, Pat, PatIdent, Token};
 /// Or-patterns that bind names multiply out, because a guard is tried for each combination.
 const MOST_ALTERNATIVES: usize = 256;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Failure {
+    Impossible,
+    Possible,
+    /// A guard follows, and runs again for each alternative that matches.
+    Guarded,
+}
+
+impl Failure {
+    fn before(guard: Option<&Expr>) -> Self {
+        if guard.is_some() { Self::Guarded } else { Self::Possible }
+    }
+}
+
 /// One way for a pattern to match.
 #[derive(Clone, Default)]
 struct Alternative {
@@ -104,7 +118,7 @@ impl Walker<'_> {
     /// Statements that bind a pattern that cannot fail.
     pub(super) fn destructure(&mut self, pattern: &Pat, subject: &str) -> String {
         // Only an or-pattern can hold a part that may fail.
-        let alternatives = self.alternatives(pattern, subject.into(), false);
+        let alternatives = self.alternatives(pattern, subject.into(), Failure::Impossible);
         match <[_; 1]>::try_from(alternatives) {
             Ok([only]) => self.declare_all(only.bindings),
             Err(several) => format!("({});\n", self.bind_in_condition(several, None).cpp),
@@ -118,7 +132,7 @@ impl Walker<'_> {
         subject: &str,
         guard: Option<&Expr>,
     ) -> ((String, String), Option<TokenStream>) {
-        let mut alternatives = self.alternatives(pattern, subject.into(), true);
+        let mut alternatives = self.alternatives(pattern, subject.into(), Failure::before(guard));
         if guard.is_none() && alternatives.len() == 1 {
             let Alternative { tests, bindings } = alternatives.remove(0);
             return ((joined("&&", "true", tests), self.declare_all(bindings)), None);
@@ -134,7 +148,7 @@ impl Walker<'_> {
         subject: &str,
         guard: Option<&Expr>,
     ) -> Code {
-        let alternatives = self.alternatives(pattern, subject.into(), true);
+        let alternatives = self.alternatives(pattern, subject.into(), Failure::before(guard));
         self.bind_in_condition(alternatives, guard)
     }
 
@@ -177,18 +191,18 @@ impl Walker<'_> {
         }
     }
 
-    fn alternatives(&mut self, pattern: &Pat, place: String, refutable: bool) -> Vec<Alternative> {
+    fn alternatives(&mut self, pattern: &Pat, place: String, failure: Failure) -> Vec<Alternative> {
         let peeled = format!("$peel({place})");
         let testing = |test| vec![Alternative { tests: vec![test], bindings: Vec::new() }];
         match pattern {
             Pat::Wild(_) | Pat::Rest(_) => vec![Alternative::default()],
             Pat::Paren(syn::PatParen { pat, .. }) | Pat::Type(syn::PatType { pat, .. }) => {
-                self.alternatives(pat, place, refutable)
+                self.alternatives(pat, place, failure)
             }
             Pat::Reference(inner) => {
-                self.alternatives(&inner.pat, format!("(*{place})"), refutable)
+                self.alternatives(&inner.pat, format!("(*{place})"), failure)
             }
-            Pat::Ident(name) if is_path(name, refutable) => {
+            Pat::Ident(name) if is_path(name, failure != Failure::Impossible) => {
                 let path = syn::ExprPath {
                     attrs: Vec::new(),
                     qself: None,
@@ -203,9 +217,15 @@ impl Walker<'_> {
                     (None, None) => format!("$bind({place})"),
                 };
                 let mut alternatives = match &name.subpat {
-                    Some((_, inner)) => self.alternatives(inner, place, refutable),
+                    Some((_, inner)) => self.alternatives(inner, place, failure),
                     None => vec![Alternative::default()],
                 };
+                if name.subpat.as_ref().is_some_and(|(_, inner)| matches!(**inner, Pat::Rest(_))) {
+                    // `rest @ ..` can make an array of a length that nothing else builds.
+                    let (ident, slot) = (&name.ident, self.slot(name.ident.span()));
+                    self.hole(ident.span(), "built", &slot);
+                    self.after_bindings.push(quote!(#slot.rest(&#ident);));
+                }
                 let binding = (PatIdent { subpat: None, ..name.clone() }, value);
                 alternatives
                     .iter_mut()
@@ -225,10 +245,13 @@ impl Walker<'_> {
                 testing(joined("&&", "true", tests))
             }
             Pat::Or(or) => {
+                let failure = if failure == Failure::Guarded { failure } else { Failure::Possible };
                 let cases =
-                    or.cases.iter().flat_map(|case| self.alternatives(case, place.clone(), true));
+                    or.cases.iter().flat_map(|case| self.alternatives(case, place.clone(), failure));
                 let cases: Vec<_> = cases.collect();
-                if cases.iter().any(|case| !case.bindings.is_empty()) {
+                let is_one_value = |case: &Pat| matches!(case, Pat::Lit(_) | Pat::Path(_));
+                let may_overlap = failure == Failure::Guarded && !or.cases.iter().all(is_one_value);
+                if may_overlap || cases.iter().any(|case| !case.bindings.is_empty()) {
                     return cases;
                 }
                 testing(joined(
@@ -237,24 +260,24 @@ impl Walker<'_> {
                     cases.into_iter().map(|case| joined("&&", "true", case.tests)),
                 ))
             }
-            Pat::Tuple(tuple) => self.positional(None, &tuple.elems, &peeled, refutable),
+            Pat::Tuple(tuple) => self.positional(None, &tuple.elems, &peeled, failure),
             Pat::TupleStruct(variant) => {
-                self.positional(Some(last(&variant.path)), &variant.elems, &peeled, refutable)
+                self.positional(Some(last(&variant.path)), &variant.elems, &peeled, failure)
             }
             Pat::Struct(record) => {
                 let variant = last(&record.path).unraw();
                 let parts = record.fields.iter().map(|field| {
                     // The short form `Point { X }` always binds.
-                    let may_fail = refutable && field.colon_token.is_some();
+                    let failure = field.colon_token.map_or(Failure::Impossible, |_| failure);
                     (
                         &*field.pat,
                         format!("$field({peeled}, {variant}, {})", member_name(&field.member)),
-                        may_fail,
+                        failure,
                     )
                 });
                 self.all_of(Some(format!("$is({peeled}, {variant})")), parts.collect())
             }
-            Pat::Slice(slice) => self.sequence(&slice.elems, &peeled, refutable),
+            Pat::Slice(slice) => self.sequence(&slice.elems, &peeled, failure),
             _ => {
                 self.errors.add(
                     pattern,
@@ -292,7 +315,7 @@ impl Walker<'_> {
         variant: Option<&syn::Ident>,
         parts: &Punctuated<Pat, Token![,]>,
         peeled: &str,
-        refutable: bool,
+        failure: Failure,
     ) -> Vec<Alternative> {
         let name = variant.map_or("Tuple".into(), |variant| variant.unraw().to_string());
         let rest =
@@ -302,7 +325,7 @@ impl Walker<'_> {
                 true => format!("$field({peeled}, {name}, {index})"),
                 false => format!("$field_from_end({peeled}, {name}, {})", parts.len() - index),
             };
-            (part, place, refutable)
+            (part, place, failure)
         });
         self.all_of(variant.map(|_| format!("$is({peeled}, {name})")), places.collect())
     }
@@ -311,7 +334,7 @@ impl Walker<'_> {
         &mut self,
         parts: &Punctuated<Pat, Token![,]>,
         peeled: &str,
-        refutable: bool,
+        failure: Failure,
     ) -> Vec<Alternative> {
         let is_rest = |part: &Pat| match part {
             Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) => {
@@ -328,7 +351,7 @@ impl Walker<'_> {
                 Some(rest) if index > rest => format!("$at_from_end({peeled}, {})", count - index),
                 _ => format!("$at({peeled}, {index})"),
             };
-            (part, place, refutable)
+            (part, place, failure)
         });
         let test = match rest {
             Some(_) => format!("($len({peeled}) >= {})", count - 1),
@@ -341,14 +364,14 @@ impl Walker<'_> {
     fn all_of(
         &mut self,
         test: Option<String>,
-        parts: Vec<(&Pat, String, bool)>,
+        parts: Vec<(&Pat, String, Failure)>,
     ) -> Vec<Alternative> {
         let mut all = vec![Alternative { tests: Vec::from_iter(test), bindings: Vec::new() }];
-        for (part, place, refutable) in parts {
-            let ways = self.alternatives(part, place, refutable);
+        for (part, place, failure) in parts {
+            let ways = self.alternatives(part, place, failure);
             if all.len() * ways.len() > MOST_ALTERNATIVES {
                 let message = format!(
-                    "in GPU code, or-patterns that bind names may have at most {MOST_ALTERNATIVES} combinations: split this arm"
+                    "in GPU code, or-patterns that bind names or have a guard may have at most {MOST_ALTERNATIVES} combinations: split this arm"
                 );
                 self.errors.add(part, message);
                 break;

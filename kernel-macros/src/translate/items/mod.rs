@@ -21,8 +21,10 @@ use syn::Item;
 use syn::visit_mut::VisitMut;
 
 pub fn device_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
-    // rustc reports a syntax error itself.
-    let Ok(mut item) = syn::parse2::<Item>(tokens.clone()) else { return tokens };
+    let mut item = match syn::parse2::<Item>(tokens.clone()) {
+        Ok(item) => item,
+        Err(error) => return error.into_compile_error().into_iter().chain(tokens).collect(),
+    };
     Ungroup.visit_item_mut(&mut item);
     let mut errors = Errors::default();
     if !options.is_empty() {

@@ -24,6 +24,28 @@ pub fn repeat<T, const N: usize>(_: [(); N], _: T) -> [T; N] {
     any()
 }
 
+/// What `rest @ ..` can bind.
+pub trait Rest {
+    /// The array that it is or points to. For a slice, any array of its elements serves.
+    type Array;
+}
+
+impl<T, const N: usize> Rest for [T; N] {
+    type Array = Self;
+}
+
+impl<T> Rest for [T] {
+    type Array = [T; 0];
+}
+
+impl<R: ?Sized + Rest> Rest for &R {
+    type Array = R::Array;
+}
+
+impl<R: ?Sized + Rest> Rest for &mut R {
+    type Array = R::Array;
+}
+
 /// An operator `O` on an `L` and an `R`. It describes the impl that rustc would call.
 pub struct Operation<O, L: ?Sized, R: ?Sized>(PhantomData<O>, PhantomData<L>, PhantomData<R>);
 

@@ -3,7 +3,7 @@
 //! These are methods so that, on a slot whose own type is an error, rustc checks nothing more.
 
 use super::Call;
-use super::probe::{Operation, TwinOf, any};
+use super::probe::{Operation, Rest, TwinOf, any};
 use std::marker::PhantomData;
 
 /// A hole's type, which dead code decides and live code reads.
@@ -42,6 +42,9 @@ impl<T> Slot<T> {
     pub fn value(self, value: T) -> T {
         value
     }
+
+    /// Records the array that `rest @ ..` has bound.
+    pub fn rest(self, _: &impl Rest<Array = T>) {}
 
     /// Stands for `return`.
     pub fn leave(self, _: T) -> ! {

@@ -1,0 +1,120 @@
+//! Everything that the macros generate, where any warning about it fails the build or clippy.
+#![forbid(unsafe_code)]
+#![deny(warnings, unused, missing_docs, rust_2018_idioms, missing_debug_implementations)]
+#![deny(trivial_casts, trivial_numeric_casts, unreachable_pub, unused_qualifications)]
+#![deny(clippy::all, clippy::pedantic)]
+
+use kernel_runtime::prelude::*;
+use std::ops::{Add, Index};
+
+/// Used by a helper here, and by a kernel in another crate.
+pub const WEIGHTS: [u64; 3] = [3, 5, 7];
+
+/// A struct with a private field.
+#[gpu_device]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Tally {
+    /// The sum.
+    pub total: u64,
+    parts: [u32; 2],
+}
+
+#[gpu_device]
+impl Tally {
+    /// A tally of one value.
+    #[must_use]
+    pub const fn of(value: u64) -> Self {
+        Self { total: value, parts: [1, 0] }
+    }
+}
+
+#[gpu_device]
+impl Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { total: self.total + other.total, parts: [self[0] + other[0], 0] }
+    }
+}
+
+#[gpu_device]
+impl Index<usize> for Tally {
+    type Output = u32;
+
+    fn index(&self, index: usize) -> &u32 {
+        &self.parts[index]
+    }
+}
+
+/// A trait that another crate implements.
+#[gpu_device]
+pub trait Score {
+    /// One score.
+    fn score(&self) -> u64;
+
+    /// The score under each weight.
+    fn weighted(&self) -> Tally {
+        let mut tally = Tally::default();
+        for weight in WEIGHTS {
+            tally = tally + Tally::of(self.score() * weight);
+        }
+        tally
+    }
+}
+
+/// A whole module.
+#[gpu_device]
+pub mod steps {
+    /// What to do next.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    pub enum Step {
+        /// Nothing.
+        Stop,
+        /// Go on from here.
+        Go(u64),
+    }
+
+    fn next(value: u64) -> Option<u64> {
+        Some(if value.is_multiple_of(2) { value / 2 } else { value.checked_mul(3)? + 1 })
+    }
+
+    /// One step of the Collatz sequence.
+    ///
+    /// # Panics
+    /// For zero.
+    #[must_use]
+    pub fn step(value: u64) -> Step {
+        assert_ne!(value, 0, "the sequence starts at one");
+        match next(value) {
+            Some(next) if value > 1 => Step::Go(next),
+            _ => Step::Stop,
+        }
+    }
+
+    /// The squares of `values`, through a closure in an opaque type.
+    pub fn squares<T>(values: &[T]) -> impl Iterator<Item = T> + '_
+    where
+        T: Copy + std::ops::Mul<Output = T>,
+    {
+        values.iter().map(|&value| value * value)
+    }
+}
+
+/// Adds each value to its tally.
+#[gpu_kernel]
+pub fn accumulate(values: &[u64], tallies: &mut [Tally]) {
+    for i in grid_stride(values.len()) {
+        tallies[i] = tallies[i] + Tally::of(values[i]);
+        tallies[i].parts[1] += 1;
+        assert!(tallies[i].total >= values[i]);
+    }
+}
+
+/// Sets every element.
+#[gpu_kernel]
+pub fn fill<T: Copy>(value: T, out: &mut [T]) {
+    for i in 0..out.len() {
+        out[i] = value;
+    }
+}

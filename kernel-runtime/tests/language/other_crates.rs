@@ -1,0 +1,34 @@
+//! Helpers, types, traits, constants and kernels that live in another crate.
+
+use kernel_downstream::steps::{Step, squares, step};
+use kernel_downstream::{Score, Tally, WEIGHTS, accumulate, fill};
+use kernel_runtime::prelude::*;
+
+#[gpu_device]
+struct Player(u64);
+
+#[gpu_device]
+impl Score for Player {
+    fn score(&self) -> u64 {
+        self.0 + WEIGHTS[1]
+    }
+}
+
+#[gpu_device]
+fn from_afar(seed: u64) -> u64 {
+    let Step::Go(next) = step(seed % 50) else { return 0 };
+    let tally = Player(next).weighted();
+    tally.total + tally[0] as u64 + squares(&[next, 2]).sum::<u64>() + (tally > Tally::of(300)) as u64
+}
+
+agrees_with_rustc!(helpers: from_afar);
+
+#[test]
+fn kernels() {
+    let device = Device::best().unwrap();
+    let (values, mut tallies) = (device.upload(&[4, 5]).unwrap(), device.zeros(2).unwrap());
+    launch!(fill, 1, 1, (Tally::of(10), &mut tallies)).unwrap();
+    launch!(accumulate, 1, 32, (&values, &mut tallies)).unwrap();
+    let seen: Vec<_> = tallies.to_vec().unwrap().iter().map(|t| (t.total, t[0], t[1])).collect();
+    assert_eq!(seen, [(14, 2, 1), (15, 2, 1)]);
+}
