@@ -160,7 +160,8 @@ fn definition(
     let errors_before = errors.0.len();
     let empty = parse_quote!({});
     let may_witness = !setting.is_library && !setting.is_generic;
-    let witness = may_witness.then(|| witness::of(source, parameters)).flatten();
+    let witness =
+        may_witness.then(|| witness::of(source, parameters, setting.is_associated)).flatten();
     let block = source.block.unwrap_or(&empty);
     let walked = body::walk(context, parameters, result, block, witness, errors);
     if errors.0.len() > errors_before || errors_before > 0 {

@@ -10,7 +10,7 @@ use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 /// An array's length cannot mention generic parameters, so a generic function has no witness.
-pub fn of(source: &Source, parameters: &[Parameter]) -> Option<TokenStream> {
+pub fn of(source: &Source, parameters: &[Parameter], is_associated: bool) -> Option<TokenStream> {
     let Source { sig, block, .. } = source;
     let (inputs, output) = (&sig.inputs, &sig.output);
     let is_opaque = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == "impl");
@@ -25,7 +25,12 @@ pub fn of(source: &Source, parameters: &[Parameter]) -> Option<TokenStream> {
     let inputs = parameters.iter().map(|Parameter { pattern, ty, .. }| quote!(#pattern: #ty));
     let (unsafety, unit) = (&sig.unsafety, syn::parse_quote!(-> ()));
     let output = if let syn::ReturnType::Default = output { &unit } else { output };
-    Some(quote!([(); { let _ = |#(#inputs),*| #output { loop {} #unsafety #body }; 0 }]))
+    let copy = quote!(let _ = |#(#inputs),*| #output { loop {} #unsafety #body };);
+    // Only an array's length can say `Self`, but some of clippy's lints crash on a loop in one.
+    Some(match is_associated {
+        true => quote!([(); { #[cfg(not(clippy))] #copy 0 }]),
+        false => quote!({ const __WITNESS: usize = { #copy 0 }; [(); __WITNESS] }),
+    })
 }
 
 pub fn any_token(tokens: TokenStream, test: &dyn Fn(&TokenTree) -> bool) -> bool {

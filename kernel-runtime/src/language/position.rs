@@ -35,15 +35,15 @@ macro_rules! positions {
 
 positions! {
     /// This thread's position in its block.
-    thread_idx: "rs_thread_idx<$0>()"
+    thread_idx: "$0{rs_thread_idx_x, rs_thread_idx_y, rs_thread_idx_z}"
     /// This block's position in the grid.
-    block_idx: "rs_block_idx<$0>()"
+    block_idx: "$0{rs_block_idx_x, rs_block_idx_y, rs_block_idx_z}"
     /// The number of threads in a block.
-    block_dim: "rs_block_dim<$0>()"
+    block_dim: "$0{rs_block_extent_x, rs_block_extent_y, rs_block_extent_z}"
     /// The number of blocks in the grid.
-    grid_dim: "rs_grid_dim<$0>()"
+    grid_dim: "$0{rs_grid_extent_x, rs_grid_extent_y, rs_grid_extent_z}"
     /// This thread's position among all threads: `block_idx() * block_dim() + thread_idx()`.
-    global_idx: "rs_global_idx<$0>()"
+    global_idx: "$0{rs_global_idx_x, rs_global_idx_y, rs_global_idx_z}"
 }
 
 /// This thread's share of `0..len`, along x. Together, the threads of any grid cover it once.

@@ -33,13 +33,13 @@ pub(crate) struct FaultSink {
 #[derive(Clone, Copy)]
 pub(crate) struct FaultRecord {
     pub kernel: u64,
+    /// Zero while there is no record. The rest is whole once that launch has ended.
     pub sequence: u64,
     /// Which of the program's checks failed.
     pub site: u32,
     pub block: [u32; 3],
     pub thread: [u32; 3],
-    /// Set last, after a system-wide fence. The host resets it.
-    pub ready: u32,
+    pub padding: u32,
     pub payload: [u64; PAYLOAD_WORDS],
 }
 

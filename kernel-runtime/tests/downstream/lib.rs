@@ -111,6 +111,16 @@ pub fn accumulate(values: &[u64], tallies: &mut [Tally]) {
     }
 }
 
+/// Copies the weights, in a loop that clippy looks into.
+#[gpu_kernel]
+pub fn weights(out: &mut [u64]) {
+    let weights = WEIGHTS;
+    for index in 0..3 {
+        let weight = weights[index];
+        out[index] = weight;
+    }
+}
+
 /// Sets every element.
 #[gpu_kernel]
 pub fn fill<T: Copy>(value: T, out: &mut [T]) {

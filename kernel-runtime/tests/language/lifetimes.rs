@@ -65,7 +65,8 @@ fn borrows(seed: u64) -> u64 {
     window.row(&(seed as usize % 3)).map_or(0, |row| row[0])
         + window.longer(&values[1..])(0)
         + rest as u64
-        + seen + window.first(&0).unwrap()
+        + seen
+        + window.first(&0).unwrap()
         + spare
 }
 

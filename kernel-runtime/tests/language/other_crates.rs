@@ -18,7 +18,10 @@ impl Score for Player {
 fn from_afar(seed: u64) -> u64 {
     let Step::Go(next) = step(seed % 50) else { return 0 };
     let tally = Player(next).weighted();
-    tally.total + tally[0] as u64 + squares(&[next, 2]).sum::<u64>() + (tally > Tally::of(300)) as u64
+    tally.total
+        + tally[0] as u64
+        + squares(&[next, 2]).sum::<u64>()
+        + (tally > Tally::of(300)) as u64
 }
 
 agrees_with_rustc!(helpers: from_afar);

@@ -199,9 +199,7 @@ impl Walker<'_> {
             Pat::Paren(syn::PatParen { pat, .. }) | Pat::Type(syn::PatType { pat, .. }) => {
                 self.alternatives(pat, place, failure)
             }
-            Pat::Reference(inner) => {
-                self.alternatives(&inner.pat, format!("(*{place})"), failure)
-            }
+            Pat::Reference(inner) => self.alternatives(&inner.pat, format!("(*{place})"), failure),
             Pat::Ident(name) if is_path(name, failure != Failure::Impossible) => {
                 let path = syn::ExprPath {
                     attrs: Vec::new(),
@@ -246,8 +244,10 @@ impl Walker<'_> {
             }
             Pat::Or(or) => {
                 let failure = if failure == Failure::Guarded { failure } else { Failure::Possible };
-                let cases =
-                    or.cases.iter().flat_map(|case| self.alternatives(case, place.clone(), failure));
+                let cases = or
+                    .cases
+                    .iter()
+                    .flat_map(|case| self.alternatives(case, place.clone(), failure));
                 let cases: Vec<_> = cases.collect();
                 let is_one_value = |case: &Pat| matches!(case, Pat::Lit(_) | Pat::Path(_));
                 let may_overlap = failure == Failure::Guarded && !or.cases.iter().all(is_one_value);

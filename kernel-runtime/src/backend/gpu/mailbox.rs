@@ -3,7 +3,7 @@
 use crate::link::{FaultRecord, FaultSink};
 use crate::vendor::{DeviceMemory, DriverError, Gpu, MappedMemory, Stream};
 use std::mem::offset_of;
-use std::sync::atomic::{AtomicU32, Ordering::Acquire, Ordering::Release};
+use std::sync::atomic::{AtomicU64, Ordering::Acquire, Ordering::Release};
 
 /// The mapped page. It holds the sink's first value too, so that copying that needs no wait.
 #[repr(C)]
@@ -34,11 +34,12 @@ impl Mailbox {
         self.sink.address()
     }
 
-    /// The record, if a thread has finished writing it. It must not race with [`Self::empty`].
-    pub fn peek(&self) -> Option<FaultRecord> {
-        // SAFETY: once `ready` is set, nothing writes the record until it is emptied.
+    /// The record, if it is from a launch up to `ended`, all of which must have ended. It must not
+    /// race with [`Self::empty`].
+    pub fn peek(&self, ended: u64) -> Option<FaultRecord> {
+        // SAFETY: its kernel has ended, and no other writes the record until it is emptied.
         let read = || unsafe { (&raw const (*self.page()).record).read_volatile() };
-        (self.ready().load(Acquire) != 0).then(read)
+        (1..=ended).contains(&self.sequence().load(Acquire)).then(read)
     }
 
     /// Makes room for the next panic. The stream must have no kernel in flight.
@@ -49,7 +50,7 @@ impl Mailbox {
             let from = &raw const (*self.page()).empty_sink;
             stream.copy_to_device(self.sink(), from.cast(), size_of::<FaultSink>())?;
         }
-        self.ready().store(0, Release);
+        self.sequence().store(0, Release);
         Ok(())
     }
 
@@ -57,8 +58,8 @@ impl Mailbox {
         self.page.host().cast()
     }
 
-    fn ready(&self) -> &AtomicU32 {
+    fn sequence(&self) -> &AtomicU64 {
         // SAFETY: the field is aligned and lives as long as `self`, and the GPU writes it whole.
-        unsafe { AtomicU32::from_ptr(&raw mut (*self.page()).record.ready) }
+        unsafe { AtomicU64::from_ptr(&raw mut (*self.page()).record.sequence) }
     }
 }

@@ -40,7 +40,7 @@ impl Queue {
     pub fn try_adopt(&self) -> bool {
         let mut held = lock(&self.held);
         let is_idle = || self.unfinished().is_none() || self.stream.is_idle().unwrap_or(false);
-        let is_free = !*held && is_idle() && self.mailbox.peek().is_none();
+        let is_free = !*held && is_idle() && self.mailbox.peek(u64::MAX).is_none();
         *held |= is_free;
         is_free
     }
@@ -94,14 +94,14 @@ impl Queue {
     pub fn synchronize(&self) -> Result<()> {
         self.finish()?;
         let _held = lock(&self.held);
-        self.mailbox.peek().map_or(Ok(()), |record| Err(self.report(&record)))
+        self.mailbox.peek(u64::MAX).map_or(Ok(()), |record| Err(self.report(&record)))
     }
 
     /// Waits on behalf of another thread, which wants what the launch `sequence` wrote.
     pub fn hand_over(&self, sequence: u64) -> Result<()> {
         self.finish()?;
         let held = lock(&self.held);
-        let Some(record) = self.mailbox.peek().filter(|record| record.sequence <= sequence) else {
+        let Some(record) = self.mailbox.peek(sequence) else {
             return Ok(());
         };
         if !*held {

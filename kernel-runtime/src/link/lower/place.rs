@@ -117,7 +117,19 @@ impl Body<'_> {
         if self.linker.types.is_empty(&member.ty) {
             return Value { binds_by_reference: base.binds_by_reference, ..self.empty(&member.ty) };
         }
-        base.member(member)
+        self.written_out(base, member).unwrap_or_else(|| base.member(member))
+    }
+
+    /// The `x` of `Dim3{x, y, z}.x`, which saves the vendors' compilers the work of the others.
+    fn written_out(&mut self, base: &Value, member: &Member) -> Option<Value> {
+        let members = self.linker.types.members(&base.ty);
+        let index = members.iter().position(|other| other.name == member.name)?;
+        let list =
+            base.text.strip_prefix(&self.cpp(&base.ty))?.strip_prefix('{')?.strip_suffix('}')?;
+        let is_name = |part: &&str| part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let names: Vec<&str> = list.split(", ").collect();
+        (names.len() == members.len() && names.iter().all(is_name) && base.form == Form::Computed)
+            .then(|| Value { text: names[index].into(), ..base.member(member) })
     }
 
     pub(super) fn index(&mut self, indexing: &Indexing, access: Access) -> Lowered {

@@ -31,7 +31,7 @@ template <class T, usize N> struct Array { T at[N ? N : 1]; };
 
 //> rs_Launch rs_FaultSink rs_FaultRecord
 // These mirror fault.rs.
-struct rs_FaultRecord { u64 kernel, sequence; u32 site, block[3], thread[3], ready; u64 payload[32]; };
+struct rs_FaultRecord { u64 kernel, sequence; u32 site, block[3], thread[3], unused; u64 payload[32]; };
 struct rs_FaultSink { u32 claimed, stopping; rs_FaultRecord* record; };
 struct rs_Launch { rs_FaultSink* sink; u64 kernel, sequence; };
 
@@ -39,33 +39,39 @@ struct rs_Launch { rs_FaultSink* sink; u64 kernel, sequence; };
 // A thread's panic, on its way up through the calls. `site` is zero while all is well, and all
 // ones if the thread leaves because another has panicked.
 template <int N> struct rs_Panic { u32 site; u64 payload[N]; rs_FaultSink* sink; };
-template <int N> RS_INLINE void rs_report(const rs_Launch& launch, const rs_Panic<N>& panic) {
-  if (panic.site == ~0u || rs_exchange(&launch.sink->claimed, 1)) return;
-  rs_FaultRecord* record = launch.sink->record;
-  record->kernel = launch.kernel;
-  record->sequence = launch.sequence;
-  record->site = panic.site;
-  record->block[0] = rs_block_x, record->block[1] = rs_block_y, record->block[2] = rs_block_z;
-  record->thread[0] = rs_thread_x, record->thread[1] = rs_thread_y, record->thread[2] = rs_thread_z;
-  for (int i = 0; i < N; ++i) record->payload[i] = panic.payload[i];
-  rs_fence_system();
-  record->ready = 1;
-}
+// Nearly every kernel has this, and as a macro it compiles faster. It needs no fence, since the
+// host reads a record only once its kernel has ended.
+#define rs_report(launch, panic) \
+  if (panic.site != ~0u && !rs_exchange(&launch.sink->claimed, 1)) { \
+    rs_FaultRecord* record = launch.sink->record; \
+    record->kernel = launch.kernel, record->sequence = launch.sequence, record->site = panic.site; \
+    record->block[0] = rs_block_x, record->block[1] = rs_block_y, record->block[2] = rs_block_z; \
+    record->thread[0] = rs_thread_x, record->thread[1] = rs_thread_y, record->thread[2] = rs_thread_z; \
+    struct Words { decltype(panic.payload) all; }; \
+    *(Words*)record->payload = *(Words*)panic.payload; \
+  }
 
-//> rs_thread_idx
-template <class D> RS_INLINE D rs_thread_idx() { return D{rs_thread_x, rs_thread_y, rs_thread_z}; }
+//> rs_thread_idx_x rs_thread_idx_y rs_thread_idx_z
+#define rs_thread_idx_x ((usize)rs_thread_x)
+#define rs_thread_idx_y ((usize)rs_thread_y)
+#define rs_thread_idx_z ((usize)rs_thread_z)
 
-//> rs_block_idx
-template <class D> RS_INLINE D rs_block_idx() { return D{rs_block_x, rs_block_y, rs_block_z}; }
+//> rs_block_idx_x rs_block_idx_y rs_block_idx_z
+#define rs_block_idx_x ((usize)rs_block_x)
+#define rs_block_idx_y ((usize)rs_block_y)
+#define rs_block_idx_z ((usize)rs_block_z)
 
-//> rs_block_dim
-template <class D> RS_INLINE D rs_block_dim() { return D{rs_block_dim_x, rs_block_dim_y, rs_block_dim_z}; }
+//> rs_block_extent_x rs_block_extent_y rs_block_extent_z
+#define rs_block_extent_x ((usize)rs_block_dim_x)
+#define rs_block_extent_y ((usize)rs_block_dim_y)
+#define rs_block_extent_z ((usize)rs_block_dim_z)
 
-//> rs_grid_dim
-template <class D> RS_INLINE D rs_grid_dim() { return D{rs_grid_dim_x, rs_grid_dim_y, rs_grid_dim_z}; }
+//> rs_grid_extent_x rs_grid_extent_y rs_grid_extent_z
+#define rs_grid_extent_x ((usize)rs_grid_dim_x)
+#define rs_grid_extent_y ((usize)rs_grid_dim_y)
+#define rs_grid_extent_z ((usize)rs_grid_dim_z)
 
-//> rs_global_idx
-template <class D> RS_INLINE D rs_global_idx() {
-  return D{(usize)rs_block_x * rs_block_dim_x + rs_thread_x, (usize)rs_block_y * rs_block_dim_y + rs_thread_y,
-           (usize)rs_block_z * rs_block_dim_z + rs_thread_z};
-}
+//> rs_global_idx_x rs_global_idx_y rs_global_idx_z
+#define rs_global_idx_x ((usize)rs_block_x * rs_block_dim_x + rs_thread_x)
+#define rs_global_idx_y ((usize)rs_block_y * rs_block_dim_y + rs_thread_y)
+#define rs_global_idx_z ((usize)rs_block_z * rs_block_dim_z + rs_thread_z)
