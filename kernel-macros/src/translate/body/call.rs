@@ -59,7 +59,7 @@ impl Walker<'_> {
         let span = last(&path.path).span();
         let (twin, slot) = (self.twin_of(path).path, self.slot(span));
         Code {
-            cpp: self.hole(span, "function_item", &slot),
+            cpp: self.hole(span, "function_item", &quote_spanned!(span=> 0, #slot)),
             probe: quote_spanned!(span=> (*#slot.tie(&mut #path, #twin))),
         }
     }

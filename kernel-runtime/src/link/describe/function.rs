@@ -189,8 +189,13 @@ impl Hole {
     }
 
     /// The type of a function's path, used as a closure.
-    pub fn function_item<F, D: Describe>(_: Slot<(F, D)>) -> Self {
-        Self::Type(|facts| facts.learn(name::<F>, Fact::Function(Callee::tied::<F, D>())))
+    pub fn function_item<Late: Settled, F, D>(_: Late, _: Slot<(F, D)>) -> Self
+    where
+        Late::Same<D>: Describe,
+    {
+        Self::Type(|facts| {
+            facts.learn(name::<F>, Fact::Function(Callee::tied::<F, Late::Same<D>>()))
+        })
     }
 
     /// A panic's message, of which `text` is the format string.

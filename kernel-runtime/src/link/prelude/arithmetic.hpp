@@ -81,3 +81,19 @@ template <class T> RS_INLINE T rs_wrapping_shl(T x, u32 by) {
 
 //> rs_wrapping_shr
 template <class T> RS_INLINE T rs_wrapping_shr(T x, u32 by) { return (T)(x >> (by & (u32)(8 * sizeof(T) - 1))); }
+
+//> rs_overflowing_pow
+// A constant exponent leaves only the products.
+template <class Pair, class T> RS_INLINE Pair rs_overflowing_pow(T square, u32 exponent) {
+  T power = exponent & 1 ? square : (T)1;
+  bool overflowed = false;
+  for (exponent >>= 1; exponent; exponent >>= 1) {
+    overflowed |= rs_mul_overflows(square, square);
+    square = rs_wrapping_mul(square, square);
+    if (exponent & 1) {
+      overflowed |= rs_mul_overflows(power, square);
+      power = rs_wrapping_mul(power, square);
+    }
+  }
+  return Pair{power, overflowed};
+}

@@ -60,25 +60,34 @@ template <class Pair, class F> RS_INLINE Pair rs_sin_cos(F x) {
 }
 
 //> rs_saturate
-// From `f32` to 32 bits or fewer, PTX clamps and gives 0 for NaN, as Rust does. `__float2int_rz`
-// does not promise that. Only NVIDIA's own compilers take PTX.
-template <class T, class F> RS_INLINE T rs_saturate(F x) {
+// PTX's conversion clamps, which `__float2int_rz` does not promise. Only NVIDIA's compilers take it.
 #ifdef __CUDACC_VER_MAJOR__
-  if constexpr (sizeof(F) == 4 && sizeof(T) <= 4) {
+#define RS_CONVERT(T, F, types, to, from) \
+  RS_INLINE T rs_convert(F x, T y) { asm("cvt.rzi." types " %0, %1;" : to(y) : from(x)); return y; }
+RS_CONVERT(i32, f32, "s32.f32", "=r", "f")
+RS_CONVERT(u32, f32, "u32.f32", "=r", "f")
+RS_CONVERT(i64, f32, "s64.f32", "=l", "f")
+RS_CONVERT(u64, f32, "u64.f32", "=l", "f")
+RS_CONVERT(i32, f64, "s32.f64", "=r", "d")
+RS_CONVERT(u32, f64, "u32.f64", "=r", "d")
+RS_CONVERT(i64, f64, "s64.f64", "=l", "d")
+RS_CONVERT(u64, f64, "u64.f64", "=l", "d")
+template <class T, class F> RS_INLINE T rs_saturate(F x) {
+  if constexpr (sizeof(T) > 8) {
+    return rs_clamped_cast<T>(x);
+  } else if constexpr (sizeof(T) < 4) {
     const T min = rs_Limits<T>::min, max = rs_Limits<T>::max;
-    if constexpr (rs_Limits<T>::is_signed) {
-      i32 wide;
-      asm("cvt.rzi.s32.f32 %0, %1;" : "=r"(wide) : "f"(x));
-      return wide < min ? min : wide > max ? max : (T)wide;
-    } else {
-      u32 wide;
-      asm("cvt.rzi.u32.f32 %0, %1;" : "=r"(wide) : "f"(x));
-      return wide > max ? max : (T)wide;
-    }
+    i32 wide = rs_saturate<i32>(x);
+    return wide < min ? min : wide > max ? max : (T)wide;
+  } else {
+    // It gives 0 for NaN, as Rust does, only between 32-bit types.
+    T converted = rs_convert(x, (T)0);
+    return sizeof(F) + sizeof(T) > 8 && x != x ? (T)0 : converted;
   }
-#endif
-  return rs_clamped_cast<T>(x);
 }
+#else
+#define rs_saturate rs_clamped_cast
+#endif
 
 //> rs_count_ones_32 rs_count_ones_64 rs_leading_zeros_32 rs_leading_zeros_64
 #define rs_count_ones_32 __popc

@@ -18,6 +18,7 @@ pub fn failure<E: Shaped>() -> E;
 /// Their fields are private, so the host gets a value from a conversion that fails.
 macro_rules! errors {
     ($($error:ty = $example:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl Shaped for $error {
             fn shape(facts: &mut Facts) -> Shape {
                 <()>::shape(facts)
@@ -32,12 +33,14 @@ macro_rules! errors {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl DeviceType for $error {
             fn describe(facts: &mut Facts) -> TypeId {
                 facts.shape::<Self>()
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl DeviceValue for $error {
             const SIZE: usize = 0;
             const ALIGN: usize = 1;

@@ -14,25 +14,9 @@ fn of_positive(logarithm: Option<u32>) -> u32 {
 
 #[gpu_library(PowerTwins)]
 impl<T: Integer> T {
-    fn overflowing_pow(self, mut exponent: u32) -> (T, bool) {
-        let (mut square, mut power, mut overflowed) = (self, T::ONE, false);
-        // A counted loop, which the compilers unroll when the exponent is a constant.
-        for _ in 0..u32::BITS {
-            if exponent & 1 == 1 {
-                let product = power.overflowing_mul(square);
-                power = product.0;
-                overflowed |= product.1;
-            }
-            exponent >>= 1;
-            if exponent == 0 {
-                break;
-            }
-            let product = square.overflowing_mul(square);
-            square = product.0;
-            overflowed |= product.1;
-        }
-        (power, overflowed)
-    }
+    #[cpp("rs_overflowing_pow<$0>($1, $2)")]
+    #[builds((T, bool))]
+    fn overflowing_pow(self, exponent: u32) -> (T, bool);
 
     fn pow(self, exponent: u32) -> T {
         if intrinsic!(overflow_checks) {
