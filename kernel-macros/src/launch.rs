@@ -1,8 +1,9 @@
 //! `launch!` and `kernel!`. A launch is a plain call of the kernel's host function, so rustc
 //! infers, reborrows and reports its arguments as it does for any call.
 
+use crate::lend;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
@@ -55,12 +56,12 @@ pub fn kernel(input: TokenStream) -> Result<TokenStream> {
 }
 
 /// A span that errors show at `syntax`, and that lints know to be the macro's.
-fn ours_at(syntax: &impl Spanned) -> Span {
+pub fn ours_at(syntax: &impl Spanned) -> Span {
     Span::call_site().located_at(syntax.span())
 }
 
 /// Looks through the invisible parentheses that `macro_rules!` puts around an expression.
-fn ungroup(expression: &Expr) -> &Expr {
+pub fn ungroup(expression: &Expr) -> &Expr {
     match expression {
         Expr::Group(group) => ungroup(&group.expr),
         other => other,
@@ -77,8 +78,14 @@ fn kernel_path(expression: &Expr) -> Result<&ExprPath> {
 /// What is inside the user's tuple.
 fn call_arguments(expression: &Expr) -> Result<TokenStream> {
     match ungroup(expression) {
-        Expr::Tuple(tuple) => Ok(tuple.elems.to_token_stream()),
-        Expr::Paren(one) => Ok(one.expr.to_token_stream()),
+        Expr::Tuple(tuple) => {
+            let arguments = tuple.elems.pairs().map(|pair| {
+                let (argument, comma) = (lend::argument(pair.value()), pair.punct());
+                quote!(#argument #comma)
+            });
+            Ok(arguments.collect())
+        }
+        Expr::Paren(one) => Ok(lend::argument(&one.expr)),
         other => Err(Error::new_spanned(
             other,
             "a kernel's arguments go in parentheses, written out as in a call: \

@@ -3,6 +3,9 @@
 mod input;
 mod kernel;
 mod launch;
+mod lend;
+mod passing;
+mod syntax;
 mod translate;
 
 use proc_macro::TokenStream;
@@ -26,8 +29,8 @@ pub fn gpu_library(options: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Makes a function an entry point that [`launch!`] can run on any backend.
 ///
-/// Its parameters are values, `&[T]` and `&mut [T]`, up to 32 of them, and it returns nothing. It
-/// may be generic over types and constants, and it may be `unsafe`.
+/// Its parameters are values, `&[T]`, `&mut [T]`, views, structs of slices and `Option`s of these,
+/// up to 32 of them, and it returns nothing. It may be generic over types and constants, and it may be `unsafe`.
 #[proc_macro_attribute]
 pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
     let options = proc_macro2::TokenStream::from(options);
@@ -39,13 +42,20 @@ pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// The grid and the block are each an integer or a tuple of two or three, and the grid may be
 /// `cover(extent)`. The arguments are checked as in a call, with `&Buffer<T>` for `&[T]` and
-/// `&mut Buffer<T>` for `&mut [T]`.
+/// `&mut Buffer<T>` for `&mut [T]`. The same goes for the fields of a struct literal among them.
 ///
 /// The kernel runs on its buffers' device. One with no buffers runs on `Device::best()`, unless
 /// `device = &device` follows the arguments. `shared_bytes = n` there sizes its `shared!([T])`.
 #[proc_macro]
 pub fn launch(input: TokenStream) -> TokenStream {
     launch::launch(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Fills a struct of slices from buffers ahead of a launch, as in
+/// `let mesh = lend!(Mesh { points: &buffer, scale: 2.0 });`. The result is a `Lent<Mesh>`.
+#[proc_macro]
+pub fn lend(input: TokenStream) -> TokenStream {
+    lend::lend(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 /// The `Kernel` handle of a kernel, `kernel!(saxpy)`, or of an instance, `kernel!(shift::<f32>)`.

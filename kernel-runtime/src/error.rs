@@ -31,6 +31,8 @@ pub enum ErrorKind {
     InvalidLaunch,
     /// The device lacks something that the kernel needs. See [`Device::supports`](crate::Device::supports).
     Unsupported,
+    /// A view's shape does not have as many elements as its buffer.
+    InvalidShape,
     /// A buffer does not fit in the device's memory.
     OutOfMemory,
     /// A kernel could not be turned into machine code.

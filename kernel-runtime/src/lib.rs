@@ -41,7 +41,7 @@ pub use buffer::Buffer;
 pub use device::Device;
 pub use error::{Error, ErrorKind, KernelPanic, Result};
 pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, find_kernel, kernels};
-pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch};
+pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch, lend};
 pub use language::block::{
     SharedElement, sync_threads, sync_threads_all, sync_threads_any, sync_threads_count,
 };
@@ -51,7 +51,8 @@ pub use language::{
     block_idx, global_idx, grid_dim, grid_stride, thread_idx,
 };
 pub use language::{Number, warp};
-pub use launch::{Arg, Call, Cover, Extent, Grid, KernelParameter, Launch, cover};
+pub use language::{View, View2, View3, ViewMut2, ViewMut3};
+pub use launch::{Arg, Call, Cover, Extent, Grid, KernelParameter, Launch, Lent, cover};
 pub use launch::{Block, BlockSize, with_shared_bytes};
 pub use vendor::Unavailable;
 
@@ -61,7 +62,7 @@ pub mod __private {
     pub use crate::backend::cpu::{CpuArguments, Threads};
     pub use crate::kernel::{BROKEN_KERNEL, Descriptor, Instances, KernelType};
     pub use crate::language::private::*;
-
+    pub use crate::launch::{Arguments, lent, literal};
     pub use crate::link::private::*;
     pub use inventory;
 }

@@ -2,13 +2,12 @@
 //! that carries the body and the metadata.
 
 use super::generics;
-use super::parameter::{Parameter, readable};
 use super::signature::Kernel;
+use crate::syntax::readable;
 use crate::translate;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::parse_quote;
 
 pub fn items(kernel: &Kernel) -> TokenStream {
     let (name, allowed) = (&kernel.function.sig.ident, &kernel.attributes.allowed);
@@ -17,10 +16,12 @@ pub fn items(kernel: &Kernel) -> TokenStream {
     let lifetime_bounds = &lifetimes.where_clause;
 
     let with_cells = kernel.with_cells();
-    let translate::KernelBody { on_cpu, definition, errors } = translate::kernel_body(&with_cells);
+    let translate::KernelBody { on_cpu, allow, definition, errors } =
+        translate::kernel_body(&with_cells);
     let syn::Signature { unsafety, inputs, .. } = &with_cells.sig;
     let on_body = &kernel.attributes.on_body;
 
+    let arguments = kernel.parameters.iter().map(|parameter| parameter.trait_item("DESCRIBE"));
     let host_function = host_function(kernel, Some(send_arguments(kernel, &type_generics)));
     let (hidden_type, metadata, run) = (hidden_type(kernel), metadata(kernel), run_on_cpu(kernel));
     quote! {
@@ -34,14 +35,17 @@ pub fn items(kernel: &Kernel) -> TokenStream {
         const _: () = {
             impl #impl_generics #name #type_generics #bounds {
                 #(#on_body)*
+                #allow
                 #[allow(clippy::too_many_arguments, clippy::inline_always)]
+                // A kernel cannot take a reference to a value.
+                #[allow(clippy::needless_pass_by_value, clippy::large_types_passed_by_value)]
                 #unsafety fn __body #lifetimes (#inputs) #lifetime_bounds #on_cpu
 
                 #[allow(clippy::extra_unused_lifetimes)]
                 fn __definition #lifetimes () -> ::kernel_runtime::__private::Function
                 #lifetime_bounds
                 {
-                    #definition
+                    ::kernel_runtime::__private::Function::with_arguments(#definition, &[#(#arguments),*])
                 }
 
                 #run
@@ -96,15 +100,18 @@ fn host_function(kernel: &Kernel, body: Option<TokenStream>) -> TokenStream {
     let syn::ItemFn { vis, sig, .. } = &kernel.function;
     let syn::Signature { unsafety, fn_token, ident, generics, .. } = sig;
     let (on_host, allowed) = (&kernel.attributes.on_host, &kernel.attributes.allowed);
-    // One lifetime covers all the borrows, in place of any that the user declared.
+    // Each parameter has a lifetime of its own, in place of any that the user declared.
     let (mut generics, _) = generics::split(generics);
-    let lifetime: syn::Lifetime = parse_quote!('launch);
-    if kernel.parameters.iter().any(Parameter::is_buffer) {
-        generics.params.insert(0, parse_quote!(#lifetime));
+    let mut types = Vec::new();
+    for (position, parameter) in kernel.parameters.iter().enumerate() {
+        let lifetime = syn::Lifetime::new(&format!("'launch_{position}"), Span::call_site());
+        types.push(parameter.host_type(&lifetime));
+        if parameter.may_borrow() {
+            let place = generics.lifetimes().count();
+            generics.params.insert(place, syn::LifetimeParam::new(lifetime).into());
+        }
     }
     let bounds = &generics.where_clause;
-    let types: Vec<_> =
-        kernel.parameters.iter().map(|param| param.host_type(Some(&lifetime))).collect();
     let (held, body) = match body {
         Some(body) => (&types[..], body),
         None => (&[][..], quote!(::core::unreachable!())),
@@ -123,6 +130,7 @@ fn host_function(kernel: &Kernel, body: Option<TokenStream>) -> TokenStream {
         #[allow(clippy::multiple_bound_locations, clippy::type_repetition_in_bounds)]
         #[allow(clippy::trait_duplication_in_bounds, clippy::used_underscore_binding)]
         #[allow(clippy::elidable_lifetime_names, clippy::large_types_passed_by_value)]
+        #[allow(clippy::needless_pass_by_value, mismatched_lifetime_syntaxes)]
         #[inline]
         #vis #unsafety #fn_token #ident #generics #inputs -> ::kernel_runtime::Call<(#(#held,)*)>
         #bounds
@@ -173,7 +181,8 @@ fn hidden_type(kernel: &Kernel) -> TokenStream {
 fn run_on_cpu(kernel: &Kernel) -> TokenStream {
     let receives = kernel.parameters.iter().map(|parameter| parameter.trait_item("receive"));
     let (locals, pieces, threads) = (locals(kernel), local("__pieces"), local("__threads"));
-    let mut call = quote!(Self::__body(#(#locals),*));
+    let duplicates = kernel.parameters.iter().map(|parameter| parameter.trait_item("duplicate"));
+    let mut call = quote!(Self::__body(#(#duplicates(&#locals)),*));
     if kernel.function.sig.unsafety.is_some() {
         // Every way to launch an unsafe kernel is itself unsafe.
         call = quote!(unsafe { #call });

@@ -2,7 +2,8 @@
 
 use super::attributes::Attributes;
 use super::generics;
-use super::parameter::{Parameter, ungroup};
+use super::parameter::Parameter;
+use crate::syntax::ungroup;
 use syn::{Error, FnArg, ItemFn, PatType, ReturnType, Type};
 
 const MAX_PARAMETERS: usize = 32;
@@ -29,7 +30,12 @@ impl Kernel {
             }
             match input {
                 FnArg::Typed(typed) => {
-                    parameters.push(Parameter::read(typed.clone(), position, errors));
+                    parameters.push(Parameter::read(
+                        typed.clone(),
+                        position,
+                        &function.sig.generics,
+                        errors,
+                    ));
                 }
                 FnArg::Receiver(receiver) => errors.push(Error::new_spanned(
                     receiver,

@@ -15,6 +15,7 @@ mod witness;
 
 pub use body::too_deep;
 pub use items::{device_item, library_item};
+pub use names::is_primitive;
 
 use proc_macro2::TokenStream;
 
@@ -22,6 +23,8 @@ use proc_macro2::TokenStream;
 pub struct KernelBody {
     /// The body with each access to an output parameter rewritten to go through its cells.
     pub on_cpu: syn::Block,
+    /// The lints that the rewritten body cannot satisfy.
+    pub allow: Option<syn::Attribute>,
     /// An expression of type `Function`, valid wherever the kernel's generics are in scope.
     pub definition: TokenStream,
     /// One `compile_error!` for each thing in the body that cannot run on a GPU.
@@ -32,10 +35,10 @@ pub struct KernelBody {
 pub fn kernel_body(kernel: &syn::ItemFn) -> KernelBody {
     let mut errors = Errors::default();
     let mut on_cpu = (*kernel.block).clone();
-    cells::rewrite(&kernel.sig, &mut on_cpu, &mut errors);
+    let allow = cells::rewrite(&kernel.sig, &mut on_cpu, true, &mut errors);
     let source = twin::Source { attrs: &kernel.attrs, sig: &kernel.sig, block: Some(&on_cpu) };
     let definition = twin::kernel_definition(&source, &mut errors);
-    KernelBody { on_cpu, definition, errors: errors.into_tokens() }
+    KernelBody { on_cpu, allow, definition, errors: errors.into_tokens() }
 }
 
 /// Adds to a kernel's bounds the twins that its body needs.

@@ -67,8 +67,12 @@ pub fn is_in_capitals(name: &Ident) -> bool {
     is_capitalised(name) && !name.unraw().to_string().contains(char::is_lowercase)
 }
 
+pub fn is_primitive(name: &Ident) -> bool {
+    listed(PRIMITIVES, name)
+}
+
 pub fn is_type(name: &Ident) -> bool {
-    is_capitalised(name) || listed(PRIMITIVES, name)
+    is_capitalised(name) || is_primitive(name)
 }
 
 pub fn is_host_trait(path: &Path) -> bool {

@@ -8,6 +8,7 @@ mod number;
 mod position;
 mod special;
 mod value;
+mod view;
 pub mod warp;
 
 pub use atomic::{Atomic, AtomicInteger, AtomicNumber, fence_block, fence_device, fence_system};
@@ -18,6 +19,8 @@ pub use position::{
 };
 pub use special::SpecialFunctions;
 pub use value::DeviceValue;
+pub(crate) use view::check_shape;
+pub use view::{View, View2, View3, ViewMut2, ViewMut3};
 
 pub(crate) mod private {
     /// What `shared!` expands to.

@@ -110,6 +110,7 @@ impl<'a> Encoder<'a> {
 
 macro_rules! scalars {
     ($($type:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
         impl DeviceValue for $type {
             const SIZE: usize = size_of::<Self>();
             const ALIGN: usize = size_of::<Self>();
@@ -123,6 +124,7 @@ macro_rules! scalars {
 }
 scalars!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64, bool, char);
 
+#[diagnostic::do_not_recommend]
 impl<T: DeviceValue, const N: usize> DeviceValue for [T; N] {
     const SIZE: usize = N * T::SIZE;
     const ALIGN: usize = T::ALIGN;
@@ -135,6 +137,7 @@ impl<T: DeviceValue, const N: usize> DeviceValue for [T; N] {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: ?Sized + Send + Sync + 'static> DeviceValue for PhantomData<T> {
     const SIZE: usize = 0;
     const ALIGN: usize = 1;
@@ -144,6 +147,7 @@ impl<T: ?Sized + Send + Sync + 'static> DeviceValue for PhantomData<T> {
 
 macro_rules! tuple {
     ($($index:tt: $type:ident)*) => {
+        #[diagnostic::do_not_recommend]
         impl<$($type: DeviceValue),*> DeviceValue for ($($type,)*) {
             const SIZE: usize = StructLayout::new(1, &[$(($type::SIZE, $type::ALIGN)),*]).size;
             const ALIGN: usize = StructLayout::new(1, &[$(($type::SIZE, $type::ALIGN)),*]).align;

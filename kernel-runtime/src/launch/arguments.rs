@@ -11,8 +11,9 @@ pub(crate) const MAX_BLOCK_BYTES: usize = 4096;
 /// A GPU's parameter block starts at a multiple of this and no more, so a value that needs more
 /// travels as `u64`s.
 pub(crate) const MAX_PARAMETER_ALIGN: usize = 16;
-/// `#[gpu_kernel]` accepts this many parameters, and each sends one piece.
-const MAX_PIECES: usize = 32;
+/// The most values and buffers in one launch. They are kept on the stack.
+pub(super) const MAX_PIECES: usize = 96;
+const BUFFER_SIZE_AND_ALIGN: (usize, usize) = (size_of::<[u64; 2]>(), size_of::<u64>());
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Access {
@@ -36,7 +37,7 @@ pub(crate) trait AnyValue: Any + Sync {
 impl<T: DeviceValue> AnyValue for T {
     #[inline]
     fn size_and_align(&self) -> (usize, usize) {
-        (T::SIZE, if T::ALIGN > MAX_PARAMETER_ALIGN { size_of::<u64>() } else { T::ALIGN })
+        size_and_align::<T>()
     }
 
     fn encode(&self, bytes: &mut [u8]) {
@@ -44,28 +45,57 @@ impl<T: DeviceValue> AnyValue for T {
     }
 }
 
+const fn size_and_align<T: DeviceValue>() -> (usize, usize) {
+    (T::SIZE, if T::ALIGN > MAX_PARAMETER_ALIGN { size_of::<u64>() } else { T::ALIGN })
+}
+
 /// The values and buffers of one launch, in order, each with its offset in the block.
 pub struct Arguments<'a> {
     pieces: ArrayVec<(usize, Piece<'a>), MAX_PIECES>,
     end: usize,
+    /// How many pieces did not fit. Such a launch is refused.
+    pub(super) excess: usize,
 }
 
 impl<'a> Arguments<'a> {
     #[inline(always)]
     pub(super) fn new() -> Self {
-        Self { pieces: ArrayVec::new(), end: 0 }
+        Self { pieces: ArrayVec::new(), end: 0, excess: 0 }
     }
 
     #[inline(always)]
     pub(super) fn push(&mut self, piece: Piece<'a>) {
-        let (size, align) = match piece {
+        let offset = self.reserve(match piece {
             Piece::Value(value) => value.size_and_align(),
-            Piece::Buffer(..) => (size_of::<[u64; 2]>(), size_of::<u64>()),
-        };
+            Piece::Buffer(..) => BUFFER_SIZE_AND_ALIGN,
+        });
+        if self.pieces.try_push((offset, piece)).is_err() {
+            self.excess += 1;
+        }
+    }
+
+    /// Adds the index of an `Option`'s variant.
+    #[inline(always)]
+    pub(super) fn push_presence(&mut self, is_present: bool) {
+        self.push(Piece::Value(if is_present { &1_u32 } else { &0_u32 }));
+    }
+
+    #[inline(always)]
+    pub(super) fn skip_value<T: DeviceValue>(&mut self) {
+        self.reserve(size_and_align::<T>());
+    }
+
+    #[inline(always)]
+    pub(super) fn skip_buffer(&mut self) {
+        self.reserve(BUFFER_SIZE_AND_ALIGN);
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, (size, align): (usize, usize)) -> usize {
         // A value with no size is no parameter in C++, so it must not add padding either.
         let offset = if size == 0 { self.end } else { self.end.next_multiple_of(align) };
-        self.pieces.push((offset, piece));
         self.end = offset + size;
+        offset
     }
 
     pub(crate) fn pieces(&self) -> &[(usize, Piece<'a>)] {

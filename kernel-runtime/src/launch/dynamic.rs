@@ -1,53 +1,100 @@
 //! Launches whose arguments are checked at run time, against the kernel's metadata.
 
+use super::lent::{Lendable, Lent};
 use super::{Access, Arguments, Block, Grid, Piece, refuse, submit};
 use crate::kernel::{ParamKind, Shape};
 use crate::{Buffer, Device, DeviceValue, Element, Kernel, Param, Result};
 use std::fmt;
 
-/// One argument of [`Kernel::launch`]: [`Arg::value`], or a `&Buffer` or `&mut Buffer` by `into`.
-pub struct Arg<'a> {
-    shape: Shape,
-    piece: Piece<'a>,
+/// One argument of [`Kernel::launch`]: [`Arg::value`], [`Arg::none`], or by `into`, a reference to
+/// a [`Buffer`] or to a [`Lent`]. Such a reference also serves as the `Some` of an optional one.
+pub struct Arg<'a>(Option<(Shape, Content<'a>)>);
+
+#[derive(Clone, Copy)]
+enum Content<'a> {
+    Piece(Piece<'a>),
+    Lent(&'a dyn AnyLent),
+}
+
+trait AnyLent: Sync {
+    fn send<'a>(&'a self, to: &mut Arguments<'a>);
+}
+
+impl<S: Lendable<Fields = F>, F: Sync> AnyLent for Lent<S, F> {
+    fn send<'a>(&'a self, to: &mut Arguments<'a>) {
+        S::send_fields(&self.fields, to);
+    }
 }
 
 impl<'a> Arg<'a> {
     /// An argument for a parameter of type `T`. Nothing converts it, so write `2.0_f32` for `f32`.
     pub fn value<T: DeviceValue>(value: &'a T) -> Self {
-        Self { shape: Shape::of::<T>(ParamKind::Value), piece: Piece::Value(value) }
+        Self(Some((Shape::of::<T>(ParamKind::Value), Content::Piece(Piece::Value(value)))))
     }
 
-    /// The piece to send for `param`, if the argument fits it.
-    fn fit(&self, param: &Param) -> Option<Piece<'a>> {
-        if self.shape.data != param.shape.data {
-            return None;
+    /// `None`, for any parameter that [is optional](Param::is_optional).
+    pub fn none() -> Self {
+        Self(None)
+    }
+
+    fn buffer<T: Element>(buffer: &'a Buffer<T>, kind: ParamKind, access: Access) -> Self {
+        let piece = Piece::Buffer(&buffer.storage, access);
+        Self(Some((Shape::of::<T>(kind), Content::Piece(piece))))
+    }
+
+    /// Sends the argument, if it fits `param`.
+    fn send(&self, param: &Param, to: &mut Arguments<'a>) -> Option<()> {
+        if param.is_optional() {
+            to.push_presence(self.0.is_some());
         }
-        match (self.piece, param.kind()) {
-            (Piece::Buffer(storage, _), ParamKind::Slice) => {
-                Some(Piece::Buffer(storage, Access::Read))
+        let Some((shape, content)) = self.0 else {
+            return param.shape.skip.map(|skip| skip(to));
+        };
+        match (content, param.kind()) {
+            _ if (shape.data)() != (param.shape.data)() => return None,
+            (Content::Piece(Piece::Buffer(storage, _)), ParamKind::Slice) => {
+                to.push(Piece::Buffer(storage, Access::Read));
             }
-            (piece, kind) => (kind == self.shape.kind).then_some(piece),
+            (_, kind) if kind != shape.kind => return None,
+            (Content::Piece(piece), _) => to.push(piece),
+            (Content::Lent(lent), _) => lent.send(to),
         }
+        Some(())
+    }
+
+    fn type_name(&self) -> String {
+        self.0.map_or_else(|| "None".into(), |(shape, _)| shape.to_string())
     }
 }
 
 impl<'a, T: Element> From<&'a Buffer<T>> for Arg<'a> {
     fn from(buffer: &'a Buffer<T>) -> Self {
-        let piece = Piece::Buffer(&buffer.storage, Access::Read);
-        Self { shape: Shape::of::<T>(ParamKind::Slice), piece }
+        Self::buffer(buffer, ParamKind::Slice, Access::Read)
     }
 }
 
 impl<'a, T: Element> From<&'a mut Buffer<T>> for Arg<'a> {
     fn from(buffer: &'a mut Buffer<T>) -> Self {
-        let piece = Piece::Buffer(&buffer.storage, Access::Write);
-        Self { shape: Shape::of::<T>(ParamKind::MutSlice), piece }
+        Self::buffer(buffer, ParamKind::MutSlice, Access::Write)
+    }
+}
+
+/// One that holds an output is not `Copy`, and needs `&mut`.
+impl<'a, S: Lendable<Fields = F>, F: Copy + Sync> From<&'a Lent<S, F>> for Arg<'a> {
+    fn from(lent: &'a Lent<S, F>) -> Self {
+        Self(Some((Shape::of_lent::<S>(), Content::Lent(lent))))
+    }
+}
+
+impl<'a, S: Lendable<Fields = F>, F: Sync> From<&'a mut Lent<S, F>> for Arg<'a> {
+    fn from(lent: &'a mut Lent<S, F>) -> Self {
+        Self(Some((Shape::of_lent::<S>(), Content::Lent(lent))))
     }
 }
 
 impl fmt::Debug for Arg<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Arg({})", self.shape)
+        write!(f, "Arg({})", self.type_name())
     }
 }
 
@@ -85,28 +132,25 @@ impl Kernel {
         // It is `&mut` so that two threads cannot launch with one `&mut Buffer`.
         args: &mut [Arg<'_>],
     ) -> Result<()> {
-        submit(self, &Grid::size(grid), &Block::size(block), &check(self, args)?, Some(device))
+        let mut arguments = Arguments::new();
+        send_all(self, args, &mut arguments)?;
+        submit(self, &Grid::size(grid), &Block::size(block), &arguments, Some(device))
     }
 }
 
-fn check<'a>(kernel: Kernel, args: &[Arg<'a>]) -> Result<Arguments<'a>> {
+fn send_all<'a>(kernel: Kernel, args: &[Arg<'a>], to: &mut Arguments<'a>) -> Result<()> {
     let params = kernel.params();
     if args.len() != params.len() {
         let (wanted, given) = (params.len(), args.len());
         let why = format!("`{kernel}` takes {wanted} arguments, but was given {given}");
         return Err(refuse(kernel, why));
     }
-    let (mut arguments, mut mismatches) = (Arguments::new(), Vec::new());
+    let mut mismatches = Vec::new();
     for (arg, param) in args.iter().zip(params) {
-        match arg.fit(param) {
-            Some(piece) => arguments.push(piece),
-            None => mismatches.push(format!(
-                "`{}` needs `{}`, but was given `{}`",
-                param.name(),
-                param.shape,
-                arg.shape
-            )),
+        if arg.send(param, to).is_none() {
+            let (name, wanted, given) = (param.name(), param.shape, arg.type_name());
+            mismatches.push(format!("`{name}` needs `{wanted}`, but was given `{given}`"));
         }
     }
-    if mismatches.is_empty() { Ok(arguments) } else { Err(refuse(kernel, mismatches.join("; "))) }
+    if mismatches.is_empty() { Ok(()) } else { Err(refuse(kernel, mismatches.join("; "))) }
 }

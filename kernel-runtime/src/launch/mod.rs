@@ -4,8 +4,11 @@ mod arguments;
 mod block;
 mod dynamic;
 mod geometry;
+pub mod lent;
+pub mod literal;
 mod parameter;
 mod support;
+mod view;
 
 pub use arguments::Arguments;
 pub(crate) use arguments::{Access, MAX_BLOCK_BYTES, MAX_PARAMETER_ALIGN, Piece};
@@ -13,11 +16,13 @@ pub use block::{Block, BlockSize, with_shared_bytes};
 pub use dynamic::Arg;
 pub use geometry::{Cover, Extent, Grid, cover};
 pub(crate) use geometry::{Geometry, Limits};
+pub use lent::Lent;
 pub use parameter::KernelParameter;
 
 use crate::backend::{Engine, cpu};
 use crate::{Device, Error, ErrorKind, Kernel, Result};
 
+use arguments::MAX_PIECES;
 use geometry::GridSize;
 use std::fmt::Display;
 
@@ -65,6 +70,16 @@ fn submit(
     arguments: &Arguments<'_>,
     device: Option<&Device>,
 ) -> Result<()> {
+    if arguments.excess > 0 {
+        let count = MAX_PIECES + arguments.excess;
+        return Err(refuse(
+            kernel,
+            format_args!(
+                "its arguments hold {count} buffers and values, and the limit is {MAX_PIECES}: \
+                 gather the values in a struct that has no slices"
+            ),
+        ));
+    }
     let device = choose_device(kernel, arguments, device)?;
     if arguments.block_bytes() > MAX_BLOCK_BYTES {
         let bytes = arguments.block_bytes();

@@ -1,69 +1,165 @@
 //! How one parameter travels from the host to a kernel's body.
 
+use super::lent::{Lent, Receive};
 use super::{Access, Arguments, Piece};
 use crate::backend::cpu::CpuArguments;
 use crate::kernel::{ParamKind, Shape};
+use crate::link::describe::{DeviceType, TypeHole};
 use crate::{Buffer, DeviceCell, DeviceValue, Element};
 
-/// The type of a kernel's parameter, as its body sees it: a [`DeviceValue`], `&[T]`, or the
-/// `&[DeviceCell<T>]` that stands for `&mut [T]`. `Host` is what `launch!` passes for it.
+/// The type of a kernel's parameter, as its body sees it. `Host` is what `launch!` passes for it.
+///
+/// It is a [`DeviceValue`], `&[T]`, the `&[DeviceCell<T>]` that stands for `&mut [T]`, a view, a
+/// struct of these, or an `Option` of any of them.
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot take a parameter of this type",
     label = "cannot be sent to a device",
     note = "a kernel takes numbers, arrays and `Copy` types marked `#[gpu_device]`, \
-            and `&[T]` or `&mut [T]` whose elements are also `bytemuck::Pod`"
+            and `&[T]` or `&mut [T]` whose elements are also `bytemuck::Pod`",
+    note = "a marked struct with one lifetime may also hold `&[T]`, views, and for an output \
+            `&[DeviceCell<T>]` in place of `&mut [T]`"
 )]
-pub trait KernelParameter<'a, Host>: Copy {
+pub trait KernelParameter<'a, Host>: Sized {
     #[doc(hidden)]
     const SHAPE: Shape;
+
+    #[doc(hidden)]
+    const DESCRIBE: TypeHole;
 
     /// Adds the values and buffers that make it up, in the order of the C++ parameters.
     #[doc(hidden)]
     fn send<'h>(host: &'h Host, to: &mut Arguments<'h>);
 
+    /// Leaves the room that those pieces would take empty.
+    #[doc(hidden)]
+    fn skip(to: &mut Arguments<'_>);
+
     /// Takes the same pieces back, on the CPU backend.
     #[doc(hidden)]
     fn receive(from: &mut CpuArguments<'a>) -> Self;
+
+    /// A copy for one thread. A struct of slices need not be `Copy`.
+    #[doc(hidden)]
+    fn duplicate(&self) -> Self;
 }
 
 #[diagnostic::do_not_recommend]
 impl<'a, T: DeviceValue> KernelParameter<'a, T> for T {
     const SHAPE: Shape = Shape::of::<T>(ParamKind::Value);
+    const DESCRIBE: TypeHole = T::describe;
 
     #[inline(always)]
     fn send<'h>(host: &'h T, to: &mut Arguments<'h>) {
         to.push(Piece::Value(host));
     }
 
+    #[inline(always)]
+    fn skip(to: &mut Arguments<'_>) {
+        to.skip_value::<T>();
+    }
+
     fn receive(from: &mut CpuArguments<'a>) -> T {
         from.value()
     }
-}
-
-#[diagnostic::do_not_recommend]
-impl<'a, T: Element> KernelParameter<'a, &Buffer<T>> for &'a [T] {
-    const SHAPE: Shape = Shape::of::<T>(ParamKind::Slice);
 
     #[inline(always)]
-    fn send<'h>(host: &'h &Buffer<T>, to: &mut Arguments<'h>) {
-        to.push(Piece::Buffer(&host.storage, Access::Read));
-    }
-
-    fn receive(from: &mut CpuArguments<'a>) -> Self {
-        from.slice()
+    fn duplicate(&self) -> T {
+        *self
     }
 }
+
+macro_rules! slice {
+    ($type:ty, $host:ty, $kind:ident, $access:ident, $receive:ident) => {
+        #[diagnostic::do_not_recommend]
+        impl<'a, 'b, T: Element> KernelParameter<'a, $host> for $type {
+            const SHAPE: Shape = Shape::of_elements::<T>(ParamKind::$kind);
+            const DESCRIBE: TypeHole = Self::describe;
+
+            #[inline(always)]
+            fn send<'h>(host: &'h $host, to: &mut Arguments<'h>) {
+                to.push(Piece::Buffer(&host.storage, Access::$access));
+            }
+
+            #[inline(always)]
+            fn skip(to: &mut Arguments<'_>) {
+                to.skip_buffer();
+            }
+
+            fn receive(from: &mut CpuArguments<'a>) -> Self {
+                from.$receive()
+            }
+
+            #[inline(always)]
+            fn duplicate(&self) -> Self {
+                self
+            }
+        }
+    };
+}
+slice!(&'a [T], &'b Buffer<T>, Slice, Read, slice);
+slice!(&'a [DeviceCell<T>], &'b mut Buffer<T>, MutSlice, Write, cells);
 
 #[diagnostic::do_not_recommend]
-impl<'a, T: Element> KernelParameter<'a, &mut Buffer<T>> for &'a [DeviceCell<T>] {
-    const SHAPE: Shape = Shape::of::<T>(ParamKind::MutSlice);
+impl<'a, S: Receive<'a, Fields = F>, F> KernelParameter<'a, Lent<S, F>> for S {
+    const SHAPE: Shape = Shape::of_lent::<S>();
+    const DESCRIBE: TypeHole = S::describe;
 
     #[inline(always)]
-    fn send<'h>(host: &'h &mut Buffer<T>, to: &mut Arguments<'h>) {
-        to.push(Piece::Buffer(&host.storage, Access::Write));
+    fn send<'h>(host: &'h Lent<S, F>, to: &mut Arguments<'h>) {
+        S::send_fields(&host.fields, to);
     }
 
-    fn receive(from: &mut CpuArguments<'a>) -> Self {
-        from.cells()
+    #[inline(always)]
+    fn skip(to: &mut Arguments<'_>) {
+        S::skip_fields(to);
+    }
+
+    fn receive(from: &mut CpuArguments<'a>) -> S {
+        S::receive_fields(from)
+    }
+
+    #[inline(always)]
+    fn duplicate(&self) -> S {
+        self.duplicate_fields()
     }
 }
+
+// One impl for every `Option` of a parameter would overlap with that of values.
+macro_rules! optional {
+    ([$($generics:tt)*] $type:ty, $host:ty) => {
+        #[diagnostic::do_not_recommend]
+        impl<'a, $($generics)*> KernelParameter<'a, Option<$host>> for Option<$type> {
+            const SHAPE: Shape = <$type as KernelParameter<'a, $host>>::SHAPE
+                .optional(<$type as KernelParameter<'a, $host>>::skip);
+            const DESCRIBE: TypeHole = Self::describe;
+
+            #[inline(always)]
+            fn send<'h>(host: &'h Option<$host>, to: &mut Arguments<'h>) {
+                to.push_presence(host.is_some());
+                match host {
+                    Some(host) => <$type as KernelParameter<'a, $host>>::send(host, to),
+                    None => <$type as KernelParameter<'a, $host>>::skip(to),
+                }
+            }
+
+            #[inline(always)]
+            fn skip(to: &mut Arguments<'_>) {
+                to.skip_value::<u32>();
+                <$type as KernelParameter<'a, $host>>::skip(to);
+            }
+
+            fn receive(from: &mut CpuArguments<'a>) -> Self {
+                let is_present = from.value::<u32>() == 1;
+                is_present.then(|| <$type as KernelParameter<'a, $host>>::receive(from))
+            }
+
+            #[inline(always)]
+            fn duplicate(&self) -> Self {
+                self.as_ref().map(<$type as KernelParameter<'a, $host>>::duplicate)
+            }
+        }
+    };
+}
+optional!(['b, T: Element] &'a [T], &'b Buffer<T>);
+optional!(['b, T: Element] &'a [DeviceCell<T>], &'b mut Buffer<T>);
+optional!([S: Receive<'a, Fields = F>, F] S, Lent<S, F>);

@@ -207,19 +207,18 @@ impl Types {
             Type::Array(element, _) => self.define(element, defined, out),
             Type::Named(id) if defined.insert(*id) => {
                 let mut body = String::new();
+                let mut align = self.record(ty).map(|record| record.align).filter(|&it| it > 1);
                 for member in self.members(ty) {
                     self.define(&member.ty, defined, out);
-                    _ = write!(body, " {} {};", self.cpp(&member.ty), member.name);
-                }
-                // `alignas` may not lower an alignment, so the members' own are listed too.
-                let mut alignment = String::new();
-                if let Some(align @ 2..) = self.record(ty).map(|record| record.align) {
-                    alignment = format!("alignas({align}) ");
-                    for member in self.members(ty) {
-                        _ = write!(alignment, "alignas({}) ", self.cpp(&member.ty));
+                    let cpp = self.cpp(&member.ty);
+                    // `alignas` may not lower an alignment, so the member's own is listed too.
+                    // On the struct itself, GCC would heed only the last of several.
+                    if let Some(align) = align.take() {
+                        _ = write!(body, " alignas({align}) alignas({cpp})");
                     }
+                    _ = write!(body, " {cpp} {};", member.name);
                 }
-                _ = writeln!(out, "struct {alignment}{} {{{body} }};", self.cpp(ty));
+                _ = writeln!(out, "struct {} {{{body} }};", self.cpp(ty));
             }
             _ => {}
         }

@@ -141,8 +141,8 @@ pub fn walk(
         in_unsafe: context.is_unsafe,
     };
     let result_hole = walker.hole(span, "named", &result);
-    let read = if context.is_kernel { "described" } else { "named" };
-    let types: Vec<String> = parameters.iter().map(|p| walker.hole(span, read, &p.slot)).collect();
+    let types: Vec<String> =
+        parameters.iter().map(|p| walker.hole(span, "named", &p.slot)).collect();
     // Declared with the other slots, so that a witness reaches them.
     let mut given = vec![(walker.slot(span), result)];
     walker.result = given[0].0.to_token_stream();

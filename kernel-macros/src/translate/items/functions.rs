@@ -24,7 +24,7 @@ pub fn free_function(
         errors.add(receiver, "put `#[gpu_device]` on the `impl` block, not on its methods");
         return quote!(#function);
     }
-    cells::rewrite(&function.sig, &mut function.block, errors);
+    function.attrs.extend(cells::rewrite(&function.sig, &mut function.block, false, errors));
     let source =
         Source { attrs: &function.attrs, sig: &function.sig, block: Some(&function.block) };
     let twin = twin_type(&function.vis, &source, setting, errors);
@@ -62,7 +62,7 @@ pub fn method_twin(
     errors: &mut Errors,
 ) -> TokenStream {
     if let Some(block) = &mut block {
-        cells::rewrite(sig, block, errors);
+        attrs.extend(cells::rewrite(sig, block, false, errors));
     }
     let source = Source { attrs, sig, block: block.as_deref() };
     // Inside an impl its trait is in scope, and `from_on_gpu` must still mean the library's call.

@@ -5,6 +5,7 @@ mod functions;
 mod hiding;
 mod impls;
 mod layout;
+mod lendable;
 mod library;
 mod records;
 mod traits;

@@ -1,6 +1,7 @@
 //! Structs and enums, and their shape for the linker.
 
 use super::layout::{device_value, element, offsets};
+use crate::syntax::mentions;
 use crate::translate::Errors;
 use crate::translate::names::{last, private};
 use crate::translate::twin::allow_lints;
@@ -135,6 +136,7 @@ pub fn impls(item: &Item, origin: Origin, errors: &mut Errors) -> TokenStream {
     }
     if origin == Origin::User {
         impls.extend([element(&record), without_drop(&record)]);
+        impls.extend(super::lendable::impls(&record));
     }
     impls
 }
@@ -219,16 +221,9 @@ fn device_type(record: &Record) -> TokenStream {
 
 /// A bound on each field that depends on a type parameter. The others are checked where they stand.
 fn generic_field_bounds(record: &Record, bound: &TokenStream) -> Vec<syn::WherePredicate> {
-    fn mentions(tokens: TokenStream, test: &dyn Fn(&Ident) -> bool) -> bool {
-        tokens.into_iter().any(|token| match token {
-            proc_macro2::TokenTree::Group(group) => mentions(group.stream(), test),
-            proc_macro2::TokenTree::Ident(word) => test(&word),
-            _ => false,
-        })
-    }
     let is_parameter =
-        |word: &Ident| record.generics.type_params().any(|param| param.ident == *word);
-    let is_itself = |word: &Ident| word == record.name || word == "Self";
+        |word: &Ident, _| record.generics.type_params().any(|param| param.ident == *word);
+    let is_itself = |word: &Ident, _| word == record.name || word == "Self";
     let generic = record.field_types().filter(|ty| {
         mentions(ty.to_token_stream(), &is_parameter) && !mentions(ty.to_token_stream(), &is_itself)
     });

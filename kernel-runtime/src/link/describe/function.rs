@@ -68,6 +68,12 @@ impl Function {
         self
     }
 
+    /// Adds the types of a kernel's arguments, which come from outside, so that nothing builds them.
+    pub fn with_arguments(mut self, types: &[TypeHole]) -> Self {
+        self.holes.extend(types.iter().copied().map(Hole::Type));
+        self
+    }
+
     /// Says which of `core`'s functions this is, since such twins are chosen by name alone.
     pub fn stands_for<F>(self, _: F) -> Self {
         Self { stands_for: Some(typeid::of::<F>()), ..self }

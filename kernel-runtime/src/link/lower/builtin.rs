@@ -13,6 +13,8 @@ impl Body<'_> {
             ("unreachable", []) => self.unreachable(),
             ("overflow_checks", []) => Ok(Value::bool(self.caller.overflow_checks)),
             ("let", [Expr::Local(name), value]) => self.bind_in_condition(name, value),
+            // A cell is written through a shared borrow, so nothing on the way needs `IndexMut`.
+            ("cell", [cell]) => self.place(cell, Access::Read),
             (_, [subject, rest @ ..]) => {
                 let subject = self.place(subject, access)?;
                 self.operate(name, subject, rest)
@@ -27,7 +29,6 @@ impl Body<'_> {
             _ => 0,
         };
         match (name, rest) {
-            ("cell", []) => Ok(subject),
             // One load, so that the value that is checked is the value that is used.
             ("load", []) => Ok(self.temporary(&subject)),
             ("peel", []) => Ok(subject.peeled()),

@@ -122,7 +122,7 @@ impl Signature {
         let mut test = format!("sizeof({cpp}) == {size} && alignof({cpp}) == {align}");
         for ((member, id), offset) in fields(types, &ty).into_iter().zip(offsets) {
             if !types.is_empty(&types.resolve(id)) {
-                test += &format!(" && __builtin_offsetof({cpp}, {member}) == {offset}");
+                test += &format!(" && rs_offset_of({cpp}, {member}) == {offset}");
                 parts.push(id);
             }
         }

@@ -157,18 +157,15 @@ impl Body<'_> {
         left: &Expr,
         right: &Expr,
     ) -> Lowered<()> {
-        let (target, is_cell) = match left {
-            Expr::Builtin("cell", cell) if cell.len() == 1 => (&cell[0], true),
-            _ => (left, false),
-        };
+        let is_cell = matches!(left, Expr::Builtin("cell", _));
         if hole.is_some_and(|hole| matches!(self.hole(hole), Hole::Absent)) {
             let value = self.expr(right)?;
             let then = self.now();
-            let place = self.place(target, Access::Write)?;
+            let place = self.place(left, Access::Write)?;
             let value = self.as_of(then, value);
             return self.update(operator, &place, value);
         }
-        let place = self.place(target, Access::Write)?;
+        let place = self.place(left, Access::Write)?;
         let place = self.pinned(self.out.mark(), place);
         let value = self.expr(right)?;
         if is_scalar(&value) && place.ty.scalar().is_some() {

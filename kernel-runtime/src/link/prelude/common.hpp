@@ -26,6 +26,14 @@ template <class T> struct Slice { T* ptr; usize len; };
 //> Array
 template <class T, usize N> struct Array { T at[N ? N : 1]; };
 
+//> rs_offset_of
+// NVRTC's front end has a built-in of its own.
+#ifdef __CUDACC_VER_MAJOR__
+#define rs_offset_of(T, member) __INTADDR__(&((T*)0)->member)
+#else
+#define rs_offset_of __builtin_offsetof
+#endif
+
 //> rs_bit_cast
 #define rs_bit_cast __builtin_bit_cast
 

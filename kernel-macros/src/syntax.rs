@@ -1,0 +1,67 @@
+//! Small questions about types as they are written.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::{GenericArgument, PathArguments, Type};
+
+/// Whether `test` holds for any word, given whether that word names a lifetime.
+pub fn mentions(tokens: TokenStream, test: &dyn Fn(&Ident, bool) -> bool) -> bool {
+    let mut after_quote = false;
+    tokens.into_iter().any(|token| {
+        let is_quote = matches!(&token, TokenTree::Punct(mark) if mark.as_char() == '\'');
+        match (token, std::mem::replace(&mut after_quote, is_quote)) {
+            (TokenTree::Ident(word), is_lifetime) => test(&word, is_lifetime),
+            (TokenTree::Group(group), _) => mentions(group.stream(), test),
+            _ => false,
+        }
+    })
+}
+
+/// Looks through parentheses, and the invisible ones that `macro_rules!` puts around a type.
+pub fn ungroup(written: &Type) -> &Type {
+    match written {
+        Type::Group(group) => ungroup(&group.elem),
+        Type::Paren(paren) => ungroup(&paren.elem),
+        other => other,
+    }
+}
+
+pub fn last_segment(written: &Type) -> Option<&syn::PathSegment> {
+    match ungroup(written) {
+        Type::Path(path) => path.path.segments.last(),
+        _ => None,
+    }
+}
+
+pub fn is_one_of(written: &Type, names: &[&str]) -> bool {
+    last_segment(written).is_some_and(|segment| names.iter().any(|name| segment.ident == name))
+}
+
+/// The `T` of `Name<T>` or of `Name<'a, T>`.
+pub fn only_argument(written: &Type) -> Option<&Type> {
+    let PathArguments::AngleBracketed(list) = &last_segment(written)?.arguments else {
+        return None;
+    };
+    let mut others = list.args.iter().filter(|arg| !matches!(arg, GenericArgument::Lifetime(_)));
+    match (others.next()?, others.next()) {
+        (GenericArgument::Type(argument), None) => Some(argument),
+        _ => None,
+    }
+}
+
+/// Prints a type or a pattern with the spacing that a person would give it.
+pub fn readable(syntax: &impl ToTokens) -> String {
+    const SPACING: [(&str, &str); 9] = [
+        ("& ", "&"),
+        (" ::", "::"),
+        (":: ", "::"),
+        (" <", "<"),
+        ("< ", "<"),
+        (" >", ">"),
+        (" ,", ","),
+        (" ;", ";"),
+        ("\n", " "),
+    ];
+    let text = syntax.to_token_stream().to_string();
+    SPACING.iter().fold(text, |text, (spaced, tight)| text.replace(spaced, tight))
+}

@@ -1,0 +1,63 @@
+//! Lets `y[i] += v` work on a slice or a view of cells, by following such things by name.
+
+mod access;
+mod follow;
+mod visit;
+
+use super::Errors;
+use super::scope::Scope;
+use crate::syntax::last_segment;
+use follow::{Cells, Subject};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Expr, Type, parse_quote};
+
+const BORROWED_MUTABLY: &str = "cannot borrow an element of an output mutably, since other threads \
+    share it: assign to it, as in `y[i] = value`, or copy it to a local, change that and assign it back";
+
+struct Rewriter<'a> {
+    scope: Scope<Option<Cells>>,
+    has_rewritten: bool,
+    errors: &'a mut Errors,
+}
+
+/// Rewrites each access to a parameter that holds cells, and to what is taken from it.
+/// Returns the attribute that the function then needs.
+pub fn rewrite(
+    sig: &syn::Signature,
+    block: &mut syn::Block,
+    is_kernel: bool,
+    errors: &mut Errors,
+) -> Option<Attribute> {
+    Ungroup.visit_block_mut(block);
+    let mut rewriter = Rewriter { scope: Scope::new(), has_rewritten: false, errors };
+    for input in &sig.inputs {
+        if let syn::FnArg::Typed(typed) = input {
+            let may_hold_cells = is_kernel && last_segment(&typed.ty).is_some();
+            let cells = Cells::of_type(&typed.ty).or(may_hold_cells.then_some(Cells::Argument));
+            rewriter.bind(&typed.pat, &Subject::Whole(cells));
+        }
+    }
+    rewriter.visit_block_mut(block);
+    // Cells have no `iter_mut`, which is what the lint advises.
+    rewriter.has_rewritten.then(|| parse_quote!(#[allow(clippy::needless_range_loop)]))
+}
+
+/// Removes the invisible brackets that `macro_rules!` puts around an `$expression`. rustc ignores
+/// them in a macro's output, so syn must write real ones where they matter.
+pub struct Ungroup;
+
+impl VisitMut for Ungroup {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        while let Expr::Group(group) = expr {
+            *expr = std::mem::replace(&mut *group.expr, Expr::PLACEHOLDER);
+        }
+        visit_mut::visit_expr_mut(self, expr);
+    }
+
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        while let Type::Group(group) = ty {
+            *ty = (*group.elem).clone();
+        }
+        visit_mut::visit_type_mut(self, ty);
+    }
+}
