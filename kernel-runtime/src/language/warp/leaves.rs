@@ -108,13 +108,13 @@ pub fn fetch<T: DeviceValue>(
     if intrinsic!(takes_any_bits, value) {
         return shuffle_words(lanes, value, route, step, source, is_wanted);
     }
-    let peers = lanes_here(lanes);
+    let peers = lanes_at(lanes, intrinsic!(unique_number));
     shuffle_words(peers, value, route, step, source, is_wanted & holds(peers, source))
 }
 
 #[gpu_library]
-#[cpp_ordered("rs_lanes_at($1, __COUNTER__)")]
-fn lanes_here(lanes: u64) -> u64;
+#[cpp_ordered("rs_lanes_at($1, $2)")]
+fn lanes_at(lanes: u64, place: u32) -> u64;
 
 #[gpu_library]
 #[cpp_ordered("rs_shuffle<$0>($1, $2, $3, $4, $5, $6)")]

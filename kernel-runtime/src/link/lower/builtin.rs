@@ -12,6 +12,10 @@ impl Body<'_> {
             ("panic", [Expr::Constant(message), arguments]) => self.panic(*message, arguments),
             ("unreachable", []) => self.unreachable(),
             ("overflow_checks", []) => Ok(Value::bool(self.caller.overflow_checks)),
+            ("unique_number", []) => {
+                self.linker.symbols += 1;
+                Ok(self.integer(self.linker.symbols as i128, Scalar::U32))
+            }
             ("let", [Expr::Local(name), value]) => self.bind_in_condition(name, value),
             // A cell is written through a shared borrow, so nothing on the way needs `IndexMut`.
             ("cell", [cell]) => self.place(cell, Access::Read),
