@@ -54,11 +54,11 @@ positions! {
 #[inline]
 #[track_caller]
 pub fn grid_stride(len: usize) -> GridStride {
-    // No grid gets through 2⁶³ indices, and below that a step cannot wrap.
-    const LONGEST: usize = usize::MAX / 2;
-    let end = if len < LONGEST { len } else { LONGEST };
-    GridStride { next: global_idx().x, end, step: grid_dim().x.wrapping_mul(block_dim().x) }
+    GridStride { next: global_idx().x, end: len, step: grid_dim().x.wrapping_mul(block_dim().x) }
 }
+
+/// No grid gets through 2⁶³ indices, and below that a step cannot wrap.
+const LONGEST: usize = usize::MAX / 2 + 1;
 
 /// The iterator that [`grid_stride`] returns.
 #[gpu_library]
@@ -70,23 +70,53 @@ pub struct GridStride {
 }
 
 #[gpu_library(real)]
+impl GridStride {
+    #[inline]
+    fn is_past_end(&self) -> bool {
+        // Testing the length itself lets the optimiser drop the loop's bounds checks.
+        self.next >= self.end || self.next >= LONGEST
+    }
+
+    #[inline]
+    fn advance(&mut self) -> usize {
+        let index = self.next;
+        self.next = index.wrapping_add(self.step);
+        index
+    }
+
+    #[inline]
+    fn exact_size_hint(&self) -> (usize, Option<usize>) {
+        let len = self.end.min(LONGEST).saturating_sub(self.next).div_ceil(self.step);
+        (len, Some(len))
+    }
+}
+
 impl Iterator for GridStride {
     type Item = usize;
 
     #[inline]
     fn next(&mut self) -> Option<usize> {
-        let index = self.next;
-        if index >= self.end {
-            return None;
-        }
-        self.next = index.wrapping_add(self.step);
-        Some(index)
+        if self.is_past_end() { None } else { Some(self.advance()) }
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let len = self.end.saturating_sub(self.next).div_ceil(self.step);
-        (len, Some(len))
+        self.exact_size_hint()
+    }
+}
+
+#[gpu_library]
+impl Iterator for GridStride {
+    fn is_spent(&self) -> bool {
+        self.is_past_end()
+    }
+
+    fn next_unless_spent(&mut self) -> Option<usize> {
+        Some(self.advance())
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.exact_size_hint()
     }
 }
 

@@ -205,10 +205,11 @@ impl Walker<'_> {
     fn for_loop(&mut self, for_loop: &syn::ExprForLoop) -> Code {
         let (keyword, source) = (for_loop.for_token, self.value(&for_loop.expr));
         let span = start(&for_loop.expr);
-        let (slot, into_iter, next) =
-            (self.slot(span), marker("IntoIter", span), marker("Next", span));
-        let impls = self.callee_hole(span, &slot)
-            + &self.callee_hole(span, &quote_spanned!(span=> #slot.same_operands(#next)));
+        let (slot, into_iter) = (self.slot(span), marker("IntoIter", span));
+        let mut impls = self.callee_hole(span, &slot);
+        for step in [marker("IsSpent", span), marker("Next", span)] {
+            impls += &self.callee_hole(span, &quote_spanned!(span=> #slot.same_operands(#step)));
+        }
         self.breakable(for_loop.label.as_ref(), Some(span), &Destination::Discard, |this| {
             let (item, bindings) = match plain_binding(&for_loop.pat).filter(|binding| binding.mutability.is_none()) {
                 Some(binding) => (this.bring_into_scope(&binding.ident), String::new()),

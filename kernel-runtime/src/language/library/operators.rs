@@ -151,5 +151,6 @@ operation!(Ge where [L: ?Sized + PartialOrdTwin<R>, R: ?Sized] L::ge_on_gpu(any(
 operation!(Index where [L: ?Sized + IndexTwin<R>, R] L::index_on_gpu(any(), any()));
 operation!(IndexMut where [L: ?Sized + IndexMutTwin<R>, R] L::index_mut_on_gpu(any(), any()));
 operation!(IntoIter where [L: IntoIteratorTwin, R] L::into_iter_on_gpu(any()));
-operation!(Next where [L: IntoIteratorTwin, R] L::IntoIter::next_on_gpu(any()));
+operation!(IsSpent where [L: IntoIteratorTwin, R] L::IntoIter::is_spent_on_gpu(any()));
+operation!(Next where [L: IntoIteratorTwin, R] L::IntoIter::next_unless_spent_on_gpu(any()));
 operation!(Try where [L: AttemptTwin<R>, R] L::branch_on_gpu(any()));

@@ -39,6 +39,10 @@ pub struct Inclusive<T> {
     pub(super) start: T,
     pub(super) end: T,
     pub(super) exhausted: bool,
+    /// `start`, but going one past `end`, and whether it is known that `start <= end`. With these a
+    /// loop has one counter and one test, which the vendors' compilers need in order to unroll it.
+    pub(super) counter: T,
+    pub(super) is_ordered: bool,
 }
 
 models! { [T] RangeInclusive<T> => Inclusive<T>; }
@@ -93,7 +97,7 @@ impl<T> RangeToInclusive<T> {
 #[gpu_library(RangeInclusiveTwins)]
 impl<T> RangeInclusive<T> {
     fn new(start: T, end: T) -> Self {
-        from_model(Inclusive { start, end, exhausted: false })
+        from_model(Inclusive { counter: start, start, end, exhausted: false, is_ordered: false })
     }
 
     fn start(&self) -> &T {
@@ -122,7 +126,7 @@ impl<T> RangeInclusive<T> {
         T: PartialOrd,
     {
         let this = model(self);
-        this.exhausted || !(this.start <= this.end)
+        this.exhausted || !(this.is_ordered || this.start <= this.end)
     }
 }
 

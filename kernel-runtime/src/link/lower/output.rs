@@ -50,6 +50,11 @@ impl Output {
         self.push(Line::Text(text.into()));
     }
 
+    /// Takes the last line back, if it starts with `prefix`.
+    pub fn retract(&mut self, prefix: &str) {
+        self.lines.pop_if(|(_, line)| matches!(line, Line::Text(text) if text.starts_with(prefix)));
+    }
+
     /// A variable with no declaration yet. Temporaries have no name of their own.
     pub fn variable(&mut self, name: Option<&str>, cpp_type: String) -> VariableId {
         let id = self.variables.len();

@@ -11,12 +11,12 @@ impl Body<'_> {
     /// The statement that carries a panic out of this function.
     pub(super) fn unwind(&mut self) -> String {
         self.panics = true;
-        match self.result {
-            _ if self.is_kernel => "goto panicked;",
-            Type::Unit | Type::Never => "return;",
-            _ => "return {};",
+        match self.result.clone() {
+            _ if self.is_kernel => "goto panicked;".into(),
+            Type::Unit | Type::Never => "return;".into(),
+            ty if is_struct(&ty) => format!("return rs_unset<{}>();", self.cpp(&ty)),
+            _ => "return {};".into(),
         }
-        .into()
     }
 
     /// The statements that start a panic whose payload has been written.
@@ -146,5 +146,13 @@ impl Body<'_> {
             continues(self.send(part, at))?;
         }
         Ok(at + count)
+    }
+}
+
+/// Only these may be left unset: Clang takes the return of an unset scalar to be unreachable.
+fn is_struct(ty: &Type) -> bool {
+    match ty {
+        Type::Ref(to) => matches!(**to, Type::Slice(_)),
+        _ => matches!(ty, Type::Named(_)),
     }
 }

@@ -57,6 +57,10 @@ impl Body<'_> {
                 let value = self.expr(value)?;
                 let value = self.coerce(value, &self.result.clone())?;
                 self.returns = true;
+                // A plain variable can be returned after a panic too, which saves NVRTC a merge.
+                if value.bare().chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+                    self.out.retract("if (panic.site) return");
+                }
                 match value.ty {
                     Type::Unit | Type::Never => self.jump("return;")?,
                     _ => self.jump(&format!("return {};", value.bare()))?,
@@ -157,6 +161,7 @@ impl Body<'_> {
             }
         }
         let into_iter = self.callee_hole(Some(for_loop.into_iter))?;
+        let is_spent = self.callee_hole(Some(for_loop.is_spent))?;
         let next = self.callee_hole(Some(for_loop.next))?;
         let iterator = self.call_with(into_iter, vec![source])?;
         let may_be_endless = self.may_be_endless(&iterator.ty);
@@ -165,6 +170,8 @@ impl Body<'_> {
             if may_be_endless {
                 this.out.line(KEEP_LOOP);
             }
+            let is_spent = this.call_with(is_spent, vec![iterator.clone()])?;
+            this.out.line(format!("if ({}) break;", is_spent.bare()));
             let item = this.call_with(next, vec![iterator])?;
             let item = this.reusable(item);
             let some = this.variant_index(&item.ty, "Some")?;

@@ -59,6 +59,11 @@ template <int N> struct rs_Panic { u32 site; u64 payload[N]; rs_FaultSink* sink;
     *(Words*)record->payload = *(Words*)panic.payload; \
   }
 
+//> rs_unset
+// The result of a call that panicked, which nothing reads. Were it zero, NVRTC would merge it with
+// the real one, and forget a slice's length and which memory it points to.
+template <class T> RS_INLINE T rs_unset() { T value; return value; }
+
 //> rs_thread_idx_x rs_thread_idx_y rs_thread_idx_z
 #define rs_thread_idx_x ((usize)rs_thread_x)
 #define rs_thread_idx_y ((usize)rs_thread_y)

@@ -133,9 +133,10 @@ impl Parser {
         }
         let item = self.word()?;
         self.expect(&[":"])?;
-        let (into_iter, next, source) = (self.hole()?, self.hole()?, self.expr()?);
+        let (into_iter, is_spent, next) = (self.hole()?, self.hole()?, self.hole()?);
+        let source = self.expr()?;
         self.expect(&[")"])?;
-        Some(Stmt::For(ForLoop { item, into_iter, next, source, body: self.block()? }))
+        Some(Stmt::For(ForLoop { item, into_iter, is_spent, next, source, body: self.block()? }))
     }
 
     fn expr(&mut self) -> Option<Expr> {

@@ -49,10 +49,11 @@ pub(crate) enum Stmt {
     Return(Expr),
 }
 
-/// `for (auto item : $into_iter $next source) {…}`
+/// `for (auto item : $into_iter $is_spent $next source) {…}`
 pub(crate) struct ForLoop {
     pub item: Name,
     pub into_iter: HoleId,
+    pub is_spent: HoleId,
     pub next: HoleId,
     pub source: Expr,
     pub body: Vec<Stmt>,

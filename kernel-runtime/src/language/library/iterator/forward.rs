@@ -35,11 +35,33 @@ pub trait IteratorTwin: Iterator + Sized {
     const ON_GPU_IS_COUNTED: bool = Self::ON_GPU_PROMISES & COUNTED != 0;
     const ON_GPU_IS_PURE: bool = Self::ON_GPU_PROMISES & PURE != 0;
 
-    fn next(&mut self) -> Option<Self::Item>;
+    /// An impl has either this, as users' do, or the two halves below.
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.is_spent() { None } else { self.next_unless_spent() }
+    }
 
-    /// The item that `nth(offset)` would give, unchecked. Only pure iterators have it.
-    fn item_at_offset(&mut self, offset: usize) -> Self::Item {
-        intrinsic!(unreachable)
+    /// True only if `next` would do nothing but give `None`. A `for` loop asks this first, so that
+    /// the other half can be always `Some`: NVRTC neither unrolls a loop that ends on an `Option`,
+    /// nor keeps track of which memory its item points to.
+    fn is_spent(&self) -> bool {
+        false
+    }
+
+    /// `next`, once `is_spent` has said no.
+    fn next_unless_spent(&mut self) -> Option<Self::Item> {
+        self.next()
+    }
+
+    /// Whether `leap` would leave a valid iterator. If not, there are too few items for it.
+    fn can_leap(&self, count: usize) -> bool {
+        true
+    }
+
+    /// Skips items of a pure iterator. Its counter may overshoot the end, which saves a test.
+    fn leap(&mut self, count: usize) {
+        if count > 0 {
+            self.nth(count - 1);
+        }
     }
 
     fn size_hint(&self) -> SizeHint {
@@ -272,7 +294,8 @@ pub trait IteratorTwin: Iterator + Sized {
         Self: ExactSizeIterator + DoubleEndedIterator,
     {
         let len = ExactSizeIterator::len(&*self);
-        Some(len - 1 - self.rev().position(predicate)?)
+        let from_end = self.rev().position(predicate)?;
+        Some(len - 1 - from_end)
     }
 
     fn max_by<F: FnMut(&Self::Item, &Self::Item) -> Ordering>(

@@ -9,7 +9,7 @@ use kernel_macros::gpu_library;
 pub const TRUSTED: u8 = 1;
 /// `zip` counts the items, and so never takes one that has no partner.
 pub const COUNTED: u8 = 2;
-/// `item_at_offset` works, and yielding an item has no effects.
+/// The length is exact and yielding an item has no effects, so items may be skipped early.
 pub const PURE: u8 = 4;
 /// What ranges and slices promise.
 pub const ALL: u8 = TRUSTED | COUNTED | PURE;
@@ -18,5 +18,5 @@ pub const ALL: u8 = TRUSTED | COUNTED | PURE;
 #[gpu_library]
 pub fn promised_item<I: Iterator>(iterator: &mut I) -> I::Item {
     // SAFETY: callers stay within a length that the iterator has promised.
-    unsafe { iterator.next().unwrap_unchecked() }
+    unsafe { iterator.next_unless_spent().unwrap_unchecked() }
 }

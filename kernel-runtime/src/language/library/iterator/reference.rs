@@ -8,8 +8,12 @@ use kernel_macros::gpu_library;
 impl<I: Iterator> Iterator for &mut I {
     const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES & TRUSTED;
 
-    fn next(&mut self) -> Option<I::Item> {
-        I::next(*self)
+    fn is_spent(&self) -> bool {
+        I::is_spent(*self)
+    }
+
+    fn next_unless_spent(&mut self) -> Option<I::Item> {
+        I::next_unless_spent(*self)
     }
 
     fn size_hint(&self) -> SizeHint {
@@ -23,8 +27,12 @@ impl<I: Iterator> Iterator for &mut I {
 
 #[gpu_library]
 impl<I: DoubleEndedIterator> DoubleEndedIterator for &mut I {
-    fn next_back(&mut self) -> Option<I::Item> {
-        I::next_back(*self)
+    fn is_spent_at_back(&self) -> bool {
+        I::is_spent_at_back(*self)
+    }
+
+    fn next_back_unless_spent(&mut self) -> Option<I::Item> {
+        I::next_back_unless_spent(*self)
     }
 
     fn nth_back(&mut self, n: usize) -> Option<I::Item> {

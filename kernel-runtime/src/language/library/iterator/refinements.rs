@@ -11,7 +11,18 @@ use kernel_macros::gpu_library;
     note = "if it is yours, put `#[gpu_device]` above the `impl DoubleEndedIterator`"
 )]
 pub trait DoubleEndedIteratorTwin: DoubleEndedIterator + IteratorTwin {
-    fn next_back(&mut self) -> Option<Self::Item>;
+    /// It has the same two halves as `next`.
+    fn next_back(&mut self) -> Option<Self::Item> {
+        if self.is_spent_at_back() { None } else { self.next_back_unless_spent() }
+    }
+
+    fn is_spent_at_back(&self) -> bool {
+        false
+    }
+
+    fn next_back_unless_spent(&mut self) -> Option<Self::Item> {
+        self.next_back()
+    }
 
     fn nth_back(&mut self, n: usize) -> Option<Self::Item> {
         for _ in 0..n {

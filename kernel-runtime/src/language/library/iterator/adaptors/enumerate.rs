@@ -12,17 +12,16 @@ models! { [I] Enumerate<I> => With<I, usize>; }
 impl<I: Iterator> Iterator for Enumerate<I> {
     const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES;
 
-    fn next(&mut self) -> Option<(usize, I::Item)> {
+    fn is_spent(&self) -> bool {
+        model(self).inner.is_spent()
+    }
+
+    fn next_unless_spent(&mut self) -> Option<(usize, I::Item)> {
         let With { inner, state: count } = model_mut(self);
-        let Some(item) = inner.next() else { return None };
+        let Some(item) = inner.next_unless_spent() else { return None };
         let index = *count;
         *count += 1;
         Some((index, item))
-    }
-
-    fn item_at_offset(&mut self, offset: usize) -> (usize, I::Item) {
-        let With { inner, state: count } = model_mut(self);
-        (*count + offset, inner.item_at_offset(offset))
     }
 
     fn size_hint(&self) -> SizeHint {
@@ -53,9 +52,13 @@ impl<I: Iterator> Iterator for Enumerate<I> {
 
 #[gpu_library]
 impl<I: DoubleEndedIterator + ExactSizeIterator> DoubleEndedIterator for Enumerate<I> {
-    fn next_back(&mut self) -> Option<(usize, I::Item)> {
+    fn is_spent_at_back(&self) -> bool {
+        model(self).inner.is_spent_at_back()
+    }
+
+    fn next_back_unless_spent(&mut self) -> Option<(usize, I::Item)> {
         let With { inner, state: count } = model_mut(self);
-        let item = inner.next_back()?;
+        let Some(item) = inner.next_back_unless_spent() else { return None };
         Some((*count + inner.len(), item))
     }
 

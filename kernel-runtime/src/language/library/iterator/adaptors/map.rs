@@ -24,9 +24,13 @@ macro_rules! one_for_one {
         impl<$($generics)*> Iterator for $type {
             const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES & $kept;
 
-            fn next(&mut self) -> Option<Self::Item> {
+            fn is_spent(&self) -> bool {
+                model(self).inner.is_spent()
+            }
+
+            fn next_unless_spent(&mut self) -> Option<Self::Item> {
                 let With { inner, state: $state } = model_mut(self);
-                if let Some($item) = inner.next() { Some($convert) } else { None }
+                if let Some($item) = inner.next_unless_spent() { Some($convert) } else { None }
             }
 
             fn size_hint(&self) -> SizeHint {
@@ -46,9 +50,13 @@ macro_rules! one_for_one {
         where
             I: DoubleEndedIterator,
         {
-            fn next_back(&mut self) -> Option<Self::Item> {
+            fn is_spent_at_back(&self) -> bool {
+                model(self).inner.is_spent_at_back()
+            }
+
+            fn next_back_unless_spent(&mut self) -> Option<Self::Item> {
                 let With { inner, state: $state } = model_mut(self);
-                if let Some($item) = inner.next_back() { Some($convert) } else { None }
+                if let Some($item) = inner.next_back_unless_spent() { Some($convert) } else { None }
             }
         }
 
@@ -67,8 +75,12 @@ one_for_one!(
 one_for_one!(
     ['a, T: Copy + 'a, I: Iterator<Item = &'a T>] Copied<I>, keeps u8::MAX, |_nothing, item| *item,
     {
-        fn item_at_offset(&mut self, offset: usize) -> T {
-            *model_mut(self).inner.item_at_offset(offset)
+        fn can_leap(&self, count: usize) -> bool {
+            model(self).inner.can_leap(count)
+        }
+
+        fn leap(&mut self, count: usize) {
+            model_mut(self).inner.leap(count)
         }
 
         fn nth(&mut self, n: usize) -> Option<T> {

@@ -42,6 +42,16 @@ impl<I: Iterator> Iterator for Peekable<I> {
         if let Some(None) = peeked { 0 } else { matches!(peeked, Some(_)) as usize + inner.count() }
     }
 
+    fn fold<A, G: FnMut(A, I::Item) -> A>(self, mut total: A, mut g: G) -> A {
+        let With { inner, state: peeked } = into_model(self);
+        match peeked {
+            Some(None) => return total,
+            Some(Some(item)) => total = g(total, item),
+            None => {}
+        }
+        inner.fold(total, g)
+    }
+
     fn last(self) -> Option<I::Item> {
         let With { inner, state: peeked } = into_model(self);
         match peeked {

@@ -13,14 +13,12 @@ models! { [I] Rev<I> => With<I, ()>; }
 impl<I: DoubleEndedIterator> Iterator for Rev<I> {
     const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES & !COUNTED;
 
-    fn next(&mut self) -> Option<I::Item> {
-        model_mut(self).inner.next_back()
+    fn is_spent(&self) -> bool {
+        model(self).inner.is_spent_at_back()
     }
 
-    fn item_at_offset(&mut self, offset: usize) -> I::Item {
-        let inner = &mut model_mut(self).inner;
-        let len = inner.size_hint().0;
-        inner.item_at_offset(len - 1 - offset)
+    fn next_unless_spent(&mut self) -> Option<I::Item> {
+        model_mut(self).inner.next_back_unless_spent()
     }
 
     fn size_hint(&self) -> SizeHint {
@@ -38,8 +36,12 @@ impl<I: DoubleEndedIterator> Iterator for Rev<I> {
 
 #[gpu_library]
 impl<I: DoubleEndedIterator> DoubleEndedIterator for Rev<I> {
-    fn next_back(&mut self) -> Option<I::Item> {
-        model_mut(self).inner.next()
+    fn is_spent_at_back(&self) -> bool {
+        model(self).inner.is_spent()
+    }
+
+    fn next_back_unless_spent(&mut self) -> Option<I::Item> {
+        model_mut(self).inner.next_unless_spent()
     }
 
     fn nth_back(&mut self, n: usize) -> Option<I::Item> {

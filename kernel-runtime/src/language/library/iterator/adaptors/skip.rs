@@ -20,9 +20,16 @@ fn catch_up<I: Iterator>(skip: &mut With<I, usize>) -> bool {
 impl<I: Iterator> Iterator for Skip<I> {
     const ON_GPU_PROMISES: u8 = if I::ON_GPU_IS_COUNTED { I::ON_GPU_PROMISES } else { 0 };
 
-    fn next(&mut self) -> Option<I::Item> {
+    fn is_spent(&self) -> bool {
+        I::ON_GPU_IS_PURE && model(self).inner.is_spent()
+    }
+
+    fn next_unless_spent(&mut self) -> Option<I::Item> {
         let With { inner, state: count } = model_mut(self);
-        if I::ON_GPU_IS_PURE || *count == 0 {
+        if I::ON_GPU_IS_PURE {
+            return inner.next_unless_spent();
+        }
+        if *count == 0 {
             return inner.next();
         }
         let skipped = *count;
@@ -30,8 +37,12 @@ impl<I: Iterator> Iterator for Skip<I> {
         inner.nth(skipped)
     }
 
-    fn item_at_offset(&mut self, offset: usize) -> I::Item {
-        model_mut(self).inner.item_at_offset(offset)
+    fn can_leap(&self, count: usize) -> bool {
+        model(self).inner.can_leap(count)
+    }
+
+    fn leap(&mut self, count: usize) {
+        model_mut(self).inner.leap(count)
     }
 
     fn size_hint(&self) -> SizeHint {
@@ -74,6 +85,10 @@ impl<I: Iterator> Iterator for Skip<I> {
 pub fn skipping<I: Iterator>(inner: I, count: usize) -> Skip<I> {
     let mut skip = With { inner, state: count };
     if I::ON_GPU_IS_PURE {
+        if skip.inner.can_leap(count) {
+            skip.inner.leap(count);
+            skip.state = 0;
+        }
         catch_up(&mut skip);
     }
     from_model(skip)

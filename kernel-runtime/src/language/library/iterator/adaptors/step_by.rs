@@ -1,22 +1,19 @@
 //! `step_by`.
 
 use crate::language::library::iterator::SizeHint;
-use crate::language::library::iterator::promise::TRUSTED;
+use crate::language::library::iterator::promise::{TRUSTED, promised_item};
 use crate::language::library::model::{from_model, model, model_mut, models};
 use kernel_macros::gpu_library;
 use std::iter::StepBy;
 
-/// The model of `StepBy`. A pure iterator is never advanced: its items are read by offset, and a
-/// loop over them needs no division.
+/// The model of `StepBy`. A pure iterator skips after an item instead of before the next, so that it
+/// is always as if at its first. Its own test then ends a loop, and proves the indices in bounds.
 #[gpu_library]
 pub struct Stepping<I> {
     inner: I,
     step: usize,
     is_first: bool,
-    /// For a pure iterator: the next item's offset, and the offset from which one is the last.
-    offset: usize,
-    last_from: usize,
-    has_more: bool,
+    has_overshot: bool,
 }
 
 models! { [I] StepBy<I> => Stepping<I>; }
@@ -24,32 +21,42 @@ models! { [I] StepBy<I> => Stepping<I>; }
 /// `inner.step_by(step)`
 #[gpu_library]
 pub fn stepping<I: Iterator>(inner: I, step: usize) -> StepBy<I> {
+    // Built before the check, so that the result is one value whether or not that panics.
+    let stepping = from_model(Stepping { inner, step, is_first: true, has_overshot: false });
+    check_step(step);
+    stepping
+}
+
+#[gpu_library]
+fn check_step(step: usize) {
     assert!(step != 0);
-    let len = if I::ON_GPU_IS_PURE { inner.size_hint().0 } else { 0 };
-    let last_from = len.saturating_sub(step);
-    from_model(Stepping { inner, step, is_first: true, offset: 0, last_from, has_more: len > 0 })
 }
 
 /// How many of the inner iterator's `len` items are yielded.
 #[gpu_library]
 fn yielded<I>(stepping: &Stepping<I>, len: usize) -> usize {
-    if stepping.is_first { len.div_ceil(stepping.step) } else { len / stepping.step }
+    match stepping {
+        Stepping { has_overshot: true, .. } => 0,
+        Stepping { is_first: true, step, .. } => len.div_ceil(*step),
+        Stepping { step, .. } => len / *step,
+    }
 }
 
 #[gpu_library]
 impl<I: Iterator> Iterator for StepBy<I> {
     const ON_GPU_PROMISES: u8 = if I::ON_GPU_IS_COUNTED { TRUSTED } else { 0 };
 
-    fn next(&mut self) -> Option<I::Item> {
+    fn is_spent(&self) -> bool {
+        I::ON_GPU_IS_PURE && (model(self).has_overshot || model(self).inner.is_spent())
+    }
+
+    fn next_unless_spent(&mut self) -> Option<I::Item> {
         let this = model_mut(self);
         if I::ON_GPU_IS_PURE {
-            if !this.has_more {
-                return None;
-            }
-            let offset = this.offset;
-            this.has_more = offset < this.last_from;
-            this.offset = offset.wrapping_add(this.step);
-            return Some(this.inner.item_at_offset(offset));
+            this.has_overshot = !this.inner.can_leap(this.step);
+            let item = promised_item(&mut this.inner);
+            this.inner.leap(this.step - 1);
+            return Some(item);
         }
         let skipped = if this.is_first { 0 } else { this.step - 1 };
         this.is_first = false;
@@ -58,11 +65,6 @@ impl<I: Iterator> Iterator for StepBy<I> {
 
     fn size_hint(&self) -> SizeHint {
         let this = model(self);
-        if I::ON_GPU_IS_PURE {
-            let later = this.last_from.saturating_sub(this.offset).div_ceil(this.step);
-            let len = if this.has_more { later + 1 } else { 0 };
-            return (len, Some(len));
-        }
         match this.inner.size_hint() {
             (lower, Some(upper)) => (yielded(this, lower), Some(yielded(this, upper))),
             (lower, None) => (yielded(this, lower), None),
@@ -70,11 +72,11 @@ impl<I: Iterator> Iterator for StepBy<I> {
     }
 
     fn nth(&mut self, mut n: usize) -> Option<I::Item> {
-        let len = if I::ON_GPU_IS_PURE { self.size_hint().0 } else { 0 };
         let this = model_mut(self);
         if I::ON_GPU_IS_PURE {
-            this.has_more = n < len;
-            this.offset = this.offset.wrapping_add(n.wrapping_mul(this.step));
+            let skipped = n.saturating_mul(this.step);
+            this.has_overshot |= !this.inner.can_leap(skipped);
+            this.inner.leap(skipped);
             return self.next();
         }
         if this.is_first {
@@ -93,6 +95,17 @@ impl<I: Iterator> Iterator for StepBy<I> {
         }
         this.inner.nth((n + 1) * this.step - 1)
     }
+
+    fn fold<A, G: FnMut(A, I::Item) -> A>(mut self, mut total: A, mut g: G) -> A {
+        if !I::ON_GPU_IS_PURE {
+            let Some(first) = self.nth(0) else { return total };
+            total = g(total, first);
+        }
+        for item in self {
+            total = g(total, item);
+        }
+        total
+    }
 }
 
 #[gpu_library]
@@ -102,19 +115,10 @@ impl<I: DoubleEndedIterator + ExactSizeIterator> DoubleEndedIterator for StepBy<
     }
 
     fn nth_back(&mut self, n: usize) -> Option<I::Item> {
-        if I::ON_GPU_IS_PURE {
-            let len = self.size_hint().0;
-            let this = model_mut(self);
-            if n >= len {
-                this.has_more = false;
-                return None;
-            }
-            let offset = this.offset + (len - 1 - n) * this.step;
-            this.has_more = offset > this.offset;
-            this.last_from = offset.saturating_sub(this.step);
-            return Some(this.inner.item_at_offset(offset));
-        }
         let this = model_mut(self);
+        if this.has_overshot {
+            return None;
+        }
         let rest = this.inner.len() % this.step;
         let surplus = match (this.is_first, rest) {
             (true, 0) => this.step - 1,

@@ -13,17 +13,14 @@ models! { [I] Take<I> => With<I, usize>; }
 impl<I: Iterator> Iterator for Take<I> {
     const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES & !COUNTED;
 
-    fn next(&mut self) -> Option<I::Item> {
-        let With { inner, state: count } = model_mut(self);
-        if *count == 0 {
-            return None;
-        }
-        *count -= 1;
-        inner.next()
+    fn is_spent(&self) -> bool {
+        model(self).state == 0 || model(self).inner.is_spent()
     }
 
-    fn item_at_offset(&mut self, offset: usize) -> I::Item {
-        model_mut(self).inner.item_at_offset(offset)
+    fn next_unless_spent(&mut self) -> Option<I::Item> {
+        let With { inner, state: count } = model_mut(self);
+        *count -= 1;
+        inner.next_unless_spent()
     }
 
     fn size_hint(&self) -> SizeHint {

@@ -31,16 +31,18 @@ pub fn zipping<A: Iterator, B: Iterator>(left: A, right: B) -> Zip<A, B> {
 impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
     const ON_GPU_PROMISES: u8 = A::ON_GPU_PROMISES & B::ON_GPU_PROMISES & !PURE;
 
-    fn next(&mut self) -> Option<(A::Item, B::Item)> {
+    fn is_spent(&self) -> bool {
+        let Zipped { left, pairs, .. } = model(self);
+        if Self::ON_GPU_IS_COUNTED { *pairs == 0 } else { left.is_spent() }
+    }
+
+    fn next_unless_spent(&mut self) -> Option<(A::Item, B::Item)> {
         let Zipped { left, right, pairs } = model_mut(self);
         if Self::ON_GPU_IS_COUNTED {
-            if *pairs == 0 {
-                return None;
-            }
             *pairs -= 1;
             return Some((promised_item(left), promised_item(right)));
         }
-        let Some(left) = left.next() else { return None };
+        let Some(left) = left.next_unless_spent() else { return None };
         let Some(right) = right.next() else { return None };
         Some((left, right))
     }
@@ -81,17 +83,19 @@ where
     A: DoubleEndedIterator + ExactSizeIterator,
     B: DoubleEndedIterator + ExactSizeIterator,
 {
-    fn next_back(&mut self) -> Option<(A::Item, B::Item)> {
+    fn is_spent_at_back(&self) -> bool {
+        Self::ON_GPU_IS_COUNTED && model(self).pairs == 0
+    }
+
+    fn next_back_unless_spent(&mut self) -> Option<(A::Item, B::Item)> {
         let Zipped { left, right, pairs } = model_mut(self);
-        if Self::ON_GPU_IS_COUNTED {
-            if *pairs == 0 {
-                return None;
-            }
-            *pairs -= 1;
-        }
         let (left_len, right_len) = (left.len(), right.len());
         drop_last(left, left_len.saturating_sub(right_len));
         drop_last(right, right_len.saturating_sub(left_len));
+        if Self::ON_GPU_IS_COUNTED {
+            *pairs -= 1;
+            return Some((promised_item(&mut left.rev()), promised_item(&mut right.rev())));
+        }
         match (left.next_back(), right.next_back()) {
             (Some(left), Some(right)) => Some((left, right)),
             (None, None) => None,

@@ -24,7 +24,7 @@ pub fn once<T>(value: T) -> Once<T> {
 #[gpu_library]
 #[stands_for(iter::once_with::<T, F>)]
 pub fn once_with<T, F: FnOnce() -> T>(make: F) -> OnceWith<F> {
-    cursor(make, 1)
+    from_model(Some(make))
 }
 
 #[gpu_library]

@@ -77,29 +77,33 @@ where
 {
     const ON_GPU_PROMISES: u8 = I::PROMISES;
 
-    fn next(&mut self) -> Option<I::Item> {
+    fn is_spent(&self) -> bool {
+        model(self).front >= model(self).back
+    }
+
+    fn next_unless_spent(&mut self) -> Option<I::Item> {
         let this = model_mut(self);
         let number = this.front;
-        if number >= this.back {
-            return None;
-        }
         this.front = number.wrapping_add(1);
         Some(I::item_by_number(&this.source, number))
     }
 
-    fn item_at_offset(&mut self, offset: usize) -> I::Item {
-        let this = model_mut(self);
-        I::item_by_number(&this.source, this.front.wrapping_add(offset))
+    fn can_leap(&self, count: usize) -> bool {
+        model(self).front <= !count
+    }
+
+    fn leap(&mut self, count: usize) {
+        model_mut(self).front = model(self).front.wrapping_add(count);
     }
 
     fn size_hint(&self) -> SizeHint {
-        let len = model(self).back.wrapping_sub(model(self).front);
+        let len = model(self).back.saturating_sub(model(self).front);
         (len, Some(len))
     }
 
     fn nth(&mut self, n: usize) -> Option<I::Item> {
         let this = model_mut(self);
-        this.front = this.front.wrapping_add(n.min(this.back.wrapping_sub(this.front)));
+        this.front = this.front.wrapping_add(n.min(this.back.saturating_sub(this.front)));
         self.next()
     }
 
@@ -123,18 +127,19 @@ impl<I: ItemByNumber + RealDoubleEnded> DoubleEndedIterator for I
 where
     [I; 0]: IsNumbered,
 {
-    fn next_back(&mut self) -> Option<I::Item> {
+    fn is_spent_at_back(&self) -> bool {
+        self.is_spent()
+    }
+
+    fn next_back_unless_spent(&mut self) -> Option<I::Item> {
         let this = model_mut(self);
-        if this.front >= this.back {
-            return None;
-        }
         this.back = this.back.wrapping_sub(1);
         Some(I::item_by_number(&this.source, this.back))
     }
 
     fn nth_back(&mut self, n: usize) -> Option<I::Item> {
         let this = model_mut(self);
-        this.back = this.back.wrapping_sub(n.min(this.back.wrapping_sub(this.front)));
+        this.back = this.back.wrapping_sub(n.min(this.back.saturating_sub(this.front)));
         self.next_back()
     }
 }

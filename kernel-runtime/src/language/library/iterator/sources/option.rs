@@ -4,6 +4,7 @@ use super::numbered::{Numbered, cursor, numbered};
 use super::slice::references;
 use crate::language::library::iterator::SizeHint;
 use crate::language::library::iterator::promise::TRUSTED;
+use crate::language::library::model::{model, model_mut, models};
 use kernel_macros::gpu_library;
 use std::iter::{Empty, Once, OnceWith, RepeatN};
 use std::{option, result};
@@ -18,7 +19,6 @@ numbered! {
     [T] result::IntoIter<T>: Option<T>, |held, _number| present(held);
     [T] Empty<T>: Option<T>, |held, _number| present(held);
     [T] Once<T>: T, |value, _number| *value;
-    [T, F: FnOnce() -> T] OnceWith<F>: F, |make, _number| (*make)();
     [T: Clone] RepeatN<T>: T, |value, _number| T::clone(value);
 }
 
@@ -82,3 +82,30 @@ impl<T, E> IntoIterator for Result<T, E> {
         at_most_one(self.ok())
     }
 }
+
+// Not numbered, since skipping its item must still call the closure.
+models! { [F] OnceWith<F> => Option<F>; }
+
+#[gpu_library]
+impl<T, F: FnOnce() -> T> Iterator for OnceWith<F> {
+    const ON_GPU_PROMISES: u8 = TRUSTED;
+
+    fn next(&mut self) -> Option<T> {
+        Some((model_mut(self).take()?)())
+    }
+
+    fn size_hint(&self) -> SizeHint {
+        let len = model(self).is_some() as usize;
+        (len, Some(len))
+    }
+}
+
+#[gpu_library]
+impl<T, F: FnOnce() -> T> DoubleEndedIterator for OnceWith<F> {
+    fn next_back(&mut self) -> Option<T> {
+        self.next()
+    }
+}
+
+#[gpu_library]
+impl<T, F: FnOnce() -> T> ExactSizeIterator for OnceWith<F> {}

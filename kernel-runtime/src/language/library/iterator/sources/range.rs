@@ -22,17 +22,22 @@ where
         _ => ALL,
     };
 
-    fn next(&mut self) -> Option<T> {
+    fn is_spent(&self) -> bool {
+        self.start >= self.end
+    }
+
+    fn next_unless_spent(&mut self) -> Option<T> {
         let value = self.start;
-        if value >= self.end {
-            return None;
-        }
         self.start = after(value, 1);
         Some(value)
     }
 
-    fn item_at_offset(&mut self, offset: usize) -> T {
-        after(self.start, offset)
+    fn can_leap(&self, count: usize) -> bool {
+        has_room(self.start, T::LAST, count)
+    }
+
+    fn leap(&mut self, count: usize) {
+        self.start = after(self.start, count);
     }
 
     fn size_hint(&self) -> SizeHint {
@@ -60,10 +65,11 @@ impl<T: Step> DoubleEndedIterator for Range<T>
 where
     Self: RealDoubleEnded<Item = T>,
 {
-    fn next_back(&mut self) -> Option<T> {
-        if self.start >= self.end {
-            return None;
-        }
+    fn is_spent_at_back(&self) -> bool {
+        self.start >= self.end
+    }
+
+    fn next_back_unless_spent(&mut self) -> Option<T> {
         self.end = before(self.end, 1);
         Some(self.end)
     }

@@ -22,21 +22,17 @@ where
     const ON_GPU_PROMISES: u8 =
         if size_of::<T>() < size_of::<usize>() { TRUSTED | PURE } else { TRUSTED };
 
-    fn next(&mut self) -> Option<T> {
-        if self.is_empty() {
-            return None;
-        }
-        let this = model_mut(self);
-        let value = this.start;
-        this.exhausted = value == this.end;
-        if !this.exhausted {
-            this.start = after(value, 1);
-        }
-        Some(value)
+    fn is_spent(&self) -> bool {
+        self.is_empty()
     }
 
-    fn item_at_offset(&mut self, offset: usize) -> T {
-        after(model(self).start, offset)
+    fn next_unless_spent(&mut self) -> Option<T> {
+        let this = model_mut(self);
+        let value = this.counter;
+        (this.exhausted, this.is_ordered) = (value == this.end, true);
+        this.counter = after(value, 1);
+        this.start = if this.exhausted { value } else { this.counter };
+        Some(value)
     }
 
     fn size_hint(&self) -> SizeHint {
@@ -56,6 +52,7 @@ where
         let this = model_mut(self);
         this.exhausted = !has_room(this.start, this.end, n);
         this.start = if this.exhausted { this.end } else { after(this.start, n) };
+        this.counter = this.start;
         self.next()
     }
 
@@ -86,13 +83,14 @@ where
     Self: RealDoubleEnded<Item = T>,
     Range<T>: RealIterator<Item = T>,
 {
-    fn next_back(&mut self) -> Option<T> {
-        if self.is_empty() {
-            return None;
-        }
+    fn is_spent_at_back(&self) -> bool {
+        self.is_empty()
+    }
+
+    fn next_back_unless_spent(&mut self) -> Option<T> {
         let this = model_mut(self);
         let value = this.end;
-        this.exhausted = value == this.start;
+        (this.exhausted, this.is_ordered) = (value == this.start, true);
         if !this.exhausted {
             this.end = before(value, 1);
         }

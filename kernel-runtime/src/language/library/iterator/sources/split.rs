@@ -155,7 +155,8 @@ fn grouped<'a, T, F: FnMut(&T, &T) -> bool>(
     cut_off(this, cut, 0, is_front)
 }
 
-/// `$most` bounds the number of pieces. An iterator that is `double_ended` can take either end.
+/// `$most` bounds the number of pieces. An iterator that is `double_ended` can take either end,
+/// and may find its `last` piece from there.
 macro_rules! splitters {
     ($($name:ident)+: $($rest:tt)*) => {
         splitters!(@each [$($name)+] [$($rest)*]);
@@ -164,7 +165,8 @@ macro_rules! splitters {
         $(splitters!(@one $name $rest);)+
     };
     (@one $name:ident [
-        $test:path, $take:ident($is_front:literal), |$this:ident| $most:expr $(, $double_ended:ident)?
+        $test:path, $take:ident($is_front:literal), |$this:ident| $most:expr
+        $(, $double_ended:ident $(, $last:ident)?)?
     ]) => {
         models! { ['a, T, F: $test] $name<'a, T, F> => Splitting<'a, T, F>; }
 
@@ -184,6 +186,12 @@ macro_rules! splitters {
                 let most = if $this.is_done { 0 } else { $most };
                 ((most > 0) as usize, Some(most))
             }
+
+            $($(
+                fn $last(mut self) -> Option<Self::Item> {
+                    self.next_back()
+                }
+            )?)?
         }
 
         $(
@@ -202,9 +210,27 @@ macro_rules! splitters {
     };
 }
 
-splitters!(Split SplitMut: FnMut(&T) -> bool, between(true), |this| this.rest.len() + 1, DoubleEndedIterator);
-splitters!(RSplit RSplitMut: FnMut(&T) -> bool, between(false), |this| this.rest.len() + 1, DoubleEndedIterator);
-splitters!(SplitN SplitNMut: FnMut(&T) -> bool, limited(true), |this| this.limit.min(this.rest.len() + 1));
-splitters!(RSplitN RSplitNMut: FnMut(&T) -> bool, limited(false), |this| this.limit.min(this.rest.len() + 1));
-splitters!(SplitInclusive SplitInclusiveMut: FnMut(&T) -> bool, inclusive(true), |this| this.rest.len(), DoubleEndedIterator);
-splitters!(ChunkBy ChunkByMut: FnMut(&T, &T) -> bool, grouped(true), |this| this.rest.len(), DoubleEndedIterator);
+splitters! {
+    Split SplitMut: FnMut(&T) -> bool,
+    between(true), |this| this.rest.len() + 1, DoubleEndedIterator
+}
+splitters! {
+    RSplit RSplitMut: FnMut(&T) -> bool,
+    between(false), |this| this.rest.len() + 1, DoubleEndedIterator
+}
+splitters! {
+    SplitN SplitNMut: FnMut(&T) -> bool,
+    limited(true), |this| this.limit.min(this.rest.len() + 1)
+}
+splitters! {
+    RSplitN RSplitNMut: FnMut(&T) -> bool,
+    limited(false), |this| this.limit.min(this.rest.len() + 1)
+}
+splitters! {
+    SplitInclusive SplitInclusiveMut: FnMut(&T) -> bool,
+    inclusive(true), |this| this.rest.len(), DoubleEndedIterator
+}
+splitters! {
+    ChunkBy ChunkByMut: FnMut(&T, &T) -> bool,
+    grouped(true), |this| this.rest.len(), DoubleEndedIterator, last
+}
