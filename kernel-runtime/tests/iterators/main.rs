@@ -1,0 +1,23 @@
+//! Iterators in kernels, with rustc's build of each function as the oracle.
+// These tests write on purpose what lints advise against.
+#![allow(clippy::all, for_loops_over_fallibles, unused_must_use)]
+
+#[macro_use]
+#[path = "../common/oracle.rs"]
+mod oracle;
+
+#[path = "../common/mod.rs"]
+mod common;
+
+#[macro_use]
+mod trace;
+
+mod adaptors;
+mod consumers;
+mod launch_iterators;
+mod own_iterators;
+mod ranges;
+mod slices;
+mod sources;
+
+kernel_emulator::also_on_emulator!();
