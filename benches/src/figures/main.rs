@@ -1,5 +1,6 @@
 //! Measures kernel-runtime beside its peers, in turns, and prints each ratio with its target.
 
+mod abstraction;
 mod allocations;
 mod bandwidth;
 mod check_time;
@@ -16,7 +17,8 @@ use benches::peer::{run_with_driver, this_program};
 use kernel_runtime::{Backend, Device};
 use session::Session;
 
-const USAGE: &str = "usage: figures [--quick] [launch] [compile] [cpu] [check-time] [gpu-launch] [bandwidth]
+const USAGE: &str = "usage: figures [--quick] [launch] [compile] [abstraction] [cpu] [check-time]
+               [gpu-launch] [bandwidth]
 With no name it runs them all, and says so if the last two have no GPU to run on.
 --quick checks results at small sizes, and judges no time.
 The status is 1 for a wrong result or a failure, and 3 for a missed target.";
@@ -29,9 +31,10 @@ struct Benchmark {
     run: fn(&mut Session) -> Result,
 }
 
-const BENCHMARKS: [Benchmark; 6] = [
+const BENCHMARKS: [Benchmark; 7] = [
     Benchmark { name: "launch", needs_gpu: false, run: launch::on_null_driver },
     Benchmark { name: "compile", needs_gpu: false, run: compile::run },
+    Benchmark { name: "abstraction", needs_gpu: false, run: abstraction::run },
     Benchmark { name: "cpu", needs_gpu: false, run: cpu::run },
     Benchmark { name: "check-time", needs_gpu: false, run: check_time::run },
     Benchmark { name: "gpu-launch", needs_gpu: true, run: launch::on_gpu },
