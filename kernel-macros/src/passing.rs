@@ -12,7 +12,8 @@ const VIEWS: &[&str] = &["View2", "View3", "ViewMut2", "ViewMut3"];
 #[derive(Clone)]
 pub enum Passing {
     Value(Type),
-    /// `&[T]`, or for an output, `&mut [T]` and the `&[DeviceCell<T>]` that it stands for.
+    /// `&[T]`, or for an output, `&mut [T]` and the `&[DeviceCell<T>]` that it stands for,
+    /// or `&[Atomic<T>]`.
     Slice {
         reference: syn::TypeReference,
         element: Type,
@@ -36,7 +37,7 @@ impl Passing {
                     refuse("its arguments are borrowed only for the launch, so leave `'static` out")
                 }
                 Type::Slice(slice) => {
-                    let content = cell_content(&slice.elem);
+                    let content = cell_content(&slice.elem).or(atomic_content(reference));
                     Ok(Self::Slice {
                         reference: reference.clone(),
                         element: content.unwrap_or(&slice.elem).clone(),
@@ -100,6 +101,7 @@ impl Passing {
             Self::Slice { reference, element, is_output } => {
                 let (end, lifetime) = (reference.elem.span(), &reference.lifetime);
                 let slice = match is_output {
+                    _ if atomic_content(reference).is_some() => reference.elem.to_token_stream(),
                     true => quote_spanned!(end=> [::kernel_runtime::DeviceCell<#element>]),
                     false => quote_spanned!(end=> [#element]),
                 };
@@ -134,6 +136,12 @@ pub fn option_content(ty: &Type) -> Option<&Type> {
 
 pub fn cell_content(ty: &Type) -> Option<&Type> {
     only_argument(ty).filter(|_| is_one_of(ty, &["DeviceCell"]))
+}
+
+/// The `T` of a `&[Atomic<T>]`.
+pub fn atomic_content(reference: &syn::TypeReference) -> Option<&Type> {
+    let Type::Slice(slice) = ungroup(&reference.elem) else { return None };
+    only_argument(&slice.elem).filter(|_| is_one_of(&slice.elem, &["Atomic"]))
 }
 
 /// The type of a view's elements, and whether it is an output.

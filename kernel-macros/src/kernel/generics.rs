@@ -1,7 +1,7 @@
 //! The bounds that a generic kernel needs, and its generics split between a type and a function.
 
 use super::parameter::Parameter;
-use crate::passing::{Passing, view_element};
+use crate::passing::{Passing, atomic_content, view_element};
 use crate::syntax::mentions;
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -27,6 +27,9 @@ fn bound(passing: &Passing) -> WherePredicate {
     let is_element = |ty: &Type| parse_quote_spanned!(ty.span()=> #ty: ::kernel_runtime::Element);
     match passing {
         Passing::Value(ty) => parse_quote_spanned!(ty.span()=> #ty: ::kernel_runtime::DeviceValue),
+        Passing::Slice { reference, .. } if let Some(ty) = atomic_content(reference) => {
+            parse_quote_spanned!(ty.span()=> #ty: ::kernel_runtime::AtomicNumber)
+        }
         Passing::Slice { element, .. } => is_element(element),
         Passing::Lent(ty) if let Some((element, _)) = view_element(ty) => is_element(element),
         Passing::Lent(ty) => {

@@ -5,12 +5,12 @@ use super::{Access, Arguments, Piece};
 use crate::backend::cpu::CpuArguments;
 use crate::kernel::{ParamKind, Shape};
 use crate::link::describe::{DeviceType, TypeHole};
-use crate::{Buffer, DeviceCell, DeviceValue, Element};
+use crate::{Atomic, AtomicNumber, Buffer, DeviceCell, DeviceValue, Element};
 
 /// The type of a kernel's parameter, as its body sees it. `Host` is what `launch!` passes for it.
 ///
-/// It is a [`DeviceValue`], `&[T]`, the `&[DeviceCell<T>]` that stands for `&mut [T]`, a view, a
-/// struct of these, or an `Option` of any of them.
+/// It is a [`DeviceValue`], `&[T]`, the `&[DeviceCell<T>]` that stands for `&mut [T]`,
+/// `&[Atomic<T>]`, a view, a struct of these, or an `Option` of any of them.
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot take a parameter of this type",
     label = "cannot be sent to a device",
@@ -69,9 +69,9 @@ impl<'a, T: DeviceValue> KernelParameter<'a, T> for T {
 }
 
 macro_rules! slice {
-    ($type:ty, $host:ty, $kind:ident, $access:ident, $receive:ident) => {
+    ($bound:ident, $type:ty, $host:ty, $kind:ident, $access:ident, $receive:ident) => {
         #[diagnostic::do_not_recommend]
-        impl<'a, 'b, T: Element> KernelParameter<'a, $host> for $type {
+        impl<'a, 'b, T: $bound> KernelParameter<'a, $host> for $type {
             const SHAPE: Shape = Shape::of_elements::<T>(ParamKind::$kind);
             const DESCRIBE: TypeHole = Self::describe;
 
@@ -96,8 +96,9 @@ macro_rules! slice {
         }
     };
 }
-slice!(&'a [T], &'b Buffer<T>, Slice, Read, slice);
-slice!(&'a [DeviceCell<T>], &'b mut Buffer<T>, MutSlice, Write, cells);
+slice!(Element, &'a [T], &'b Buffer<T>, Slice, Read, slice);
+slice!(Element, &'a [DeviceCell<T>], &'b mut Buffer<T>, MutSlice, Write, cells);
+slice!(AtomicNumber, &'a [Atomic<T>], &'b mut Buffer<T>, MutSlice, Write, atomics);
 
 #[diagnostic::do_not_recommend]
 impl<'a, S: Receive<'a, Fields = F>, F> KernelParameter<'a, Lent<S, F>> for S {
@@ -162,4 +163,5 @@ macro_rules! optional {
 }
 optional!(['b, T: Element] &'a [T], &'b Buffer<T>);
 optional!(['b, T: Element] &'a [DeviceCell<T>], &'b mut Buffer<T>);
+optional!(['b, T: AtomicNumber] &'a [Atomic<T>], &'b mut Buffer<T>);
 optional!([S: Receive<'a, Fields = F>, F] S, Lent<S, F>);

@@ -53,3 +53,13 @@ fn every_kernel_compiles_for_nvidia() {
 fn every_kernel_compiles_for_amd() {
     assert_compile(kernel_runtime::kernels(), AMD);
 }
+
+/// A kernel's SASS for sm_90, from the real NVRTC and `nvdisasm`.
+pub fn disassembly(kernel: Kernel) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, kernel.compile(NVIDIA.0).unwrap().binary()).unwrap();
+    let output = std::process::Command::new("nvdisasm").arg("-c").arg(file.path()).output();
+    let output = output.expect("nvdisasm runs");
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}

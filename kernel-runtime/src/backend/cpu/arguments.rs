@@ -2,7 +2,7 @@
 
 use crate::buffer::{Memory, Storage};
 use crate::launch::{Access, Arguments, Piece};
-use crate::{DeviceCell, DeviceValue, Element};
+use crate::{Atomic, AtomicNumber, DeviceCell, DeviceValue, Element};
 use std::any::Any;
 use std::ptr::NonNull;
 
@@ -29,6 +29,11 @@ impl<'a> CpuArguments<'a> {
     pub(crate) fn cells<T: Element>(&mut self) -> &'a [DeviceCell<T>] {
         // SAFETY: a cell is laid out as its element, for which any bytes are valid. The launch
         // holds the buffer's `&mut`, so these cells are the only way to it.
+        unsafe { self.elements(Access::Write).as_ref() }
+    }
+
+    pub(crate) fn atomics<T: AtomicNumber>(&mut self) -> &'a [Atomic<T>] {
+        // SAFETY: as for cells.
         unsafe { self.elements(Access::Write).as_ref() }
     }
 
