@@ -2,6 +2,7 @@
 // What the macros write must be as clean as what a careful user does.
 #![warn(clippy::pedantic)]
 #![allow(clippy::float_cmp, clippy::cast_possible_truncation, clippy::cast_sign_loss)]
+#![allow(clippy::cast_lossless)]
 
 #[allow(clippy::pedantic)]
 #[path = "../common/mod.rs"]

@@ -65,7 +65,6 @@ fn weigh(figure: Figure) -> u64 {
 }
 
 #[gpu_kernel]
-#[allow(clippy::cast_lossless)]
 fn records(byte: u8, padded: Padded, figures: [Figure; 4], level: Level, out: &mut [u64]) {
     out[0] = byte as u64;
     out[1] = padded.small as u64;
@@ -94,7 +93,6 @@ fn padded_structs_and_enums() {
 }
 
 #[gpu_kernel]
-#[allow(clippy::cast_lossless)]
 fn aligned(
     (first, ()): (u8, ()),
     _: Nothing,

@@ -50,7 +50,7 @@ fn flatten(volume: View3<u32>, sums: ViewMut2<u32>, copy: Option<ViewMut3<u32>>)
 
 #[test]
 fn helpers_take_views() {
-    let (volume, mut sums, mut copy) = (upload(&Vec::from_iter(0..24)), zeros(6), zeros(6));
+    let (volume, mut sums, mut copy) = (upload(&(0..24).collect::<Vec<_>>()), zeros(6), zeros(6));
     let (volume, into) = (volume.view((4, 2, 3)).unwrap(), copy.view_mut((2, 1, 3)).ok());
     launch!(flatten, 1, 1, (volume, sums.view_mut((2, 3)).unwrap(), into)).unwrap();
     assert_eq!(sums.to_vec().unwrap(), [37, 40, 44, 148, 52, 56]);

@@ -38,8 +38,10 @@ pub fn rewrite(
         }
     }
     rewriter.visit_block_mut(block);
-    // Cells have no `iter_mut`, which is what the lint advises.
-    rewriter.has_rewritten.then(|| parse_quote!(#[allow(clippy::needless_range_loop)]))
+    // These advise `iter_mut` and slice patterns, neither of which can write to cells.
+    rewriter
+        .has_rewritten
+        .then(|| parse_quote!(#[allow(clippy::needless_range_loop, clippy::index_refutable_slice)]))
 }
 
 /// Removes the invisible brackets that `macro_rules!` puts around an `$expression`. rustc ignores
