@@ -35,7 +35,10 @@ impl Generator<'_> {
     }
 
     pub(super) fn condition(&mut self) -> String {
-        self.expr(&Ty::Bool, Typing::Inferred)
+        let condition = self.expr(&Ty::Bool, Typing::Inferred);
+        // Many conditions are nearly constant, which would leave a branch dead.
+        let is_tossed = self.scope.has_trace && self.percent(60);
+        if is_tossed { format!("({condition} ^ draw::<bool>(trace))") } else { condition }
     }
 
     /// A condition that may be a chain of `let`s, whose names it declares.
@@ -84,7 +87,7 @@ impl Generator<'_> {
     fn guarded_pattern(&mut self, subject: &Subject, may_fail: bool) -> String {
         let first = self.scope.locals.len();
         let pattern = self.pattern(subject, may_fail);
-        if !may_fail || self.percent(65) {
+        if !may_fail || self.percent(50) {
             return pattern;
         }
         self.scoped(|this| {
@@ -176,7 +179,7 @@ impl Generator<'_> {
             }
             let source = if matches!(ty, Ty::Int(_)) && this.percent(75) {
                 let (start, range) = (this.rng.u8(..2), this.pick(&["..", "..", "..="]));
-                format!("{start}{range}({} & 3)", this.expr(&ty, Typing::Explicit))
+                format!("{start}{range}({} & 3)", this.lossy(&ty, Typing::Explicit))
             } else if this.percent(50) {
                 this.expr(&ty.array(2), Typing::Explicit)
             } else {

@@ -36,6 +36,13 @@ impl Generator<'_> {
         bare(&self.expr(ty, Typing::Inferred)).into()
     }
 
+    /// An operand of which its operator keeps little, so that it is often mixed into the trace.
+    pub(super) fn lossy(&mut self, ty: &Ty, typing: Typing) -> String {
+        let operand = self.expr(ty, typing);
+        let is_seen = self.scope.has_trace && self.percent(50);
+        if is_seen { format!("see::<{ty}>({}, trace)", bare(&operand)) } else { operand }
+    }
+
     /// An expression that is no place, and so borrows nothing.
     pub(super) fn rvalue(&mut self, ty: &Ty) -> String {
         if !ty.variants().is_empty() && self.percent(50) {

@@ -84,7 +84,8 @@ impl<'g> Generator<'g> {
             let name = self.scope.declare(&ty, Access::Write, Kind::Value);
             inputs += &format!("let mut {name}: {ty} = draw(trace);\n");
         }
-        let body = self.stmts(2) + &self.observations(0);
+        // Otherwise the second statement could overwrite the work of the first.
+        let body: String = (0..2).map(|_| self.stmts(1) + &self.observations(0)).collect();
         format!(
             "#[gpu_device]\npub fn run(trace: &mut u64) -> Option<u64> {{\n{inputs}{body}None\n}}\n"
         )

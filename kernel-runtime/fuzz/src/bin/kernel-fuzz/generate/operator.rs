@@ -79,7 +79,7 @@ impl Generator<'_> {
                 return self.rng.u32(..ty.bits()).to_string();
             }
             let amount = if self.percent(60) { ty.clone() } else { self.integer_type() };
-            let amount = self.expr(&amount, Explicit);
+            let amount = self.lossy(&amount, Explicit);
             return if is_tame { format!("({amount} & {})", ty.bits() - 1) } else { amount };
         }
         let right = self.expr(ty, typing);
@@ -103,15 +103,15 @@ impl Generator<'_> {
         let ty = self.some_type();
         if !ty.variants().is_empty() {
             // These operands are borrowed.
-            let left = self.expr(&ty, Explicit);
+            let left = self.lossy(&ty, Explicit);
             return self.scoped(|this| {
                 this.scope.limit_from(0, Access::Read);
-                format!("({left} {} {})", this.pick(&["==", "!="]), this.expr(&ty, Explicit))
+                format!("({left} {} {})", this.pick(&["==", "!="]), this.lossy(&ty, Explicit))
             });
         }
         let (left, right) = self.typings(Explicit);
         let operator = self.pick(&["==", "!=", "<", "<", "<=", ">", ">", ">="]);
-        format!("({} {operator} {})", self.expr(&ty, left), self.expr(&ty, right))
+        format!("({} {operator} {})", self.lossy(&ty, left), self.lossy(&ty, right))
     }
 
     pub(super) fn cast(&mut self, ty: &Ty) -> Option<String> {

@@ -113,7 +113,7 @@ impl Generator<'_> {
         }
         let ty = Some(self.some_type()).filter(|ty| matches!(ty, Ty::Int(_))).unwrap_or(USIZE);
         let limit = len + usize::from(self.percent(4));
-        format!("{} as usize % {limit}", self.expr(&ty, Typing::Explicit))
+        format!("{} as usize % {limit}", self.lossy(&ty, Typing::Explicit))
     }
 
     /// `&place` or `&mut place`, which stays borrowed to the end of the scope.

@@ -206,8 +206,8 @@ impl Generator<'_> {
 
     fn assertion(&mut self) -> Option<String> {
         let (condition, ty) = (self.condition(), self.some_type());
-        let value = self.argument(&ty);
+        let value = self.place_of(&ty, Access::Read)?.text;
         let seldom = self.scope.has_trace.then_some("choice(4, trace) > 0")?;
-        Some(format!("assert!({condition} || {seldom}, \"saw {{:?}}\", same::<{ty}>({value}));\n"))
+        Some(format!("assert!({condition} || {seldom}, \"saw {{:?}}\", {value});\n"))
     }
 }
