@@ -107,7 +107,7 @@ impl Generator<'_> {
             for index in 0..outer.locals.len() {
                 let local = outer.locals[index].clone();
                 let access = match local.kind {
-                    Kind::Value | Kind::Unsettled if moves => continue,
+                    Kind::Value | Kind::Unsettled | Kind::Cursor if moves => continue,
                     Kind::Closure(_) => Access::None,
                     _ if moves => Access::None,
                     _ => this.pick(&[Access::None, Access::Read, Access::Write]),

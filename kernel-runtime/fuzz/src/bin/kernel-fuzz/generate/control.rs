@@ -93,7 +93,13 @@ impl Generator<'_> {
         self.scoped(|this| {
             this.scope.limit_from(first, Access::Read);
             subject.root.inspect(|root| this.scope.limit(*root, Access::Read));
-            format!("{pattern} if {}", bare(&this.condition()))
+            // A later arm must see the same subject, whatever becomes of its indices.
+            match (this.condition(), this.scope.cursor(Access::Write)) {
+                (guard, Some(cursor)) if subject.text.contains(&cursor) => {
+                    format!("{pattern} if {{ {cursor} ^= 1; {guard} }}")
+                }
+                (guard, _) => format!("{pattern} if {}", bare(&guard)),
+            }
         })
     }
 

@@ -16,7 +16,7 @@ mod types;
 
 use fastrand::Rng;
 use scope::{Access, Kind, Scope};
-use types::{INTEGERS, NAMED, Ty};
+use types::{INTEGERS, NAMED, Ty, USIZE};
 
 /// How deep nodes nest.
 const DEEPEST: u32 = 5;
@@ -78,7 +78,8 @@ impl<'g> Generator<'g> {
         let scalar = self.scalar_type();
         let aggregate = self.aggregate_type(&scalar);
         self.palette = [vec![scalar.clone(), scalar.clone()], aggregate.parts()].concat();
-        let mut inputs = String::new();
+        let cursor = self.scope.declare(&USIZE, Access::Write, Kind::Cursor);
+        let mut inputs = format!("let mut {cursor} = choice(2, trace) as usize;\n");
         let other = self.some_type();
         for ty in [scalar, aggregate, other] {
             let name = self.scope.declare(&ty, Access::Write, Kind::Value);

@@ -104,6 +104,12 @@ impl Generator<'_> {
     }
 
     fn index(&mut self, len: usize) -> String {
+        if let Some(cursor) =
+            self.scope.cursor(Access::Read).filter(|_| len > 1 && self.percent(40))
+        {
+            let flips = self.scope.cursor(Access::Write).is_some() && self.percent(30);
+            return if flips { format!("{{ {cursor} ^= 1; {cursor} }}") } else { cursor };
+        }
         if self.depth > super::DEEPEST || self.percent(30) {
             return self.rng.usize(..len).to_string();
         }

@@ -24,6 +24,8 @@ pub enum Kind {
     Value,
     /// A number whose type rustc has yet to infer.
     Unsettled,
+    /// 0 or 1, so that it can be an index with no arithmetic, which would hide a stale read.
+    Cursor,
     /// It may come with another borrow, which can be assigned to it.
     Reference(Option<String>),
     /// It takes this type and the trace, and returns the local's type.
@@ -80,12 +82,13 @@ impl Scope {
         self.limit(local, if access == Access::Write { Access::None } else { Access::Read });
     }
 
-    pub fn next_name(&self) -> String {
-        format!("v{}", self.locals.len())
+    pub fn cursor(&self, access: Access) -> Option<String> {
+        let cursor = self.locals.iter().find(|local| local.kind == Kind::Cursor)?;
+        (cursor.access >= access).then(|| cursor.name.clone())
     }
 
     pub fn declare(&mut self, ty: &Ty, access: Access, kind: Kind) -> String {
-        let name = self.next_name();
+        let name = format!("v{}", self.locals.len());
         self.locals.push(Local { name: name.clone(), ty: ty.clone(), access, kind });
         name
     }

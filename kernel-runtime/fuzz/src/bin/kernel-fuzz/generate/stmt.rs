@@ -29,7 +29,7 @@ impl Generator<'_> {
             }
             (Kind::Unsettled, _) => format!("let _: {ty} = {name};\n"),
             _ if !self.scope.has_trace => String::new(),
-            (Kind::Closure(_), _) => String::new(),
+            (Kind::Closure(_) | Kind::Cursor, _) => String::new(),
             (_, Ty::Slice(..)) => format!("see(({name}.len(), {name}[0]), trace);\n"),
             (Kind::Value, _) => format!("see({name}, trace);\n"),
             (Kind::Reference(_), _) => format!("see(*{name}, trace);\n"),
@@ -116,6 +116,8 @@ impl Generator<'_> {
         });
         if let Some(retarget) = retargets.next_back().filter(|_| self.percent(35)) {
             return Some(retarget);
+        } else if let Some(cursor) = self.scope.cursor(Access::Write).filter(|_| self.percent(10)) {
+            return Some(format!("{cursor} ^= 1;\n"));
         } else if self.percent(12) {
             return self.destructuring_assignment();
         }
