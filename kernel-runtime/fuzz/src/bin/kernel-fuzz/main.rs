@@ -127,7 +127,7 @@ fn fuzz(
                 }
             }
             println!(
-                "seeds {seeds:?}, {profile:?}, {:?}. So far {failures} failed; {returned} runs \
+                "seeds {seeds:?}, {profile:?}, {:?}. So far {failures} failed; on the host, {returned} runs \
                  returned and {panicked} panicked",
                 batch.check
             );
