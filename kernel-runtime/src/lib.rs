@@ -66,3 +66,8 @@ pub mod __private {
     pub use crate::link::private::*;
     pub use inventory;
 }
+
+/// Compiles the manual's programs, and runs those that have a `main`.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/language.md"))]
+struct Manual;

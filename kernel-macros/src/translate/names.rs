@@ -125,6 +125,23 @@ pub fn fallback_twin(path: &Path) -> (TokenStream, bool) {
     }
 }
 
+/// For a path that [`fallback_twin`] takes for an unsafe function of `core`'s, something else in that
+/// module. Importing it fails for a module of the user's that only has the same name.
+pub fn proof_of_core(path: &Path) -> Option<Path> {
+    let (module, name) = (&path.segments.iter().nth_back(1)?.ident, last(path));
+    listed(UNSAFE_FUNCTIONS, &format_ident!("{}_{}", module.unraw(), name.unraw())).then_some(())?;
+    let known = [
+        ("ptr", "NonNull"),
+        ("slice", "RSplitNMut"),
+        ("mem", "ManuallyDrop"),
+        ("hint", "spin_loop"),
+    ];
+    let mut proof = path.clone();
+    proof.segments.last_mut()?.ident =
+        Ident::new(known.iter().find(|known| module == known.0)?.1, name.span());
+    Some(proof)
+}
+
 /// The library's trait that holds the twin of `primitive::method`, if that is an inherent method.
 pub fn numeric_twins(primitive: &Ident, method: &Ident) -> Option<Ident> {
     let name = listed(PRIMITIVES, primitive).then(|| primitive.to_string())?;

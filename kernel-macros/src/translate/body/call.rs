@@ -83,8 +83,9 @@ impl Walker<'_> {
             }
             // The inner import brings the function's twin type along, if it has one.
             let (fallback, is_guessed) = names::fallback_twin(&import);
+            let proof = names::proof_of_core(&import).into_iter();
             let path = quote_spanned! {span=>
-                ({ use #fallback as __callee; { use #import as __callee; __callee::on_gpu #generics } })
+                ({ #(use #proof as _;)* use #fallback as __callee; { use #import as __callee; __callee::on_gpu #generics } })
             };
             return Twin { path, is_guessed };
         }
