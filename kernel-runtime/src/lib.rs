@@ -42,9 +42,10 @@ pub use device::Device;
 pub use error::{Error, ErrorKind, KernelPanic, Result};
 pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, find_kernel, kernels};
 pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch, lend};
-pub use language::block::{
-    SharedElement, sync_threads, sync_threads_all, sync_threads_any, sync_threads_count,
+pub use language::block::barrier::{
+    sync_threads, sync_threads_all, sync_threads_any, sync_threads_count,
 };
+pub use language::block::{self, shared::SharedElement};
 pub use language::{Atomic, AtomicInteger, AtomicNumber, fence_block, fence_device, fence_system};
 pub use language::{
     DeviceCell, DeviceValue, Dim3, Element, GridStride, ReadSlice, SpecialFunctions, block_dim,

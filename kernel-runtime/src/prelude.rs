@@ -3,6 +3,8 @@
 pub use crate::{Atomic, fence_block, fence_device, fence_system, warp};
 pub use crate::{Backend, Buffer, Device, DeviceCell, ReadSlice, SpecialFunctions, cover};
 pub use crate::{Lent, View2, View3, ViewMut2, ViewMut3};
+pub use crate::{
+    block, shared, sync_threads, sync_threads_all, sync_threads_any, sync_threads_count,
+};
 pub use crate::{block_dim, block_idx, global_idx, grid_dim, grid_stride, thread_idx};
-pub use crate::{shared, sync_threads, sync_threads_all, sync_threads_any, sync_threads_count};
 pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch, lend};

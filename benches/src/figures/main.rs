@@ -3,6 +3,7 @@
 mod abstraction;
 mod allocations;
 mod bandwidth;
+mod barriers;
 mod check_time;
 mod compile;
 mod cpu;
@@ -17,8 +18,8 @@ use benches::peer::{run_with_driver, this_program};
 use kernel_runtime::{Backend, Device};
 use session::Session;
 
-const USAGE: &str = "usage: figures [--quick] [launch] [compile] [abstraction] [cpu] [check-time]
-               [gpu-launch] [bandwidth]
+const USAGE: &str = "usage: figures [--quick] [launch] [compile] [abstraction] [cpu] [barriers]
+               [check-time] [gpu-launch] [bandwidth]
 With no name it runs them all, and says so if the last two have no GPU to run on.
 --quick checks results at small sizes, and judges no time.
 The status is 1 for a wrong result or a failure, and 3 for a missed target.";
@@ -31,11 +32,12 @@ struct Benchmark {
     run: fn(&mut Session) -> Result,
 }
 
-const BENCHMARKS: [Benchmark; 7] = [
+const BENCHMARKS: [Benchmark; 8] = [
     Benchmark { name: "launch", needs_gpu: false, run: launch::on_null_driver },
     Benchmark { name: "compile", needs_gpu: false, run: compile::run },
     Benchmark { name: "abstraction", needs_gpu: false, run: abstraction::run },
     Benchmark { name: "cpu", needs_gpu: false, run: cpu::run },
+    Benchmark { name: "barriers", needs_gpu: false, run: barriers::run },
     Benchmark { name: "check-time", needs_gpu: false, run: check_time::run },
     Benchmark { name: "gpu-launch", needs_gpu: true, run: launch::on_gpu },
     Benchmark { name: "bandwidth", needs_gpu: true, run: bandwidth::run },

@@ -36,6 +36,8 @@ pub(super) struct Linker {
     pub sites: Vec<Site>,
     pub texts: Vec<String>,
     pub payload_words: usize,
+    /// Whether some loop watches for other threads' panics.
+    pub polls: bool,
 }
 
 impl Linker {
@@ -56,6 +58,7 @@ impl Linker {
             sites: Vec::new(),
             texts: Vec::new(),
             payload_words: 1,
+            polls: false,
         };
         linker.visit(kernel);
         while let Some(callee) = linker.types.facts.unvisited.pop() {

@@ -67,13 +67,13 @@ impl Program {
         let mut linker = Linker::reaching(kernel);
         linker.impostor.take().map_or(Ok(()), Err)?;
         let entry = lower::kernel(&mut linker, kernel)?;
-        let Linker { mut types, statics, definitions, sites, texts, payload_words, needs, .. } =
+        let Linker { mut types, statics, definitions, sites, texts, payload_words, polls, .. } =
             linker;
         let mut text = types.definitions();
-        if !sites.is_empty() || needs.reads_atomics {
+        if !sites.is_empty() || polls {
             text += &format!("typedef rs_Panic<{payload_words}> Panic;\n");
         }
-        text.extend([statics, definitions]);
+        text.extend([statics, lower::without_needless_warnings(definitions, polls)]);
         Ok(Self { entry, text, sites, types, texts })
     }
 

@@ -13,8 +13,6 @@ pub(crate) const SHARED_ALIGN: usize = 16;
 pub(crate) struct Needs {
     /// Whether its threads may wait for each other, or share memory.
     pub cooperates: bool,
-    /// Whether its loops may have to notice that another thread has panicked.
-    pub reads_atomics: bool,
     /// The size of its arrays of fixed length. The dynamic one comes after them.
     pub static_shared_bytes: usize,
     pub dynamic_shared_sites: HashSet<TypeId>,
@@ -29,8 +27,8 @@ impl Needs {
 
     pub(super) fn add(&mut self, need: Need) {
         match need {
-            Need::Cooperation => self.cooperates = true,
-            Need::AtomicRead => self.reads_atomics = true,
+            Need::Cooperation | Need::Barrier => self.cooperates = true,
+            Need::AtomicRead => {}
             Need::Shared { site, bytes } => {
                 self.cooperates = true;
                 self.shared_offsets.entry(site).or_insert_with(|| {

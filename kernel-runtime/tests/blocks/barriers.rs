@@ -55,6 +55,33 @@ fn a_panic_leaves_through_closures_and_loops_with_barriers() {
     assert_eq!(finished.to_vec().unwrap(), [1; 300]);
 }
 
+/// Were the others not stopped, they would take the same job until `rounds` gave out.
+#[gpu_kernel]
+fn work_queue(jobs: &[u32], gave_out: &mut [u32]) {
+    let mut job = shared!([u32; 1]);
+    let mut rounds = 0;
+    while rounds < 100_000 {
+        if thread_idx().x == 0 {
+            job[0] = jobs[rounds];
+        }
+        sync_threads();
+        if job[0] == 0 {
+            return;
+        }
+        sync_threads();
+        rounds += 1;
+    }
+    gave_out[0] = 1;
+}
+
+#[test]
+fn a_loop_that_waits_on_a_panicked_thread_ends() {
+    let (jobs, mut gave_out) = (device().upload(&[3_u32, 4]).unwrap(), device().zeros(1).unwrap());
+    let error = failure(launch!(work_queue, 1, 3, (&jobs, &mut gave_out)));
+    assert_mentions(&error, &["the len is 2 but the index is 2"]);
+    assert_eq!(gave_out.to_vec().unwrap(), [0]);
+}
+
 #[gpu_kernel]
 fn votes(stay: usize, out: &mut [[usize; 5]]) {
     let me = thread_idx().x + block_dim().x * thread_idx().y;

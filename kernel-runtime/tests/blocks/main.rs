@@ -4,7 +4,10 @@
 mod common;
 
 mod barriers;
+mod combining;
 mod limits;
+mod machine_code;
+mod scheduling;
 mod shared;
 
 kernel_emulator::also_on_emulator!();

@@ -6,7 +6,7 @@ use kernel_runtime::prelude::*;
 use kernel_runtime::{Element, with_shared_bytes};
 
 #[gpu_kernel]
-fn matmul<const TILE: usize>(n: usize, a: &[f32], b: &[f32], c: &mut [f32]) {
+pub fn matmul<const TILE: usize>(n: usize, a: &[f32], b: &[f32], c: &mut [f32]) {
     let mut left = shared!([[f32; TILE]; TILE]);
     let mut right = shared!([[f32; TILE]; TILE]);
     let (x, y, column, row) = (thread_idx().x, thread_idx().y, global_idx().x, global_idx().y);
@@ -171,7 +171,31 @@ fn the_launch_sizes_a_dynamic_array() {
 }
 
 #[gpu_kernel]
-fn index_by_unwritten(out: &mut [u8]) {
+fn histogram(bytes: &[u8], counts: &[Atomic<u32>]) {
+    let local = shared!([[Atomic<u32>; 16]; 16]);
+    let bins = || (thread_idx().x..256).step_by(block_dim().x);
+    bins().for_each(|bin| local[bin / 16][bin % 16].store(0));
+    sync_threads();
+    for i in grid_stride(bytes.len()) {
+        local[bytes[i] as usize / 16][bytes[i] as usize % 16].fetch_add(1);
+    }
+    sync_threads();
+    for bin in bins() {
+        counts[bin].fetch_add(local[bin / 16][bin % 16].load());
+    }
+}
+
+#[test]
+fn atomics_count_in_shared_memory() {
+    let device = device();
+    let bytes = device.upload(&Vec::from_iter((0..256 * 40).map(|i| (i * 7) as u8))).unwrap();
+    let mut counts = device.zeros::<u32>(256).unwrap();
+    launch!(histogram, 3, 96, (&bytes, &mut counts)).unwrap();
+    assert_eq!(counts.to_vec().unwrap(), [40; 256]);
+}
+
+#[gpu_kernel]
+pub fn index_by_unwritten(out: &mut [u8]) {
     let index = shared!([u32; 1])[0] as usize;
     if index < out.len() {
         out[index] = 1;
@@ -181,16 +205,9 @@ fn index_by_unwritten(out: &mut [u8]) {
 
 #[test]
 fn reading_what_nothing_wrote_gives_a_value_and_no_worse() {
-    let device = device();
-    // The checker rightly refuses it.
-    let device = if device.backend().to_string() == "checked" { cpu() } else { device };
-    let mut out = device.zeros::<u8>(4).unwrap();
+    let mut out = device().zeros::<u8>(4).unwrap();
     launch!(index_by_unwritten, 1, 1, (&mut out,)).unwrap();
     assert_eq!(out.to_vec().unwrap()[0], 7);
-}
-
-fn cpu() -> Device {
-    Device::select(&[Backend::Cpu]).unwrap()
 }
 
 #[test]

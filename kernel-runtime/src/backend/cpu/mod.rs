@@ -11,12 +11,10 @@ mod position;
 mod threads;
 
 pub use arguments::CpuArguments;
-#[allow(unused_imports)]
-pub(crate) use cooperation::{Meeting, Votes, barrier, meet, pause};
-pub(crate) use cooperation::{dynamic_shared_bytes, shared_array};
+pub(crate) use cooperation::{barrier, meet, pause};
+pub(crate) use cooperation::{dynamic_shared_bytes, shared_array, with_block_state};
 pub(crate) use devices::{device, device_of_width};
 pub(crate) use memory::Memory;
-#[allow(unused_imports)]
 pub(crate) use position::{
     block_dim, block_idx, global_idx, grid_dim, lane, thread_idx, warp_size,
 };

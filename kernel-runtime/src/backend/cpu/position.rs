@@ -161,7 +161,6 @@ pub(crate) fn warp_size() -> usize {
 /// This thread's number in its warp.
 #[inline(always)]
 #[track_caller]
-#[allow(dead_code)]
 pub(crate) fn lane() -> usize {
     let (last_lane, [x, y, z], [width, height, _]) = (warp_size() - 1, thread_idx(), block_dim());
     (x + width * (y + height * z)) & last_lane

@@ -14,7 +14,7 @@ use kernel_macros::gpu_library;
 #[gpu_library(real)]
 #[inline(always)]
 #[track_caller]
-#[cooperates]
+#[needs(Need::Barrier)]
 #[cpp_ordered("rs_sync_threads()")]
 pub fn sync_threads() {
     cpu::barrier(false);
@@ -43,6 +43,7 @@ pub fn sync_threads() {
 #[gpu_library(real)]
 #[inline(always)]
 #[track_caller]
+#[needs(Need::Barrier)]
 #[needs(TALLY)]
 #[cpp_ordered("(usize)rs_sync_count($1, $S)")]
 pub fn sync_threads_count(vote: bool) -> usize {
@@ -66,7 +67,7 @@ pub fn sync_threads_all(vote: bool) -> bool {
 }
 
 /// The word in which a block adds up votes, where the hardware's barrier cannot.
-const TALLY: Need = {
+pub(super) const TALLY: Need = {
     struct Tally;
     Need::Shared { site: std::any::TypeId::of::<Tally>(), bytes: 4 }
 };

@@ -23,6 +23,8 @@ pub(crate) enum Need {
     Cooperation,
     /// It reads an atomic, so a loop round it may be waiting for another thread.
     AtomicRead,
+    /// It is a barrier, so a loop round it may be waiting for what another thread writes.
+    Barrier,
     /// An array in shared memory. Functions that name the same site get the same array.
     Shared { site: TypeId, bytes: usize },
     /// The array in shared memory that the launch sizes.

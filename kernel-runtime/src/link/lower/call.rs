@@ -105,6 +105,7 @@ impl Body<'_> {
         self.effects += usize::from(may_write);
         self.touches_memory |= instance.touches_memory;
         self.atomic_reads.count += usize::from(instance.reads_atomics);
+        self.barriers += usize::from(instance.has_barrier);
         self.blames_caller |= instance.blames_caller;
         if instance.panics {
             let unwind = self.unwind();
@@ -152,6 +153,8 @@ impl Body<'_> {
             if function.needs.iter().any(|need| matches!(need, Need::AtomicRead)) {
                 self.atomic_reads.add(&result);
             }
+            self.barriers +=
+                function.needs.iter().filter(|need| matches!(need, Need::Barrier)).count();
             return Ok(result);
         }
         Ok(Value::derived(text, ty, &arguments).computed())

@@ -39,9 +39,7 @@ impl Body<'_> {
         params.push("rs_Launch launch".into());
         if instance.panics {
             prologue.push("Panic panic; panic.site = 0;".into());
-            prologue.extend(
-                self.linker.needs.reads_atomics.then(|| "panic.sink = launch.sink;".into()),
-            );
+            prologue.extend(self.linker.polls.then(|| "panic.sink = launch.sink;".into()));
             self.out.line("return;");
         }
         self.out.line("}");

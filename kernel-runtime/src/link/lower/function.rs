@@ -20,6 +20,7 @@ pub(in crate::link) struct Instance {
     pub(super) blames_caller: bool,
     pub(super) touches_memory: bool,
     pub(super) reads_atomics: bool,
+    pub(super) has_barrier: bool,
 }
 
 impl Body<'_> {
@@ -99,6 +100,7 @@ impl Body<'_> {
             blames_caller: self.blames_caller && self.caller.location.is_some(),
             touches_memory: self.touches_memory,
             reads_atomics: self.atomic_reads.count > 0,
+            has_barrier: self.barriers > 0,
         })
     }
 

@@ -23,6 +23,7 @@ mod value;
 
 pub(super) use entry::kernel;
 pub(super) use function::Instance;
+pub(super) use polling::without_needless_warnings;
 
 use super::LinkError;
 use super::describe::{Callee, Hole};
@@ -62,6 +63,8 @@ struct Body<'a> {
     /// Whether it reads or writes memory that it was given no pointer to.
     touches_memory: bool,
     atomic_reads: polling::AtomicReads,
+    /// How many calls so far reach a barrier.
+    barriers: usize,
     returns: bool,
     panics: bool,
     /// Whether the caller's location went into a panic, so that other callers need their own copy.
@@ -84,6 +87,7 @@ impl<'a> Body<'a> {
             effects: 0,
             touches_memory: false,
             atomic_reads: Default::default(),
+            barriers: 0,
             returns: false,
             panics: false,
             blames_caller: false,

@@ -24,7 +24,7 @@ impl Body<'_> {
         self.blames_caller = true;
         let location = self.caller.location.unwrap_or(self.out.location);
         self.linker.sites.push(Site { location, message });
-        let (site, warning) = (self.linker.sites.len(), self.warn_pollers());
+        let (site, warning) = (self.linker.sites.len(), super::polling::WARN_POLLERS);
         format!("panic.site = {site}; {warning}{}", self.unwind())
     }
 

@@ -20,9 +20,10 @@ impl Body<'_> {
 
     /// What `$B` stands for: the size of that array.
     pub(super) fn shared_bytes(&self, leaf: &Function) -> Lowered<usize> {
-        match leaf.needs[..] {
-            [Need::Shared { bytes, .. }] => Ok(bytes),
-            _ => self.bug("a leaf names a size that it lacks"),
-        }
+        let bytes = leaf.needs.iter().find_map(|need| match need {
+            Need::Shared { bytes, .. } => Some(*bytes),
+            _ => None,
+        });
+        bytes.map_or_else(|| self.bug("a leaf names a size that it lacks"), Ok)
     }
 }

@@ -26,10 +26,9 @@ impl Body<'_> {
                 self.atomic_reads.discard(&unused);
             }
             Stmt::If(condition, then, otherwise) => self.branch(condition, then, otherwise)?,
-            Stmt::Loop(body) => self.repeatedly("for (;;) {", false, |this| {
-                this.out.line(KEEP_LOOP);
-                this.stmts(body)
-            })?,
+            Stmt::Loop(body) => {
+                self.repeatedly("for (;;) {", false, true, |this| this.stmts(body))?
+            }
             Stmt::For(for_loop) => self.for_loop(for_loop)?,
             Stmt::Break => {
                 self.loops.last_mut().into_iter().for_each(|is_left| *is_left = true);
@@ -138,14 +137,18 @@ impl Body<'_> {
         &mut self,
         header: &str,
         is_left: bool,
+        may_be_endless: bool,
         body: impl FnOnce(&mut Self) -> Lowered<()>,
     ) -> Lowered<()> {
         let start = self.loop_start();
         self.out.line(header);
+        if may_be_endless {
+            self.out.line(KEEP_LOOP);
+        }
         self.loops.push(is_left);
         continues(body(self))?;
         self.out.line("}");
-        self.poll_in_loop(start);
+        self.poll_in_loop(start, may_be_endless);
         goes_on(self.loops.pop() == Some(true))
     }
 
@@ -166,10 +169,7 @@ impl Body<'_> {
         let iterator = self.call_with(into_iter, vec![source])?;
         let may_be_endless = self.may_be_endless(&iterator.ty);
         let iterator = self.address_of(iterator, Access::Write);
-        self.repeatedly("for (;;) {", true, |this| {
-            if may_be_endless {
-                this.out.line(KEEP_LOOP);
-            }
+        self.repeatedly("for (;;) {", true, may_be_endless, |this| {
             let is_spent = this.call_with(is_spent, vec![iterator.clone()])?;
             this.out.line(format!("if ({}) break;", is_spent.bare()));
             let item = this.call_with(next, vec![iterator])?;
@@ -191,7 +191,7 @@ impl Body<'_> {
         self.locals.insert(name, counter);
         let header =
             format!("for ({ty} {name} = {}; {name} < {}; ++{name}) {{", start.text, end.text);
-        self.repeatedly(&header, true, |this| this.stmts(&for_loop.body))
+        self.repeatedly(&header, true, false, |this| this.stmts(&for_loop.body))
     }
 
     fn may_be_endless(&self, iterator: &Type) -> bool {

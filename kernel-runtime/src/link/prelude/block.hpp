@@ -20,3 +20,12 @@ RS_INLINE u32 rs_sync_add(u32 amount, usize offset) {
   rs_sync_threads();
   return sum;
 }
+
+//> rs_write_slot rs_read_slot
+// Rust gives no bytes to a type that holds no data, where C++ would.
+template <class T> RS_INLINE void rs_write_slot(usize offset, usize bytes, usize slot, T value) {
+  if (bytes) ((T*)(rs_shared + offset))[slot] = value;
+}
+template <class T> RS_INLINE T rs_read_slot(usize offset, usize bytes, usize slot, T stand_in) {
+  return bytes ? ((T*)(rs_shared + offset))[slot] : stand_in;
+}

@@ -10,6 +10,10 @@ use crate::backend::cpu::job::Job;
 use crate::backend::cpu::{panics, position};
 use std::mem::take;
 
+/// Once a launch has failed, a block stops after so many more barriers. It may be looping on a value
+/// that a thread which panicked would have written.
+const BARRIERS_AFTER_FAILURE: u32 = 1024;
+
 /// Why a block gave its OS thread back.
 #[derive(PartialEq)]
 pub(super) enum Progress {
@@ -37,6 +41,7 @@ struct Schedule<'a> {
     warps: Vec<Warp>,
     /// The votes for `true` at the barrier so far.
     in_favour: u32,
+    barriers_since_failure: u32,
 }
 
 impl<'a> Block<'a> {
@@ -47,7 +52,14 @@ impl<'a> Block<'a> {
             (0..width * height * depth).map(|n| Thread { index: index(n), fiber: None }).collect();
         let fixed = job.kernel.needs().static_shared_bytes;
         let board = Board::new(threads.len(), job.geometry.shared_bytes as usize - fixed);
-        let schedule = Schedule { job, index: [0; 3], threads, warps: Vec::new(), in_favour: 0 };
+        let schedule = Schedule {
+            job,
+            index: [0; 3],
+            threads,
+            warps: Vec::new(),
+            in_favour: 0,
+            barriers_since_failure: 0,
+        };
         Self { board, schedule }
     }
 
@@ -60,6 +72,7 @@ impl<'a> Block<'a> {
             let live = first_lanes(lanes.len());
             Warp { live, ready: live, ..Warp::default() }
         }));
+        self.schedule.barriers_since_failure = 0;
         self.board.arrays.reset();
         self.board.seats.iter().for_each(|seat| seat.polls.set(0));
     }
@@ -80,11 +93,19 @@ impl<'a> Schedule<'a> {
                 self.warps.iter_mut().for_each(|warp| warp.ready = take(&mut warp.paused));
                 return Ok(Progress::Spinning);
             }
-            let present = self.warps.iter().map(|warp| warp.live.count_ones()).sum();
-            if present == 0 {
+            let warps =
+                self.warps.iter().rfold(0, |mask, warp| mask << 1 | u32::from(warp.live != 0));
+            if warps == 0 {
                 return Ok(Progress::Finished);
             }
-            board.votes.set(Votes { present, in_favour: take(&mut self.in_favour) });
+            self.barriers_since_failure += u32::from(self.job.has_failed());
+            if self.barriers_since_failure == BARRIERS_AFTER_FAILURE {
+                let waiting = self.threads.iter_mut().filter_map(|thread| thread.fiber.take());
+                waiting.for_each(|fiber| fibers.discard(fiber));
+                self.in_favour = 0;
+                return Ok(Progress::Finished);
+            }
+            board.votes.set(Votes { warps, in_favour: take(&mut self.in_favour) });
             self.warps.iter_mut().for_each(|warp| warp.ready = warp.live);
         }
     }

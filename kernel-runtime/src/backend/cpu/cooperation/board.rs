@@ -1,15 +1,16 @@
 //! What the threads of a running block and their scheduler both see.
 
 use super::shared::Arrays;
-use std::cell::Cell;
+use std::any::Any;
+use std::cell::{Cell, RefCell};
 use std::ptr;
 
 /// The outcome of a barrier.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Votes {
-    /// The threads that came.
-    pub present: u32,
-    /// Those of them that voted `true`.
+    /// One bit for each warp from which a thread came.
+    pub warps: u32,
+    /// The threads that voted `true`.
     pub in_favour: u32,
 }
 
@@ -31,6 +32,8 @@ pub(super) struct Board {
     pub votes: Cell<Votes>,
     pub seats: Box<[Seat]>,
     pub arrays: Arrays,
+    /// At most one of each type.
+    pub states: RefCell<Vec<Box<dyn Any>>>,
     pub dynamic_shared_bytes: usize,
 }
 
@@ -46,6 +49,7 @@ impl Board {
             votes: Cell::default(),
             seats,
             arrays: Arrays::default(),
+            states: RefCell::default(),
             dynamic_shared_bytes,
         }
     }

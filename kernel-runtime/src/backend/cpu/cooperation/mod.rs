@@ -4,8 +4,6 @@
 //! library function marked `#[cooperates]`. `residents` picks the block to run, `block` picks the
 //! thread, and `fiber` switches to it.
 
-#![allow(dead_code)]
-
 mod block;
 mod board;
 mod fiber;
@@ -14,11 +12,11 @@ mod shared;
 mod stacks;
 mod warp;
 
-pub(crate) use board::Votes;
 pub(super) use fiber::finish_thread;
 pub(super) use residents::run_blocks;
 pub(crate) use shared::shared_array;
 
+use board::Votes;
 use fiber::Wait;
 
 /// A thread lets the others run once in so many calls of [`pause`].
@@ -87,6 +85,21 @@ pub(crate) fn pause() {
 #[track_caller]
 pub(crate) fn dynamic_shared_bytes() -> usize {
     board::with(|board| board.dynamic_shared_bytes)
+}
+
+/// Lends the running block's one `S`, which an earlier block may have used. `change` must not wait.
+#[track_caller]
+pub(crate) fn with_block_state<S: Default + 'static, R>(change: impl FnOnce(&mut S) -> R) -> R {
+    board::with(|board| {
+        let mut states = board.states.borrow_mut();
+        if let Some(state) = states.iter_mut().find_map(|state| state.downcast_mut()) {
+            return change(state);
+        }
+        let mut state = Box::default();
+        let result = change(&mut state);
+        states.push(state as Box<S>);
+        result
+    })
 }
 
 #[cold]

@@ -18,3 +18,8 @@ RS_INLINE u32 rs_shared_bytes() {
 
 //> rs_add_in_block
 #define rs_add_in_block atomicAdd
+
+//> rs_sync_warps
+RS_INLINE u32 rs_sync_warps(u32 bit, u32 all, u32 threads, usize offset) {
+  return __syncthreads_count(1) == threads ? all : rs_sync_add(bit, offset);
+}

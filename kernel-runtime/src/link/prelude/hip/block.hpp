@@ -21,3 +21,6 @@ RS_INLINE void rs_sync_threads() {
 
 //> rs_add_in_block
 #define rs_add_in_block(address, amount) __hip_atomic_fetch_add(address, amount, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP)
+
+//> rs_sync_warps
+#define rs_sync_warps(bit, all, threads, offset) rs_sync_add(bit, offset)
