@@ -40,8 +40,10 @@ pub use backend::Backend;
 pub use buffer::Buffer;
 pub use device::Device;
 pub use error::{Error, ErrorKind, KernelPanic, Result};
+pub use half::{bf16, f16};
 pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, find_kernel, kernels};
 pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch, lend};
+pub use language::HalfFunctions;
 pub use language::block::barrier::{
     sync_threads, sync_threads_all, sync_threads_any, sync_threads_count,
 };

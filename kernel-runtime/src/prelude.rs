@@ -2,6 +2,7 @@
 
 pub use crate::{Atomic, fence_block, fence_device, fence_system, warp};
 pub use crate::{Backend, Buffer, Device, DeviceCell, ReadSlice, SpecialFunctions, cover};
+pub use crate::{HalfFunctions, bf16, f16};
 pub use crate::{Lent, View2, View3, ViewMut2, ViewMut3};
 pub use crate::{
     block, shared, sync_threads, sync_threads_all, sync_threads_any, sync_threads_count,

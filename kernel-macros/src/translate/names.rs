@@ -39,6 +39,9 @@ const UNSAFE_FUNCTIONS: &str = "ptr_read ptr_write ptr_read_unaligned ptr_write_
 const PRIMITIVES: &str =
     "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool char str";
 
+/// The `half` crate's types, whose names look like those of modules.
+const HALVES: &str = "f16 bf16";
+
 pub fn listed(list: &str, name: &Ident) -> bool {
     let name = name.to_string();
     list.split_ascii_whitespace().any(|listed| listed == name)
@@ -72,7 +75,7 @@ pub fn is_primitive(name: &Ident) -> bool {
 }
 
 pub fn is_type(name: &Ident) -> bool {
-    is_capitalised(name) || is_primitive(name)
+    is_capitalised(name) || is_primitive(name) || listed(HALVES, name)
 }
 
 pub fn is_host_trait(path: &Path) -> bool {
@@ -144,7 +147,10 @@ pub fn proof_of_core(path: &Path) -> Option<Path> {
 
 /// The library's trait that holds the twin of `primitive::method`, if that is an inherent method.
 pub fn numeric_twins(primitive: &Ident, method: &Ident) -> Option<Ident> {
-    let name = listed(PRIMITIVES, primitive).then(|| primitive.to_string())?;
+    let name = match primitive {
+        half if listed(HALVES, half) => "half".into(),
+        _ => listed(PRIMITIVES, primitive).then(|| primitive.to_string())?,
+    };
     let class = numeric_methods::CLASSES.iter().find(|class| {
         class.types.split(' ').any(|start| name.starts_with(start)) && listed(class.methods, method)
     })?;

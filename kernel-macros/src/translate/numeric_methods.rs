@@ -22,6 +22,14 @@ pub const CLASSES: &[Class] = &[
             from_be_bytes",
     },
     Class {
+        name: "Half",
+        types: "half",
+        methods: "to_bits from_bits to_f32 to_f32_const to_f64 to_f64_const from_f32 \
+            from_f32_const from_f64 from_f64_const to_le_bytes from_le_bytes to_ne_bytes \
+            from_ne_bytes to_be_bytes from_be_bytes is_nan is_infinite is_finite is_normal \
+            classify is_sign_negative is_sign_positive copysign signum min max clamp total_cmp",
+    },
+    Class {
         name: "Float",
         types: "f",
         methods: "to_bits from_bits to_int_unchecked mul_add sqrt abs copysign min max \

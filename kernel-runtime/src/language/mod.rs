@@ -3,6 +3,7 @@
 mod atomic;
 pub mod block;
 mod cell;
+mod half;
 mod library;
 mod number;
 mod position;
@@ -13,6 +14,7 @@ pub mod warp;
 
 pub use atomic::{Atomic, AtomicInteger, AtomicNumber, fence_block, fence_device, fence_system};
 pub use cell::{DeviceCell, Element, ReadSlice};
+pub use half::HalfFunctions;
 pub use number::Number;
 pub use position::{
     Dim3, GridStride, block_dim, block_idx, global_idx, grid_dim, grid_stride, thread_idx,

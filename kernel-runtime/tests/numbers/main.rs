@@ -10,6 +10,7 @@ mod oracle;
 mod common;
 
 #[macro_use]
+#[path = "../common/table.rs"]
 mod table;
 
 mod accuracy;

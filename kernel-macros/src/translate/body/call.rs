@@ -71,7 +71,7 @@ impl Walker<'_> {
         let owner = owners.last().map(|owner| &owner.ident);
         // `std::char::from_u32` is a module's function, and `char::from_u32` a type's.
         let is_module =
-            |owner| !names::is_type(owner) || !is_capitalised(owner) && owners.len() == 2;
+            |owner| !names::is_type(owner) || names::is_primitive(owner) && owners.len() == 2;
         if path.qself.is_none() && owner.is_none_or(is_module) {
             let mut import = path.path.clone();
             import

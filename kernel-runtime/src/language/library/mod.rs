@@ -57,6 +57,7 @@ pub mod traits {
     pub use super::operators::traits::*;
     pub use super::range::*;
     pub use super::slice::{RangeBoundsTwin, SliceIndexTwin};
+    pub use crate::language::half::HalfTwins;
 }
 
 /// The traits that every probe has in scope: those of `core`'s prelude, and the inherent methods.
@@ -79,6 +80,7 @@ pub mod twins {
     };
     pub use super::slice::twins::*;
     pub use super::variants::twins::*;
+    pub use crate::language::half::HalfTwins as _;
     pub use crate::link::describe::{
         ConstructorConstant as _, KnownConstant as _, ShapedConstant as _,
     };

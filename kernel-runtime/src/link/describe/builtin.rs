@@ -102,7 +102,7 @@ macro_rules! pointers {
 }
 pointers!(&T, &mut T, *const T, *mut T);
 
-fn plain_record(name: &'static str, fields: Vec<(&'static str, TypeId)>) -> Shape {
+pub(crate) fn plain_record(name: &'static str, fields: Vec<(&'static str, TypeId)>) -> Shape {
     let variants = vec![Variant { name, discriminant: 0, fields }];
     Shape::Record(Record {
         name,

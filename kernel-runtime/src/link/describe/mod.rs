@@ -13,7 +13,7 @@ mod reflect;
 mod shape;
 mod slot;
 
-pub(crate) use builtin::for_tuples;
+pub(crate) use builtin::{for_tuples, plain_record};
 pub use constant::*;
 pub use facts::*;
 pub use function::*;

@@ -19,6 +19,7 @@ const COMMON: &[&str] = &[
     include_str!("atomic.hpp"),
     include_str!("warp.hpp"),
     include_str!("bits.hpp"),
+    include_str!("half.hpp"),
     include_str!("math.hpp"),
     include_str!("memory.hpp"),
     include_str!("block.hpp"),
@@ -27,6 +28,7 @@ const COMMON: &[&str] = &[
 const CUDA_FILES: &[&str] = &[
     include_str!("cuda.hpp"),
     include_str!("cuda/atomic.hpp"),
+    include_str!("cuda/half.hpp"),
     include_str!("cuda/warp.hpp"),
     include_str!("cuda/block.hpp"),
 ];
@@ -34,6 +36,7 @@ const CUDA_FILES: &[&str] = &[
 const HIP_FILES: &[&str] = &[
     include_str!("hip.hpp"),
     include_str!("hip/atomic.hpp"),
+    include_str!("hip/half.hpp"),
     include_str!("hip/warp.hpp"),
     include_str!("hip/block.hpp"),
 ];

@@ -1,0 +1,99 @@
+//! The two formats, as types of a GPU and as the leaves that the other twins build on.
+
+use crate::language::cell::access;
+use crate::language::library::traits::PartialOrdTwin;
+use crate::link::describe::{Datum, DeviceType, Facts, Joiner, Shape, Shaped, plain_record};
+use crate::{DeviceCell, DeviceValue, Element};
+use half::{bf16, f16};
+use kernel_macros::gpu_library;
+use std::any::TypeId;
+
+/// `f16` or `bf16`.
+#[gpu_library]
+pub trait Half: Element + Shaped + PartialOrdTwin {
+    /// The bits of the exponent, which are also those of infinity.
+    const EXPONENT: u16;
+    /// Whether `half` converts an `f64` to `f32` first, as it does on x86-64.
+    const ROUNDS_TWICE: bool;
+
+    fn widened(self) -> f32;
+    fn narrowed(value: f32) -> Self;
+    fn added(self, other: Self) -> Self;
+    fn subtracted(self, other: Self) -> Self;
+    fn multiplied(self, other: Self) -> Self;
+}
+
+macro_rules! half_format {
+    ($type:ident, rounds_twice: $twice:literal) => {
+        #[gpu_library]
+        impl Half for $type {
+            const EXPONENT: u16 = $type::INFINITY.to_bits();
+            const ROUNDS_TWICE: bool = $twice;
+
+            #[cpp(concat!("rs_", stringify!($type), "_widen(($1).bits_0)"))]
+            fn widened(self) -> f32;
+
+            #[cpp(concat!("$0{rs_", stringify!($type), "_narrow($1)}"))]
+            #[builds(Self)]
+            fn narrowed(value: f32) -> Self;
+
+            #[cpp(concat!("$0{rs_", stringify!($type), "_add(($1).bits_0, ($2).bits_0)}"))]
+            fn added(self, other: Self) -> Self;
+
+            #[cpp(concat!("$0{rs_", stringify!($type), "_sub(($1).bits_0, ($2).bits_0)}"))]
+            fn subtracted(self, other: Self) -> Self;
+
+            #[cpp(concat!("$0{rs_", stringify!($type), "_mul(($1).bits_0, ($2).bits_0)}"))]
+            fn multiplied(self, other: Self) -> Self;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl Shaped for $type {
+            const OFFSETS: &'static [usize] = &[0];
+
+            fn shape(facts: &mut Facts) -> Shape {
+                plain_record(stringify!($type), vec![("bits", facts.shape::<u16>())])
+            }
+
+            fn split(&self, facts: &Facts) -> Option<Datum> {
+                (self.to_bits(),).split(facts)
+            }
+
+            fn join(datum: &Datum, joiner: &Joiner) -> Option<Self> {
+                Shaped::join(datum, joiner).map(|(bits,)| Self::from_bits(bits))
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl DeviceType for $type {
+            fn describe(facts: &mut Facts) -> TypeId {
+                facts.shape::<Self>()
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl DeviceValue for $type {
+            const SIZE: usize = 2;
+            const ALIGN: usize = 2;
+
+            #[inline]
+            fn encode(&self, bytes: &mut [u8]) {
+                self.to_bits().encode(bytes);
+            }
+        }
+
+        impl Element for $type {
+            #[inline]
+            fn load(cell: &DeviceCell<Self>) -> Self {
+                Self::from_bits(access::at::<Self, u16>(cell, 0).get())
+            }
+
+            #[inline]
+            fn store(cell: &DeviceCell<Self>, value: Self) {
+                access::at::<Self, u16>(cell, 0).set(value.to_bits());
+            }
+        }
+    };
+}
+half_format!(f16, rounds_twice: true);
+half_format!(bf16, rounds_twice: false);
