@@ -3,6 +3,8 @@
 
 #[path = "../mandelbrot.rs"]
 mod mandelbrot;
+#[path = "../path_tracer/main.rs"]
+mod path_tracer;
 #[path = "../saxpy.rs"]
 mod saxpy;
 
