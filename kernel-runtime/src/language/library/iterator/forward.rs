@@ -14,14 +14,6 @@ use std::iter::{
     Zip,
 };
 
-/// Has no impl, and words the error for the methods that fill a collection.
-#[diagnostic::on_unimplemented(
-    message = "GPU code cannot gather an iterator's items into a collection",
-    label = "needs a heap, and a GPU has none",
-    note = "fill an array with `core::array::from_fn` or a `for` loop, or combine the items with `fold`"
-)]
-pub trait CollectOnGpu {}
-
 #[gpu_library]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be iterated over in GPU code",
@@ -414,26 +406,5 @@ pub trait IteratorTwin: Iterator + Sized {
 
     fn is_sorted_by_key<F: FnMut(Self::Item) -> K, K: PartialOrd>(self, key: F) -> bool {
         self.map(key).is_sorted()
-    }
-
-    fn collect<B>(self) -> B
-    where
-        Self: CollectOnGpu,
-    {
-        loop {}
-    }
-
-    fn unzip<A, B, FromA, FromB>(self) -> (FromA, FromB)
-    where
-        Self: Iterator<Item = (A, B)> + CollectOnGpu,
-    {
-        loop {}
-    }
-
-    fn partition<B, F: FnMut(&Self::Item) -> bool>(self, _: F) -> (B, B)
-    where
-        Self: CollectOnGpu,
-    {
-        loop {}
     }
 }

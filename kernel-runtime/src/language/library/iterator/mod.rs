@@ -5,6 +5,7 @@
 
 mod accumulate;
 mod adaptors;
+mod collect;
 mod compare;
 mod fallible;
 mod forward;
@@ -29,6 +30,7 @@ pub mod traits {
 /// Those that every probe has in scope, which is all but the two that are outside `core`'s prelude.
 pub mod twins {
     pub use super::adaptors::PeekableTwins as _;
+    pub use super::collect::CollectTwins as _;
     pub use super::forward::IteratorTwin as _;
     pub use super::into::IntoIteratorTwin as _;
     pub use super::refinements::{DoubleEndedIteratorTwin as _, ExactSizeIteratorTwin as _};
