@@ -44,4 +44,33 @@ fn closures_outlive_what_they_consume(seed: u64) -> u64 {
     first.unwrap()() * 10_000 + second.unwrap()()
 }
 
-agrees_with_rustc!(regressions: literals_are_written, closures_outlive_what_they_consume);
+#[gpu_device]
+fn constant_patterns_look_inside_arrays(seed: u64) -> u64 {
+    const PAIRS: [(u64, bool); 2] = [(1, true), (0, false)];
+    const ROWS: Option<[[u64; 1]; 2]> = Some([[1], [2]]);
+    let pairs = [(seed % 2, true), (seed % 3, false)];
+    matches!(pairs, PAIRS) as u64 * 2 + matches!(Some([[seed % 2], [seed % 3]]), ROWS) as u64
+}
+
+/// An index that has been evaluated stays, but a reference is followed last.
+#[gpu_device]
+#[allow(unused_assignments)]
+#[rustfmt::skip]
+fn indices_change_their_base(seed: u64) -> u64 {
+    let (mut first, mut second) = ([[1, 2], [3, 4]], [[5, 6], [7, 8]]);
+    let (mut row, mut rows) = (seed as usize % 2, &mut first);
+    rows[row][{ rows = &mut second; row ^= 1; row }] += 10;
+    let mut held = (&first[0],);
+    let followed_last = held.0[{ held.0 = &second[1]; row }];
+    let copied_first = { held.0 }[{ held.0 = &first[1]; row }];
+    let borrowed_first = (&second[row])[{ row ^= 1; 0 }];
+    let digits = [followed_last, copied_first, borrowed_first, first[0][1], second[0][1], second[1][0]];
+    digits.iter().fold(0, |all, digit| all * 100 + digit)
+}
+
+agrees_with_rustc!(
+    regressions: literals_are_written,
+    closures_outlive_what_they_consume,
+    constant_patterns_look_inside_arrays,
+    indices_change_their_base,
+);

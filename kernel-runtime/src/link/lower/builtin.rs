@@ -135,8 +135,10 @@ impl Body<'_> {
         let (left, right) = (left.clone().peeled(), right.clone().peeled());
         let mut pairs = Vec::new();
         match &left.ty {
-            Type::Scalar(_) | Type::Text => return Ok(self.compare("==", &left, &right)),
-            Type::Array(element, len) if right.ty == left.ty && element.scalar().is_some() => {
+            Type::Scalar(_) | Type::Text | Type::Ptr(_) => {
+                return Ok(self.compare("==", &left, &right));
+            }
+            Type::Array(_, len) if right.ty == left.ty => {
                 let (left, right) = (self.indexable(left.clone()), self.indexable(right));
                 for index in 0..*len {
                     let index = self.integer(index as i128, Scalar::Usize);
@@ -144,10 +146,11 @@ impl Body<'_> {
                 }
             }
             // The fields of other variants are always zero, so they compare equal.
-            ty if !self
-                .linker
-                .types
-                .contains(ty, &|ty| matches!(ty, Type::Ref(_) | Type::Slice(_))) =>
+            ty @ (Type::Named(_) | Type::Unit)
+                if !self
+                    .linker
+                    .types
+                    .contains(ty, &|ty| matches!(ty, Type::Ref(_) | Type::Slice(_))) =>
             {
                 let members = self.linker.types.members(ty);
                 pairs.extend(

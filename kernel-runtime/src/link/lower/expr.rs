@@ -2,11 +2,23 @@
 
 use super::{Body, Form, Lowered, Value};
 use crate::link::describe::Hole;
-use crate::link::template::{Access, Expr};
+use crate::link::template::{Access, Expr, Location};
 
 impl Body<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> Lowered {
         self.place(expr, Access::Read)
+    }
+
+    /// Gives a position in the Rust source to what `lower` emits.
+    pub(super) fn at(
+        &mut self,
+        location: Location,
+        lower: impl FnOnce(&mut Self) -> Lowered,
+    ) -> Lowered {
+        let outer = std::mem::replace(&mut self.out.location, location);
+        let value = lower(self);
+        self.out.location = outer;
+        value
     }
 
     /// `access` decides between `Index` and `IndexMut`, and whether a constant must be copied.
@@ -53,7 +65,7 @@ impl Body<'_> {
                 let base = self.place(base, access)?.peeled();
                 Value { binds_by_reference: false, ..self.field(&base, 0, name)? }
             }
-            Expr::Index(indexing) => self.index(indexing, access)?,
+            Expr::Index(indexing) => self.index(indexing, access, false)?,
             Expr::Call(hole, arguments) => self.call(*hole, arguments, false)?,
             Expr::Method(hole, arguments) => self.call(*hole, arguments, true)?,
             Expr::CallValue(function, arguments) => self.call_value(function, arguments)?,
@@ -62,12 +74,7 @@ impl Body<'_> {
             Expr::Record(literal) => self.record_literal(literal)?,
             Expr::Closure(closure) => self.closure(closure)?,
             Expr::Builtin(name, arguments) => self.builtin(name, arguments, access)?,
-            Expr::At(location, inner) => {
-                let outer = std::mem::replace(&mut self.out.location, *location);
-                let value = self.place(inner, access);
-                self.out.location = outer;
-                value?
-            }
+            Expr::At(location, inner) => self.at(*location, |this| this.place(inner, access))?,
         };
         Ok(match (value.form, access) {
             // Each use of a constant is a fresh copy, which a write must not get past.

@@ -12,6 +12,7 @@ mod constant;
 mod entry;
 mod expr;
 mod function;
+mod index;
 mod operator;
 mod output;
 mod panic;

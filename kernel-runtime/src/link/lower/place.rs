@@ -3,7 +3,7 @@
 use super::value::inside_brackets;
 use super::{Body, Form, Lowered, Value};
 use crate::link::describe::Scalar;
-use crate::link::template::{Access, Indexing};
+use crate::link::template::Access;
 use crate::link::types::{Member, Type};
 
 impl Value {
@@ -130,25 +130,6 @@ impl Body<'_> {
         let names: Vec<&str> = list.split(", ").collect();
         (names.len() == members.len() && names.iter().all(is_name) && base.form == Form::Computed)
             .then(|| Value { text: names[index].into(), ..base.member(member) })
-    }
-
-    pub(super) fn index(&mut self, indexing: &Indexing, access: Access) -> Lowered {
-        let base = self.place(&indexing.base, access)?.peeled();
-        let then = self.now();
-        let index = self.expr(&indexing.index)?;
-        let base = self.place_as_of(then, base);
-        if index.ty == Type::USIZE && matches!(base.ty, Type::Array(..) | Type::Slice(_)) {
-            let (base, index) = (self.indexable(base), self.reusable(index));
-            self.check_bounds(&base, &index)?;
-            return Ok(Value { binds_by_reference: false, ..self.element(&base, &index)? });
-        }
-        // Slices and arrays have one impl for both kinds of access.
-        let is_ours = !matches!(base.ty, Type::Named(_));
-        let which = usize::from(access == Access::Write && !is_ours);
-        let callee = self.callee_hole(indexing.impls.get(which).copied())?;
-        let base = self.address_of(base, access);
-        let reference = self.call_with(callee, vec![base, index])?;
-        self.deref(&reference)
     }
 
     /// An array that is in memory, or a slice whose reference can be read twice.

@@ -1,0 +1,66 @@
+//! `base[index]`.
+//!
+//! Rust evaluates the indices of a place from left to right, but follows the references on its path
+//! only when it uses the place. So `a[i][{ i = 1; 0 }]` has the old `i`, and `r[{ r = &b; 0 }]` the
+//! new `r`.
+
+use super::{Body, Form, Lowered, Value};
+use crate::link::template::{Access, Expr, Indexing};
+use crate::link::types::Type;
+
+impl Body<'_> {
+    /// With `must_last`, the element is a [`lasting`](Self::lasting) place.
+    pub(super) fn index(
+        &mut self,
+        indexing: &Indexing,
+        access: Access,
+        must_last: bool,
+    ) -> Lowered {
+        let base = match &indexing.index {
+            Expr::Local(_) if !must_last => self.place(&indexing.base, access)?,
+            _ => self.lasting(&indexing.base, access)?,
+        };
+        let (base, then) = (base.peeled(), self.now());
+        let index = self.expr(&indexing.index)?;
+        if index.ty == Type::USIZE && matches!(base.ty, Type::Array(..) | Type::Slice(_)) {
+            let index = match must_last && !index.stable {
+                true => self.temporary(&index),
+                false => self.reusable(index),
+            };
+            let base = self.indexable(base);
+            self.check_bounds(&base, &index)?;
+            return Ok(Value { binds_by_reference: false, ..self.element(&base, &index)? });
+        }
+        // An impl borrows the base first. Slices and arrays have one for both kinds of access.
+        let base = self.place_as_of(then, base);
+        let is_ours = !matches!(base.ty, Type::Named(_));
+        let which = usize::from(access == Access::Write && !is_ours);
+        let callee = self.callee_hole(indexing.impls.get(which).copied())?;
+        let base = self.address_of(base, access);
+        let reference = self.call_with(callee, vec![base, index])?;
+        self.deref(&reference)
+    }
+
+    /// A place in which later writes can change nothing but the references on its path.
+    fn lasting(&mut self, expr: &Expr, access: Access) -> Lowered {
+        match expr {
+            Expr::At(location, inner) => self.at(*location, |this| this.lasting(inner, access)),
+            Expr::Index(indexing) => self.index(indexing, access, true),
+            Expr::Field(base, name) => {
+                let base = self.lasting(base, access)?.peeled();
+                self.field(&base, 0, name)
+            }
+            Expr::Deref(pointer) => {
+                let pointer = self.lasting(pointer, access)?;
+                self.deref(&pointer)
+            }
+            _ => {
+                let value = self.place(expr, access)?;
+                Ok(match value.form {
+                    Form::Computed if !value.stable => self.temporary(&value),
+                    _ => self.pinned(self.out.mark(), value),
+                })
+            }
+        }
+    }
+}
