@@ -125,3 +125,23 @@ fn the_environment_picks_the_default_width() {
         assert_mentions(&String::from_utf8_lossy(&output.stdout), &[says]);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn having_no_room_for_stacks_is_an_error() {
+    const NAME: &str = "scheduling::having_no_room_for_stacks_is_an_error";
+    if std::env::var_os("MEMORY_IS_LIMITED").is_some() {
+        let mut out = cpu().zeros::<u32>(1024).unwrap();
+        let error = launch!(diverge, 1, 1024, (&mut out,)).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+        launch!(diverge, 1, 64, (&mut out,)).unwrap();
+        return println!("{error}");
+    }
+    let output = Command::new("sh")
+        .args(["-c", r#"ulimit -v 800000 && exec "$0" --exact "$1" --nocapture"#])
+        .args([std::env::current_exe().unwrap().as_os_str(), NAME.as_ref()])
+        .env("MEMORY_IS_LIMITED", "1")
+        .output()
+        .unwrap();
+    assert_mentions(&String::from_utf8_lossy(&output.stdout), &["cannot map a stack", "1 passed"]);
+}

@@ -3,6 +3,7 @@
 use crate::backend::lock;
 use crate::{Error, ErrorKind, Result};
 use corosensei::stack::{self, DefaultStack, StackPointer};
+use once_cell::sync::Lazy;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -14,6 +15,10 @@ pub(super) const MAX_STACKS: usize = 24 * 1024;
 /// How many stacks leave the pool at once.
 const BATCH: usize = 64;
 
+/// Enough for a full block on each core. More were needed only by blocks that were spinning.
+static KEPT: Lazy<usize> = Lazy::new(|| {
+    MAX_STACKS.min(1024 * std::thread::available_parallelism().map_or(1, usize::from))
+});
 static POOL: Mutex<Vec<Stack>> = Mutex::new(Vec::new());
 
 pub(super) struct Stack {
@@ -81,10 +86,8 @@ impl Stacks {
 
 impl Drop for Stacks {
     fn drop(&mut self) {
-        // Enough for a full block on each core. More were needed only by blocks that were spinning.
-        let kept = MAX_STACKS.min(1024 * (rayon::current_num_threads() + 1));
         let mut pool = lock(&POOL);
-        let room = kept.saturating_sub(pool.len()).min(self.0.len());
+        let room = KEPT.saturating_sub(pool.len()).min(self.0.len());
         pool.extend(self.0.drain(..room));
     }
 }
