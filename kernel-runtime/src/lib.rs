@@ -28,6 +28,7 @@ mod append_map;
 mod backend;
 mod buffer;
 mod device;
+pub mod device_wide;
 mod error;
 mod kernel;
 mod language;

@@ -1,6 +1,6 @@
 //! What most programs need: `use kernel_runtime::prelude::*;`.
 
-pub use crate::{Atomic, fence_block, fence_device, fence_system, warp};
+pub use crate::{Atomic, device_wide, fence_block, fence_device, fence_system, warp};
 pub use crate::{Backend, Buffer, Device, DeviceCell, ReadSlice, SpecialFunctions, cover};
 pub use crate::{HalfFunctions, bf16, f16};
 pub use crate::{Lent, View2, View3, ViewMut2, ViewMut3};

@@ -7,6 +7,7 @@ mod barriers;
 mod check_time;
 mod compile;
 mod cpu;
+mod device_wide;
 mod kernels;
 mod launch;
 mod session;
@@ -19,8 +20,8 @@ use kernel_runtime::{Backend, Device};
 use session::Session;
 
 const USAGE: &str = "usage: figures [--quick] [launch] [compile] [abstraction] [cpu] [barriers]
-               [check-time] [gpu-launch] [bandwidth]
-With no name it runs them all, and says so if the last two have no GPU to run on.
+               [check-time] [gpu-launch] [bandwidth] [device-wide]
+With no name it runs them all, and says so if the last three have no GPU to run on.
 --quick checks results at small sizes, and judges no time.
 The status is 1 for a wrong result or a failure, and 3 for a missed target.";
 
@@ -32,7 +33,7 @@ struct Benchmark {
     run: fn(&mut Session) -> Result,
 }
 
-const BENCHMARKS: [Benchmark; 8] = [
+const BENCHMARKS: [Benchmark; 9] = [
     Benchmark { name: "launch", needs_gpu: false, run: launch::on_null_driver },
     Benchmark { name: "compile", needs_gpu: false, run: compile::run },
     Benchmark { name: "abstraction", needs_gpu: false, run: abstraction::run },
@@ -41,6 +42,7 @@ const BENCHMARKS: [Benchmark; 8] = [
     Benchmark { name: "check-time", needs_gpu: false, run: check_time::run },
     Benchmark { name: "gpu-launch", needs_gpu: true, run: launch::on_gpu },
     Benchmark { name: "bandwidth", needs_gpu: true, run: bandwidth::run },
+    Benchmark { name: "device-wide", needs_gpu: true, run: device_wide::run },
 ];
 
 fn find(name: &str) -> Result<&'static Benchmark> {

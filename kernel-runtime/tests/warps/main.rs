@@ -8,6 +8,7 @@ mod combining;
 mod machine_code;
 mod shuffles;
 mod spinning;
+mod whole_buffers;
 
 use kernel_runtime::Device;
 

@@ -1,0 +1,84 @@
+//! Sums, minima, maxima and scans of a whole buffer, on the device that holds it.
+//!
+//! ```
+//! use kernel_runtime::{Device, device_wide};
+//!
+//! let device = Device::best()?;
+//! let counts = device.upload(&[3_u32, 1, 4, 1, 5])?;
+//! assert_eq!(device_wide::sum(&counts)?.to_vec()?, [14]);
+//! assert_eq!(device_wide::max(&counts)?.to_vec()?, [5]);
+//!
+//! let mut offsets = device.zeros(counts.len())?;
+//! device_wide::exclusive_scan(&counts, &mut offsets)?;
+//! assert_eq!(offsets.to_vec()?, [0, 3, 4, 8, 9]);
+//! # Ok::<(), kernel_runtime::Error>(())
+//! ```
+//!
+//! The order in which numbers are added depends only on the length and the warp size, so one
+//! device gives the same bits on every run. Integers wrap. Results stay on the device.
+//!
+//! Each function fails as a launch does, or if there is no room for its scratch memory, which is
+//! under a thousandth of a large input's size.
+
+mod reduce;
+mod scan;
+
+use crate::{gpu_device, thread_idx};
+pub use reduce::{max, min, sum};
+pub use scan::{exclusive_scan, inclusive_scan};
+
+/// The size of every block here.
+const THREADS: usize = 256;
+
+/// The remainder changes nothing, but lets the compiler drop the checks on indices made from it.
+#[gpu_device]
+fn own_thread() -> usize {
+    thread_idx().x % THREADS
+}
+
+/// `row * width + column`, with no check for overflow, which would keep a debug build from unrolling.
+#[gpu_device]
+fn offset(row: usize, width: usize, column: usize) -> usize {
+    row.wrapping_mul(width).wrapping_add(column)
+}
+
+/// Visits every `THREADS`th place of the tile at `start`, from this thread's on, as long as
+/// `start` plus the place is under `len`.
+#[gpu_device]
+fn own_column<const ROWS: usize>(start: usize, len: usize, mut visit: impl FnMut(usize)) {
+    let rest = len.saturating_sub(start);
+    // With a test between them, each load would wait for the one before.
+    if rest >= offset(ROWS, THREADS, 0) {
+        for row in 0..ROWS {
+            visit(offset(row, THREADS, own_thread()));
+        }
+    } else {
+        for at in (own_thread()..rest).step_by(THREADS) {
+            visit(at);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{reduce::reduce_tiles, scan::scan_tiles};
+    use crate::kernel;
+
+    #[test]
+    #[ignore = "needs the toolchains"]
+    fn the_real_compilers_accept_the_kernels() {
+        let kernels = [
+            kernel!(reduce_tiles::<u32, 0>),
+            kernel!(reduce_tiles::<f64, 1>),
+            kernel!(reduce_tiles::<i8, 2>),
+            kernel!(scan_tiles::<u32, 23>),
+            kernel!(scan_tiles::<f64, 23>),
+            kernel!(scan_tiles::<u128, 11>),
+        ];
+        for (kernel, arch) in kernels.iter().flat_map(|k| ["sm_90", "gfx90a"].map(|arch| (k, arch)))
+        {
+            let code = kernel.compile(arch).unwrap_or_else(|error| panic!("{error}"));
+            assert!(code.binary().starts_with(b"\x7fELF"), "{kernel:?} for {arch}");
+        }
+    }
+}

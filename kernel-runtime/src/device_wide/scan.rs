@@ -1,0 +1,131 @@
+//! A scan in one pass, which reads and writes each element once.
+//!
+//! Tiles come in runs of `THREADS`. Each publishes its own total, except the last of a run, which
+//! publishes the total of everything so far. A tile adds up that figure from the previous run and
+//! those of the earlier tiles of its own, one to a thread. So timing never changes the order.
+
+use super::{THREADS, offset, own_column, own_thread};
+use crate::prelude::*;
+use crate::{Error, ErrorKind, Number, Result};
+
+/// Sets `output[i]` to the sum of `input[..=i]`.
+///
+/// # Errors
+/// If the lengths differ. See also the [module](super).
+pub fn inclusive_scan<T: Number>(input: &Buffer<T>, output: &mut Buffer<T>) -> Result<()> {
+    scan(input, output, true)
+}
+
+/// Sets `output[i]` to the sum of `input[..i]`.
+///
+/// # Errors
+/// If the lengths differ. See also the [module](super).
+pub fn exclusive_scan<T: Number>(input: &Buffer<T>, output: &mut Buffer<T>) -> Result<()> {
+    scan(input, output, false)
+}
+
+fn scan<T: Number>(input: &Buffer<T>, output: &mut Buffer<T>, inclusive: bool) -> Result<()> {
+    if input.len() != output.len() {
+        return Err(Error::new(
+            ErrorKind::InvalidLaunch,
+            format_args!("cannot scan a {input:?} into a {output:?}: give both the same length"),
+        ));
+    }
+    // A tile must fit in 48 KiB. An odd count keeps the threads in different banks.
+    match size_of::<T>() {
+        _ if input.is_empty() => Ok(()),
+        ..=8 => launch_scan::<T, 23>(input, output, inclusive),
+        _ => launch_scan::<T, 11>(input, output, inclusive),
+    }
+}
+
+fn launch_scan<T: Number, const PER_THREAD: usize>(
+    input: &Buffer<T>,
+    output: &mut Buffer<T>,
+    inclusive: bool,
+) -> Result<()> {
+    let (device, tiles) = (input.device(), input.len().div_ceil(THREADS * PER_THREAD));
+    let (mut flags, mut figures) = (device.zeros(1 + tiles)?, device.zeros(tiles)?);
+    launch!(
+        scan_tiles::<T, PER_THREAD>,
+        tiles,
+        THREADS,
+        (input, inclusive, &mut flags, &mut figures, output)
+    )
+}
+
+/// `flags[0]` counts the tiles that have started, and `flags[1 + n]` says that `figures[n]` is ready.
+#[gpu_kernel]
+pub(super) fn scan_tiles<T: Number, const PER_THREAD: usize>(
+    input: &[T],
+    inclusive: bool,
+    flags: &[Atomic<u32>],
+    figures: &mut [T],
+    output: &[DeviceCell<T>],
+) {
+    let mut staged = shared!([T; THREADS * PER_THREAD]);
+    let mut ticket = shared!([u32; 1]);
+    let me = own_thread();
+    // Blocks may start in any order, and none may wait for one that has not.
+    if me == 0 {
+        ticket[0] = flags[0].fetch_add(1);
+    }
+    sync_threads();
+    let tile = ticket[0] as usize;
+
+    // Neighbours load neighbouring elements, and each thread then works on a stretch of its own.
+    let start = offset(tile, staged.len(), 0);
+    if input.len() - start < staged.len() {
+        own_column::<PER_THREAD>(0, staged.len(), |at| staged[at] = T::zero());
+    }
+    own_column::<PER_THREAD>(start, input.len(), |at| {
+        // SAFETY: `own_column` stays under the length.
+        staged[at] = unsafe { *input.get_unchecked(start.wrapping_add(at)) };
+    });
+    sync_threads();
+    let mut own = T::zero();
+    for k in 0..PER_THREAD {
+        own = own.plus(staged[offset(me, PER_THREAD, k)]);
+    }
+    let within_tile = block::exclusive_sum(own);
+    let mut sum = before_tile(tile, within_tile.plus(own), flags, figures).plus(within_tile);
+    for k in 0..PER_THREAD {
+        let next = sum.plus(staged[offset(me, PER_THREAD, k)]);
+        staged[offset(me, PER_THREAD, k)] = if inclusive { next } else { sum };
+        sum = next;
+    }
+    sync_threads();
+    own_column::<PER_THREAD>(start, output.len(), |at| {
+        // SAFETY: as above.
+        unsafe { output.get_unchecked(start.wrapping_add(at)) }.set(staged[at]);
+    });
+}
+
+/// Publishes this tile's figure, and gives the sum of all earlier tiles. Only the last thread's
+/// `total` counts.
+#[gpu_device]
+fn before_tile<T: Number>(
+    tile: usize,
+    total: T,
+    flags: &[Atomic<u32>],
+    figures: &[DeviceCell<T>],
+) -> T {
+    let (me, place, last) = (own_thread(), tile % THREADS, THREADS - 1);
+    let publish = |figure: T| {
+        figures[tile].set(figure);
+        flags[1 + tile].store_release(1);
+    };
+    if me == last && place < last {
+        publish(total);
+    }
+    let (flag, mut figure) = (tile - place + me, T::zero());
+    if me <= place && flag > 0 {
+        while flags[flag].load_acquire() == 0 {}
+        figure = figures[flag - 1].get();
+    }
+    let before = block::sum(figure);
+    if me == last && place == last {
+        publish(before.plus(total));
+    }
+    before
+}
