@@ -11,7 +11,7 @@ use kernel_macros::gpu_library;
 #[inline(always)]
 #[track_caller]
 pub fn reduce<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T {
-    let of_warp = warp::reduce(value, |first, second| combine(first, second));
+    let of_warp = warp::reduce(value, &combine);
     total(of_warp, combine)
 }
 
@@ -44,7 +44,7 @@ pub fn max<T: Number>(value: T) -> T {
 #[inline(always)]
 #[track_caller]
 pub fn inclusive_scan<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T {
-    let in_warp = warp::inclusive_scan(value, |first, second| combine(first, second));
+    let in_warp = warp::inclusive_scan(value, &combine);
     match of_earlier_warps(in_warp, &combine) {
         Some(earlier) => combine(earlier, in_warp),
         None => in_warp,
@@ -56,7 +56,7 @@ pub fn inclusive_scan<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> 
 #[inline(always)]
 #[track_caller]
 pub fn exclusive_scan<T: DeviceValue>(value: T, initial: T, combine: impl Fn(T, T) -> T) -> T {
-    let in_warp = warp::inclusive_scan(value, |first, second| combine(first, second));
+    let in_warp = warp::inclusive_scan(value, &combine);
     let earlier_lanes = below(warp::ballot(true), warp::lane());
     let of_earlier_lanes = warp::shuffle(in_warp, highest(earlier_lanes));
     let start = match of_earlier_warps(in_warp, &combine) {
