@@ -4,6 +4,8 @@ mod input;
 mod kernel;
 mod launch;
 mod lend;
+mod native;
+mod options;
 mod passing;
 mod syntax;
 mod translate;
@@ -20,6 +22,17 @@ pub fn gpu_device(options: TokenStream, item: TokenStream) -> TokenStream {
         .into()
 }
 
+/// Makes an `unsafe fn` a helper whose body on a GPU is inline PTX, CUDA C++ or HIP.
+///
+/// The options are `ptx = "…"`, `cuda = "…"`, `hip = "…"` and `min_sm = 80`. A body in Rust, if there
+/// is one, runs wherever none of them applies.
+#[proc_macro_attribute]
+pub fn gpu_native(options: TokenStream, item: TokenStream) -> TokenStream {
+    let options = proc_macro2::TokenStream::from(options);
+    let attribute = quote!(#[::kernel_runtime::gpu_native(#options)]);
+    input::prepared(&attribute, item.into(), |item| native::native_item(options, item)).into()
+}
+
 /// Writes the twins of `core` inside `kernel-runtime`, as its `language` module explains.
 #[doc(hidden)]
 #[proc_macro_attribute]
@@ -31,6 +44,13 @@ pub fn gpu_library(options: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// Its parameters are values, `&[T]`, `&mut [T]`, views, structs of slices and `Option`s of these,
 /// up to 32 of them, and it returns nothing. It may be generic over types and constants, and it may be `unsafe`.
+///
+/// | option | meaning |
+/// | --- | --- |
+/// | `fuse` | a GPU may fuse `a * b + c`, in the kernel and its helpers |
+/// | `fast_math` | a GPU may also flush subnormals, and approximate division and functions of `f32` |
+/// | `max_threads = 256` | the largest block, which frees registers. A larger launch is an error |
+/// | `min_blocks = 2` | how many such blocks should fit on one NVIDIA multiprocessor |
 #[proc_macro_attribute]
 pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
     let options = proc_macro2::TokenStream::from(options);

@@ -1,7 +1,7 @@
 //! Memory on a device.
 
 use crate::backend::{Engine, cpu, gpu};
-use crate::{Device, Error, ErrorKind, Result};
+use crate::{Device, Error, ErrorKind, Lane, Result, Vector};
 use bytemuck::Pod;
 use std::alloc::Layout;
 use std::any::type_name;
@@ -11,6 +11,7 @@ use std::marker::PhantomData;
 /// An array of `T` on one device, made by [`Device::upload`] or [`Device::zeros`].
 ///
 /// Any thread may use or drop it. Dropping it waits for the kernels that use it.
+#[repr(transparent)]
 pub struct Buffer<T> {
     pub(crate) storage: Storage,
     element: PhantomData<T>,
@@ -19,7 +20,8 @@ pub struct Buffer<T> {
 /// A buffer, without its type.
 pub(crate) struct Storage {
     pub device: Device,
-    pub len: usize,
+    /// The size in bytes, where an empty element counts as one. It holds for any view of them.
+    extent: usize,
     pub memory: Memory,
 }
 
@@ -41,7 +43,7 @@ impl Storage {
 impl<T> Buffer<T> {
     /// The number of elements.
     pub fn len(&self) -> usize {
-        self.storage.len
+        self.storage.extent / size_of::<T>().max(1)
     }
 
     /// Whether there are no elements.
@@ -67,7 +69,8 @@ impl<T: Pod> Buffer<T> {
             }
         };
         let memory = memory.ok_or_else(too_large)?;
-        Ok(Self { storage: Storage { device: device.clone(), len, memory }, element: PhantomData })
+        let storage = Storage { device: device.clone(), extent: layout.size().max(len), memory };
+        Ok(Self { storage, element: PhantomData })
     }
 
     /// Waits for the kernels that write the buffer, and copies it to the host.
@@ -85,6 +88,52 @@ impl<T: Pod> Buffer<T> {
             Memory::Gpu(memory) => memory.read(bytes)?,
         }
         Ok(values)
+    }
+}
+
+impl<T> Buffer<T> {
+    /// The same memory as [`Vector`]s of `N` elements, for a kernel that takes those.
+    ///
+    /// # Errors
+    /// Unless `N` divides the length, and the memory is aligned to the size of a vector.
+    pub fn as_vectors<const N: usize>(&self) -> Result<&Buffer<Vector<T, N>>>
+    where
+        T: Lane<N>,
+    {
+        self.check_vectors(N)?;
+        // SAFETY: every buffer is just its storage, which was seen to suit the vectors.
+        Ok(unsafe { &*std::ptr::from_ref(self).cast() })
+    }
+
+    /// Like [`as_vectors`](Self::as_vectors), for a kernel's output.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn as_vectors_mut<const N: usize>(&mut self) -> Result<&mut Buffer<Vector<T, N>>>
+    where
+        T: Lane<N>,
+    {
+        self.check_vectors(N)?;
+        // SAFETY: as above, and any storage of such vectors suits their lanes.
+        Ok(unsafe { &mut *std::ptr::from_mut(self).cast() })
+    }
+
+    fn check_vectors(&self, lanes: usize) -> Result<()> {
+        let address = match &self.storage.memory {
+            Memory::Cpu(memory) => memory.bytes().as_ptr().addr() as u64,
+            Memory::Gpu(memory) => memory.address(),
+        };
+        let (len, bytes) = (self.len(), lanes * size_of::<T>());
+        let why = if !len.is_multiple_of(lanes) {
+            format!("pad it to {} elements", len.next_multiple_of(lanes))
+        } else if !address.is_multiple_of(bytes as u64) {
+            format!("its memory is not aligned to {bytes} bytes")
+        } else {
+            return Ok(());
+        };
+        let message =
+            format!("cannot view a buffer of {len} elements as vectors of {lanes}: {why}");
+        Err(Error::new(ErrorKind::InvalidShape, message))
     }
 }
 

@@ -43,17 +43,36 @@ pub use device::Device;
 pub use error::{Error, ErrorKind, KernelPanic, Result};
 pub use half::{bf16, f16};
 pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, find_kernel, kernels};
+/// ```
+/// use kernel_runtime::prelude::*;
+///
+/// #[gpu_native(ptx = "prmt.b32 {out}, {x}, 0, 0x0123;", hip = "return __builtin_bswap32(x);")]
+/// unsafe fn reversed(x: u32) -> u32 {
+///     x.swap_bytes()
+/// }
+///
+/// #[gpu_kernel]
+/// fn reverse(words: &mut [u32]) {
+///     for i in grid_stride(words.len()) {
+///         // SAFETY: each form only computes its result.
+///         words[i] = unsafe { reversed(words[i]) };
+///     }
+/// }
+/// ```
+pub use kernel_macros::gpu_native;
 pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch, lend};
 pub use language::HalfFunctions;
 pub use language::block::barrier::{
     sync_threads, sync_threads_all, sync_threads_any, sync_threads_count,
 };
 pub use language::block::{self, shared::SharedElement};
+pub use language::{AsVectors, FloatLane, Lane, Vector};
 pub use language::{Atomic, AtomicInteger, AtomicNumber, fence_block, fence_device, fence_system};
 pub use language::{
     DeviceCell, DeviceValue, Dim3, Element, GridStride, ReadSlice, SpecialFunctions, block_dim,
     block_idx, global_idx, grid_dim, grid_stride, thread_idx,
 };
+pub use language::{FastMath, LoadStreaming, StoreStreaming, dot4_i8, dot4_u8};
 pub use language::{Number, warp};
 pub use language::{View, View2, View3, ViewMut2, ViewMut3};
 pub use launch::{Arg, Call, Cover, Extent, Grid, KernelParameter, Launch, Lent, cover};
@@ -64,7 +83,7 @@ pub use vendor::Unavailable;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::backend::cpu::{CpuArguments, Threads};
-    pub use crate::kernel::{BROKEN_KERNEL, Descriptor, Instances, KernelType};
+    pub use crate::kernel::{BROKEN_KERNEL, Descriptor, Instances, KernelType, Options};
     pub use crate::language::private::*;
     pub use crate::launch::{Arguments, lent, literal};
     pub use crate::link::private::*;

@@ -9,7 +9,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 
-pub fn items(kernel: &Kernel) -> TokenStream {
+pub fn items(kernel: &Kernel, options: &TokenStream) -> TokenStream {
     let (name, allowed) = (&kernel.function.sig.ident, &kernel.attributes.allowed);
     let (instance, lifetimes) = generics::split(&kernel.function.sig.generics);
     let (impl_generics, type_generics, bounds) = instance.split_for_impl();
@@ -23,7 +23,8 @@ pub fn items(kernel: &Kernel) -> TokenStream {
 
     let arguments = kernel.parameters.iter().map(|parameter| parameter.trait_item("DESCRIBE"));
     let host_function = host_function(kernel, Some(send_arguments(kernel, &type_generics)));
-    let (hidden_type, metadata, run) = (hidden_type(kernel), metadata(kernel), run_on_cpu(kernel));
+    let (hidden_type, metadata, run) =
+        (hidden_type(kernel), metadata(kernel, options), run_on_cpu(kernel));
     quote! {
         #errors
         #host_function
@@ -198,7 +199,7 @@ fn run_on_cpu(kernel: &Kernel) -> TokenStream {
     }
 }
 
-fn metadata(kernel: &Kernel) -> TokenStream {
+fn metadata(kernel: &Kernel, options: &TokenStream) -> TokenStream {
     let name = &kernel.function.sig.ident;
     let text = name.unraw().to_string();
     let is_unsafe = kernel.function.sig.unsafety.is_some();
@@ -219,6 +220,7 @@ fn metadata(kernel: &Kernel) -> TokenStream {
             location: #location,
             params: &[#(#params),*],
             is_unsafe: #is_unsafe,
+            options: #options,
             instance: ::core::any::TypeId::of::<Self>(),
             instances: {
                 static INSTANCES: ::kernel_runtime::__private::Instances =

@@ -3,6 +3,7 @@
 mod attributes;
 mod expand;
 mod generics;
+mod options;
 mod parameter;
 mod signature;
 
@@ -25,12 +26,11 @@ pub fn kernel_item(options: TokenStream, item: TokenStream) -> TokenStream {
     };
 
     let mut errors = Vec::new();
-    if !options.is_empty() {
-        errors.push(syn::Error::new_spanned(options, "`#[gpu_kernel]` takes no options"));
-    }
+    let options = options::read(options, &mut errors);
     let kernel = signature::Kernel::read(function, &mut errors);
     let items = if errors.is_empty() {
-        let (items, registration) = (expand::items(&kernel), expand::registration(&kernel));
+        let (items, registration) =
+            (expand::items(&kernel, &options), expand::registration(&kernel));
         quote!(#items #registration)
     } else {
         expand::stub(&kernel)

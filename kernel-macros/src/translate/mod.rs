@@ -11,6 +11,7 @@ mod names;
 mod numeric_methods;
 mod scope;
 mod twin;
+mod unroll;
 mod witness;
 
 pub use body::too_deep;

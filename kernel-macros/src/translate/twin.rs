@@ -175,16 +175,22 @@ fn definition(
     })
 }
 
-/// The calls that add to a library function's description what its attributes say.
+/// The calls that add to a function's description what its attributes say.
 fn remarks(attrs: &[Attribute]) -> TokenStream {
     let remarks = attrs.iter().filter_map(|attr| match &attr.meta {
         syn::Meta::Path(path) if path.is_ident("cooperates") => {
             Some(quote!(.needs(::kernel_runtime::link::describe::Need::Cooperation)))
         }
         syn::Meta::List(syn::MetaList { path, tokens, .. })
-            if path.is_ident("stands_for") || path.is_ident("needs") =>
+            if ["stands_for", "needs", "with_native_forms"]
+                .iter()
+                .any(|name| path.is_ident(name)) =>
         {
             Some(quote!(.#path(#tokens)))
+        }
+        syn::Meta::List(list) if list.path.is_ident("inline") => {
+            let is_always = list.tokens.to_string() == "always";
+            Some(quote!(.inlined(#is_always)))
         }
         _ => None,
     });

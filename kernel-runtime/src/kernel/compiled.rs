@@ -2,7 +2,7 @@
 
 use crate::backend::gpu::compile_error;
 use crate::vendor::{self, Arch};
-use crate::{Kernel, Result};
+use crate::{Error, ErrorKind, Kernel, Result};
 use std::fmt;
 
 /// A kernel's machine code for one architecture.
@@ -32,6 +32,10 @@ impl Kernel {
     /// If no installed compiler knows the architecture, or the kernel does not compile.
     pub fn compile(&self, arch: &str) -> Result<Compiled> {
         let arch: Arch = arch.parse().map_err(compile_error)?;
+        if let Some(why) = self.needs().missing_form(Some(&arch)) {
+            let message = format!("kernel `{}` cannot run on {arch}: {why}", self.name());
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
         let source = self.program()?.source(arch.vendor().into());
         let binary = vendor::compile(&source, self.name(), &arch).map_err(compile_error)?;
         Ok(Compiled { binary })

@@ -45,7 +45,7 @@ impl Kernel {
 
     pub(crate) fn program(self) -> Result<&'static Program> {
         let linked = self.instance().program.get_or_init(|| {
-            Program::link(self.0.definition).map_err(|error| {
+            Program::link(self.0.definition, self.0.options).map_err(|error| {
                 let message = format!("kernel `{}` cannot run on a GPU: {error}", self.name());
                 Error::new(ErrorKind::Compile, message)
             })

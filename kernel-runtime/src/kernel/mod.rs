@@ -3,11 +3,13 @@
 mod compiled;
 mod instance;
 mod metadata;
+mod options;
 mod registry;
 
 pub use compiled::Compiled;
 pub use instance::Instances;
 pub use metadata::{Location, Param, ParamKind, Shape};
+pub use options::Options;
 pub use registry::{find_kernel, kernels};
 
 use crate::backend::cpu::{CpuArguments, Threads};
@@ -30,6 +32,7 @@ pub struct Descriptor {
     pub location: Location<'static>,
     pub params: &'static [Param],
     pub is_unsafe: bool,
+    pub options: Options,
     /// Tells apart the instances of a generic kernel, which share one `static`.
     pub instance: TypeId,
     pub instances: &'static Instances,
@@ -54,6 +57,7 @@ pub const BROKEN_KERNEL: Kernel = Kernel(&Descriptor {
     location: Location { file: "", line: 0, column: 0 },
     params: &[],
     is_unsafe: false,
+    options: Options::NONE,
     instance: TypeId::of::<()>(),
     instances: {
         static INSTANCES: Instances = Instances::new();

@@ -8,7 +8,9 @@ mod library;
 mod number;
 mod position;
 mod special;
+mod tuning;
 mod value;
+mod vector;
 mod view;
 pub mod warp;
 
@@ -20,7 +22,9 @@ pub use position::{
     Dim3, GridStride, block_dim, block_idx, global_idx, grid_dim, grid_stride, thread_idx,
 };
 pub use special::SpecialFunctions;
+pub use tuning::{FastMath, LoadStreaming, StoreStreaming, dot4_i8, dot4_u8};
 pub use value::DeviceValue;
+pub use vector::{AsVectors, FloatLane, Lane, Vector};
 pub(crate) use view::check_shape;
 pub use view::{View, View2, View3, ViewMut2, ViewMut3};
 
@@ -31,6 +35,7 @@ pub(crate) mod private {
     }
     pub use super::cell::access as cell;
     pub use super::library::{attempt, functions, operators, traits, twins};
+    pub use super::tuning::unroll;
     pub use super::value::{Encoder, FieldLayout, StructLayout, has_gpu_layout};
     pub use bytemuck::Pod;
 }

@@ -25,7 +25,8 @@ pub(crate) enum Access {
 #[derive(Clone, Copy)]
 pub(crate) enum Piece<'a> {
     Value(&'a dyn AnyValue),
-    Buffer(&'a Storage, Access),
+    /// With its number of elements.
+    Buffer(&'a Storage, Access, usize),
 }
 
 /// A [`DeviceValue`] of any type.
@@ -105,7 +106,7 @@ impl<'a> Arguments<'a> {
     #[inline]
     pub(crate) fn buffers(&self) -> impl Iterator<Item = (&'a Storage, Access)> {
         self.pieces.iter().filter_map(|(_, piece)| match *piece {
-            Piece::Buffer(storage, access) => Some((storage, access)),
+            Piece::Buffer(storage, access, _) => Some((storage, access)),
             Piece::Value(_) => None,
         })
     }

@@ -38,7 +38,7 @@ impl<'a> Arg<'a> {
     }
 
     fn buffer<T: Element>(buffer: &'a Buffer<T>, kind: ParamKind, access: Access) -> Self {
-        let piece = Piece::Buffer(&buffer.storage, access);
+        let piece = Piece::Buffer(&buffer.storage, access, buffer.len());
         Self(Some((Shape::of::<T>(kind), Content::Piece(piece))))
     }
 
@@ -52,8 +52,8 @@ impl<'a> Arg<'a> {
         };
         match (content, param.kind()) {
             _ if (shape.data)() != (param.shape.data)() => return None,
-            (Content::Piece(Piece::Buffer(storage, _)), ParamKind::Slice) => {
-                to.push(Piece::Buffer(storage, Access::Read));
+            (Content::Piece(Piece::Buffer(storage, _, len)), ParamKind::Slice) => {
+                to.push(Piece::Buffer(storage, Access::Read, len));
             }
             (_, kind) if kind != shape.kind => return None,
             (Content::Piece(piece), _) => to.push(piece),

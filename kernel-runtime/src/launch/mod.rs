@@ -94,6 +94,7 @@ fn submit(
     let shared_bytes = support::shared_bytes(&device, kernel, block.shared_bytes)?;
     let geometry = Geometry::new(grid, &block.threads, shared_bytes, &device.0.limits)
         .map_err(|why| refuse(kernel, why))?;
+    geometry.iter().try_for_each(|geometry| support::check_block(kernel, geometry.block))?;
     match (&device.0.engine, geometry) {
         (Engine::Cpu, Some(geometry)) => {
             cpu::launch(kernel, geometry, device.warp_size(), arguments)

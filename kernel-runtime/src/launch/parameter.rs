@@ -77,7 +77,7 @@ macro_rules! slice {
 
             #[inline(always)]
             fn send<'h>(host: &'h $host, to: &mut Arguments<'h>) {
-                to.push(Piece::Buffer(&host.storage, Access::$access));
+                to.push(Piece::Buffer(&host.storage, Access::$access, host.len()));
             }
 
             #[inline(always)]

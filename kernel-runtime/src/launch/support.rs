@@ -1,6 +1,7 @@
 //! Whether a device can run a kernel at all, and with how much shared memory.
 
 use super::refuse;
+use crate::backend::Engine;
 use crate::link::Needs;
 use crate::{Device, Error, ErrorKind, Kernel, Result};
 
@@ -23,6 +24,13 @@ impl Device {
 }
 
 fn obstacle(device: &Device, needs: &Needs) -> Option<String> {
+    let arch = match &device.0.engine {
+        Engine::Gpu(context) => Some(context.gpu.arch()),
+        _ => None,
+    };
+    if let Some(why) = needs.missing_form(arch) {
+        return Some(why);
+    }
     let (bytes, most) = (needs.static_shared_bytes, device.max_shared_bytes());
     if bytes > most {
         return Some(format!(
@@ -62,4 +70,20 @@ pub(super) fn shared_bytes(device: &Device, kernel: Kernel, dynamic: Option<usiz
         ));
     }
     Ok((fixed + dynamic) as u32)
+}
+
+/// Checks a block against the kernel's `max_threads`.
+#[inline]
+pub(super) fn check_block(kernel: Kernel, block: [u32; 3]) -> Result<()> {
+    let threads = block.iter().product::<u32>() as usize;
+    match kernel.0.options.max_threads {
+        Some(most) if threads > most.get() => Err(refuse(
+            kernel,
+            format_args!(
+                "its blocks have {threads} threads, and it is marked `max_threads = {most}`: \
+                 launch smaller blocks, or raise the bound"
+            ),
+        )),
+        _ => Ok(()),
+    }
 }

@@ -36,6 +36,8 @@ pub(super) struct Linker {
     pub sites: Vec<Site>,
     pub texts: Vec<String>,
     pub payload_words: usize,
+    /// Whether any of the text is the user's own C++.
+    pub has_raw_cpp: bool,
     /// Whether some loop watches for other threads' panics.
     pub polls: bool,
 }
@@ -58,6 +60,7 @@ impl Linker {
             sites: Vec::new(),
             texts: Vec::new(),
             payload_words: 1,
+            has_raw_cpp: false,
             polls: false,
         };
         linker.visit(kernel);
@@ -74,6 +77,7 @@ impl Linker {
 
     fn visit(&mut self, function: &Function) {
         function.needs.iter().for_each(|&need| self.needs.add(need));
+        self.needs.without_fallback.extend(function.native.filter(|native| !native.has_fallback));
         let facts = &mut self.types.facts;
         for hole in &function.holes {
             match hole {

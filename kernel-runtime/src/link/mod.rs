@@ -21,6 +21,8 @@ pub(crate) mod private {
     pub use super::describe::*;
 }
 
+use crate::kernel::Options;
+use crate::vendor::Mode;
 use describe::Function;
 use linker::Linker;
 use site::Site;
@@ -45,6 +47,7 @@ pub(crate) struct Panic {
 /// A kernel and everything that it reaches, as C++.
 pub(crate) struct Program {
     entry: String,
+    mode: Mode,
     /// The same for every vendor.
     text: String,
     sites: Vec<Site>,
@@ -53,20 +56,22 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub fn link(definition: fn() -> Function) -> Result<Self, LinkError> {
+    pub fn link(definition: fn() -> Function, options: Options) -> Result<Self, LinkError> {
         std::thread::Builder::new()
             .name("kernel linker".into())
             .stack_size(STACK_BYTES)
-            .spawn(move || Self::link_here(&definition()))
+            .spawn(move || Self::link_here(&definition(), &options))
             .map_err(|error| LinkError(format!("cannot start a thread to link on: {error}")))?
             .join()
             .map_err(|_| LinkError("the linker failed, which is a bug in kernel-runtime".into()))?
     }
 
-    fn link_here(kernel: &Function) -> Result<Self, LinkError> {
+    fn link_here(kernel: &Function, options: &Options) -> Result<Self, LinkError> {
         let mut linker = Linker::reaching(kernel);
         linker.impostor.take().map_or(Ok(()), Err)?;
-        let entry = lower::kernel(&mut linker, kernel)?;
+        let entry = lower::kernel(&mut linker, kernel, options)?;
+        let Options { fuse, fast_math, .. } = *options;
+        let mode = Mode { fuse, fast_math, whole_language: linker.has_raw_cpp };
         let Linker { mut types, statics, definitions, sites, texts, payload_words, polls, .. } =
             linker;
         let mut text = types.definitions();
@@ -74,7 +79,7 @@ impl Program {
             text += &format!("typedef rs_Panic<{payload_words}> Panic;\n");
         }
         text.extend([statics, lower::without_needless_warnings(definitions, polls)]);
-        Ok(Self { entry, text, sites, types, texts })
+        Ok(Self { entry, mode, text, sites, types, texts })
     }
 
     /// The name of the `extern "C" __global__` function.
@@ -83,7 +88,7 @@ impl Program {
     }
 
     pub fn source(&self, dialect: Dialect) -> String {
-        prelude::for_text(dialect, &self.text) + &self.text
+        self.mode.line() + &prelude::for_text(dialect, &self.text) + &self.text
     }
 
     /// Decodes a record that this program wrote.

@@ -1,7 +1,8 @@
 //! What a kernel asks of a device, which is known without lowering anything.
 
-use super::describe::{Function, Need};
+use super::describe::{Function, Native, Need};
 use super::linker::Linker;
+use crate::vendor::Arch;
 use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
 
@@ -16,6 +17,8 @@ pub(crate) struct Needs {
     /// The size of its arrays of fixed length. The dynamic one comes after them.
     pub static_shared_bytes: usize,
     pub dynamic_shared_sites: HashSet<TypeId>,
+    /// The functions that only some GPUs have a form of.
+    pub(super) without_fallback: Vec<Native>,
     /// Where each array of fixed length starts.
     pub(super) shared_offsets: HashMap<TypeId, usize>,
 }
@@ -25,10 +28,17 @@ impl Needs {
         Linker::reaching(kernel).needs
     }
 
+    /// Why a GPU, or for `None` the CPU, cannot run one of those functions.
+    #[inline]
+    pub fn missing_form(&self, arch: Option<&Arch>) -> Option<String> {
+        self.without_fallback.iter().find_map(|native| native.obstacle(arch))
+    }
+
     pub(super) fn add(&mut self, need: Need) {
         match need {
             Need::Cooperation | Need::Barrier => self.cooperates = true,
             Need::AtomicRead => {}
+            Need::Unroll => {}
             Need::Shared { site, bytes } => {
                 self.cooperates = true;
                 self.shared_offsets.entry(site).or_insert_with(|| {

@@ -11,5 +11,6 @@ mod table;
 
 mod methods;
 mod uses;
+mod vectors;
 
 kernel_emulator::also_on_emulator!();

@@ -121,7 +121,7 @@ impl Rewriter<'_> {
             }
             ("split_at_mut", _) => call.method = syn::Ident::new("split_at", call.method.span()),
             _ if method.ends_with("_mut") => self.errors.add(&call.method, BORROWED_MUTABLY),
-            ("len" | "is_empty", _) => {}
+            ("len" | "is_empty" | "as_vectors", _) => {}
             _ if is_cell => return false,
             _ => {}
         }

@@ -114,6 +114,7 @@ impl Rewriter<'_> {
             Expr::MethodCall(call) => {
                 match (self.classify(&call.receiver)?, call.method.to_string().as_str()) {
                     (Cells::View(layers), "row" | "as_slice") => Some(Cells::Slice(layers)),
+                    (Cells::Slice(_) | Cells::Element(1), "as_vectors") => Some(Cells::Slice(0)),
                     (optional, "unwrap" | "expect") => optional.unwrapped(),
                     (
                         optional @ (Cells::OptionalSlice(_) | Cells::OptionalView(_)),

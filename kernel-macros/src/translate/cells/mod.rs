@@ -29,6 +29,7 @@ pub fn rewrite(
     errors: &mut Errors,
 ) -> Option<Attribute> {
     Ungroup.visit_block_mut(block);
+    super::unroll::Unroll(errors).visit_block_mut(block);
     let mut rewriter = Rewriter { scope: Scope::new(), has_rewritten: false, errors };
     for input in &sig.inputs {
         if let syn::FnArg::Typed(typed) = input {

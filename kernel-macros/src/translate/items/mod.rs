@@ -79,7 +79,9 @@ pub fn mark_nested(item: &Item) -> TokenStream {
     };
     let opts_out = |attr: &syn::Attribute| {
         let is_for_tests = attr.meta.to_token_stream().to_string().replace(' ', "") == "cfg(test)";
-        ["gpu_device", "gpu_kernel", "test"].iter().any(|name| last(attr.path()) == name)
+        ["gpu_device", "gpu_kernel", "gpu_native", "test"]
+            .iter()
+            .any(|name| last(attr.path()) == name)
             || is_for_tests && matches!(item, Item::Mod(_))
     };
     let mark = attrs

@@ -109,6 +109,7 @@ impl Compiler {
             include_str!("../../cpp/emulator.hpp"),
             include_str!("../../cpp/math.hpp"),
             include_str!("../../cpp/half.hpp"),
+            include_str!("../../cpp/tuning.hpp"),
             include_str!("../../cpp/cooperation.hpp"),
             &self.vendor.pick(CUDA_HEADERS, HIP_HEADERS).concat(),
             if options.has_int128 { "" } else { "#pragma GCC poison __int128\n" },

@@ -39,7 +39,7 @@ impl<'a> CpuArguments<'a> {
 
     fn elements<T>(&mut self, wanted: Access) -> NonNull<[T]> {
         match self.0.next() {
-            Some((_, Piece::Buffer(Storage { memory: Memory::Cpu(memory), len, .. }, access)))
+            Some((_, Piece::Buffer(Storage { memory: Memory::Cpu(memory), .. }, access, len)))
                 if *access == wanted =>
             {
                 memory.elements(*len).expect(MISMATCH)

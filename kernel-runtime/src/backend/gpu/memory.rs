@@ -76,7 +76,7 @@ impl Memory {
     }
 
     #[inline]
-    pub(super) fn address(&self) -> u64 {
+    pub fn address(&self) -> u64 {
         self.allocation.address()
     }
 

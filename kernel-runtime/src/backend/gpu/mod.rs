@@ -79,10 +79,10 @@ fn enqueue<const ROOM: usize>(
     for &(offset, piece) in arguments.pieces() {
         match piece {
             Piece::Value(value) => value.encode(&mut block[offset..]),
-            Piece::Buffer(storage, access) => {
+            Piece::Buffer(storage, access, len) => {
                 let memory = storage.on_gpu();
                 memory.prepare(queue, access)?;
-                put(block, offset, &[memory.address(), storage.len as u64]);
+                put(block, offset, &[memory.address(), len as u64]);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! A function's template, and the holes that rustc fills.
 
-use super::{Datum, DeviceType, Fact, Facts, Shaped, Slot, conjure, name};
+use super::{Datum, DeviceType, Fact, Facts, Native, Shaped, Slot, conjure, name};
 use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
 
@@ -14,6 +14,9 @@ pub struct Function {
     pub(crate) holes: Vec<Hole>,
     pub(crate) stands_for: Option<TypeId>,
     pub(crate) needs: Vec<Need>,
+    pub(crate) native: Option<Native>,
+    /// `None` leaves it to the compiler.
+    pub(crate) is_inlined: Option<bool>,
 }
 
 /// What a function of the library asks of any kernel that reaches it.
@@ -25,6 +28,8 @@ pub(crate) enum Need {
     AtomicRead,
     /// It is a barrier, so a loop round it may be waiting for what another thread writes.
     Barrier,
+    /// It has the loop round it unrolled as many times as its argument says, or fully for zero.
+    Unroll,
     /// An array in shared memory. Functions that name the same site get the same array.
     Shared { site: TypeId, bytes: usize },
     /// The array in shared memory that the launch sizes.
@@ -61,13 +66,31 @@ pub enum Kind {
 impl Function {
     /// Hole 0 is the result's type, and the parameters' types follow it.
     pub fn new(text: &'static str, kind: Kind, holes: &[Hole]) -> Self {
-        Self { text, kind, holes: holes.to_vec(), stands_for: None, needs: Vec::new() }
+        Self {
+            text,
+            kind,
+            holes: holes.to_vec(),
+            stands_for: None,
+            needs: Vec::new(),
+            native: None,
+            is_inlined: None,
+        }
     }
 
     /// What `#[needs(…)]` and `#[cooperates]` expand to.
     pub(crate) fn needs(mut self, need: Need) -> Self {
         self.needs.push(need);
         self
+    }
+
+    /// What `#[inline(always)]` and `#[inline(never)]` expand to.
+    pub fn inlined(self, is_inlined: bool) -> Self {
+        Self { is_inlined: Some(is_inlined), ..self }
+    }
+
+    /// What `#[gpu_native]` expands to. Its result is built out of the linker's sight.
+    pub fn with_native_forms(self, native: Native, result: TypeHole) -> Self {
+        Self { native: Some(native), ..self.with_arguments(&[result]) }
     }
 
     /// Adds the types of a kernel's arguments, which come from outside, so that nothing builds them.

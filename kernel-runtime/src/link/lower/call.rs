@@ -127,6 +127,10 @@ impl Body<'_> {
 
     /// Writes a leaf's C++ expression in place of the call.
     fn leaf(&mut self, function: &Function, ordered: bool, mut arguments: Vec<Value>) -> Lowered {
+        if matches!(function.needs[..], [Need::Unroll]) {
+            self.unroll = arguments.first().and_then(|times| times.known);
+            return Ok(Value::unit());
+        }
         let (ty, _) = self.signature(function, 0)?;
         for (index, argument) in arguments.iter_mut().enumerate() {
             if function.text.matches(&format!("${}", index + 1)).count() > 1 {

@@ -1,6 +1,7 @@
 //! The kernel's entry point. Its parameters lie in the order in which a launch sends its pieces.
 
 use super::{Body, Lowered, Stop};
+use crate::kernel::Options;
 use crate::launch::MAX_PARAMETER_ALIGN;
 use crate::link::LinkError;
 use crate::link::describe::{Fact, Function, Hole, Kind, Shape};
@@ -9,19 +10,23 @@ use crate::link::types::{Type, Types, identifier};
 use std::any::TypeId;
 
 /// Emits a kernel after everything that it reaches, and returns its entry point's name.
-pub(in crate::link) fn kernel(linker: &mut Linker, kernel: &Function) -> Result<String, LinkError> {
+pub(in crate::link) fn kernel(
+    linker: &mut Linker,
+    kernel: &Function,
+    options: &Options,
+) -> Result<String, LinkError> {
     let overflow_checks = matches!(kernel.kind, Kind::User { overflow_checks: true, .. });
     let caller = Caller { overflow_checks, location: None };
     let mut body = Body::new(linker, &kernel.holes, caller, Default::default());
     body.is_kernel = true;
-    body.entry_point(kernel).map_err(|stop| match stop {
+    body.entry_point(kernel, &options.launch_bounds()).map_err(|stop| match stop {
         Stop::Error(error) => error,
         Stop::Diverges => LinkError("the kernel's signature has a type with no values".into()),
     })
 }
 
 impl Body<'_> {
-    fn entry_point(&mut self, kernel: &Function) -> Lowered<String> {
+    fn entry_point(&mut self, kernel: &Function, bounds: &str) -> Lowered<String> {
         let template = self.parse(kernel)?;
         self.out.location = template.location;
         // The block keeps `goto panicked` from skipping any initialisation.
@@ -49,7 +54,7 @@ impl Body<'_> {
         }
         // The suffix keeps clear of C++'s keywords and of built-ins such as `max`.
         let entry = identifier(template.name) + "_kernel";
-        let header = format!("extern \"C\" __global__ void {entry}({})", params.join(", "));
+        let header = format!("extern \"C\" __global__ void {bounds}{entry}({})", params.join(", "));
         self.linker.definitions += &self.out.render(template.location, &header, &prologue);
         Ok(entry)
     }

@@ -56,15 +56,18 @@ impl Body<'_> {
         }
         self.linker.active.push(callee.id);
         let mut body = Body::new(self.linker, &function.holes, caller, template.location);
-        let instance = body.lower_function(&template, None)?;
-        // The vendors' compilers decide for the user's functions. Ours exist to be inlined.
-        let is_users = matches!(function.kind, Kind::User { .. });
-        body.emit(
-            &template,
-            &instance,
-            if is_users { "static __device__ inline" } else { "RS_INLINE" },
-            &[],
-        );
+        let mut instance = body.lower_function(&template, None)?;
+        let prologue = match &function.native {
+            Some(native) => body.native_forms(native, &template, &mut instance)?,
+            None => Vec::new(),
+        };
+        let qualifiers = match (function.kind, function.is_inlined) {
+            (Kind::User { .. }, Some(false)) => "RS_NEVER_INLINE",
+            // The vendors' compilers decide for the user's functions. Ours exist to be inlined.
+            (Kind::User { .. }, None) => "static __device__ inline",
+            _ => "RS_INLINE",
+        };
+        body.emit(&template, &instance, qualifiers, &prologue);
         self.linker.active.pop();
         let key = if instance.blames_caller { caller } else { any_caller };
         self.linker.instances.insert((callee.id, key), instance.clone());

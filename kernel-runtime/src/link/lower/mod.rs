@@ -13,6 +13,7 @@ mod entry;
 mod expr;
 mod function;
 mod index;
+mod native;
 mod operator;
 mod output;
 mod panic;
@@ -59,6 +60,8 @@ struct Body<'a> {
     labels: Vec<(Name, String, bool)>,
     /// For each enclosing loop, whether a `break` leaves it.
     loops: Vec<bool>,
+    /// The hint that the innermost loop has been given.
+    unroll: Option<i128>,
     /// Counts statements that may write, so that a pending read can tell that it must come first.
     effects: usize,
     /// Whether it reads or writes memory that it was given no pointer to.
@@ -85,6 +88,7 @@ impl<'a> Body<'a> {
             captures: 0,
             labels: Vec::new(),
             loops: Vec::new(),
+            unroll: None,
             effects: 0,
             touches_memory: false,
             atomic_reads: Default::default(),

@@ -50,6 +50,13 @@ impl Output {
         self.push(Line::Text(text.into()));
     }
 
+    /// Puts `prefix` before the text of the line at `mark`.
+    pub fn prefix(&mut self, mark: usize, prefix: &str) {
+        if let Some((_, Line::Text(text))) = self.lines.get_mut(mark) {
+            text.insert_str(0, prefix);
+        }
+    }
+
     /// Takes the last line back, if it starts with `prefix`.
     pub fn retract(&mut self, prefix: &str) {
         self.lines.pop_if(|(_, line)| matches!(line, Line::Text(text) if text.starts_with(prefix)));
@@ -124,12 +131,12 @@ impl Page {
     }
 }
 
-/// A path as the inside of a C++ string literal.
-fn escaped(path: &str) -> String {
+/// Text as the inside of a C++ string literal.
+pub(super) fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
         '"' | '\\' | '?' => format!("\\{c}"),
         _ if c.is_ascii_control() => format!("\\{:03o}", u32::from(c)),
         _ => c.into(),
     };
-    path.chars().map(escape).collect()
+    text.chars().map(escape).collect()
 }

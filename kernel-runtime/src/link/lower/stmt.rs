@@ -141,6 +141,7 @@ impl Body<'_> {
         body: impl FnOnce(&mut Self) -> Lowered<()>,
     ) -> Lowered<()> {
         let start = self.loop_start();
+        let (mark, outer_hint) = (self.out.mark(), self.unroll.take());
         self.out.line(header);
         if may_be_endless {
             self.out.line(KEEP_LOOP);
@@ -148,6 +149,14 @@ impl Body<'_> {
         self.loops.push(is_left);
         continues(body(self))?;
         self.out.line("}");
+        match std::mem::replace(&mut self.unroll, outer_hint) {
+            Some(0) => self.out.prefix(mark, "_Pragma(\"unroll\") "),
+            Some(times) => {
+                let times = times.min(i32::MAX.into());
+                self.out.prefix(mark, &format!("_Pragma(\"unroll {times}\") "));
+            }
+            None => {}
+        }
         self.poll_in_loop(start, may_be_endless);
         goes_on(self.loops.pop() == Some(true))
     }

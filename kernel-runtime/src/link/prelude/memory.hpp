@@ -49,3 +49,8 @@ template <class O, class R> RS_INLINE void rs_set_some(O* option, R reference) {
   auto& [tag, payload] = *option;
   tag = 1, payload = reference;
 }
+
+//> rs_regrouped
+template <class To, class From> RS_INLINE To rs_regrouped(From slice, usize len) {
+  return To{(decltype(To::ptr))slice.ptr, len};
+}

@@ -22,6 +22,7 @@ const COMMON: &[&str] = &[
     include_str!("half.hpp"),
     include_str!("math.hpp"),
     include_str!("memory.hpp"),
+    include_str!("tuning.hpp"),
     include_str!("block.hpp"),
 ];
 
@@ -29,6 +30,7 @@ const CUDA_FILES: &[&str] = &[
     include_str!("cuda.hpp"),
     include_str!("cuda/atomic.hpp"),
     include_str!("cuda/half.hpp"),
+    include_str!("cuda/tuning.hpp"),
     include_str!("cuda/warp.hpp"),
     include_str!("cuda/block.hpp"),
 ];
@@ -37,6 +39,7 @@ const HIP_FILES: &[&str] = &[
     include_str!("hip.hpp"),
     include_str!("hip/atomic.hpp"),
     include_str!("hip/half.hpp"),
+    include_str!("hip/tuning.hpp"),
     include_str!("hip/warp.hpp"),
     include_str!("hip/block.hpp"),
 ];
