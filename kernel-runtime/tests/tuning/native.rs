@@ -94,7 +94,17 @@ callers! {
     blackwell: |y| y[0] = on_blackwell();
     bad_type: |y| y[0] = narrow(1).into();
     bad_part: |y| y[0] = beyond((1, 2));
-    whole_language: |y| y[0] = built_ins() + (y[1] as f32).exp() as u32;
+}
+
+/// Much of our own prelude, which must not clash with what raw C++ brings in.
+#[gpu_kernel(max_threads = 64, fast_math)]
+fn whole_language<const UNLISTED: bool>(x: &[f16], total: &[Atomic<f32>]) {
+    for i in grid_stride(x.len()) {
+        // SAFETY: it only computes its result.
+        let angle = unsafe { built_ins() } as f32 + (x.load_streaming(i) * x[0]).to_f32();
+        let wave = angle.sin_cos().0.powf(angle).exp().rsqrt().error_fn().fast_ln();
+        total[0].fetch_add(block::sum(wave));
+    }
 }
 
 #[test]
