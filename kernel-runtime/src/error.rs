@@ -39,6 +39,8 @@ pub enum ErrorKind {
     Compile,
     /// A kernel that this thread launched panicked. See [`Error::panic`].
     Panic,
+    /// [`Backend::Checked`](crate::Backend::Checked) found a race, or another bug among threads.
+    Check,
     /// A buffer was written by or after a kernel whose panic another thread has yet to receive.
     PendingPanic,
     /// A call to the driver failed. The device can still be used.

@@ -112,7 +112,7 @@ fn what_a_pending_panic_may_have_spoiled_is_out_of_every_threads_reach() {
     let fresh = device().zeros::<u32>(1).unwrap();
 
     // The CPU reports a panic from the launch itself, so there it is never pending.
-    assert_eq!(launched.is_err(), device().backend() == Backend::Cpu);
+    assert_eq!(launched.is_err(), matches!(device().backend(), Backend::Cpu | Backend::Checked));
     if launched.is_ok() {
         for spoiled in [&mut during, &mut after] {
             let attempts = elsewhere(|| {

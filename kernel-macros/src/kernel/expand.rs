@@ -183,18 +183,20 @@ fn run_on_cpu(kernel: &Kernel) -> TokenStream {
     let receives = kernel.parameters.iter().map(|parameter| parameter.trait_item("receive"));
     let (locals, pieces, threads) = (locals(kernel), local("__pieces"), local("__threads"));
     let duplicates = kernel.parameters.iter().map(|parameter| parameter.trait_item("duplicate"));
+    let names = kernel.parameters.iter().map(|parameter| &parameter.name);
     let mut call = quote!(Self::__body(#(#duplicates(&#locals)),*));
     if kernel.function.sig.unsafety.is_some() {
         // Every way to launch an unsafe kernel is itself unsafe.
         call = quote!(unsafe { #call });
     }
     quote! {
+        #[allow(clippy::inline_always)]
         fn __run(
             #pieces: &mut ::kernel_runtime::__private::CpuArguments<'_>,
             #threads: &mut ::kernel_runtime::__private::Threads,
         ) {
-            #(let #locals = #receives(#pieces);)*
-            #threads.for_each(move || #call);
+            #(let #locals = #receives(#pieces.of(#names));)*
+            #threads.for_each(#[inline(always)] move || #call);
         }
     }
 }

@@ -16,6 +16,6 @@ mod testing;
 
 pub use monitor::Counters;
 pub use settings::{Setting, Vendor};
-#[doc(hidden)]
-pub use testing::rerun_suite;
 pub use testing::{Emulator, LibraryCopy, calls_to, counters, inject, library_path};
+#[doc(hidden)]
+pub use testing::{rerun_checked, rerun_suite};

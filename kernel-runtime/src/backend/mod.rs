@@ -1,6 +1,7 @@
 //! The backends. Each allocates, copies, launches and waits, and trusts what it is given:
 //! `launch` has checked the arguments, the limits and the buffers' device.
 
+pub(crate) mod checked;
 pub(crate) mod cpu;
 pub(crate) mod gpu;
 
@@ -31,11 +32,28 @@ pub enum Backend {
     Hip,
     /// The kernel's Rust body, on all cores.
     Cpu,
+    /// The CPU on one core, with checks. A launch fails with [`ErrorKind::Check`] if threads race,
+    /// read shared memory that nothing wrote, wait at different barriers or shuffle from absent lanes.
+    ///
+    /// ```
+    /// use kernel_runtime::prelude::*;
+    ///
+    /// #[gpu_kernel]
+    /// fn count(total: &mut [u32]) {
+    ///     total[0] += 1;
+    /// }
+    ///
+    /// let mut total = Device::select(&[Backend::Checked])?.zeros(1)?;
+    /// let error = launch!(count, 1, 2, (&mut total,)).unwrap_err();
+    /// assert!(error.to_string().contains("a race on element 0 of `total`"));
+    /// # Ok::<(), kernel_runtime::Error>(())
+    /// ```
+    Checked,
 }
 
 impl Backend {
-    /// Every backend, in the default order of priority.
-    pub const ALL: &[Self] = &[Self::Cuda, Self::Hip, Self::Cpu];
+    /// Every backend. The first three are the default order of priority.
+    pub const ALL: &[Self] = &[Self::Cuda, Self::Hip, Self::Cpu, Self::Checked];
 
     /// The backend's status: its devices, with the one that [`Device::select`] picks first.
     ///
@@ -44,7 +62,7 @@ impl Backend {
     /// # Errors
     /// Why the backend cannot be used, where its libraries were looked for, and what to do.
     pub fn devices(self) -> Result<Vec<Device>, Unavailable> {
-        let Some(vendor) = self.vendor() else { return Ok(vec![cpu::device()?]) };
+        let Some(vendor) = self.vendor() else { return Ok(vec![cpu::device(self)?]) };
         let first = vendor.first_ready_gpu()?.ordinal();
         let mut devices = gpu::devices(self, vendor)?.to_vec();
         devices[..=first].rotate_right(1);
@@ -55,12 +73,12 @@ impl Backend {
         match self {
             Self::Cuda => Some(Vendor::Cuda),
             Self::Hip => Some(Vendor::Hip),
-            Self::Cpu => None,
+            Self::Cpu | Self::Checked => None,
         }
     }
 
     pub(crate) fn name(self) -> &'static str {
-        self.vendor().map_or("cpu", Vendor::name)
+        self.vendor().map_or(if self == Self::Cpu { "cpu" } else { "checked" }, Vendor::name)
     }
 }
 

@@ -64,7 +64,7 @@ impl Device {
     /// If the backend has no such width. A GPU has only its own.
     pub fn with_warp_size(&self, warp_size: usize) -> Result<Self> {
         let (found, widths) = match self.0.engine {
-            Engine::Cpu => (cpu::device_of_width(warp_size), "32 or 64".into()),
+            Engine::Cpu => (cpu::device_of_width(self.backend(), warp_size), "32 or 64".into()),
             Engine::Gpu(_) => (
                 (warp_size == self.warp_size()).then(|| self.clone()),
                 self.warp_size().to_string(),

@@ -9,7 +9,7 @@ const VARIABLE: &str = "GPU_KERNEL_BACKENDS";
 pub(super) fn from_environment() -> Result<Vec<Backend>> {
     match std::env::var_os(VARIABLE) {
         Some(list) => parse(&list.to_string_lossy()),
-        None => Ok(Backend::ALL.to_vec()),
+        None => Ok(vec![Backend::Cuda, Backend::Hip, Backend::Cpu]),
     }
 }
 

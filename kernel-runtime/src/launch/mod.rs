@@ -19,8 +19,8 @@ pub(crate) use geometry::{Geometry, Limits};
 pub use lent::Lent;
 pub use parameter::KernelParameter;
 
-use crate::backend::{Engine, cpu};
-use crate::{Device, Error, ErrorKind, Kernel, Result};
+use crate::backend::{Engine, checked, cpu};
+use crate::{Backend, Device, Error, ErrorKind, Kernel, Result};
 
 use arguments::MAX_PIECES;
 use geometry::GridSize;
@@ -96,6 +96,9 @@ fn submit(
         .map_err(|why| refuse(kernel, why))?;
     geometry.iter().try_for_each(|geometry| support::check_block(kernel, geometry.block))?;
     match (&device.0.engine, geometry) {
+        (Engine::Cpu, Some(geometry)) if device.backend() == Backend::Checked => {
+            checked::launch(kernel, geometry, device.warp_size(), arguments)
+        }
         (Engine::Cpu, Some(geometry)) => {
             cpu::launch(kernel, geometry, device.warp_size(), arguments)
         }

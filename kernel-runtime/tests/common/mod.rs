@@ -2,11 +2,17 @@
 //! the program's kernels with the real compilers.
 #![allow(dead_code)]
 
-use kernel_runtime::{Device, Error, Kernel, Result};
+use kernel_runtime::{Backend, Device, Error, Kernel, Result};
 use std::fmt::Display;
 
 pub fn device() -> Device {
     Device::best().expect("a device")
+}
+
+/// The best device, but never `Checked`: for a kernel that does on purpose what it would report.
+pub fn unchecked_device() -> Device {
+    let is_checked = device().backend() == Backend::Checked;
+    if is_checked { Device::select(&[Backend::Cpu]).expect("the CPU") } else { device() }
 }
 
 /// The error that a launch gives, at once or at the next synchronisation.

@@ -78,7 +78,7 @@ fn values_too_large_to_send_leave_the_format_string() {
     let error =
         launch!(complain, 1, 1, (&values,)).and_then(|()| device.synchronize()).unwrap_err();
     let expected = match device.backend() {
-        Backend::Cpu => "saw [7, 7, 7, 7, 7, 7, 7, 7, 7]",
+        Backend::Cpu | Backend::Checked => "saw [7, 7, 7, 7, 7, 7, 7, 7, 7]",
         _ => "saw {values:?} (the values are too large to send back from the GPU)",
     };
     assert_eq!(error.panic().unwrap().message, expected);

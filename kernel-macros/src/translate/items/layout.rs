@@ -77,13 +77,13 @@ pub fn element(record: &Record) -> TokenStream {
         ),*]);
 
         #[inline]
-        fn load(__cell: &::kernel_runtime::DeviceCell<Self>) -> Self {
-            Self { #(#members: #cells.get()),* }
+        fn load(__cell: &::kernel_runtime::DeviceCell<Self>, __site: #private::cell::Site) -> Self {
+            Self { #(#members: <#types as #element>::load(#cells, __site)),* }
         }
 
         #[inline]
-        fn store(__cell: &::kernel_runtime::DeviceCell<Self>, __value: Self) {
-            #(#cells.set(__value.#members);)*
+        fn store(__cell: &::kernel_runtime::DeviceCell<Self>, __value: Self, __site: #private::cell::Site) {
+            #(<#types as #element>::store(#cells, __value.#members, __site);)*
         }
     };
     let own = quote!(#private::Pod + ::kernel_runtime::DeviceValue);

@@ -113,5 +113,5 @@ pub(super) fn current_test() -> String {
 
 pub(super) fn describe(output: &Output) -> String {
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|out| String::from_utf8_lossy(out));
-    format!("on the emulator, {}\n{stdout}\n{stderr}", output.status)
+    format!("in a child process, {}\n{stdout}\n{stderr}", output.status)
 }

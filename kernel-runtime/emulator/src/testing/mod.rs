@@ -8,4 +8,4 @@ mod rerun;
 pub use copy::LibraryCopy;
 pub use environment::Emulator;
 pub use library::{calls_to, counters, inject, library_path};
-pub use rerun::rerun_suite;
+pub use rerun::{rerun_checked, rerun_suite};

@@ -1,5 +1,6 @@
 //! Gives a launch's arguments their Rust types back.
 
+use crate::backend::checked;
 use crate::buffer::{Memory, Storage};
 use crate::launch::{Access, Arguments, Piece};
 use crate::{Atomic, AtomicNumber, DeviceCell, DeviceValue, Element};
@@ -9,15 +10,26 @@ use std::ptr::NonNull;
 const MISMATCH: &str = "the arguments were checked against the kernel's parameters";
 
 /// The pieces of a launch's arguments, which a kernel takes in the order they were sent.
-pub struct CpuArguments<'a>(std::slice::Iter<'a, (usize, Piece<'a>)>);
+pub struct CpuArguments<'a> {
+    pieces: std::slice::Iter<'a, (usize, Piece<'a>)>,
+    /// The parameter that is being received, and how many outputs it has had.
+    parameter: (&'static str, usize),
+}
 
 impl<'a> CpuArguments<'a> {
     pub(super) fn new(arguments: &'a Arguments<'a>) -> Self {
-        Self(arguments.pieces().iter())
+        Self { pieces: arguments.pieces().iter(), parameter: ("", 0) }
+    }
+
+    /// Says whose pieces come next, for the checker's reports.
+    #[inline]
+    pub fn of(&mut self, parameter: &'static str) -> &mut Self {
+        self.parameter = (parameter, 0);
+        self
     }
 
     pub(crate) fn value<T: DeviceValue>(&mut self) -> T {
-        let Some((_, Piece::Value(value))) = self.0.next() else { unreachable!("{MISMATCH}") };
+        let Some((_, Piece::Value(value))) = self.pieces.next() else { unreachable!("{MISMATCH}") };
         *(*value as &dyn Any).downcast_ref().expect(MISMATCH)
     }
 
@@ -38,11 +50,17 @@ impl<'a> CpuArguments<'a> {
     }
 
     fn elements<T>(&mut self, wanted: Access) -> NonNull<[T]> {
-        match self.0.next() {
+        match self.pieces.next() {
             Some((_, Piece::Buffer(Storage { memory: Memory::Cpu(memory), .. }, access, len)))
                 if *access == wanted =>
             {
-                memory.elements(*len).expect(MISMATCH)
+                let elements = memory.elements(*len).expect(MISMATCH);
+                if wanted == Access::Write {
+                    let (parameter, outputs) = &mut self.parameter;
+                    checked::add_buffer(parameter, *outputs, elements.as_ptr());
+                    *outputs += 1;
+                }
+                elements
             }
             _ => unreachable!("{MISMATCH}"),
         }

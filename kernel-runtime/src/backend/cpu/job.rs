@@ -1,7 +1,7 @@
 //! One launch, whose blocks any number of OS threads claim in batches.
 
 use super::{CpuArguments, Threads, cooperation, panics, position};
-use crate::backend::lock;
+use crate::backend::{checked, lock};
 use crate::launch::{Arguments, Geometry};
 use crate::{Error, Kernel, KernelPanic, Result};
 use std::ops::Range;
@@ -119,15 +119,20 @@ impl<'a> Job<'a> {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.panics.load(Relaxed) > 0 || self.error.get().is_some()
+        self.panics.load(Relaxed) > 0 || self.is_stopped()
     }
 
     fn has_given_up(&self) -> bool {
-        self.panics.load(Relaxed) >= MAX_PANICS || self.error.get().is_some()
+        self.panics.load(Relaxed) >= MAX_PANICS || self.is_stopped()
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.error.get().is_some() || checked::is_on() && checked::has_found()
     }
 
     /// Keeps the earliest in grid order, so that the report does not depend on scheduling.
     pub fn record(&self, panic: KernelPanic) {
+        checked::note_panic();
         self.panics.fetch_add(1, Relaxed);
         let order = |panic: &KernelPanic| [panic.block, panic.thread].map(|[x, y, z]| [z, y, x]);
         let mut first = lock(&self.first_panic);

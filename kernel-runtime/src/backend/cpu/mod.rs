@@ -57,3 +57,16 @@ pub(crate) fn launch(
     was_slow.store(job.busy() > WORTH_SHARING, Relaxed);
     job.outcome()
 }
+
+/// Runs it all on the calling thread, and so in an order that is always the same.
+pub(crate) fn launch_alone(
+    kernel: Kernel,
+    geometry: Geometry,
+    warp_size: usize,
+    arguments: &Arguments<'_>,
+) -> Result<()> {
+    panics::install_hook();
+    let job = Job::new(kernel, geometry, warp_size, arguments);
+    job.work_while(1, || true);
+    job.outcome()
+}

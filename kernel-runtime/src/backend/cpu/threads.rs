@@ -2,6 +2,7 @@
 
 use super::cooperation;
 use super::position::{self, Row};
+use crate::backend::checked;
 use crate::launch::Geometry;
 use std::ops::Range;
 
@@ -36,12 +37,22 @@ impl Threads {
     /// Runs `body` as each thread in turn, at the cost of one store for each.
     #[inline(always)]
     pub fn for_each(&mut self, body: impl Fn()) {
-        while self.is_fiber {
-            body();
-            self.is_fiber = cooperation::finish_thread();
+        if self.is_fiber || checked::is_on() {
+            let mut has_thread = self.is_fiber || self.start_checked_thread();
+            while has_thread {
+                body();
+                has_thread = if self.is_fiber {
+                    cooperation::finish_thread()
+                } else {
+                    self.start_checked_thread()
+                };
+            }
+            return;
         }
         let run = |x| {
             position::set_global_x(x);
+            // SAFETY: it was off just above, and only a launch turns it on.
+            unsafe { checked::assume_off() };
             body();
         };
         while self.blocks_left > 0 {
@@ -58,6 +69,22 @@ impl Threads {
             row.for_each(run);
             self.leave_row();
         }
+    }
+
+    /// Moves on by one thread, and says whether there is one.
+    fn start_checked_thread(&mut self) -> bool {
+        if self.thread[0] == self.block_dim[0] {
+            self.leave_row();
+        }
+        if self.blocks_left == 0 {
+            return false;
+        }
+        if self.thread[0] == 0 {
+            self.enter_row();
+        }
+        position::set_global_x(self.block[0] * self.block_dim[0] + self.thread[0]);
+        self.thread[0] += 1;
+        checked::start_next_thread()
     }
 
     /// Gives the global x of each thread in the row.

@@ -1,16 +1,18 @@
 //! Fences, which order a thread's accesses to memory as other threads see them.
 
+use crate::backend::checked::{self, Fence};
 use kernel_macros::gpu_library;
 use std::sync::atomic::{Ordering, fence};
 
 macro_rules! fences {
-    ($($(#[$doc:meta])* $visibility:vis fn $name:ident = $cpp:literal, $ordering:ident;)*) => {$(
+    ($($(#[$doc:meta])* $visibility:vis fn $name:ident = $cpp:literal, $ordering:ident, $fence:ident;)*) => {$(
         $(#[$doc])*
         #[gpu_library(real)]
         #[inline]
         #[track_caller]
         #[cpp_ordered($cpp)]
         $visibility fn $name() {
+            checked::fence(Fence::$fence);
             fence(Ordering::$ordering);
         }
     )*};
@@ -18,14 +20,14 @@ macro_rules! fences {
 
 fences! {
     /// As [`fence_device`], for the threads of this block only.
-    pub fn fence_block = "rs_fence_block()", SeqCst;
+    pub fn fence_block = "rs_fence_block()", SeqCst, Block;
     /// Makes every thread of the device see this thread's earlier accesses before its later ones.
     ///
     /// It is sequentially consistent, and waits for no thread. To publish data, write it, fence,
     /// and store to an [`Atomic`](super::Atomic). To receive it, load that atomic, fence, and read.
-    pub fn fence_device = "rs_fence_device()", SeqCst;
+    pub fn fence_device = "rs_fence_device()", SeqCst, Device;
     /// As [`fence_device`], for the host and other devices too.
-    pub fn fence_system = "rs_fence_system()", SeqCst;
-    pub(super) fn acquire = "rs_acquire()", Acquire;
-    pub(super) fn release = "rs_release()", Release;
+    pub fn fence_system = "rs_fence_system()", SeqCst, Device;
+    pub(super) fn acquire = "rs_acquire()", Acquire, Acquire;
+    pub(super) fn release = "rs_release()", Release, Release;
 }

@@ -2,7 +2,9 @@
 
 use super::Atomic;
 use crate::Number;
+use crate::backend::checked::{self, Kind};
 use crate::backend::cpu;
+use std::panic::Location;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 mod sealed {
@@ -81,12 +83,14 @@ impl<T: AtomicNumber> Atomic<T> {
     #[track_caller]
     pub(super) fn read_on_cpu(&self) -> T {
         cpu::pause();
+        self.check(Kind::AtomicLoad);
         T::from_word(with_bits!(self, |bits| bits.load(Relaxed).into()))
     }
 
     #[inline]
     #[track_caller]
     pub(super) fn write_on_cpu(&self, value: T) {
+        self.check(Kind::AtomicStore);
         with_bits!(self, |bits| bits.store(value.to_word() as _, Relaxed));
     }
 
@@ -96,6 +100,7 @@ impl<T: AtomicNumber> Atomic<T> {
         if !T::IS_INTEGER || value.to_word() == 0 {
             return self.change_on_cpu(|old| Some(old.plus(value)));
         }
+        self.check(Kind::AtomicUpdate);
         T::from_word(with_bits!(self, |bits| bits.fetch_add(value.to_word() as _, Relaxed).into()))
     }
 
@@ -106,10 +111,18 @@ impl<T: AtomicNumber> Atomic<T> {
             let change = |old| Some(change(T::from_word(u64::from(old)))?.to_word() as _);
             bits.fetch_update(Relaxed, Relaxed, change).unwrap_or_else(|old| old).into()
         }));
+        let new = change(old);
+        self.check(if new.is_some() { Kind::AtomicUpdate } else { Kind::AtomicLoad });
         // A thread that has changed nothing may be spinning.
-        if change(old).is_none_or(|new| new.to_word() == old.to_word()) {
+        if new.is_none_or(|new| new.to_word() == old.to_word()) {
             cpu::pause();
         }
         old
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn check(&self, kind: Kind) {
+        checked::atomic(self.0.get().addr(), size_of::<T>(), kind, Location::caller());
     }
 }

@@ -1,8 +1,12 @@
 //! What the macros write in place of `y[i]`, `y[i].field` and the methods of a slice of cells.
 
 use super::{DeviceCell, Element};
+use crate::backend::checked;
 use kernel_macros::gpu_library;
 use std::ops::{Deref, DerefMut, Range};
+use std::panic::Location;
+
+pub use crate::backend::checked::Site;
 
 /// What reading an element gives. rustc prints the name when code tries to change one in place.
 #[allow(non_camel_case_types)]
@@ -18,7 +22,7 @@ impl<T> Deref for CopyOfElement_ChangeALocalAndAssignItBack<T> {
 }
 
 /// A value that goes to its cell when the statement ends.
-pub struct Pending<'a, T: Element>(&'a DeviceCell<T>, T);
+pub struct Pending<'a, T: Element>(&'a DeviceCell<T>, T, Site);
 
 impl<T: Element> Deref for Pending<'_, T> {
     type Target = T;
@@ -39,26 +43,29 @@ impl<T: Element> DerefMut for Pending<'_, T> {
 impl<T: Element> Drop for Pending<'_, T> {
     #[inline]
     fn drop(&mut self) {
-        self.0.set(self.1);
+        T::store(self.0, self.1, self.2);
     }
 }
 
 /// `y[i]` as a value.
 #[inline]
+#[track_caller]
 pub fn read<T: Element>(cell: &DeviceCell<T>) -> CopyOfElement_ChangeALocalAndAssignItBack<T> {
     CopyOfElement_ChangeALocalAndAssignItBack(cell.get())
 }
 
 /// `y[i]` before `=`.
 #[inline]
+#[track_caller]
 pub fn write<T: Element>(cell: &DeviceCell<T>) -> Pending<'_, T> {
-    Pending(cell, T::zeroed())
+    Pending(cell, T::zeroed(), Location::caller())
 }
 
 /// `y[i]` before `+=` and the like.
 #[inline]
+#[track_caller]
 pub fn edit<T: Element>(cell: &DeviceCell<T>) -> Pending<'_, T> {
-    Pending(cell, cell.get())
+    Pending(cell, cell.get(), Location::caller())
 }
 
 /// The cell of one field, which other threads can write while this one writes its neighbour.
@@ -94,6 +101,7 @@ pub fn swap<T: Element>(cells: &[DeviceCell<T>], a: usize, b: usize) {
 /// `y.fill(value)`
 #[gpu_library(real)]
 #[inline]
+#[track_caller]
 pub fn fill<T: Element>(cells: &[DeviceCell<T>], value: T) {
     for index in 0..cells.len() {
         cells[index] = value;
@@ -118,8 +126,26 @@ pub fn copy_from_slice<T: Element>(cells: &[DeviceCell<T>], source: &[T]) {
 /// `y.iter()`, which gives copies since other threads may write the elements.
 #[gpu_library(real)]
 #[inline]
+#[track_caller]
 pub fn iter<T: Element>(cells: &[DeviceCell<T>]) -> Values<'_, T> {
+    note_iter();
     Values { cells, indices: 0..cells.len() }
+}
+
+#[gpu_library(real)]
+#[inline]
+#[track_caller]
+#[cpp_ordered("(void)0")]
+fn note_iter() {
+    checked::note_iter(Location::caller());
+}
+
+#[gpu_library(real)]
+#[inline]
+#[track_caller]
+#[cpp_ordered("(*$1)")]
+fn item<T: Element>(cell: &DeviceCell<T>) -> T {
+    T::load(cell, checked::site_of_iteration(Location::caller()))
 }
 
 /// The values in a slice of cells.
@@ -135,8 +161,9 @@ impl<T: Element> Iterator for Values<'_, T> {
     type Item = T;
 
     #[inline]
+    #[track_caller]
     fn next(&mut self) -> Option<T> {
-        Some(self.cells[self.indices.next()?].get())
+        Some(item(&self.cells[self.indices.next()?]))
     }
 
     #[inline]
@@ -145,16 +172,18 @@ impl<T: Element> Iterator for Values<'_, T> {
     }
 
     #[inline]
+    #[track_caller]
     fn nth(&mut self, n: usize) -> Option<T> {
-        Some(self.cells[self.indices.nth(n)?].get())
+        Some(item(&self.cells[self.indices.nth(n)?]))
     }
 }
 
 #[gpu_library(real)]
 impl<T: Element> DoubleEndedIterator for Values<'_, T> {
     #[inline]
+    #[track_caller]
     fn next_back(&mut self) -> Option<T> {
-        Some(self.cells[self.indices.next_back()?].get())
+        Some(item(&self.cells[self.indices.next_back()?]))
     }
 }
 

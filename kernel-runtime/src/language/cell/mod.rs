@@ -6,12 +6,14 @@ mod read_slice;
 pub use read_slice::ReadSlice;
 
 use super::DeviceValue;
+use crate::backend::checked::{self, Site};
 use crate::link::describe::{DeviceType, Facts, name};
 use kernel_macros::gpu_library;
 use std::any::TypeId;
 use std::cell::UnsafeCell;
 use std::marker::PhantomData;
 use std::ops::Deref;
+use std::panic::Location;
 use std::sync::atomic::{
     AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed,
 };
@@ -32,10 +34,10 @@ pub trait Element: DeviceValue + bytemuck::Pod {
     const HAS_GPU_LAYOUT: bool = super::value::has_gpu_layout::<Self>(&[]);
     /// Reads a cell on the CPU, one scalar at a time, since racing accesses may not differ in size.
     #[doc(hidden)]
-    fn load(cell: &DeviceCell<Self>) -> Self;
+    fn load(cell: &DeviceCell<Self>, site: Site) -> Self;
     /// Writes a cell in the same way.
     #[doc(hidden)]
-    fn store(cell: &DeviceCell<Self>, value: Self);
+    fn store(cell: &DeviceCell<Self>, value: Self, site: Site);
 }
 
 /// An element that many threads may write.
@@ -53,20 +55,23 @@ unsafe impl<T: Element> Sync for DeviceCell<T> {}
 impl<T: Element> DeviceCell<T> {
     /// Reads the element.
     #[inline]
+    #[track_caller]
     #[cpp_ordered("(*$1)")]
     pub fn get(&self) -> T {
-        T::load(self)
+        T::load(self, Location::caller())
     }
 
     /// Writes the element.
     #[inline]
+    #[track_caller]
     #[cpp_ordered("*$1 = $2")]
     pub fn set(&self, value: T) {
-        T::store(self, value);
+        T::store(self, value, Location::caller());
     }
 
     /// Replaces the element with what `change` makes of it. This is a read and a write, not atomic.
     #[inline]
+    #[track_caller]
     pub fn update(&self, change: impl FnOnce(T) -> T) {
         self.set(change(self.get()));
     }
@@ -108,15 +113,25 @@ macro_rules! scalars {
     ($($atomic:ident: $($type:ty),*;)*) => {$($(
         impl Element for $type {
             #[inline]
-            fn load(cell: &DeviceCell<Self>) -> Self {
+            fn load(cell: &DeviceCell<Self>, site: Site) -> Self {
+                checked::read(cell.0.get().addr(), size_of::<Self>(), site);
                 // SAFETY: the cell is live and aligned, and every access to it is such an atomic.
                 bytemuck::cast(unsafe { $atomic::from_ptr(cell.0.get().cast()) }.load(Relaxed))
             }
 
             #[inline]
-            fn store(cell: &DeviceCell<Self>, value: Self) {
+            fn store(cell: &DeviceCell<Self>, value: Self, site: Site) {
                 // SAFETY: as in `load`.
-                unsafe { $atomic::from_ptr(cell.0.get().cast()) }.store(bytemuck::cast(value), Relaxed);
+                let atomic = unsafe { $atomic::from_ptr(cell.0.get().cast()) };
+                let bits = bytemuck::cast(value);
+                if checked::is_on() {
+                    checked::write(cell.0.get().addr(), size_of::<Self>(), atomic.load(Relaxed) == bits, site);
+                    atomic.store(bits, Relaxed);
+                } else {
+                    atomic.store(bits, Relaxed);
+                    // SAFETY: it was off, which the optimiser forgets at each store.
+                    unsafe { checked::assume_off() };
+                }
             }
         }
     )*)*};
@@ -133,13 +148,13 @@ macro_rules! wide_scalars {
     ($($type:ty),*) => {$(
         impl Element for $type {
             #[inline]
-            fn load(cell: &DeviceCell<Self>) -> Self {
-                bytemuck::cast(access::at::<Self, [u64; 2]>(cell, 0).get())
+            fn load(cell: &DeviceCell<Self>, site: Site) -> Self {
+                bytemuck::cast(<[u64; 2]>::load(access::at(cell, 0), site))
             }
 
             #[inline]
-            fn store(cell: &DeviceCell<Self>, value: Self) {
-                access::at::<Self, [u64; 2]>(cell, 0).set(bytemuck::cast(value));
+            fn store(cell: &DeviceCell<Self>, value: Self, site: Site) {
+                <[u64; 2]>::store(access::at(cell, 0), bytemuck::cast(value), site);
             }
         }
     )*};
@@ -150,20 +165,20 @@ impl<T: Element, const N: usize> Element for [T; N] {
     const HAS_GPU_LAYOUT: bool = T::HAS_GPU_LAYOUT;
 
     #[inline]
-    fn load(cell: &DeviceCell<Self>) -> Self {
-        std::array::from_fn(|index| cell[index].get())
+    fn load(cell: &DeviceCell<Self>, site: Site) -> Self {
+        std::array::from_fn(|index| T::load(&cell[index], site))
     }
 
     #[inline]
-    fn store(cell: &DeviceCell<Self>, value: Self) {
-        cell.iter().zip(value).for_each(|(cell, value)| cell.set(value));
+    fn store(cell: &DeviceCell<Self>, value: Self, site: Site) {
+        cell.iter().zip(value).for_each(|(cell, value)| T::store(cell, value, site));
     }
 }
 
 impl<T: ?Sized + Send + Sync + 'static> Element for PhantomData<T> {
-    fn load(_: &DeviceCell<Self>) -> Self {
+    fn load(_: &DeviceCell<Self>, _: Site) -> Self {
         Self
     }
 
-    fn store(_: &DeviceCell<Self>, _: Self) {}
+    fn store(_: &DeviceCell<Self>, _: Self, _: Site) {}
 }

@@ -59,6 +59,8 @@ fn copied<T: Element>(element: &T) -> T {
 }
 
 #[gpu_library(real)]
+#[inline]
+#[track_caller]
 fn loaded<T: Element>(cell: &DeviceCell<T>) -> T {
     cell.get()
 }

@@ -1,6 +1,6 @@
 //! Votes and shuffles, among an aligned group of a warp's lanes.
 
-use super::leaves::{self, BY_NUMBER, holds, lanes_around, own_lane, warp_size};
+use super::leaves::{self, BY_NUMBER, can_read, lanes_around, own_lane, warp_size};
 use crate::DeviceValue;
 use kernel_macros::gpu_library;
 
@@ -99,7 +99,7 @@ impl Part {
     #[track_caller]
     pub fn shuffle<T: DeviceValue>(self, value: T, lane: usize) -> T {
         let (present, source) = (self.present(), self.first().wrapping_add(lane as u32));
-        self.read(value, source, (lane < self.size()) & holds(present, source))
+        self.read(value, source, can_read(present, source, lane < self.size()))
     }
 
     /// As [`shuffle_up`](super::shuffle_up).

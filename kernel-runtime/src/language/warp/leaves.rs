@@ -4,8 +4,9 @@
 
 use super::on_cpu;
 use crate::DeviceValue;
-use crate::backend::cpu;
+use crate::backend::{checked, cpu};
 use kernel_macros::gpu_library;
+use std::panic::Location;
 
 // How a shuffle finds its source. NVIDIA has an instruction for each, which takes a constant.
 pub const BY_NUMBER: u32 = 0;
@@ -126,6 +127,18 @@ fn shuffle_words<T>(lanes: u64, value: T, route: u32, step: u32, source: u32, is
 #[cpp("((bool)($1 >> ($2 & 63) & 1))")]
 pub fn holds(lanes: u64, lane: u32) -> bool {
     lanes.wrapping_shr(lane) & 1 == 1
+}
+
+/// Whether the lane that a user's shuffle names is there. If it `exists`, it ought to be.
+#[gpu_library(real)]
+#[inline]
+#[track_caller]
+#[cpp("($3 & (bool)($1 >> ($2 & 63) & 1))")]
+pub fn can_read(present: u64, lane: u32, exists: bool) -> bool {
+    if exists && !holds(present, lane) {
+        checked::read_absent_lane(lane as usize, Location::caller());
+    }
+    exists & holds(present, lane)
 }
 
 /// The mask of the aligned group of `width` lanes that `lane` is in.

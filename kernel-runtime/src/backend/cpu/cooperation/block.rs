@@ -6,6 +6,7 @@ use super::board::{Board, Votes};
 use super::fiber::{Fiber, Fibers, Wait};
 use super::warp::{Warp, first_lanes, lanes};
 use crate::Result;
+use crate::backend::checked;
 use crate::backend::cpu::job::Job;
 use crate::backend::cpu::{panics, position};
 use std::mem::take;
@@ -36,6 +37,7 @@ pub(super) struct Block<'a> {
 
 struct Schedule<'a> {
     job: &'a Job<'a>,
+    number: u64,
     index: [usize; 3],
     threads: Vec<Thread<'a>>,
     warps: Vec<Warp>,
@@ -54,6 +56,7 @@ impl<'a> Block<'a> {
         let board = Board::new(threads.len(), job.geometry.shared_bytes as usize - fixed);
         let schedule = Schedule {
             job,
+            number: 0,
             index: [0; 3],
             threads,
             warps: Vec::new(),
@@ -65,6 +68,7 @@ impl<'a> Block<'a> {
 
     /// Becomes the block with this number in the grid.
     pub fn start(&mut self, number: u64) {
+        self.schedule.number = number;
         let Schedule { job, index, threads, warps, .. } = &mut self.schedule;
         *index = position::block_at(job.geometry, number);
         warps.clear();
@@ -85,12 +89,14 @@ impl<'a> Block<'a> {
 impl<'a> Schedule<'a> {
     fn advance(&mut self, board: &Board, fibers: &mut Fibers<'a>) -> Result<Progress> {
         position::set_block(self.index);
+        checked::enter_block(self.number);
         loop {
             for warp in 0..self.warps.len() {
                 self.run_warp(warp, board, fibers)?;
             }
             if self.warps.iter().any(|warp| warp.paused != 0) {
                 self.warps.iter_mut().for_each(|warp| warp.ready = take(&mut warp.paused));
+                checked::park_block();
                 return Ok(Progress::Spinning);
             }
             let warps =
@@ -105,6 +111,7 @@ impl<'a> Schedule<'a> {
                 self.in_favour = 0;
                 return Ok(Progress::Finished);
             }
+            checked::open_barrier();
             board.votes.set(Votes { warps, in_favour: take(&mut self.in_favour) });
             self.warps.iter_mut().for_each(|warp| warp.ready = warp.live);
         }
@@ -121,6 +128,7 @@ impl<'a> Schedule<'a> {
                     None => held.insert(fibers.take()?),
                 };
                 board.thread.set(first + lane);
+                checked::resume(first + lane);
                 position::set_thread(position::widen(*index));
                 let bit = 1 << lane;
                 match panics::catch(job.kernel, || fiber.resume()) {

@@ -16,8 +16,10 @@ pub(super) use fiber::finish_thread;
 pub(super) use residents::run_blocks;
 pub(crate) use shared::shared_array;
 
+use crate::backend::checked;
 use board::Votes;
 use fiber::Wait;
+use std::panic::Location;
 
 /// A thread lets the others run once in so many calls of [`pause`].
 const POLLS_PER_TURN: u8 = 64;
@@ -26,6 +28,7 @@ const POLLS_PER_TURN: u8 = 64;
 #[inline(always)]
 #[track_caller]
 pub(crate) fn barrier(vote: bool) -> Votes {
+    checked::wait(checked::Wait::Barrier, Location::caller());
     fiber::suspend(Wait::Barrier { vote });
     board::with(|board| board.votes.get())
 }
@@ -54,6 +57,7 @@ impl Meeting {
 #[track_caller]
 pub(crate) fn meet(width: usize, word: u64) -> Meeting {
     board::with(|board| board.seat().posted.set(word));
+    checked::wait(checked::Wait::Lanes(width as u8), Location::caller());
     fiber::suspend(Wait::Meeting { width_log2: width.clamp(1, 64).ilog2() as u8 });
     board::with(|board| Meeting {
         present: board.seat().present.get(),

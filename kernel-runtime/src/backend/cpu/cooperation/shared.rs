@@ -4,13 +4,14 @@
 //! block still leads to cells of the right type, and costs no more than wrong values.
 
 use super::board;
-use crate::backend::lock;
+use crate::backend::{checked, lock};
 use crate::link::SHARED_ALIGN;
 use crate::{DeviceCell, Element};
 use std::alloc::{self, Layout};
 use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::panic::Location;
 use std::ptr::NonNull;
 use std::sync::Mutex;
 
@@ -52,10 +53,12 @@ pub(crate) fn shared_array<T: Element>(
         &(unsafe { NonNull::slice_from_raw_parts(start.cast::<DeviceCell<T>>(), room).as_ref() })
             [..len]
     };
+    let caller = Location::caller();
     board::with(|board| {
         cells(board.arrays.find(key).unwrap_or_else(|| {
             let start = board.arrays.add(key, Layout::new::<T>());
             scramble(cells(start));
+            checked::add_array(cells(start), caller);
             start
         }))
     })
@@ -65,7 +68,7 @@ pub(crate) fn shared_array<T: Element>(
 fn scramble<T: Element>(cells: &[DeviceCell<T>]) {
     let mut value = T::zeroed();
     bytemuck::bytes_of_mut(&mut value).fill(UNWRITTEN);
-    cells.iter().for_each(|cell| T::store(cell, value));
+    cells.iter().for_each(|cell| cell.set(value));
 }
 
 impl Arrays {

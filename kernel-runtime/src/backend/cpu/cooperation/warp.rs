@@ -1,6 +1,7 @@
 //! What the lanes of one warp are waiting for, as masks.
 
 use super::board::Seat;
+use crate::backend::checked;
 
 /// A live lane that is in no other mask is at the barrier.
 #[derive(Clone, Copy, Default)]
@@ -51,6 +52,7 @@ impl Warp {
             if present == expected & group {
                 self.meeting[width_log2] &= !present;
                 self.ready |= present;
+                checked::hold_meeting(lane, width);
                 for seat in lanes(present).map(|lane| &seats[lane]) {
                     seat.shown.set(seat.posted.get());
                     seat.present.set(present);

@@ -1,0 +1,72 @@
+//! What is remembered of the accesses to one scalar, and which of them a new one races with.
+
+use super::access::{Access, Kind};
+
+/// The first is the access that gave the scalar its value, if this launch made it. The others are the
+/// earliest and the latest of the accesses since then that were allowed to overlap.
+#[derive(Clone, Copy)]
+pub(super) struct History([Access; 3]);
+
+pub(super) enum Problem {
+    Race(Access),
+    Unwritten,
+}
+
+/// A new access, with what decides its conflicts.
+#[derive(Clone, Copy)]
+pub(super) struct Arrival {
+    pub access: Access,
+    pub kind: Kind,
+    /// Whether it writes the bits that were there.
+    pub is_same_value: bool,
+    /// Whether the scalar had no value at first, as in shared memory.
+    pub starts_unwritten: bool,
+}
+
+impl History {
+    pub const EMPTY: Self = Self([Access::NONE; 3]);
+
+    /// Adds an access. `is_over` says whether an earlier one is ordered before it.
+    #[inline(always)]
+    pub fn add(&mut self, new: Arrival, is_over: impl Fn(Access) -> bool) -> Result<(), Problem> {
+        let Arrival { access, kind, is_same_value, starts_unwritten } = new;
+        let [origin, earliest, latest] = &mut self.0;
+        let is_unwritten = starts_unwritten && *origin == Access::NONE;
+        let is_open = |old: Access| old != Access::NONE && !is_over(old);
+        let conflicts = |old: Kind| match (old, kind) {
+            (Kind::Write, Kind::Write) => !is_same_value,
+            _ if old.is_atomic() && kind.is_atomic() => false,
+            _ => old.writes() || kind.writes(),
+        };
+
+        let mut is_repeat = false;
+        if is_open(*origin) {
+            // An atomic that does not wait for the first store may find no value at all.
+            let is_first_store = starts_unwritten && origin.kind() == Kind::AtomicStore;
+            if conflicts(origin.kind()) || is_first_store && kind.reads() {
+                return Err(Problem::Race(*origin));
+            } else if is_first_store {
+                *origin = origin.with_kind(Kind::AtomicUpdate);
+            }
+            is_repeat = true;
+        }
+        for old in [*earliest, *latest] {
+            let is_first_store = is_unwritten && !kind.reads();
+            if old != Access::NONE && (is_first_store || conflicts(old.kind())) && !is_over(old) {
+                return Err(Problem::Race(old));
+            }
+        }
+
+        if kind == Kind::Write && !is_repeat || is_unwritten && !kind.reads() {
+            *origin = access;
+            if !is_same_value {
+                (*earliest, *latest) = (Access::NONE, Access::NONE);
+            }
+        } else if *earliest == Access::NONE || earliest.kind() == kind && is_over(*earliest) {
+            *earliest = access;
+        } else {
+            *latest = access;
+        }
+        if is_unwritten && kind.reads() { Err(Problem::Unwritten) } else { Ok(()) }
+    }
+}
