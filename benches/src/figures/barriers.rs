@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use crate::session::{Session, time};
 
-const BLOCK: usize = 256;
-const TILE: usize = 16;
+pub const BLOCK: usize = 256;
+pub const TILE: usize = 16;
 
 #[gpu_kernel]
-fn tree_sum(values: &[f32], sums: &mut [f32]) {
+pub fn tree_sum(values: &[f32], sums: &mut [f32]) {
     let mut partial = shared!([f32; BLOCK]);
     let me = thread_idx().x;
     partial[me] = values[global_idx().x];
@@ -28,7 +28,7 @@ fn tree_sum(values: &[f32], sums: &mut [f32]) {
 }
 
 #[gpu_kernel]
-fn tiled_matmul(side: usize, a: &[f32], b: &[f32], c: &mut [f32]) {
+pub fn tiled_matmul(side: usize, a: &[f32], b: &[f32], c: &mut [f32]) {
     let mut left = shared!([[f32; TILE]; TILE]);
     let mut right = shared!([[f32; TILE]; TILE]);
     let (x, y, column, row) = (thread_idx().x, thread_idx().y, global_idx().x, global_idx().y);
@@ -59,7 +59,7 @@ pub fn run(session: &mut Session) -> Result {
 }
 
 /// Small integers, so that sums are exact in any order.
-fn input(len: usize, period: usize) -> Vec<f32> {
+pub fn input(len: usize, period: usize) -> Vec<f32> {
     (0..len).map(|index| (index % period) as f32).collect()
 }
 

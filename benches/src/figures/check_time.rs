@@ -28,7 +28,11 @@ pub fn run(session: &mut Session) -> Result {
         let (marked, unmarked) = (source(count, "#[gpu_kernel]")?, source(count, "")?);
         let path = folder.path();
         let times = session.in_turns(3, || check(path, &marked), || check(path, &unmarked))?;
-        session.row(&format!("{count} kernels, s"), times, (count == 100).then_some(Target::AtMost(15.0)));
+        session.row(
+            &format!("{count} kernels, s"),
+            times,
+            (count == 100).then_some(Target::AtMost(15.0)),
+        );
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ mod allocations;
 mod bandwidth;
 mod barriers;
 mod check_time;
+mod checked;
 mod compile;
 mod cpu;
 mod device_wide;
@@ -20,7 +21,7 @@ use kernel_runtime::{Backend, Device};
 use session::Session;
 
 const USAGE: &str = "usage: figures [--quick] [launch] [compile] [abstraction] [cpu] [barriers]
-               [check-time] [gpu-launch] [bandwidth] [device-wide]
+               [checked] [check-time] [gpu-launch] [bandwidth] [device-wide]
 With no name it runs them all, and says so if the last three have no GPU to run on.
 --quick checks results at small sizes, and judges no time.
 The status is 1 for a wrong result or a failure, and 3 for a missed target.";
@@ -33,12 +34,13 @@ struct Benchmark {
     run: fn(&mut Session) -> Result,
 }
 
-const BENCHMARKS: [Benchmark; 9] = [
+const BENCHMARKS: [Benchmark; 10] = [
     Benchmark { name: "launch", needs_gpu: false, run: launch::on_null_driver },
     Benchmark { name: "compile", needs_gpu: false, run: compile::run },
     Benchmark { name: "abstraction", needs_gpu: false, run: abstraction::run },
     Benchmark { name: "cpu", needs_gpu: false, run: cpu::run },
     Benchmark { name: "barriers", needs_gpu: false, run: barriers::run },
+    Benchmark { name: "checked", needs_gpu: false, run: checked::run },
     Benchmark { name: "check-time", needs_gpu: false, run: check_time::run },
     Benchmark { name: "gpu-launch", needs_gpu: true, run: launch::on_gpu },
     Benchmark { name: "bandwidth", needs_gpu: true, run: bandwidth::run },

@@ -60,6 +60,17 @@ caught! { 1, 2, ["race", "element 1 of"];
     }
 }
 
+caught! { 1, 2, ["race", "element 0 of"];
+    fn loop_over_what_others_write(data: &mut [u32], _flags: &[Atomic<u32>]) {
+        let mut sum = 0;
+        data[thread_idx().x * 9] = 1; // 1
+        for value in &data[..2] { // 2
+            sum += value;
+        }
+        data[100 + thread_idx().x] = sum;
+    }
+}
+
 caught! { 1, 2, ["race"];
     fn in_a_closure_with_cell_methods(data: &mut [u32], _flags: &[Atomic<u32>]) {
         let bump = |cells: &[DeviceCell<u32>]| cells[0].update(|old| old + 1); // 1 2

@@ -29,21 +29,15 @@ macro_rules! outcomes {
 /// A kernel with a planted bug, and a test that the report has these words and the right lines: the
 /// one that ends in `// 1`, and then the one that ends in `// 2`, if any. `// 1 2` is both.
 macro_rules! caught {
-    ($grid:expr, $block:expr, $words:expr; $(#[$attribute:meta])* fn $name:ident $($rest:tt)*) => {
-        #[gpu_kernel]
-        $(#[$attribute])*
-        fn $name $($rest)*
+    ($grid:expr, $block:expr, $words:expr; fn $name:ident $($rest:tt)*) => {
+        #[test]
+        fn $name() {
+            #[gpu_kernel]
+            fn $name $($rest)*
 
-        mod $name {
-            use kernel_runtime::prelude::*;
-
-            #[test]
-            fn is_caught() {
-                let launch = |data: &mut _, flags: &mut _| launch!(super::$name, $grid, $block, (data, flags));
-                for outcome in $crate::harness::outcomes(launch) {
-                    let error = outcome.expect_err("the bug should be found");
-                    $crate::harness::assert_report(kernel!(super::$name), &error, &$words);
-                }
+            for outcome in outcomes!($name, $grid, $block) {
+                let error = outcome.expect_err("the bug should be found");
+                $crate::harness::assert_report(kernel!($name), &error, &$words);
             }
         }
     };
@@ -58,8 +52,13 @@ pub fn assert_report(kernel: Kernel, error: &Error, words: &[&str]) {
     let lines = source.lines().zip(1..).skip(start.line as usize);
     let body: Vec<(&str, u32)> = lines.take_while(|(line, _)| *line != "}").collect();
     let marked = |mark: &str| {
-        let has_mark = |line: &str| line.split_once(" // ").is_some_and(|(_, marks)| marks.split(' ').any(|word| word == mark));
-        body.iter().find(|(line, _)| has_mark(line)).map(|(_, number)| format!(" at {}:{number}:", start.file))
+        let has_mark = |line: &str| {
+            line.split_once(" // ")
+                .is_some_and(|(_, marks)| marks.split(' ').any(|word| word == mark))
+        };
+        body.iter()
+            .find(|(line, _)| has_mark(line))
+            .map(|(_, number)| format!(" at {}:{number}:", start.file))
     };
     let expected: Vec<String> = ["1", "2"].into_iter().filter_map(marked).collect();
     let message = error.to_string();

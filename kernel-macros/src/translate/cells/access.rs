@@ -62,7 +62,10 @@ impl Rewriter<'_> {
         let function = cell_function(how, span);
         // Located at the user's tokens but ours, so that lints about the form stay quiet.
         let ours = Span::mixed_site().located_at(span);
-        *expr = parse_quote_spanned!(ours=> *#function(&#expr));
+        let cell = quote_spanned!(ours=> &#expr);
+        // The call is the user's, or `#[track_caller]` would name the attribute's line.
+        let call = quote_spanned!(span=> #function(#cell));
+        *expr = parse_quote_spanned!(ours=> *#call);
     }
 
     /// Rewrites the left side of an assignment, and says whether it has an element in it.
@@ -145,7 +148,7 @@ impl Rewriter<'_> {
             }
             self.as_cells(source);
             let iter = cell_function("iter", source.span());
-            *source = parse_quote!(#iter(#source));
+            *source = parse_quote_spanned!(source.span()=> #iter(#source));
         } else {
             self.visit_expr_mut(source);
         }

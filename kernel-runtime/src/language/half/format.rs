@@ -84,13 +84,13 @@ macro_rules! half_format {
 
         impl Element for $type {
             #[inline]
-            fn load(cell: &DeviceCell<Self>) -> Self {
-                Self::from_bits(access::at::<Self, u16>(cell, 0).get())
+            fn load(cell: &DeviceCell<Self>, site: access::Site) -> Self {
+                Self::from_bits(u16::load(access::at(cell, 0), site))
             }
 
             #[inline]
-            fn store(cell: &DeviceCell<Self>, value: Self) {
-                access::at::<Self, u16>(cell, 0).set(value.to_bits());
+            fn store(cell: &DeviceCell<Self>, value: Self, site: access::Site) {
+                u16::store(access::at(cell, 0), value.to_bits(), site);
             }
         }
     };
