@@ -36,7 +36,7 @@ macro_rules! caught {
             fn $name $($rest)*
 
             for outcome in outcomes!($name, $grid, $block) {
-                let error = outcome.expect_err("the bug should be found");
+                let error = outcome.map(drop).expect_err("the bug should be found");
                 $crate::harness::assert_report(kernel!($name), &error, &$words);
             }
         }

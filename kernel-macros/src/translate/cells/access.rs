@@ -7,7 +7,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote_spanned;
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
-use syn::{Expr, Pat, parse_quote, parse_quote_spanned};
+use syn::{Expr, Pat, parse_quote_spanned};
 
 fn cell_function(name: &str, span: Span) -> TokenStream {
     let (private, name) = (private(span), syn::Ident::new(name, span));

@@ -62,7 +62,10 @@ impl History {
             if !is_same_value {
                 (*earliest, *latest) = (Access::NONE, Access::NONE);
             }
-        } else if *earliest == Access::NONE || earliest.kind() == kind && is_over(*earliest) {
+        } else if *earliest == Access::NONE
+            // One of another kind has other conflicts, so it goes only to spare one that is open.
+            || is_over(*earliest) && (earliest.kind() == kind || is_open(*latest))
+        {
             *earliest = access;
         } else {
             *latest = access;
