@@ -205,7 +205,7 @@ pub fn index_by_unwritten(out: &mut [u8]) {
 
 #[test]
 fn reading_what_nothing_wrote_gives_a_value_and_no_worse() {
-    let mut out = device().zeros::<u8>(4).unwrap();
+    let mut out = common::unchecked_device().zeros::<u8>(4).unwrap();
     launch!(index_by_unwritten, 1, 1, (&mut out,)).unwrap();
     assert_eq!(out.to_vec().unwrap()[0], 7);
 }

@@ -70,7 +70,7 @@ caught! { 1, 32, ["race", "element 8 of"];
     }
 }
 
-caught! { 1, 64, ["race", "thread (0, 0, 0)", "thread (63, 0, 0)"];
+caught! { 1, 64, ["race", "read at", "thread (63, 0, 0)"];
     fn last_reader_overwrites(data: &mut [u32], _flags: &[Atomic<u32>]) {
         let mut total = shared!([u32; 1]);
         total[0] = 5;

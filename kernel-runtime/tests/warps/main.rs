@@ -16,7 +16,11 @@ kernel_emulator::also_on_emulator!();
 
 /// The best device at each of its widths. Only the CPU has two.
 fn devices() -> Vec<Device> {
-    let devices = [32, 64].map(|width| common::device().with_warp_size(width));
+    widths_of(&common::device())
+}
+
+fn widths_of(device: &Device) -> Vec<Device> {
+    let devices = [32, 64].map(|width| device.with_warp_size(width));
     let devices: Vec<_> = devices.into_iter().flatten().collect();
     assert!(!devices.is_empty());
     devices

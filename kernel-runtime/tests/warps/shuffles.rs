@@ -1,6 +1,7 @@
 //! Shuffles and votes.
 
-use crate::{BLOCKS, devices, group_of, rank, stayers};
+use crate::common::unchecked_device;
+use crate::{BLOCKS, group_of, rank, stayers, widths_of};
 use kernel_runtime::prelude::*;
 
 #[gpu_device]
@@ -54,7 +55,7 @@ fn exchange(width: usize, stays: &[u8], out: &mut [[u64; 10]]) {
 
 #[test]
 fn a_lane_that_is_absent_gives_the_callers_own_value() {
-    for device in devices() {
+    for device in widths_of(&unchecked_device()) {
         let widths = [device.warp_size(), 16];
         for (block, width) in BLOCKS.into_iter().flat_map(|block| widths.map(|w| (block, w))) {
             let threads = block.0 * block.1 * block.2;
@@ -105,7 +106,7 @@ fn neighbours(staged: &mut [usize], out: &mut [[usize; 7]]) {
 
 #[test]
 fn the_functions_of_a_whole_warp() {
-    for device in devices() {
+    for device in widths_of(&unchecked_device()) {
         let (mut staged, mut out) = (device.zeros(4).unwrap(), device.zeros(4).unwrap());
         launch!(neighbours, 1, 4, (&mut staged, &mut out)).unwrap();
         let expected =

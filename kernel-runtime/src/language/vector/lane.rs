@@ -86,13 +86,13 @@ impl<T: Lane<N>, const N: usize> DeviceValue for Vector<T, N> {
 
 impl<T: Lane<N>, const N: usize> Element for Vector<T, N> {
     #[inline]
-    fn load(cell: &DeviceCell<Self>) -> Self {
-        Self::new(cells(cell).get())
+    fn load(cell: &DeviceCell<Self>, site: access::Site) -> Self {
+        Self::new(<[T; N]>::load(cells(cell), site))
     }
 
     #[inline]
-    fn store(cell: &DeviceCell<Self>, value: Self) {
-        cells(cell).set(value.lanes);
+    fn store(cell: &DeviceCell<Self>, value: Self, site: access::Site) {
+        <[T; N]>::store(cells(cell), value.lanes, site);
     }
 }
 
