@@ -9,16 +9,16 @@ use syn::visit_mut::{self, VisitMut};
 ///
 /// rustc keeps one and expands it again, so the work grows with the number of conditions.
 pub fn split(attribute: &TokenStream, item: &TokenStream) -> Option<TokenStream> {
-    let predicate = first_predicate(item.clone())?;
+    let predicate = find_predicate(item.clone(), &|_| true)?;
     let mut pruned: syn::Item = syn::parse2(item.clone()).ok()?;
     if let syn::Item::Mod(_) = pruned {
         // Its items are marked one by one.
         return None;
     }
-    let text = predicate.to_string();
+    let text = spelling(&predicate);
     Prune(&text).visit_item_mut(&mut pruned);
     let pruned = pruned.into_token_stream();
-    if without(pruned.clone(), &text).to_string() != pruned.to_string() {
+    if find_predicate(pruned.clone(), &|left| spelling(left) == text).is_some() {
         let message =
             "`#[cfg]` is not supported here in GPU code: put it on the whole statement or item";
         let error = syn::Error::new_spanned(predicate, message).into_compile_error();
@@ -46,16 +46,21 @@ fn leading_predicate(tokens: &[TokenTree]) -> Option<TokenStream> {
 }
 
 fn is_condition(tokens: &[TokenTree], text: &str) -> bool {
-    leading_predicate(tokens).is_some_and(|predicate| predicate.to_string() == text)
+    leading_predicate(tokens).is_some_and(|predicate| spelling(&predicate) == text)
 }
 
-fn first_predicate(item: TokenStream) -> Option<TokenStream> {
+/// The same tokens can print with other spaces once syn has had them.
+fn spelling(predicate: &TokenStream) -> String {
+    predicate.to_string().replace(char::is_whitespace, "")
+}
+
+fn find_predicate(item: TokenStream, test: &dyn Fn(&TokenStream) -> bool) -> Option<TokenStream> {
     // A `#[cfg]` on the item itself has been decided already.
     item.into_iter().find_map(|token| {
         let TokenTree::Group(group) = token else { return None };
         let tokens = Vec::from_iter(group.stream());
-        let here = (0..tokens.len()).find_map(|at| leading_predicate(&tokens[at..]));
-        here.or_else(|| first_predicate(tokens.into_iter().collect()))
+        let here = (0..tokens.len()).find_map(|at| leading_predicate(&tokens[at..]).filter(test));
+        here.or_else(|| find_predicate(tokens.into_iter().collect(), test))
     })
 }
 

@@ -2,6 +2,7 @@
 
 mod conditional;
 mod depth;
+mod statements;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -18,5 +19,6 @@ pub fn prepared(
         let error = error.into_compile_error();
         return quote!(#error #item);
     }
+    let item = statements::unwrap_lets(item);
     conditional::split(attribute, &item).unwrap_or_else(|| expand(item))
 }

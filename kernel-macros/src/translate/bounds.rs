@@ -1,6 +1,6 @@
 //! Generic code reaches `core`'s traits through their twins, so each such bound gains one.
 
-use super::names::twin_trait;
+use super::names::{is_host_trait, plain_name, twin_trait};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{GenericArgument, PathArguments, Token, TypeParamBound, parse_quote};
@@ -26,6 +26,28 @@ pub fn add_to_generics(generics: &mut syn::Generics) {
 
 pub fn add_to_signature(sig: &mut syn::Signature) {
     AddTwins.visit_signature_mut(sig);
+}
+
+/// Has a twin require `Sized` of a `Self` that it returns, and of each parameter with a trait of the
+/// user's, since the twins of a trait that can be `dyn` need it.
+pub fn require_sizes(generics: &mut syn::Generics, result: &syn::Type) {
+    let is_users = |bound: &TypeParamBound| {
+        matches!(bound, TypeParamBound::Trait(syn::TraitBound { path, modifier: syn::TraitBoundModifier::None, .. })
+            if twin_trait(path).is_none() && !is_host_trait(path) && path.segments.len() == 1 && path.segments[0].arguments.is_none())
+    };
+    let is_relaxed = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Trait(bound) if !matches!(bound.modifier, syn::TraitBoundModifier::None));
+    let params = generics
+        .type_params()
+        .filter(|p| p.bounds.iter().any(is_relaxed) && p.bounds.iter().any(is_users));
+    let sized: Vec<_> = params
+        .map(|param| &param.ident)
+        .chain(plain_name(result).filter(|name| *name == "Self"))
+        .cloned()
+        .collect();
+    let sized = sized
+        .into_iter()
+        .map(|name| -> syn::WherePredicate { parse_quote!(#name: ::core::marker::Sized) });
+    generics.make_where_clause().predicates.extend(sized);
 }
 
 /// What an `impl` block's bounds add, as predicates for one of its methods.

@@ -18,7 +18,8 @@ pub const CONVERSIONS: &str = "From Into TryFrom TryInto";
 
 /// Traits of other crates that need no twin, or whose methods only the host calls.
 const HOST_TRAITS: &str = "Clone Copy Eq Send Sync Unpin Debug Display Hash Error FromStr Binary \
-    LowerHex UpperHex FusedIterator Pod Zeroable NoUninit AnyBitPattern Serialize Deserialize";
+    LowerHex UpperHex FusedIterator Pod Zeroable NoUninit AnyBitPattern Serialize Deserialize \
+    Hasher FromIterator Extend Borrow BorrowMut";
 
 /// The free functions of `core` that have a twin, which is found by name alone.
 const CORE_FUNCTIONS: &str = "swap replace take drop forget size_of align_of size_of_val align_of_val \
@@ -76,6 +77,15 @@ pub fn is_primitive(name: &Ident) -> bool {
 
 pub fn is_type(name: &Ident) -> bool {
     is_capitalised(name) || is_primitive(name) || listed(HALVES, name)
+}
+
+/// The name of a type that is written as one word.
+pub fn plain_name(ty: &syn::Type) -> Option<&Ident> {
+    match ty {
+        syn::Type::Group(group) => plain_name(&group.elem),
+        syn::Type::Path(syn::TypePath { qself: None, path }) => path.get_ident(),
+        _ => None,
+    }
 }
 
 pub fn is_host_trait(path: &Path) -> bool {

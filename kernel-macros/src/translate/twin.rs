@@ -23,6 +23,8 @@ pub struct Setting {
     /// Whether the enclosing item has generic parameters, as every trait does.
     pub is_generic: bool,
     pub is_associated: bool,
+    /// The type that `Self` means, if that is a number.
+    pub own_number: Option<Ident>,
     /// Whether its trait declares it `#[track_caller]`.
     pub track_caller: bool,
     /// Whether it is the method of `From` or its kin.
@@ -64,6 +66,9 @@ pub fn function(
     sig.generics.make_where_clause().predicates.extend(setting.predicates.iter().cloned());
     let private = private(Span::call_site());
     let result = result_type(&sig);
+    if !setting.is_library {
+        bounds::require_sizes(&mut sig.generics, &result);
+    }
     let inputs = sig.inputs.iter().enumerate().map(|(index, input)| match input {
         FnArg::Receiver(receiver) => quote!(#receiver),
         FnArg::Typed(syn::PatType { ty, .. }) => {
@@ -151,6 +156,7 @@ fn definition(
     };
     let context = Context {
         name: &source.sig.ident,
+        own_number: setting.own_number.as_ref(),
         is_kernel,
         is_library: setting.is_library,
         is_generic: setting.is_generic || is_generic(source.sig),

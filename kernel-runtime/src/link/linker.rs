@@ -35,6 +35,8 @@ pub(super) struct Linker {
     pub symbols: usize,
     pub sites: Vec<Site>,
     pub texts: Vec<String>,
+    /// Whether any code looks at the bytes of a string.
+    pub reads_texts: bool,
     pub payload_words: usize,
     /// Whether any of the text is the user's own C++.
     pub has_raw_cpp: bool,
@@ -59,6 +61,7 @@ impl Linker {
             symbols: 0,
             sites: Vec::new(),
             texts: Vec::new(),
+            reads_texts: false,
             payload_words: 1,
             has_raw_cpp: false,
             polls: false,
@@ -94,6 +97,19 @@ impl Linker {
                 "`{name}` cannot be called from GPU code: put `#[gpu_device]` above its definition"
             ))),
             _ => Ok(()),
+        }
+    }
+
+    /// Defines `texts`, which has the bytes of each string, if any code needs it.
+    pub fn define_texts(&mut self) {
+        if self.reads_texts {
+            let slices = self.texts.iter().map(|text| {
+                let escaped: String = text.bytes().map(|byte| format!("\\{byte:03o}")).collect();
+                format!("{{(u8*)\"{escaped}\", {}}}, ", text.len())
+            });
+            let slices: String = slices.collect();
+            self.statics +=
+                &format!("static __device__ const Slice<u8> texts[] = {{{slices}{{}}}};\n");
         }
     }
 

@@ -70,6 +70,7 @@ impl Program {
         let mut linker = Linker::reaching(kernel);
         linker.impostor.take().map_or(Ok(()), Err)?;
         let entry = lower::kernel(&mut linker, kernel, options)?;
+        linker.define_texts();
         let Options { fuse, fast_math, .. } = *options;
         let mode = Mode { fuse, fast_math, whole_language: linker.has_raw_cpp };
         let Linker { mut types, statics, definitions, sites, texts, payload_words, polls, .. } =

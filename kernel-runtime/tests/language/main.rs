@@ -1,6 +1,6 @@
 //! The language of kernels, with rustc's build of each function as the oracle.
 // These tests write on purpose what lints advise against.
-#![allow(clippy::all, mixed_script_confusables, unused_labels)]
+#![allow(clippy::all, mixed_script_confusables, unused_labels, redundant_semicolons)]
 
 #[macro_use]
 #[path = "../common/oracle.rs"]
@@ -16,6 +16,7 @@ mod constants;
 mod control_flow;
 mod evaluation_order;
 mod generics;
+mod idioms;
 mod inference;
 mod lifetimes;
 mod names;

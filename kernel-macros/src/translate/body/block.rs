@@ -77,6 +77,7 @@ impl Walker<'_> {
                 return code;
             }
             Stmt::Item(item) => return Code { cpp: String::new(), probe: mark_nested(item) },
+            Stmt::Expr(Expr::Verbatim(empty), _) if empty.is_empty() => return Code::default(),
             Stmt::Expr(expr, _) => self.expr_into(expr, &Destination::Discard),
             Stmt::Macro(call) => {
                 let call = Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call.mac.clone() });

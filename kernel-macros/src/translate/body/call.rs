@@ -38,7 +38,7 @@ impl Walker<'_> {
     }
 
     fn path_call(&mut self, path: &syn::ExprPath, call: &syn::ExprCall) -> Code {
-        if let Some(rejected) = self.reject_call(path) {
+        if let Some(rejected) = self.reject_call(path, call.args.len()) {
             return rejected;
         }
         let span = last(&path.path).span();
@@ -96,7 +96,13 @@ impl Walker<'_> {
             leading_colon: path.path.leading_colon,
             segments: owners.iter().map(|segment| (*segment).clone()).collect(),
         };
-        let numeric = owner.and_then(|owner| names::numeric_twins(owner, &function.ident));
+        let number = match (&path.qself, owner) {
+            (Some(syn::QSelf { ty, position: 0, .. }), _) => names::plain_name(ty),
+            (_, owner) => owner.filter(|_| path.qself.is_none()),
+        };
+        let number = number
+            .and_then(|name| if name == "Self" { self.context.own_number } else { Some(name) });
+        let numeric = number.and_then(|number| names::numeric_twins(number, &function.ident));
         // `Clone` has a twin for every type, which no bound or impl needs to mention.
         let clone = owner
             .filter(|owner| *owner == "Clone")
@@ -106,8 +112,11 @@ impl Walker<'_> {
                 quote!(<#ty as #twin_trait>::#name #generics)
             }
             (Some(twin_trait), ..) => quote!(#twin_trait::#name #generics),
-            (_, Some(twins), None) => {
-                quote!(<#owner_path as #private::traits::#twins<_>>::#name #generics)
+            (_, Some(twins), qself) => {
+                let ty = qself
+                    .as_ref()
+                    .map_or(owner_path.to_token_stream(), |qself| qself.ty.to_token_stream());
+                quote!(<#ty as #private::traits::#twins<_>>::#name #generics)
             }
             _ => {
                 let mut path = path.clone();

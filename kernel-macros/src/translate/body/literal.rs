@@ -59,6 +59,6 @@ impl Walker<'_> {
             self.hole_from(quote_spanned!(span=> (&&&&#private::Constant::new(#slot)).hole()));
         // Only unsafe code can read a `static mut`, and a constant expression may not.
         let expr = if self.in_unsafe { quote!(const { #expr }) } else { quote!(#expr) };
-        Code { cpp, probe: quote_spanned!(span=> #slot.constant(|| #expr)) }
+        Code { cpp, probe: quote_spanned!(span=> #slot.constant(|__read| __read(&#expr))) }
     }
 }

@@ -189,7 +189,8 @@ impl Walker<'_> {
             quote!(#(#name =)* *#input)
         });
         let passed: Vec<TokenStream> = passed.collect();
-        let (compared, passed) = passed.split_at(compared.len());
+        // What is compared may be a slice, which is formatted only through its reference.
+        let (compared, passed) = (&inputs[..compared.len()], &passed[compared.len()..]);
         let before =
             format!("{before}{}", if users.is_empty() || before.is_empty() { "" } else { ": " });
         let users = users

@@ -36,6 +36,8 @@ use std::collections::BTreeSet;
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub name: &'a Ident,
+    /// The type that `Self` means, if that is a number.
+    pub own_number: Option<&'a Ident>,
     pub is_kernel: bool,
     pub is_library: bool,
     pub is_generic: bool,

@@ -231,6 +231,11 @@ impl Walker<'_> {
                 alternatives
             }
             Pat::Path(path) => testing(self.path_test(path, &peeled)),
+            Pat::Lit(syn::ExprLit { lit: syn::Lit::ByteStr(text), .. }) => {
+                let bytes =
+                    text.value().into_iter().map(|byte| -> Pat { syn::parse_quote!(#byte) });
+                self.sequence(&bytes.collect(), &peeled, failure)
+            }
             Pat::Lit(literal) => {
                 testing(format!("({peeled} == {})", self.bound(&Expr::Lit(literal.clone()))))
             }

@@ -2,7 +2,7 @@
 
 use super::{Code, Walker};
 use crate::translate::Errors;
-use crate::translate::names::{last, listed};
+use crate::translate::names::{is_in_capitals, last, listed, plain_name};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Type};
 
@@ -15,6 +15,24 @@ fn needs_heap(what: impl std::fmt::Display) -> String {
     )
 }
 
+/// A user's own `Box` or `Vec<3>` is told apart by its arguments. Where that fails, it has no twins.
+fn is_heap_type(path: &syn::Path) -> bool {
+    let holds_a_type = match &path.segments[path.segments.len() - 1].arguments {
+        syn::PathArguments::AngleBracketed(list) => list.args.iter().all(|argument| {
+            matches!(argument, syn::GenericArgument::Type(ty) if plain_name(ty).is_none_or(|name| !is_in_capitals(name)))
+        }),
+        _ => false,
+    };
+    listed(HEAP_TYPES, last(path)) && (holds_a_type || last(path) == "String")
+}
+
+/// Likewise for `Vec::new()` and `Box::new(value)`.
+fn allocates(owner: &syn::Ident, function: &syn::Ident, arguments: usize) -> bool {
+    let of_new = usize::from(listed("Box Rc Arc", owner));
+    let is_standard = function == "new" && arguments == of_new || function == "with_capacity";
+    listed(HEAP_TYPES, owner) && (is_standard || owner == "String")
+}
+
 pub fn reject_host_types(sig: &syn::Signature, errors: &mut Errors) {
     HostTypes(errors).visit_signature_mut(&mut sig.clone());
 }
@@ -24,7 +42,7 @@ struct HostTypes<'a>(&'a mut Errors);
 impl VisitMut for HostTypes<'_> {
     fn visit_type_mut(&mut self, ty: &mut Type) {
         match ty {
-            Type::Path(path) if listed(HEAP_TYPES, last(&path.path)) => {
+            Type::Path(path) if is_heap_type(&path.path) => {
                 self.0.add(&path, needs_heap(last(&path.path)));
             }
             Type::TraitObject(_) => self.0.add(
@@ -72,11 +90,11 @@ impl Walker<'_> {
         self.reject(&call.path, message)
     }
 
-    pub(super) fn reject_call(&mut self, path: &syn::ExprPath) -> Option<Code> {
+    pub(super) fn reject_call(&mut self, path: &syn::ExprPath, arguments: usize) -> Option<Code> {
         let mut names = path.path.segments.iter().rev().map(|segment| &segment.ident);
         let (function, owner) = (names.next()?, names.next());
         match owner {
-            Some(owner) if listed(HEAP_TYPES, owner) => Some(self.reject(path, needs_heap(owner))),
+            Some(owner) if allocates(owner, function, arguments) => Some(self.reject(path, needs_heap(owner))),
             // With generic arguments of its own, or in generic code, it may be another instance.
             None if function == self.context.name && !self.context.is_associated && !self.context.is_generic && path.path.get_ident().is_some() => {
                 Some(self.reject(path, format!("`{function}` calls itself, and GPU code cannot recurse: use a loop, with an array as the stack")))
@@ -86,8 +104,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn reject_method(&mut self, call: &syn::ExprMethodCall) -> Option<Code> {
-        let allocates = call.args.is_empty()
-            && listed("to_vec to_string to_owned into_boxed_slice", &call.method);
+        let allocates = call.args.is_empty() && listed("to_string into_boxed_slice", &call.method);
         allocates.then(|| self.reject(&call.method, needs_heap(&call.method)))
     }
 }

@@ -2,7 +2,9 @@
 
 use super::functions::method_twin;
 use super::traits::marker_method;
-use crate::translate::names::{CONVERSIONS, is_host_trait, last, listed, twin_trait};
+use crate::translate::names::{
+    CONVERSIONS, is_capitalised, is_host_trait, last, listed, plain_name, twin_trait,
+};
 use crate::translate::twin::{Setting, allow_lints};
 use crate::translate::witness::any_token;
 use crate::translate::{Errors, bounds};
@@ -27,6 +29,9 @@ pub fn expand(mut block: ItemImpl, setting: &Setting, errors: &mut Errors) -> To
     };
     if let Some(problem) = problem {
         errors.add(&path, problem);
+    } else if last(&path) == "Clone" {
+        let proof = clone_by_copy(&block, errors);
+        return quote!(#block #proof);
     } else if is_host_trait(&path) {
         // It has nothing that a GPU calls.
     } else if twin_trait(&path).is_some() {
@@ -46,6 +51,23 @@ pub fn expand(mut block: ItemImpl, setting: &Setting, errors: &mut Errors) -> To
         return quote!(#block #check);
     }
     block.into_token_stream()
+}
+
+/// Tells the linker that a written `Clone` only copies, which is the one kind that a GPU can do.
+fn clone_by_copy(block: &ItemImpl, errors: &mut Errors) -> TokenStream {
+    for item in &block.items {
+        if let ImplItem::Fn(syn::ImplItemFn { sig, block, .. }) = item
+            && block.to_token_stream().to_string().replace(char::is_whitespace, "") != "{*self}"
+        {
+            errors.add(
+                &sig.ident,
+                "GPU code can only clone by copying: derive `Clone`, or write `*self`",
+            );
+        }
+    }
+    let (generics, ty, predicates) =
+        (&block.generics, &block.self_ty, &block.generics.where_clause);
+    quote!(impl #generics ::kernel_runtime::__private::ClonesByCopy for #ty #predicates {})
 }
 
 /// The impl of the twin of one of `core`'s traits.
@@ -73,7 +95,13 @@ fn is_generic(block: &ItemImpl) -> bool {
 }
 
 pub fn twins(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -> TokenStream {
-    let setting = Setting { is_generic: is_generic(block), is_associated: true, ..setting.clone() };
+    let own_number = plain_name(&block.self_ty).filter(|name| !is_capitalised(name)).cloned();
+    let setting = Setting {
+        own_number,
+        is_generic: is_generic(block),
+        is_associated: true,
+        ..setting.clone()
+    };
     let twins = block.items.iter_mut().map(|item| match item {
         ImplItem::Fn(syn::ImplItemFn { attrs, vis, sig, block, .. }) => {
             method_twin(attrs, vis, sig, Some(block), &setting, errors)

@@ -75,7 +75,8 @@ fn inherent(
         Ok(block) => block,
         Err(error) => return error.into_compile_error(),
     };
-    let is_unsized = matches!(**ty, syn::Type::Slice(_));
+    let is_unsized =
+        matches!(**ty, syn::Type::Slice(_)) || ty.to_token_stream().to_string() == "str";
     let setting = Setting { self_type: Some((**ty).clone()), ..setting.clone() };
     let twins = impls::twins(&mut block, &setting, errors);
     bounds::add_to_generics(&mut block.generics);

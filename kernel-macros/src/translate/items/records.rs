@@ -173,6 +173,10 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
     let (name, tagged, align) = (record.name.unraw().to_string(), record.is_enum, record.align());
     let derives_clone =
         origin != Origin::User || record.find("derive", |entry| entry == "Clone").is_some();
+    let derives_clone = quote!(#derives_clone || {
+        use #private::{KnownClone as _, UnknownClone as _};
+        (&&#private::Slot::<Self>::NEW).clones_by_copy()
+    });
     let finite = matches!(origin, Origin::Library { finite: true, .. });
     let mut items = quote! {
         fn shape(__facts: &mut #private::Facts) -> #private::Shape {

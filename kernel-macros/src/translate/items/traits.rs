@@ -1,6 +1,7 @@
 //! Trait definitions.
 
 use super::functions::method_twin;
+use crate::translate::names::{is_host_trait, twin_trait};
 use crate::translate::twin::Setting;
 use crate::translate::{Errors, bounds};
 use proc_macro2::{TokenStream, TokenTree};
@@ -14,6 +15,11 @@ pub fn marker_method() -> TokenStream {
 }
 
 pub fn expand(mut definition: ItemTrait, setting: &Setting, errors: &mut Errors) -> TokenStream {
+    let path = definition.ident.clone().into();
+    if !setting.is_library && (twin_trait(&path).is_some() || is_host_trait(&path)) {
+        let message = "GPU code takes a trait of this name for the standard one: rename it";
+        errors.add(&definition.ident, message);
+    }
     // The host keeps `dyn Trait` where it had it, at the price of calls on slices.
     let predicates =
         Vec::from_iter(may_be_dyn(&definition).then(|| parse_quote!(Self: ::core::marker::Sized)));

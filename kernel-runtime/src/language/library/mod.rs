@@ -39,6 +39,7 @@ mod number;
 pub mod operators;
 mod range;
 mod slice;
+mod text;
 mod variants;
 
 pub use attempt::attempt;
@@ -79,6 +80,7 @@ pub mod twins {
         RangeToTwins as _, RangeTwins as _,
     };
     pub use super::slice::twins::*;
+    pub use super::text::TextTwins as _;
     pub use super::variants::twins::*;
     pub use crate::language::half::HalfTwins as _;
     pub use crate::link::describe::{

@@ -10,7 +10,7 @@ pub trait Modelled {
 
 /// `models! { [generics] Real => Model; … }`
 macro_rules! models {
-    ($([$($generics:tt)*] $real:ty => $model:ty;)*) => {$(
+    ($([$($generics:tt)*] $real:ty => $model:ty $({ $($more:tt)* })?;)*) => {$(
         impl<$($generics)*> $crate::language::library::model::Modelled for $real {
             type Model = $model;
         }
@@ -20,6 +20,8 @@ macro_rules! models {
             fn shape(facts: &mut $crate::link::describe::Facts) -> $crate::link::describe::Shape {
                 $crate::link::describe::Shape::Alias(facts.shape::<$model>())
             }
+
+            $($($more)*)?
         }
     )*};
 }

@@ -62,7 +62,7 @@ macro_rules! twin_trait {
         #[diagnostic::on_unimplemented(
             message = "this operator on `{Self}` cannot be used in GPU code",
             label = "the impl that it uses is not marked",
-            note = "put `#[gpu_device]` above the `impl` of the operator's trait"
+            note = "put `#[gpu_device]` above the `impl` of the operator's trait, or above the trait of yours that requires it"
         )]
         pub trait $twin $(<$right = Self>)?: $real {
             $($method)* where Self: Sized;

@@ -1,6 +1,7 @@
 //! The range types and their own methods. `iterator` has what makes them iterators.
 
 use super::model::{from_model, into_model, model, models};
+use crate::link::describe::{Datum, Facts};
 use kernel_macros::gpu_library;
 use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
@@ -45,7 +46,14 @@ pub struct Inclusive<T> {
     pub(super) is_ordered: bool,
 }
 
-models! { [T] RangeInclusive<T> => Inclusive<T>; }
+models! {
+    [T] RangeInclusive<T> => Inclusive<T> {
+        // No constant has been iterated over, so none is exhausted.
+        fn split(&self, facts: &Facts) -> Option<Datum> {
+            Some(Datum::Parts(0, vec![facts.read(self.start())?, facts.read(self.end())?, Datum::Bits(0)]))
+        }
+    };
+}
 
 #[gpu_library(RangeTwins)]
 impl<T> Range<T> {

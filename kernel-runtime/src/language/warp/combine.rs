@@ -57,7 +57,7 @@ impl Part {
         initial: T,
         combine: impl Fn(T, T) -> T,
     ) -> T {
-        match self.scan_of_earlier(value, |first, second| combine(first, second)) {
+        match self.scan_of_earlier(value, &combine) {
             Some(earlier) => combine(initial, earlier),
             None => initial,
         }

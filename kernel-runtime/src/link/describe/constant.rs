@@ -6,17 +6,21 @@
 use super::{DeviceType, Fact, Facts, Hole, Shaped, Slot, TypeHole, conjure, name};
 use std::marker::PhantomData;
 
-/// A value of type `T`, which the closure `F` returns.
+/// A value of type `T`, which the closure `F` lends, since a `static` cannot be moved.
 pub struct Constant<T, F>(PhantomData<(T, F)>);
 
-impl<T, F: Fn() -> T + Copy> Constant<T, F> {
+impl<T, F: Fn(&mut dyn FnMut(&T)) + Copy> Constant<T, F> {
     /// The value in a slot.
     pub fn new(_: Slot<(T, F)>) -> Self {
         Self(PhantomData)
     }
 
     fn of_type(ty: TypeHole) -> Hole {
-        Hole::Constant(ty, |facts| facts.read(&conjure::<F>()()))
+        Hole::Constant(ty, |facts| {
+            let mut datum = None;
+            conjure::<F>()(&mut |value| datum = facts.read(value));
+            datum
+        })
     }
 }
 
@@ -26,7 +30,7 @@ pub trait KnownConstant {
     fn hole(&self) -> Hole;
 }
 
-impl<T: DeviceType, F: Fn() -> T + Copy> KnownConstant for &&&Constant<T, F> {
+impl<T: DeviceType, F: Fn(&mut dyn FnMut(&T)) + Copy> KnownConstant for &&&Constant<T, F> {
     fn hole(&self) -> Hole {
         Constant::<T, F>::of_type(T::describe)
     }
@@ -38,7 +42,7 @@ pub trait ShapedConstant {
     fn hole(&self) -> Hole;
 }
 
-impl<T: Shaped, F: Fn() -> T + Copy> ShapedConstant for &&Constant<T, F> {
+impl<T: Shaped, F: Fn(&mut dyn FnMut(&T)) + Copy> ShapedConstant for &&Constant<T, F> {
     fn hole(&self) -> Hole {
         Constant::<T, F>::of_type(Facts::shape::<T>)
     }
@@ -68,7 +72,7 @@ pub trait GenericConstant {
     fn hole(&self) -> Hole;
 }
 
-impl<T, F: Fn() -> T + Copy> GenericConstant for Constant<T, F> {
+impl<T, F: Fn(&mut dyn FnMut(&T)) + Copy> GenericConstant for Constant<T, F> {
     fn hole(&self) -> Hole {
         Self::of_type(name::<T>)
     }

@@ -1,6 +1,6 @@
 //! What a type is made of.
 
-use super::{Datum, Facts, Joiner};
+use super::{Datum, Facts, Joiner, Slot};
 use std::any::TypeId;
 
 /// A type that GPU code can build.
@@ -84,6 +84,29 @@ pub struct Record {
     /// Its variants. A struct has one.
     pub variants: Vec<Variant>,
 }
+
+/// A type whose written `clone` is `*self`.
+pub trait ClonesByCopy {}
+
+/// Asks whether a type is [`ClonesByCopy`].
+pub trait KnownClone {
+    /// It is.
+    fn clones_by_copy(&self) -> bool {
+        true
+    }
+}
+
+impl<T: ClonesByCopy> KnownClone for &Slot<T> {}
+
+/// Serves where [`KnownClone`] does not.
+pub trait UnknownClone {
+    /// It is not.
+    fn clones_by_copy(&self) -> bool {
+        false
+    }
+}
+
+impl<T> UnknownClone for Slot<T> {}
 
 /// One variant of a [`Record`].
 pub struct Variant {

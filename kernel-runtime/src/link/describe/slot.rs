@@ -61,10 +61,10 @@ impl<T> Slot<T> {
 }
 
 impl<A, B> Slot<(A, B)> {
-    /// Records a constant's type, and a closure that yields it.
+    /// Records a constant's type, and a closure that lends it.
     pub fn constant(self, _: B) -> A
     where
-        B: Fn() -> A,
+        B: Fn(&mut dyn FnMut(&A)),
     {
         any()
     }

@@ -73,6 +73,11 @@ impl Body<'_> {
             ("takes_any_bits", []) => {
                 Ok(Value::bool(self.linker.types.takes_any_bits(&subject.ty)))
             }
+            ("bytes", []) => {
+                self.linker.reads_texts = true;
+                let ty = Type::Slice(Box::new(Type::Scalar(Scalar::U8))).reference();
+                Ok(Value::derived(format!("texts[{}]", subject.text), ty, [&subject]).computed())
+            }
             ("clone", []) => self.clone_of(&subject),
             _ => self.bug("an operation is unknown"),
         }

@@ -1,6 +1,6 @@
 //! `as`.
 
-use super::{Body, Lowered, Value};
+use super::{Body, Form, Lowered, Value};
 use crate::link::describe::Scalar;
 use crate::link::types::Type;
 
@@ -14,8 +14,11 @@ impl Body<'_> {
                 let text = format!("rs_saturate<{ty}>({})", value.bare());
                 return Ok(Value::derived(text, to.clone(), [&value]).computed());
             }
-            (Type::Scalar(_), Type::Scalar(target)) => match value.known {
+            (Type::Scalar(from), Type::Scalar(target)) => match value.known {
                 Some(known) if target.is_integer() => return Ok(self.integer(known, *target)),
+                _ if from.bits() > target.bits() => {
+                    return Ok(self.narrowed(&value.text, *target, &[&value]));
+                }
                 _ => format!("(({ty}){})", value.text),
             },
             (Type::Named(_), Type::Scalar(target)) => return self.discriminant(value, *target),
@@ -28,6 +31,17 @@ impl Body<'_> {
             _ => return self.coerce(value, to),
         };
         Ok(Value::derived(text, to.clone(), [&value]))
+    }
+
+    /// The expression `wide` of `inputs`, cut down to `to`. The CUDA prelude says why 16 bits differ.
+    pub(super) fn narrowed(&mut self, wide: &str, to: Scalar, inputs: &[&Value]) -> Value {
+        let ty = self.cpp(&Type::Scalar(to));
+        let mut value =
+            Value::derived(format!("(({ty}){wide})"), Type::Scalar(to), inputs.iter().copied());
+        if to.bits() == 16 && value.form != Form::Constant {
+            value.text = format!("rs_narrow<{ty}>({wide})");
+        }
+        value
     }
 
     pub(super) fn discriminant(&mut self, value: Value, to: Scalar) -> Lowered {

@@ -44,7 +44,8 @@ impl Body<'_> {
                     let overflows = self.compare("==", &operand, &min);
                     self.check(&overflows, "attempt to negate with overflow")?;
                 }
-                format!("(({ty})-({}){})", wrapping_type(scalar), operand.text)
+                let negated = format!("(-({}){})", wrapping_type(scalar), operand.text);
+                return Ok(self.narrowed(&negated, scalar, &[&operand]));
             }
         };
         Ok(Value::derived(text, operand.ty.clone(), [&operand]))
@@ -208,7 +209,10 @@ impl Body<'_> {
                 return Ok(Value::derived(text, left.ty.clone(), [&left, &right]).computed());
             }
             _ if is_native => format!("({a} {operator} {b})"),
-            "+" | "-" | "*" => format!("(({ty})(({wide}){a} {operator} ({wide}){b}))"),
+            "+" | "-" | "*" => {
+                let wrapped = format!("(({wide}){a} {operator} ({wide}){b})");
+                return Ok(self.narrowed(&wrapped, scalar, &[&left, &right]));
+            }
             "<<" => format!("(({ty})(({wide}){a} << {b}))"),
             _ if scalar.bits() >= 32 => format!("({a} {operator} {b})"),
             _ => format!("(({ty})({a} {operator} {b}))"),

@@ -13,17 +13,24 @@ template <class T> struct rs_Limits {
   static constexpr T max = (T)~min;
 };
 
+//> rs_narrow
+// A cast that may drop high bits.
+template <class T, class Wide> RS_INLINE T rs_narrow(Wide value) {
+  if constexpr (sizeof(T) == 2 && (Wide)0.5 == 0) return (T)rs_before_16_bits((u32)value);
+  else return (T)value;
+}
+
 //> rs_add_overflows
 template <class T> RS_INLINE bool rs_add_overflows(T a, T b) {
   typedef typename rs_Unsigned<T>::type U;
-  T sum = (T)((U)a + (U)b);
+  T sum = rs_narrow<T>((U)a + (U)b);
   return rs_Limits<T>::is_signed ? ((a ^ sum) & (b ^ sum)) < 0 : sum < a;
 }
 
 //> rs_sub_overflows
 template <class T> RS_INLINE bool rs_sub_overflows(T a, T b) {
   typedef typename rs_Unsigned<T>::type U;
-  T difference = (T)((U)a - (U)b);
+  T difference = rs_narrow<T>((U)a - (U)b);
   return rs_Limits<T>::is_signed ? ((a ^ b) & (a ^ difference)) < 0 : a < b;
 }
 
@@ -66,13 +73,13 @@ template <class T, class F> RS_INLINE T rs_clamped_cast(F x) {
 }
 
 //> rs_wrapping_add
-template <class T> RS_INLINE T rs_wrapping_add(T a, T b) { return (T)((typename rs_Unsigned<T>::type)a + b); }
+template <class T> RS_INLINE T rs_wrapping_add(T a, T b) { return rs_narrow<T>((typename rs_Unsigned<T>::type)a + b); }
 
 //> rs_wrapping_sub
-template <class T> RS_INLINE T rs_wrapping_sub(T a, T b) { return (T)((typename rs_Unsigned<T>::type)a - b); }
+template <class T> RS_INLINE T rs_wrapping_sub(T a, T b) { return rs_narrow<T>((typename rs_Unsigned<T>::type)a - b); }
 
 //> rs_wrapping_mul
-template <class T> RS_INLINE T rs_wrapping_mul(T a, T b) { return (T)((typename rs_Unsigned<T>::type)a * b); }
+template <class T> RS_INLINE T rs_wrapping_mul(T a, T b) { return rs_narrow<T>((typename rs_Unsigned<T>::type)a * b); }
 
 //> rs_wrapping_shl
 template <class T> RS_INLINE T rs_wrapping_shl(T x, u32 by) {

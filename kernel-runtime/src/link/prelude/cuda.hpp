@@ -24,6 +24,11 @@
 #define rs_exchange atomicExch
 #define rs_fence_system __threadfence_system
 
+//> rs_before_16_bits
+// NVRTC 13.0 turns a negation that is cut to 16 bits into `neg.s16`, and then assembles that as if
+// it could not wrap: -i16::MIN comes out as 32768. This hides the negation, and costs no instruction.
+RS_INLINE u32 rs_before_16_bits(u32 value) { asm("" : "+r"(value)); return value; }
+
 //> rs_mul_high_64
 #define rs_mul_high_64 __umul64hi
 

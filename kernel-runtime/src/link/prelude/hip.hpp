@@ -29,6 +29,9 @@ extern "C" __device__ __attribute__((const)) __SIZE_TYPE__ __ockl_get_num_groups
 #define rs_exchange(address, value) __atomic_exchange_n(address, value, __ATOMIC_RELAXED)
 #define rs_fence_system() __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "")
 
+//> rs_before_16_bits
+#define rs_before_16_bits(value) (value)
+
 //> rs_mul_high_64
 #define rs_mul_high_64(a, b) (u64)((unsigned __int128)(a) * (b) >> 64)
 
