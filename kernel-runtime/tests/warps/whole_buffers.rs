@@ -75,6 +75,14 @@ fn a_nan_is_the_minimum_only_of_nans() {
 }
 
 #[test]
+fn halves_are_numbers_too() {
+    let [one, two, three] = [1.0, 2.0, 3.0].map(kernel_runtime::f16::from_f32);
+    let input = device().upload(&[two, one]).unwrap();
+    assert_eq!(reductions(&input), [[three], [one], [two]]);
+    assert_eq!(scans(&input)[0], [two, three]);
+}
+
+#[test]
 fn a_scan_needs_an_output_of_the_same_length() {
     let (input, mut output) = (device().zeros::<i32>(5).unwrap(), device().zeros(4).unwrap());
     let error = device_wide::inclusive_scan(&input, &mut output).unwrap_err();
