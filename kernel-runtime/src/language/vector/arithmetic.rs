@@ -28,7 +28,7 @@ pub trait FloatLane: Copy {
 macro_rules! packed {
     ($prefix:literal $operation:literal $($more:literal)?) => {
         concat!(
-            "rs_bit_cast($0, ", $prefix, $operation, "(rs_bit_cast(u32, ($1)), rs_bit_cast(u32, ($2))",
+            "rs_transmute<$0>(", $prefix, $operation, "(rs_bit_cast(u32, ($1)), rs_bit_cast(u32, ($2))",
             $($more,)? "))"
         )
     };

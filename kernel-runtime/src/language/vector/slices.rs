@@ -33,6 +33,7 @@ pub trait AsVectors<'a, T: 'static>: Sized {
     /// Unless `N` divides the length, and the start is aligned to the size of a vector. The start
     /// of every buffer and of every shared array is.
     #[track_caller]
+    #[allow(clippy::wrong_self_convention, reason = "`Self` is a reference")]
     fn as_vectors<const N: usize>(self) -> &'a [Self::Item<Vector<T, N>>]
     where
         T: Lane<N>;

@@ -104,7 +104,7 @@ impl Signature {
             // It has no member to fill, and a launch sends no bytes for it.
         } else if is_over_aligned(types, &ty) {
             self.params.push(format!("Array<u64, sizeof({cpp}) / 8> {name}"));
-            self.prologue.push(format!("{place} = rs_bit_cast({cpp}, {name});"));
+            self.prologue.push(format!("{place} = rs_transmute<{cpp}>({name});"));
         } else {
             self.params.push(format!("{cpp} {name}"));
             self.prologue.push(format!("{place} = {name};"));

@@ -35,7 +35,16 @@ template <class T, usize N> struct Array { T at[N ? N : 1]; };
 #endif
 
 //> rs_bit_cast
+// NVRTC 12.0 lacks the built-in. So a type with a comma in it must go through `rs_transmute`.
+#if __has_builtin(__builtin_bit_cast)
 #define rs_bit_cast __builtin_bit_cast
+#else
+template <class To, class From> RS_INLINE To rs_copy_bits(From from) { To to; memcpy(&to, &from, sizeof to); return to; }
+#define rs_bit_cast(To, ...) rs_copy_bits<To>(__VA_ARGS__)
+#endif
+
+//> rs_transmute
+template <class To, class From> RS_INLINE To rs_transmute(From from) { return rs_bit_cast(To, from); }
 
 //> rs_Launch rs_FaultSink rs_FaultRecord
 // These mirror fault.rs.

@@ -91,7 +91,7 @@ pub fn align_of_val<T: ?Sized + MeasuredTwin>(_: &T) -> usize {
 
 // A GPU lays out other types than `Pod` ones in its own way.
 #[gpu_library]
-#[cpp("rs_bit_cast($0, $1)")]
+#[cpp("rs_transmute<$0>($1)")]
 #[describes(U)]
 pub unsafe fn mem_transmute<T: Pod, U: Pod + DeviceType>(value: T) -> U;
 

@@ -127,6 +127,6 @@ pub fn cast<T: Primitive, U: Primitive>(value: T) -> U;
 
 /// The same bits as another type, which must have the same size.
 #[gpu_library]
-#[cpp("rs_bit_cast($0, $1)")]
+#[cpp("rs_transmute<$0>($1)")]
 #[builds(U)]
 pub fn bit_cast<T, U: Shaped>(value: T) -> U;
