@@ -1,7 +1,7 @@
 //! A function's twin: the same signature, with a result that describes the function to the linker.
 
 use super::body::{self, Context};
-use super::names::private;
+use super::names::{is_capitalised, private};
 use super::{Errors, bounds, witness};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -206,6 +206,9 @@ fn remarks(attrs: &[Attribute]) -> TokenStream {
 fn check_signature(sig: &syn::Signature, errors: &mut Errors) {
     if let Some(token) = &sig.asyncness {
         errors.add(token, "GPU code cannot be `async`: make it a plain function");
+    }
+    if is_capitalised(&sig.ident) {
+        errors.add(&sig.ident, "GPU code takes a name with a capital for a constructor: start a function's in lower case");
     }
     body::reject_host_types(sig, errors);
 }

@@ -1,6 +1,12 @@
 //! The language of kernels, with rustc's build of each function as the oracle.
 // These tests write on purpose what lints advise against.
-#![allow(clippy::all, mixed_script_confusables, unused_labels, redundant_semicolons)]
+#![allow(
+    clippy::all,
+    mixed_script_confusables,
+    unused_labels,
+    redundant_semicolons,
+    unreachable_patterns
+)]
 
 #[macro_use]
 #[path = "../common/oracle.rs"]

@@ -78,7 +78,8 @@ fn guards_backtrack(seed: u64) -> u64 {
         _ => 9,
     };
     let overlapping = matches!(seed % 12, (5..) | (8..) if { tries += 100; false });
-    found * 10 + tries + overlapping as u64
+    let repeated = matches!(seed % 3, 1 | 0x1 if { tries += 1000; false });
+    found * 10 + tries + repeated as u64 + overlapping as u64
 }
 
 #[gpu_device]

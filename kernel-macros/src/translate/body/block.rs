@@ -47,6 +47,7 @@ impl Walker<'_> {
     ) -> Code {
         let outer_asides = std::mem::take(&mut self.asides);
         self.asides.append(&mut self.after_bindings);
+        self.reject_hiding_items(block);
         let Code { cpp, probe } = self.scoped(|this| {
             let tail_macro;
             let (stmts, last) = match block.stmts.split_last() {

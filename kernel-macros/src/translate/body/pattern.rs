@@ -93,6 +93,21 @@ pub(super) fn probe(pattern: &Pat, refutable: bool) -> TokenStream {
     pattern.into_token_stream()
 }
 
+/// Whether the cases are different literals or variants, so that at most one matches.
+fn are_exclusive(cases: &Punctuated<Pat, Token![|]>) -> bool {
+    let mut seen = std::collections::BTreeSet::new();
+    cases.iter().all(|case| {
+        let value = match case {
+            Pat::Lit(literal) => digits(&literal.lit),
+            Pat::Path(path) if !is_in_capitals(last(&path.path)) => {
+                Some(last(&path.path).to_string())
+            }
+            _ => None,
+        };
+        value.is_some_and(|value| seen.insert(value))
+    })
+}
+
 fn joined(operator: &str, neutral: &str, parts: impl IntoIterator<Item = String>) -> String {
     parts
         .into_iter()
@@ -254,8 +269,7 @@ impl Walker<'_> {
                     .iter()
                     .flat_map(|case| self.alternatives(case, place.clone(), failure));
                 let cases: Vec<_> = cases.collect();
-                let is_one_value = |case: &Pat| matches!(case, Pat::Lit(_) | Pat::Path(_));
-                let may_overlap = failure == Failure::Guarded && !or.cases.iter().all(is_one_value);
+                let may_overlap = failure == Failure::Guarded && !are_exclusive(&or.cases);
                 if may_overlap || cases.iter().any(|case| !case.bindings.is_empty()) {
                     return cases;
                 }

@@ -4,7 +4,7 @@ use super::{Code, Walker};
 use crate::translate::Errors;
 use crate::translate::names::{is_in_capitals, last, listed, plain_name};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Type};
+use syn::{Expr, Item, Stmt, Type, UseTree};
 
 const HEAP_TYPES: &str =
     "Vec String Box Rc Arc VecDeque HashMap HashSet BTreeMap BTreeSet BinaryHeap LinkedList";
@@ -31,6 +31,16 @@ fn allocates(owner: &syn::Ident, function: &syn::Ident, arguments: usize) -> boo
     let of_new = usize::from(listed("Box Rc Arc", owner));
     let is_standard = function == "new" && arguments == of_new || function == "with_capacity";
     listed(HEAP_TYPES, owner) && (is_standard || owner == "String")
+}
+
+fn imported<'a>(tree: &'a UseTree, names: &mut Vec<&'a syn::Ident>) {
+    match tree {
+        UseTree::Path(path) => imported(&path.tree, names),
+        UseTree::Name(syn::UseName { ident: name })
+        | UseTree::Rename(syn::UseRename { rename: name, .. }) => names.push(name),
+        UseTree::Group(group) => group.items.iter().for_each(|tree| imported(tree, names)),
+        UseTree::Glob(_) => {}
+    }
 }
 
 pub fn reject_host_types(sig: &syn::Signature, errors: &mut Errors) {
@@ -60,6 +70,28 @@ impl VisitMut for HostTypes<'_> {
 impl Walker<'_> {
     pub(super) fn check_type(&mut self, ty: &Type) {
         HostTypes(self.errors).visit_type_mut(&mut ty.clone());
+    }
+
+    /// An item is in scope from the top of its block, where it would hide a local from outside.
+    pub(super) fn reject_hiding_items(&mut self, block: &syn::Block) {
+        let mut names = Vec::new();
+        for stmt in &block.stmts {
+            match stmt {
+                Stmt::Item(Item::Fn(function)) => names.push(&function.sig.ident),
+                Stmt::Item(
+                    Item::Const(syn::ItemConst { ident, .. })
+                    | Item::Static(syn::ItemStatic { ident, .. }),
+                ) => names.push(ident),
+                Stmt::Item(Item::Use(import)) => imported(&import.tree, &mut names),
+                _ => {}
+            }
+        }
+        for name in names.into_iter().filter(|name| !self.scope.candidates(name).is_empty()) {
+            self.errors.add(
+                name,
+                "in GPU code, an item cannot hide a local of an outer block: rename one of them",
+            );
+        }
     }
 
     pub(super) fn unsupported(&mut self, expr: &Expr) -> Code {

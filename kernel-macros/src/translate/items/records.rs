@@ -3,7 +3,7 @@
 use super::layout::{device_value, element, offsets};
 use crate::syntax::mentions;
 use crate::translate::Errors;
-use crate::translate::names::{last, private};
+use crate::translate::names::{is_capitalised, last, private};
 use crate::translate::twin::allow_lints;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -119,6 +119,14 @@ impl Variant<'_> {
 
 pub fn impls(item: &Item, origin: Origin, errors: &mut Errors) -> TokenStream {
     let Some(record) = Record::new(item) else { return TokenStream::new() };
+    for variant in
+        record.variants.iter().filter(|variant| record.is_enum && !is_capitalised(variant.name))
+    {
+        errors.add(
+            variant.name,
+            "GPU code takes a name without a capital for a function: start a variant's with one",
+        );
+    }
     if let Some(packed) = record.find("repr", |entry| entry == "packed") {
         errors.add(
             packed,

@@ -61,6 +61,9 @@ impl<T: Fn(A) -> R, A, R: Shaped, F> ConstructorConstant<A, R> for &Constant<T, 
             // Its type is named by its path. A name that is no variant's is an error at the call.
             let mut path = std::any::type_name::<T>().rsplit("::");
             let variant = path.find(|name| !name.starts_with('{')).unwrap_or_default();
+            if !variant.starts_with(char::is_uppercase) {
+                return name::<T>(facts);
+            }
             facts.learn(name::<T>, Fact::Constructor(result, variant))
         })
     }
