@@ -130,11 +130,12 @@ impl<'a> Job<'a> {
         self.error.get().is_some() || checked::is_on() && checked::has_found()
     }
 
-    /// Keeps the earliest in grid order, so that the report does not depend on scheduling.
+    /// Keeps the earliest block's, so that the report does not depend on scheduling. A block runs
+    /// in a fixed order, and its first panic may be the cause of the others.
     pub fn record(&self, panic: KernelPanic) {
         checked::note_panic();
         self.panics.fetch_add(1, Relaxed);
-        let order = |panic: &KernelPanic| [panic.block, panic.thread].map(|[x, y, z]| [z, y, x]);
+        let order = |panic: &KernelPanic| [panic.block[2], panic.block[1], panic.block[0]];
         let mut first = lock(&self.first_panic);
         if first.as_ref().is_none_or(|first| order(&panic) < order(first)) {
             *first = Some(panic);
