@@ -7,7 +7,8 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Lifetime, Member, Type};
 
-const VIEWS: &[&str] = &["View2", "View3", "ViewMut2", "ViewMut3"];
+/// The types of the runtime that hold a slice, and whose lifetime may be elided.
+const VIEWS: &[&str] = &["View2", "View3", "ViewMut2", "ViewMut3", "OwnedChunks"];
 
 #[derive(Clone)]
 pub enum Passing {

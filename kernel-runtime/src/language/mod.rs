@@ -3,8 +3,10 @@
 mod atomic;
 pub mod block;
 mod cell;
+mod chunks;
 mod half;
 mod library;
+pub mod matrix;
 mod number;
 mod position;
 mod special;
@@ -16,6 +18,7 @@ pub mod warp;
 
 pub use atomic::{Atomic, AtomicInteger, AtomicNumber, fence_block, fence_device, fence_system};
 pub use cell::{DeviceCell, Element, ReadSlice};
+pub use chunks::{OwnedChunks, OwnedChunksIter};
 pub use half::HalfFunctions;
 pub use number::Number;
 pub use position::{

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod block;
+mod chunks;
 mod dynamic;
 mod geometry;
 pub mod lent;

@@ -8,6 +8,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod chunks;
 mod dynamic;
 mod elements;
 mod optional;
@@ -28,7 +29,9 @@ fn zeros<T: Element>(len: usize) -> Buffer<T> {
 #[test]
 #[ignore = "needs NVRTC and hipRTC"]
 fn generic_kernels_compile() {
-    let kernels = [values::instances(), structs::instances(), views::instances()].concat();
+    let kernels =
+        [values::instances(), structs::instances(), views::instances(), chunks::instances()]
+            .concat();
     common::assert_compile(kernels.clone(), common::NVIDIA);
     common::assert_compile(kernels, common::AMD);
 }

@@ -15,6 +15,18 @@ pub fn unchecked_device() -> Device {
     if is_checked { Device::select(&[Backend::Cpu]).expect("the CPU") } else { device() }
 }
 
+/// The best device at each of its widths. Only the CPU has two.
+pub fn devices() -> Vec<Device> {
+    widths_of(&device())
+}
+
+pub fn widths_of(device: &Device) -> Vec<Device> {
+    let devices = [32, 64].map(|width| device.with_warp_size(width));
+    let devices: Vec<_> = devices.into_iter().flatten().collect();
+    assert!(!devices.is_empty());
+    devices
+}
+
 /// The error that a launch gives, at once or at the next synchronisation.
 #[track_caller]
 pub fn failure(launched: Result<()>) -> Error {

@@ -10,21 +10,9 @@ mod shuffles;
 mod spinning;
 mod whole_buffers;
 
-use kernel_runtime::Device;
+use common::{devices, widths_of};
 
 kernel_emulator::also_on_emulator!();
-
-/// The best device at each of its widths. Only the CPU has two.
-fn devices() -> Vec<Device> {
-    widths_of(&common::device())
-}
-
-fn widths_of(device: &Device) -> Vec<Device> {
-    let devices = [32, 64].map(|width| device.with_warp_size(width));
-    let devices: Vec<_> = devices.into_iter().flatten().collect();
-    assert!(!devices.is_empty());
-    devices
-}
 
 /// Blocks of one, two and three dimensions, whole and with a partial last warp.
 const BLOCKS: [(usize, usize, usize); 4] = [(128, 1, 1), (77, 1, 1), (10, 7, 1), (3, 5, 7)];

@@ -24,6 +24,7 @@ const COMMON: &[&str] = &[
     include_str!("memory.hpp"),
     include_str!("tuning.hpp"),
     include_str!("block.hpp"),
+    include_str!("matrix.hpp"),
 ];
 
 const CUDA_FILES: &[&str] = &[

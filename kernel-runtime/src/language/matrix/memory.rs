@@ -1,0 +1,208 @@
+//! Loads and stores of whole fragments.
+
+use super::TILE;
+use super::checks::{check_lanes, check_rows};
+use super::fragment::{Accumulator, Fragment, zeroed};
+use super::tile::{Operand, SLOTS, Sums, Tile, lane, position};
+use crate::{DeviceCell, Element};
+use kernel_macros::gpu_library;
+
+/// An element of a slice that a fragment can be loaded from: a `T`, or its cell.
+#[gpu_library(real)]
+#[diagnostic::on_unimplemented(
+    message = "a fragment of `{T}` cannot be loaded from a slice of `{Self}`",
+    note = "use `from_fn` to convert each element"
+)]
+pub trait Holds<T>: Sized {
+    #[track_caller]
+    fn held(&self) -> T;
+}
+
+#[gpu_library(real)]
+impl<T: Element> Holds<T> for T {
+    #[inline]
+    fn held(&self) -> T {
+        *self
+    }
+}
+
+#[gpu_library(real)]
+impl<T: Element> Holds<T> for DeviceCell<T> {
+    #[inline]
+    fn held(&self) -> T {
+        self.get()
+    }
+}
+
+#[gpu_library(real)]
+impl<K: Operand, const R: usize, const C: usize> Fragment<K, R, C> {
+    /// Loads the matrix whose element `(row, column)` is `from[start + row * stride + column]`.
+    ///
+    /// `from` is an input, an output or shared memory. The last is the fastest.
+    ///
+    /// # Panics
+    /// If it is not all inside `from`, if a row does not start at a multiple of 16 bytes, or if any
+    /// of the 32 threads is absent.
+    #[inline(always)]
+    #[track_caller]
+    pub fn load<E: Holds<K::Element>>(from: &[E], start: usize, stride: usize) -> Self {
+        Self::load_as::<E, false>(from, start, stride)
+    }
+
+    /// Loads the matrix whose element `(row, column)` is `from[start + column * stride + row]`.
+    ///
+    /// # Panics
+    /// As [`load`](Self::load) does.
+    #[inline(always)]
+    #[track_caller]
+    pub fn load_transposed<E: Holds<K::Element>>(from: &[E], start: usize, stride: usize) -> Self {
+        Self::load_as::<E, true>(from, start, stride)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn load_as<E: Holds<K::Element>, const IS_TRANSPOSED: bool>(
+        from: &[E],
+        start: usize,
+        stride: usize,
+    ) -> Self {
+        let (rows, columns) = swap_if(IS_TRANSPOSED, R * TILE, C * TILE);
+        check_rows(from, start, stride, rows, columns);
+        check_lanes();
+        if !loads_in_hardware(from) {
+            // SAFETY: the rows were checked.
+            return unsafe { read(from, start, stride, IS_TRANSPOSED) };
+        }
+        // Each eight lanes point to the lines of one quarter of a tile.
+        let lane = lane();
+        let (top, left) = swap_if(IS_TRANSPOSED, lane / 8 % 2 * 8, lane / 16 * 8);
+        let own = index(start, stride, top + lane % 8, left);
+        let mut fragment = Self::fill(zeroed());
+        #[unroll]
+        for down in 0..R {
+            #[unroll]
+            for across in 0..C {
+                let (row, column) = swap_if(IS_TRANSPOSED, down * TILE, across * TILE);
+                let (at, flips) =
+                    (index(own, stride, row, column), IS_TRANSPOSED != K::PAIRS_ARE_UPRIGHT);
+                // SAFETY: the line is aligned and in the rows that were checked, and all lanes are here.
+                fragment.tiles[down][across] = K::from_words(unsafe { load_tile(from, at, flips) });
+            }
+        }
+        fragment
+    }
+}
+
+#[gpu_library(real)]
+impl<const M: usize, const N: usize> Accumulator<M, N> {
+    /// Loads the matrix whose element `(row, column)` is `from[start + row * stride + column]`.
+    ///
+    /// # Panics
+    /// If it is not all inside `from`, or a row does not start at a multiple of 16 bytes.
+    #[inline]
+    #[track_caller]
+    pub fn load_sums<E: Holds<f32>>(from: &[E], start: usize, stride: usize) -> Self {
+        check_rows(from, start, stride, M * TILE, N * TILE);
+        // SAFETY: the rows were checked.
+        unsafe { read(from, start, stride, false) }
+    }
+
+    /// Writes this thread's elements to `to[start + row * stride + column]`.
+    ///
+    /// # Panics
+    /// If it is not all inside `to`, or a row does not start at a multiple of 16 bytes.
+    #[inline]
+    #[track_caller]
+    pub fn store(&self, to: &[DeviceCell<f32>], start: usize, stride: usize) {
+        check_rows(to, start, stride, M * TILE, N * TILE);
+        let lane = lane();
+        #[unroll]
+        for down in 0..M {
+            #[unroll]
+            for across in 0..N {
+                let corner = index(start, stride, down * TILE, across * TILE);
+                let sums = self.tiles[down][across].0;
+                #[unroll]
+                for pair in 0..SLOTS / 2 {
+                    let (row, column) = position::<Sums>(lane, 2 * pair);
+                    let at = index(corner, stride, row, column);
+                    // SAFETY: the pair is at an even column of the rows that were checked.
+                    unsafe { store_pair(to, at, sums[2 * pair], sums[2 * pair + 1]) };
+                }
+            }
+        }
+    }
+}
+
+/// Each lane reads its own elements. A closure would hide the user's line from the race checker.
+///
+/// # Safety
+/// The rows are inside `from`.
+#[gpu_library(real)]
+#[inline]
+#[track_caller]
+unsafe fn read<K: Tile, E: Holds<K::Element>, const R: usize, const C: usize>(
+    from: &[E],
+    start: usize,
+    stride: usize,
+    is_transposed: bool,
+) -> Fragment<K, R, C> {
+    let (lane, mut fragment) = (lane(), Fragment::fill(zeroed()));
+    #[unroll]
+    for tile in 0..R * C {
+        let (down, across, mut slots) = (tile / C, tile % C, [zeroed(); SLOTS]);
+        #[unroll]
+        for slot in 0..SLOTS {
+            let (row, column) = position::<K>(lane, slot);
+            let (row, column) = swap_if(is_transposed, down * TILE + row, across * TILE + column);
+            // SAFETY: the element is in the rows.
+            slots[slot] = unsafe { from.get_unchecked(index(start, stride, row, column)) }.held();
+        }
+        fragment.tiles[down][across] = K::pack(slots);
+    }
+    fragment
+}
+
+#[gpu_library(real)]
+#[inline]
+fn swap_if(swaps: bool, first: usize, second: usize) -> (usize, usize) {
+    if swaps { (second, first) } else { (first, second) }
+}
+
+/// It cannot overflow inside rows that were checked, so a GPU does not check.
+#[gpu_library(real)]
+#[inline]
+#[cpp("($1 + $3 * $2 + $4)")]
+fn index(start: usize, stride: usize, row: usize, column: usize) -> usize {
+    start + row * stride + column
+}
+
+#[gpu_library(real)]
+#[inline]
+#[cpp("rs_loads_tiles_from($1.ptr)")]
+fn loads_in_hardware<E>(_from: &[E]) -> bool {
+    false
+}
+
+/// `ldmatrix`, which `flips` each quarter about its diagonal if asked.
+///
+/// # Safety
+/// [`loads_in_hardware`] holds, 16 aligned bytes lie at `at`, and all lanes are here.
+#[gpu_library(real)]
+#[inline]
+#[cpp_ordered("rs_load_tile<$0>($1.ptr + $2, $3)")]
+#[builds([u32; 4])]
+unsafe fn load_tile<E>(_from: &[E], _at: usize, _flips: bool) -> [u32; 4] {
+    unreachable!("the CPU has no tensor cores")
+}
+
+/// # Safety
+/// Both cells are inside the slice, and the first is aligned to 8 bytes.
+#[gpu_library(real)]
+#[inline]
+#[track_caller]
+#[cpp_ordered("rs_store_pair($1.ptr + $2, $3, $4)")]
+unsafe fn store_pair(to: &[DeviceCell<f32>], at: usize, first: f32, second: f32) {
+    to[at].set(first);
+    to[at + 1].set(second);
+}
