@@ -1,12 +1,21 @@
 //! Every example's kernels compile with NVRTC and hipRTC.
 #![allow(dead_code, reason = "the examples are here for their kernels")]
+#![allow(clippy::duplicate_mod, reason = "each example is a program, with its own `support`")]
 
+#[path = "../histogram.rs"]
+mod histogram;
 #[path = "../mandelbrot.rs"]
 mod mandelbrot;
 #[path = "../path_tracer/main.rs"]
 mod path_tracer;
 #[path = "../saxpy.rs"]
 mod saxpy;
+#[path = "../tensor_matmul.rs"]
+mod tensor_matmul;
+#[path = "../tiled_matmul.rs"]
+mod tiled_matmul;
+#[path = "../transpose.rs"]
+mod transpose;
 
 use kernel_runtime::kernels;
 
