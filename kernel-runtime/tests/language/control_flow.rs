@@ -101,6 +101,19 @@ fn never_returns(seed: u64) -> u64 {
 }
 
 #[gpu_device]
+fn is_large(value: u64) -> bool {
+    assert!(value != 9);
+    value > 3
+}
+
+#[gpu_device]
+fn jumps_after_calls_that_may_panic(seed: u64) -> u64 {
+    let _ = is_large(seed) || return 4;
+    let _ = is_large(seed / 4) && return seed;
+    9
+}
+
+#[gpu_device]
 fn half_of(value: u64) -> Option<u64> {
     if value % 2 == 0 { Some(value / 2) } else { None }
 }
@@ -144,5 +157,5 @@ fn loop_bounds_are_read_once(seed: u64) -> u64 {
 
 agrees_with_rustc!(control_flow:
     labelled_loops, values_from_loops_and_blocks, jumps_inside_operands, deferred_initialisation,
-    never_returns, question_marks, conditions_that_bind, loop_bounds_are_read_once,
+    never_returns, jumps_after_calls_that_may_panic, question_marks, conditions_that_bind, loop_bounds_are_read_once,
 );

@@ -57,3 +57,14 @@ impl Weight for Crate {
         4.0
     }
 }
+
+#[gpu_device]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Corner(u32, u32);
+
+// Nor may it call `Ord::max` in place of this.
+impl Corner {
+    fn max(self, other: Self) -> Self {
+        Self(self.0.max(other.0), self.1.max(other.1))
+    }
+}

@@ -36,7 +36,8 @@ pub fn expand(mut block: ItemImpl, setting: &Setting, errors: &mut Errors) -> To
         // It has nothing that a GPU calls.
     } else if twin_trait(&path).is_some() {
         let twin_impl = twin_impl(&mut block, setting, errors);
-        return quote!(#block #twin_impl);
+        let check = super::hiding::check_impl(&block, is_generic(&block));
+        return quote!(#block #twin_impl #check);
     } else {
         let (twins, marker) = (twins(&mut block, setting, errors), marker_method());
         // The twins are the trait's own methods, so they can have no bounds that the impl lacks.
@@ -47,7 +48,7 @@ pub fn expand(mut block: ItemImpl, setting: &Setting, errors: &mut Errors) -> To
             }
         }
         block.items.push(ImplItem::Verbatim(quote!(#twins #marker {})));
-        let check = super::hiding::check(&block, is_generic(&block));
+        let check = super::hiding::check_impl(&block, is_generic(&block));
         return quote!(#block #check);
     }
     block.into_token_stream()

@@ -57,9 +57,13 @@ impl Output {
         }
     }
 
-    /// Takes the last line back, if it starts with `prefix`.
-    pub fn retract(&mut self, prefix: &str) {
-        self.lines.pop_if(|(_, line)| matches!(line, Line::Text(text) if text.starts_with(prefix)));
+    /// Takes the last line back, if it starts with `prefix` and came after the mark `since`. Others
+    /// may hold marks up to that one.
+    pub fn retract(&mut self, since: usize, prefix: &str) {
+        if self.mark() > since {
+            self.lines
+                .pop_if(|(_, line)| matches!(line, Line::Text(text) if text.starts_with(prefix)));
+        }
     }
 
     /// A variable with no declaration yet. Temporaries have no name of their own.

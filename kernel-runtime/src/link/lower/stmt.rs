@@ -53,12 +53,13 @@ impl Body<'_> {
                 goes_on(falls_through || is_reached)?;
             }
             Stmt::Return(value) => {
+                let start = self.out.mark();
                 let value = self.expr(value)?;
                 let value = self.coerce(value, &self.result.clone())?;
                 self.returns = true;
                 // A plain variable can be returned after a panic too, which saves NVRTC a merge.
                 if value.bare().chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
-                    self.out.retract("if (panic.site) return");
+                    self.out.retract(start, "if (panic.site) return");
                 }
                 match value.ty {
                     Type::Unit | Type::Never => self.jump("return;")?,
