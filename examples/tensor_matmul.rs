@@ -6,7 +6,7 @@
 mod support;
 
 use kernel_runtime::matrix::{Accumulator, FragmentA, FragmentB, LANES, TILE};
-use kernel_runtime::matrix::{commit_copies, copy_async, wait_for_copies};
+use kernel_runtime::matrix::{commit_copies, copy_rows_async, wait_for_copies};
 use kernel_runtime::prelude::*;
 use support::{Outcome, Sizes};
 
@@ -35,13 +35,12 @@ fn copy_slab<const ROWS: usize, const COLUMNS: usize>(
     stride: usize,
 ) {
     let (me, across) = (thread_idx().x % THREADS, COLUMNS / VECTOR);
-    let (rows_at_once, column) = (THREADS / across, me % across * VECTOR);
-    #[unroll]
-    for pass in 0..ROWS / rows_at_once {
-        let row = pass * rows_at_once + me / across;
-        let to_index = to_start + row * (COLUMNS + VECTOR) + column;
-        copy_async(to, to_index, from, from_start + row * stride + column);
-    }
+    let (row, column, rows_at_once) = (me / across, me % across * VECTOR, THREADS / across);
+    copy_rows_async(
+        ROWS / rows_at_once,
+        (to, to_start + row * (COLUMNS + VECTOR) + column, rows_at_once * (COLUMNS + VECTOR)),
+        (from, from_start + row * stride + column, rows_at_once * stride),
+    );
 }
 
 /// `side` is a multiple of `BLOCK`.

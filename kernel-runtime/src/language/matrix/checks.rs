@@ -7,6 +7,14 @@ use kernel_macros::gpu_library;
 /// The bytes that `ldmatrix` and `cp.async` move for one lane, and the alignment that they need.
 pub const VECTOR: usize = 16;
 
+/// Whether all lanes are here, and vote `true`.
+#[gpu_library(real)]
+#[inline(always)]
+#[track_caller]
+pub fn all_lanes(vote: bool) -> bool {
+    warp::part(LANES).ballot(vote) as u32 == u32::MAX
+}
+
 /// A lane that fails another check leaves, so this one must come after all the others.
 #[gpu_library(real)]
 #[inline(always)]
@@ -21,30 +29,65 @@ pub fn check_lanes() {
     );
 }
 
-/// Checks `rows` rows of `columns` elements, which start at `start` and lie `stride` apart.
-#[gpu_library(real)]
-#[inline]
-#[track_caller]
-pub fn check_rows<E>(memory: &[E], start: usize, stride: usize, rows: usize, columns: usize) {
-    let span = stride.wrapping_mul(rows.saturating_sub(1)).wrapping_add(columns);
-    // The size is a constant, so this division costs nothing.
-    let (len, widest) = (memory.len(), (usize::MAX - columns) / rows.max(1));
-    assert!(
-        stride <= widest && span <= len && start <= len.wrapping_sub(span),
-        "out of bounds: {rows} × {columns} elements from index {start} with a stride of {stride} \
-         do not fit in a slice of {len}"
-    );
-    assert!(
-        is_aligned(memory, start) && stride.wrapping_mul(size_of::<E>()) % VECTOR == 0,
-        "misaligned: each row must start at a multiple of 16 bytes, but those from index {start} \
-         with a stride of {stride} do not"
-    );
+/// `count` rows of `len` elements in a slice, which start at `start` and lie `stride` apart.
+#[gpu_library]
+#[derive(Clone, Copy)]
+pub struct Rows {
+    pub start: usize,
+    pub stride: usize,
+    pub count: usize,
+    pub len: usize,
 }
 
-/// Whether the element at `index` starts a vector.
+#[gpu_library(real)]
+impl Rows {
+    /// It cannot overflow inside rows that were checked.
+    #[inline]
+    pub fn index(self, row: usize, column: usize) -> usize {
+        self.start.wrapping_add(row.wrapping_mul(self.stride)).wrapping_add(column)
+    }
+
+    /// Whether [`check`](Self::check) passes. It has no branch, so that several tests can share one.
+    #[inline]
+    pub fn suit<E>(self, memory: &[E]) -> bool {
+        self.fit(memory.len()) & self.are_aligned(memory)
+    }
+
+    #[inline]
+    #[track_caller]
+    pub fn check<E>(self, memory: &[E]) {
+        let (Self { start, stride, count, len }, room) = (self, memory.len());
+        assert!(
+            self.fit(room),
+            "out of bounds: {count} × {len} elements from index {start} with a stride of {stride} \
+             do not fit in a slice of {room}"
+        );
+        assert!(
+            self.are_aligned(memory),
+            "misaligned: each row must start at a multiple of 16 bytes, but those from index \
+             {start} with a stride of {stride} do not"
+        );
+    }
+
+    #[inline]
+    fn fit(self, room: usize) -> bool {
+        let span = self.stride.wrapping_mul(self.count.saturating_sub(1)).wrapping_add(self.len);
+        // Where the size is a constant, this division costs nothing.
+        let widest = (usize::MAX - self.len) / self.count.max(1);
+        (self.stride <= widest) & (span <= room) & (self.start <= room.wrapping_sub(span))
+    }
+
+    #[inline]
+    fn are_aligned<E>(self, memory: &[E]) -> bool {
+        let first = address(memory).wrapping_add(self.start.wrapping_mul(size_of::<E>()));
+        (first | self.stride.wrapping_mul(size_of::<E>())) & (VECTOR - 1) == 0
+    }
+}
+
+/// Only its lowest bits are right.
 #[gpu_library(real)]
 #[inline]
-#[cpp("(((u32)(usize)$1.ptr + (u32)$2 * (u32)sizeof(*$1.ptr)) % 16 == 0)")]
-pub fn is_aligned<E>(memory: &[E], index: usize) -> bool {
-    memory.as_ptr().wrapping_add(index).addr().is_multiple_of(VECTOR)
+#[cpp("rs_low_address($1.ptr)")]
+fn address<E>(memory: &[E]) -> usize {
+    memory.as_ptr().addr()
 }

@@ -1,6 +1,6 @@
 //! Copies to shared memory that run while the thread goes on.
 
-use super::checks::{VECTOR, is_aligned};
+use super::checks::{Rows, VECTOR};
 use crate::{DeviceCell, Element};
 use kernel_macros::gpu_library;
 
@@ -44,11 +44,36 @@ pub fn copy_async<T: Element>(
     from: &[T],
     from_index: usize,
 ) {
-    let count = const { elements_in_vector(size_of::<T>()) };
-    check_vector(to, to_index, count);
-    check_vector(from, from_index, count);
-    // SAFETY: both were just checked.
-    unsafe { copy_vector(to, to_index, from, from_index) };
+    copy_rows_async(1, (to, to_index, 0), (from, from_index, 0));
+}
+
+/// As [`copy_async`], for 16 bytes of each of `count` rows, with one check for all of them.
+///
+/// Each side is `(slice, start, stride)`, so its row `n` starts at `slice[start + n * stride]`.
+///
+/// # Panics
+/// If any row is out of bounds, or does not start at a multiple of 16 bytes.
+#[gpu_library(real)]
+#[inline]
+#[track_caller]
+pub fn copy_rows_async<T: Element>(
+    count: usize,
+    to: (&[DeviceCell<T>], usize, usize),
+    from: (&[T], usize, usize),
+) {
+    let len = const { elements_in_vector(size_of::<T>()) };
+    let (to, to_rows) = (to.0, Rows { start: to.1, stride: to.2, count, len });
+    let (from, from_rows) = (from.0, Rows { start: from.1, stride: from.2, count, len });
+    if !(to_rows.suit(to) & from_rows.suit(from)) {
+        to_rows.check(to);
+        from_rows.check(from);
+        unreachable!();
+    }
+    #[unroll]
+    for row in 0..count {
+        // SAFETY: both rows were just checked.
+        unsafe { copy_vector(to, to_rows.index(row, 0), from, from_rows.index(row, 0)) };
+    }
 }
 
 /// Closes a group of the copies that this thread has started since its last group.
@@ -73,18 +98,6 @@ fn wait_for_all_but<const PENDING: usize>(_groups: [u8; PENDING]) {}
 const fn elements_in_vector(size: usize) -> usize {
     assert!(VECTOR.is_multiple_of(size), "`copy_async` takes elements of 1, 2, 4, 8 or 16 bytes");
     VECTOR / size
-}
-
-#[gpu_library(real)]
-#[inline]
-#[track_caller]
-fn check_vector<E>(memory: &[E], index: usize, count: usize) {
-    let len = memory.len();
-    assert!(
-        (index < len.saturating_sub(count - 1)) & is_aligned(memory, index),
-        "cannot copy {count} elements at index {index} of a slice of {len}: they must be inside \
-         it, and start at a multiple of 16 bytes"
-    );
 }
 
 /// # Safety

@@ -1,7 +1,7 @@
 //! Loads and stores of whole fragments.
 
 use super::TILE;
-use super::checks::{check_lanes, check_rows};
+use super::checks::{Rows, all_lanes, check_lanes};
 use super::fragment::{Accumulator, Fragment, zeroed};
 use super::tile::{Operand, SLOTS, Sums, Tile, lane, position};
 use crate::{DeviceCell, Element};
@@ -66,25 +66,28 @@ impl<K: Operand, const R: usize, const C: usize> Fragment<K, R, C> {
         start: usize,
         stride: usize,
     ) -> Self {
-        let (rows, columns) = swap_if(IS_TRANSPOSED, R * TILE, C * TILE);
-        check_rows(from, start, stride, rows, columns);
-        check_lanes();
+        let (count, len) = swap_if(IS_TRANSPOSED, R * TILE, C * TILE);
+        let rows = Rows { start, stride, count, len };
+        if !all_lanes(rows.suit(from)) {
+            rows.check(from);
+            check_lanes();
+            panic!("the 32 threads of a matrix fragment must all come to the same load");
+        }
         if !loads_in_hardware(from) {
             // SAFETY: the rows were checked.
-            return unsafe { read(from, start, stride, IS_TRANSPOSED) };
+            return unsafe { read(from, rows, IS_TRANSPOSED) };
         }
         // Each eight lanes point to the lines of one quarter of a tile.
         let lane = lane();
         let (top, left) = swap_if(IS_TRANSPOSED, lane / 8 % 2 * 8, lane / 16 * 8);
-        let own = index(start, stride, top + lane % 8, left);
+        let own = Rows { start: rows.index(top + lane % 8, left), ..rows };
         let mut fragment = Self::fill(zeroed());
         #[unroll]
         for down in 0..R {
             #[unroll]
             for across in 0..C {
                 let (row, column) = swap_if(IS_TRANSPOSED, down * TILE, across * TILE);
-                let (at, flips) =
-                    (index(own, stride, row, column), IS_TRANSPOSED != K::PAIRS_ARE_UPRIGHT);
+                let (at, flips) = (own.index(row, column), IS_TRANSPOSED != K::PAIRS_ARE_UPRIGHT);
                 // SAFETY: the line is aligned and in the rows that were checked, and all lanes are here.
                 fragment.tiles[down][across] = K::from_words(unsafe { load_tile(from, at, flips) });
             }
@@ -102,9 +105,10 @@ impl<const M: usize, const N: usize> Accumulator<M, N> {
     #[inline]
     #[track_caller]
     pub fn load_sums<E: Holds<f32>>(from: &[E], start: usize, stride: usize) -> Self {
-        check_rows(from, start, stride, M * TILE, N * TILE);
+        let rows = Rows { start, stride, count: M * TILE, len: N * TILE };
+        rows.check(from);
         // SAFETY: the rows were checked.
-        unsafe { read(from, start, stride, false) }
+        unsafe { read(from, rows, false) }
     }
 
     /// Writes this thread's elements to `to[start + row * stride + column]`.
@@ -114,18 +118,18 @@ impl<const M: usize, const N: usize> Accumulator<M, N> {
     #[inline]
     #[track_caller]
     pub fn store(&self, to: &[DeviceCell<f32>], start: usize, stride: usize) {
-        check_rows(to, start, stride, M * TILE, N * TILE);
+        let rows = Rows { start, stride, count: M * TILE, len: N * TILE };
+        rows.check(to);
         let lane = lane();
         #[unroll]
         for down in 0..M {
             #[unroll]
             for across in 0..N {
-                let corner = index(start, stride, down * TILE, across * TILE);
                 let sums = self.tiles[down][across].0;
                 #[unroll]
                 for pair in 0..SLOTS / 2 {
                     let (row, column) = position::<Sums>(lane, 2 * pair);
-                    let at = index(corner, stride, row, column);
+                    let at = rows.index(down * TILE + row, across * TILE + column);
                     // SAFETY: the pair is at an even column of the rows that were checked.
                     unsafe { store_pair(to, at, sums[2 * pair], sums[2 * pair + 1]) };
                 }
@@ -143,8 +147,7 @@ impl<const M: usize, const N: usize> Accumulator<M, N> {
 #[track_caller]
 unsafe fn read<K: Tile, E: Holds<K::Element>, const R: usize, const C: usize>(
     from: &[E],
-    start: usize,
-    stride: usize,
+    rows: Rows,
     is_transposed: bool,
 ) -> Fragment<K, R, C> {
     let (lane, mut fragment) = (lane(), Fragment::fill(zeroed()));
@@ -156,7 +159,7 @@ unsafe fn read<K: Tile, E: Holds<K::Element>, const R: usize, const C: usize>(
             let (row, column) = position::<K>(lane, slot);
             let (row, column) = swap_if(is_transposed, down * TILE + row, across * TILE + column);
             // SAFETY: the element is in the rows.
-            slots[slot] = unsafe { from.get_unchecked(index(start, stride, row, column)) }.held();
+            slots[slot] = unsafe { from.get_unchecked(rows.index(row, column)) }.held();
         }
         fragment.tiles[down][across] = K::pack(slots);
     }
@@ -167,14 +170,6 @@ unsafe fn read<K: Tile, E: Holds<K::Element>, const R: usize, const C: usize>(
 #[inline]
 fn swap_if(swaps: bool, first: usize, second: usize) -> (usize, usize) {
     if swaps { (second, first) } else { (first, second) }
-}
-
-/// It cannot overflow inside rows that were checked, so a GPU does not check.
-#[gpu_library(real)]
-#[inline]
-#[cpp("($1 + $3 * $2 + $4)")]
-fn index(start: usize, stride: usize, row: usize, column: usize) -> usize {
-    start + row * stride + column
 }
 
 #[gpu_library(real)]

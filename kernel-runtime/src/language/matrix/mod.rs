@@ -33,7 +33,7 @@ mod memory;
 mod product;
 mod tile;
 
-pub use copy::{commit_copies, copy_async, wait_for_copies};
+pub use copy::{commit_copies, copy_async, copy_rows_async, wait_for_copies};
 pub use fragment::{Accumulator, Fragment, FragmentA, FragmentB};
 pub use tile::MatrixElement;
 

@@ -9,6 +9,14 @@ RS_INLINE void rs_copy_vector(void* to, const void* from) {
   rs_copy_bytes(__builtin_assume_aligned(to, 16), __builtin_assume_aligned(from, 16), 16);
 }
 
+//> rs_low_address
+// NVRTC knows the alignment of shared memory only by its own kind of address.
+#if rs_has_tensor_cores
+RS_INLINE usize rs_low_address(const void* at) { return __isShared(at) ? __cvta_generic_to_shared(at) : (usize)at; }
+#else
+#define rs_low_address(at) ((usize)(at))
+#endif
+
 //> rs_loads_tiles_from rs_load_tile
 #if rs_has_tensor_cores
 #define rs_loads_tiles_from(pointer) ((bool)__isShared(pointer))
