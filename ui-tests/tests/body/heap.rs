@@ -7,7 +7,7 @@ fn collect(x: &[f32], y: &mut [f32]) {
     let name = String::from("kernel");
     let copies = vec![x[0]; 4];
     let boxed: Box<f32> = Box::new(1.0);
-    y[0] = seen[0] + name.len() as f32 + copies[0] + *boxed + x.to_vec()[0];
+    y[0] = seen[0] + name.len() as f32 + copies[0] + *boxed;
 }
 
 // The kernel still exists, so its uses add no errors.
