@@ -44,6 +44,7 @@ pub fn kernel_body(kernel: &syn::ItemFn) -> KernelBody {
 
 /// Adds to a kernel's bounds the twins that its body needs.
 pub fn add_twin_bounds(generics: &mut syn::Generics) {
+    items::add_implied_bounds(generics);
     bounds::add_to_generics(generics);
 }
 

@@ -206,3 +206,30 @@ fn users_iterators(seed: u64) -> u64 {
 }
 
 agrees_with_rustc!(generics: traits, const_generics, method_resolution, users_iterators);
+
+#[gpu_device]
+fn through_shared_memory<T: bytemuck::Pod>(cells: &[DeviceCell<T>]) -> T {
+    let mut staged = shared!([T; 2]);
+    staged[1] = cells[0];
+    staged[1]
+}
+
+#[gpu_device]
+fn from_first_lane<T: Copy>(value: T) -> T {
+    warp::shuffle(value, 0)
+}
+
+#[gpu_kernel]
+fn spread<T>(values: &mut [T])
+where
+    T: bytemuck::Pod,
+{
+    values[1] = from_first_lane(through_shared_memory(values));
+}
+
+#[test]
+fn pod_and_copy_are_bounds_enough() {
+    let mut values = Device::best().unwrap().upload(&[7_u16, 0]).unwrap();
+    launch!(spread, 1, 1, (&mut values,)).unwrap();
+    assert_eq!(values.to_vec().unwrap(), [7, 7]);
+}

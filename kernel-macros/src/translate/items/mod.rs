@@ -3,6 +3,7 @@
 mod derives;
 mod functions;
 mod hiding;
+mod implied;
 mod impls;
 mod layout;
 mod lendable;
@@ -10,6 +11,7 @@ mod library;
 mod records;
 mod traits;
 
+pub use implied::add_to_generics as add_implied_bounds;
 pub use library::library_item;
 
 use super::Errors;
@@ -27,6 +29,7 @@ pub fn device_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
         Err(error) => return error.into_compile_error().into_iter().chain(tokens).collect(),
     };
     Ungroup.visit_item_mut(&mut item);
+    implied::add(&mut item);
     let mut errors = Errors::default();
     if !options.is_empty() {
         errors.add(options, "`#[gpu_device]` takes no options");
