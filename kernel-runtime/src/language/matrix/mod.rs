@@ -26,6 +26,8 @@
 //! All 32 threads must come to the same load or product, with the same arguments. If any has
 //! returned, the others panic. A warp of 64 lanes holds two fragments, one in each half.
 
+#![allow(clippy::needless_range_loop, reason = "counted loops unroll into registers")]
+
 mod checks;
 mod copy;
 mod fragment;
