@@ -52,7 +52,7 @@ caught! { 1, 4, ["race"];
 
 caught! { 1, 2, ["race", "element 1 of"];
     fn sum_of_what_others_write(data: &mut [u32], _flags: &[Atomic<u32>]) {
-        let sum = data[..2].iter().fold(0, |sum, value| sum + value); // 1
+        let sum = data[..2].iter().sum::<u32>(); // 1
         data[thread_idx().x * 100 + 100] = sum;
         if thread_idx().x == 1 {
             data[1] = 5; // 2

@@ -103,6 +103,12 @@ impl Packing {
             .then_some(thread << self.time_bits | u64::from(time))
     }
 
+    /// The stamp with which the next thread of the block starts.
+    #[inline]
+    pub fn first_stamp_after(self, stamp: u64) -> u64 {
+        ((stamp >> self.time_bits) + 1) << self.time_bits
+    }
+
     #[inline]
     pub fn thread_and_time(self, stamp: u64) -> (u64, Time) {
         (stamp >> self.time_bits, (stamp & !(u64::MAX << self.time_bits)) as Time)
@@ -119,14 +125,18 @@ impl Sites {
 
     #[inline]
     pub fn number(&mut self, site: Site) -> usize {
-        let home = ptr::from_ref(site).addr() / size_of::<Location<'_>>() % self.0.len();
-        match self.0[home] {
-            Some(known) if ptr::eq(known, site) => home,
-            _ => self.search(home, site),
-        }
+        self.at_home(site).unwrap_or_else(|| self.search(site))
     }
 
-    fn search(&mut self, home: usize, site: Site) -> usize {
+    /// Its number, if it has the one that its hash gives.
+    #[inline]
+    pub fn at_home(&self, site: Site) -> Option<usize> {
+        self.0[home(site)].is_some_and(|known| ptr::eq(known, site)).then_some(home(site))
+    }
+
+    #[inline(never)]
+    fn search(&mut self, site: Site) -> usize {
+        let home = home(site);
         let mut places = (home.max(1)..self.0.len()).chain(1..home);
         places.find(|&place| ptr::eq(*self.0[place].get_or_insert(site), site)).unwrap_or(0)
     }
@@ -134,4 +144,9 @@ impl Sites {
     pub fn site(&self, number: usize) -> Option<Site> {
         self.0[number]
     }
+}
+
+#[inline]
+fn home(site: Site) -> usize {
+    ptr::from_ref(site).addr() / align_of::<Location<'_>>() % (1 << SITE_BITS)
 }

@@ -44,7 +44,9 @@ pub(super) struct Block {
 impl Block {
     pub fn start(&mut self, first: u64, bits: u32, threads: usize) {
         (self.first, self.bits, self.barrier) = (first, bits, 0);
-        self.threads.clear();
+        // A thread that has neither met nor fenced has nothing to forget.
+        let has_past = |thread: &&mut Thread| thread.time != 0 || thread.links.is_some();
+        self.threads.iter_mut().filter(has_past).for_each(|thread| *thread = Thread::default());
         self.threads.resize_with(threads, Thread::default);
         self.arrays.clear();
         self.mailboxes.clear();

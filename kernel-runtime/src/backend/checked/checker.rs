@@ -98,13 +98,19 @@ impl Checker {
     /// Moves on through a grid whose threads never wait.
     #[inline]
     pub fn start_next_thread(&mut self) {
-        let mut next = self.thread + 1;
-        if next >= self.block.threads.len() {
-            let started = u64::from(!self.block.threads.is_empty());
-            self.enter_block((self.block.first >> self.packing.block_bits) + started);
-            next = 0;
+        if self.thread + 1 < self.block.threads.len() {
+            self.thread += 1;
+            self.stamp = self.packing.first_stamp_after(self.stamp);
+        } else {
+            self.start_next_block();
         }
-        self.resume(next);
+    }
+
+    #[inline(never)]
+    fn start_next_block(&mut self) {
+        let started = u64::from(!self.block.threads.is_empty());
+        self.enter_block((self.block.first >> self.packing.block_bits) + started);
+        self.resume(0);
     }
 
     #[inline]
@@ -118,6 +124,20 @@ impl Checker {
             Some(stamp) => self.stamp = stamp,
             None => self.report(Finding::TooLarge),
         }
+    }
+
+    /// The short way for a plain access to a buffer's element that no other thread has touched.
+    #[inline(always)]
+    pub fn access_alone(
+        &mut self,
+        address: usize,
+        bytes: usize,
+        kind: Kind,
+        site: Site,
+    ) -> Option<()> {
+        let buffer = self.buffers.iter_mut().find(|buffer| buffer.addresses.contains(&address))?;
+        let access = Access::new(self.stamp, self.sites.at_home(site)?, kind);
+        buffer.existing_history(address, bytes)?.add_alone(access, kind).then_some(())
     }
 
     #[inline(always)]

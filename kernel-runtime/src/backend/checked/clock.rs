@@ -87,7 +87,7 @@ impl Clock {
 
     /// Whether it is a copy of `other`.
     #[inline]
-    fn is(&self, other: &Self) -> bool {
+    pub fn is(&self, other: &Self) -> bool {
         let key = |clock: &Self| {
             (clock.first, clock.bits, clock.floor, clock.halves.as_ref().map(Rc::as_ptr))
         };

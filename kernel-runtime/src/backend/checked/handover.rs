@@ -58,6 +58,8 @@ impl Thread {
     /// Passes clocks through the atomic at `address`, in the mailboxes of the block and the device.
     #[inline]
     pub fn exchange(&mut self, address: usize, kind: Kind, scopes: [Option<&mut Mailboxes>; 2]) {
+        // Both scopes mostly hold the same, and then they go on sharing it.
+        let mut last_join: Option<[Clock; 3]> = None;
         for (scope, mailboxes) in scopes.into_iter().enumerate() {
             let Some(mailboxes) = mailboxes else { continue };
             if kind.reads() {
@@ -70,7 +72,17 @@ impl Thread {
             }
             let released = self.links.as_ref().map(|links| &links.released[scope]);
             if let Some(clock) = released.filter(|clock| kind.writes() && !clock.is_empty()) {
-                mailboxes.entry(address).or_default().absorb(clock);
+                let mailbox = mailboxes.entry(address).or_default();
+                match last_join.take() {
+                    Some([old, added, joined]) if old.is(mailbox) && added.is(clock) => {
+                        *mailbox = joined
+                    }
+                    _ => {
+                        let old = mailbox.clone();
+                        mailbox.absorb(clock);
+                        last_join = Some([old, clock.clone(), mailbox.clone()]);
+                    }
+                }
             }
         }
     }

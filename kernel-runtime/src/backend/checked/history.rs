@@ -26,6 +26,17 @@ pub(super) struct Arrival {
 impl History {
     pub const EMPTY: Self = Self([Access::NONE; 3]);
 
+    /// Adds a plain access if all the others are its own thread's, and says whether it did.
+    #[inline(always)]
+    pub fn add_alone(&mut self, access: Access, kind: Kind) -> bool {
+        let is_own = |old: Access| old == Access::NONE || old.stamp() == access.stamp();
+        let is_alone = is_own(self.0[0]) && is_own(self.0[1]) && self.0[2] == Access::NONE;
+        if is_alone {
+            self.0[usize::from(kind == Kind::Read)] = access;
+        }
+        is_alone
+    }
+
     /// Adds an access. `is_over` says whether an earlier one is ordered before it.
     #[inline(always)]
     pub fn add(&mut self, new: Arrival, is_over: impl Fn(Access) -> bool) -> Result<(), Problem> {

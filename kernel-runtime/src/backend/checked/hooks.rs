@@ -82,17 +82,27 @@ hooks! {
     fn fence(fence: Fence) = |checker| checker.fence(fence);
     fn note_iter(site: Site) = |checker| checker.note_iter(site);
     fn note_panic() = Checker::note_panic;
-    fn read(address: usize, bytes: usize, site: Site) =
-        |checker| checker.access(address, bytes, Kind::Read, false, site);
     fn atomic(address: usize, bytes: usize, kind: Kind, site: Site) =
         |checker| checker.access(address, bytes, kind, false, site);
 }
 
-/// The caller has tested [`is_on`], since only then does it compare the values.
-#[inline(never)]
-pub(crate) fn write(address: usize, bytes: usize, is_same_value: bool, site: Site) {
-    with(|checker| checker.access(address, bytes, Kind::Write, is_same_value, site));
+macro_rules! plain_accesses {
+    ($($name:ident: $kind:ident),*) => {$(
+        /// The caller has tested [`is_on`], since only then does it compare values.
+        #[inline(never)]
+        pub(crate) fn $name(address: usize, bytes: usize, is_same_value: bool, site: Site) {
+            // Apart, so that the short way saves no registers.
+            #[inline(never)]
+            fn in_full(address: usize, bytes: usize, is_same_value: bool, site: Site) {
+                with(|checker| checker.access(address, bytes, Kind::$kind, is_same_value, site));
+            }
+            if with(|checker| checker.access_alone(address, bytes, Kind::$kind, site)) == Some(None) {
+                in_full(address, bytes, is_same_value, site);
+            }
+        }
+    )*};
 }
+plain_accesses!(read: Read, write: Write);
 
 /// For kernels whose threads never wait. It says whether to go on.
 #[inline]

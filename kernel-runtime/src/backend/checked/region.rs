@@ -41,13 +41,25 @@ impl Region {
 
     #[inline(always)]
     pub fn history(&mut self, address: usize, bytes: usize) -> &mut History {
-        let size_log2 = bytes.trailing_zeros() as usize;
-        let index = (address - self.addresses.start) >> size_log2;
-        let (pages, number) = (&mut self.pages[size_log2], index / PAGE_LEN);
+        let (pages, index) = self.locate(address, bytes);
+        let number = index / PAGE_LEN;
         if pages.len() <= number {
             pages.resize(number + 1, None);
         }
         &mut pages[number].get_or_insert_with(empty_page)[index % PAGE_LEN]
+    }
+
+    /// The same, unless it would take a new page.
+    #[inline(always)]
+    pub fn existing_history(&mut self, address: usize, bytes: usize) -> Option<&mut History> {
+        let (pages, index) = self.locate(address, bytes);
+        Some(&mut pages.get_mut(index / PAGE_LEN)?.as_mut()?[index % PAGE_LEN])
+    }
+
+    #[inline(always)]
+    fn locate(&mut self, address: usize, bytes: usize) -> (&mut Vec<Option<Page>>, usize) {
+        let size_log2 = bytes.trailing_zeros() as usize % self.pages.len();
+        (&mut self.pages[size_log2], (address - self.addresses.start) >> size_log2)
     }
 }
 

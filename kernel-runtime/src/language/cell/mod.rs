@@ -114,7 +114,9 @@ macro_rules! scalars {
         impl Element for $type {
             #[inline]
             fn load(cell: &DeviceCell<Self>, site: Site) -> Self {
-                checked::read(cell.0.get().addr(), size_of::<Self>(), site);
+                if checked::is_on() {
+                    checked::read(cell.0.get().addr(), size_of::<Self>(), false, site);
+                }
                 // SAFETY: the cell is live and aligned, and every access to it is such an atomic.
                 bytemuck::cast(unsafe { $atomic::from_ptr(cell.0.get().cast()) }.load(Relaxed))
             }
