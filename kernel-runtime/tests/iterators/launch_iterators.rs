@@ -23,7 +23,7 @@ fn an_output_iterates_from_both_ends() {
         out[0] = values.iter().len();
         out[1] = values.iter().rev().fold(0, |number, digit| number * 10 + digit);
         out[2] = values.iter().step_by(2).sum();
-        out[3] = values.iter().rposition(|digit| digit < 4).unwrap();
+        out[3] = values.iter().rposition(|&digit| digit < 4).unwrap();
     }
     let mut values = device().upload(&[1, 2, 3, 4, 5]).unwrap();
     let mut out = device().zeros(4).unwrap();

@@ -28,6 +28,7 @@ mod lifetimes;
 mod names;
 mod operators;
 mod other_crates;
+mod outputs;
 mod panics;
 mod patterns;
 mod references;

@@ -11,20 +11,16 @@ fn doubles(y: &mut [f32]) {
 }
 
 #[gpu_kernel]
-fn doubles_all(y: &mut [f32]) {
-    for x in y.iter_mut() {
-        *x *= 2.0;
-    }
-}
-
-#[gpu_device]
-fn clear(values: &mut [f32]) {
-    values[0] = 0.0;
+fn doubles_through_a_name(y: &mut [f32]) {
+    let x = &mut y[0];
+    *x *= 2.0;
 }
 
 #[gpu_kernel]
-fn clears(y: &mut [f32]) {
-    clear(y);
+fn doubles_all(y: &mut [f32]) {
+    for x in y.iter_mut() {
+        double(x);
+    }
 }
 
 fn main() {}

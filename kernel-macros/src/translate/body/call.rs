@@ -16,6 +16,9 @@ struct Twin {
 
 impl Walker<'_> {
     pub(super) fn call(&mut self, call: &syn::ExprCall) -> Code {
+        if let Some(output) = self.passed_cells(call) {
+            return output;
+        }
         let function = match &*call.func {
             Expr::Path(path) => match self.local(path) {
                 Some(local) => local,

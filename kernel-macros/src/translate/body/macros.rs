@@ -55,6 +55,9 @@ impl Walker<'_> {
             return self.constant(span, call);
         } else if name == "shared" {
             return self.shared(call);
+        } else if name == "compile_error" {
+            // rustc reports it once, and nothing that follows from it.
+            return Code { cpp: String::new(), probe: call.to_token_stream() };
         } else if name == "intrinsic" && self.context.is_library {
             return self.intrinsic(call);
         }

@@ -6,6 +6,7 @@
 mod aggregate;
 mod block;
 mod call;
+mod cells;
 mod closure;
 mod control;
 mod expr;

@@ -81,28 +81,6 @@ impl Walker<'_> {
         Code { cpp: format!("(*{cpp})"), probe: quote!((#operator (#probe))) }
     }
 
-    /// What `cells` wrote in place of an element. On a GPU, a cell is the element itself.
-    fn cell_access(&mut self, operand: &Expr) -> Option<Code> {
-        let Expr::Call(syn::ExprCall { func, args, .. }) = operand else { return None };
-        let Expr::Path(function) = &**func else { return None };
-        let names: Vec<String> =
-            function.path.segments.iter().map(|s| s.ident.to_string()).collect();
-        let how = names.join("::").strip_prefix("kernel_runtime::__private::cell::")?.to_owned();
-        let Expr::Reference(cell) = args.first()? else { return None };
-        let Code { cpp, probe } = self.value(&cell.expr);
-        let projection = args.get(1);
-        let cpp = match (how.as_str(), projection) {
-            ("read", _) => format!("$load({cpp})"),
-            (_, Some(Expr::Closure(closure))) => {
-                let Expr::Reference(borrow) = &*closure.body else { return None };
-                let Expr::Field(field) = &*borrow.expr else { return None };
-                format!("{cpp}.{}", super::expr::member_name(&field.member))
-            }
-            _ => format!("$cell({cpp})"),
-        };
-        Some(Code { cpp, probe: quote!((*#function(&(#probe), #projection))) })
-    }
-
     pub(super) fn binary(&mut self, binary: &syn::ExprBinary) -> Code {
         let (operator, span) = (&binary.op, binary.op.span());
         let symbol = operator.to_token_stream().to_string();

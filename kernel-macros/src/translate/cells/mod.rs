@@ -1,21 +1,22 @@
 //! Lets `y[i] += v` work on a slice or a view of cells, by following such things by name.
 
-mod access;
-mod follow;
+mod call;
+mod emit;
+mod held;
+mod items;
+mod pattern;
+mod place;
 mod visit;
 
 use super::Errors;
 use super::scope::Scope;
 use crate::syntax::last_segment;
-use follow::{Cells, Subject};
+use held::Held;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, Type, parse_quote};
 
-const BORROWED_MUTABLY: &str = "cannot borrow an element of an output mutably, since other threads \
-    share it: assign to it, as in `y[i] = value`, or copy it to a local, change that and assign it back";
-
 struct Rewriter<'a> {
-    scope: Scope<Option<Cells>>,
+    scope: Scope<Held>,
     has_rewritten: bool,
     errors: &'a mut Errors,
 }
@@ -34,15 +35,18 @@ pub fn rewrite(
     for input in &sig.inputs {
         if let syn::FnArg::Typed(typed) = input {
             let may_hold_cells = is_kernel && last_segment(&typed.ty).is_some();
-            let cells = Cells::of_type(&typed.ty).or(may_hold_cells.then_some(Cells::Argument));
-            rewriter.bind(&typed.pat, &Subject::Whole(cells));
+            let held = match Held::of_type(&typed.ty) {
+                Held::Plain if may_hold_cells => Held::Argument,
+                held => held,
+            };
+            rewriter.bind(&mut typed.pat.clone(), &held);
         }
     }
     rewriter.visit_block_mut(block);
-    // These advise `iter_mut` and slice patterns, neither of which can write to cells.
+    // Cells are written through shared borrows, and cannot be matched by slice patterns.
     rewriter
         .has_rewritten
-        .then(|| parse_quote!(#[allow(clippy::needless_range_loop, clippy::index_refutable_slice)]))
+        .then(|| parse_quote!(#[allow(unused_mut, clippy::explicit_auto_deref, clippy::needless_range_loop, clippy::index_refutable_slice)]))
 }
 
 /// Removes the invisible brackets that `macro_rules!` puts around an `$expression`. rustc ignores

@@ -1,123 +1,199 @@
-//! Walks a body, keeping track of what each name holds.
+//! Walks a body from the inside out, keeping track of what each name and expression holds.
 
-use super::follow::{Cells, Subject};
-use super::{BORROWED_MUTABLY, Rewriter};
+use super::place::{release, settle};
+use super::{Held, Rewriter};
 use crate::translate::body::{is_assignment, macro_arguments, quoted, shared_array};
 use crate::translate::names::last;
+use crate::translate::scope::same_hygiene;
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Pat, Type, parse_quote};
+use syn::{Expr, Pat, Stmt, Type, parse_quote};
 
 impl Rewriter<'_> {
-    fn scoped(&mut self, visit: impl FnOnce(&mut Self)) {
+    fn scoped<R>(&mut self, visit: impl FnOnce(&mut Self) -> R) -> R {
         let entered = self.scope.enter();
-        visit(self);
+        let result = visit(self);
         self.scope.leave(entered);
+        result
+    }
+
+    /// What `expr` holds, if it is a local's name.
+    pub(super) fn named(&self, expr: &Expr) -> Held {
+        let Expr::Path(path) = expr else { return Held::Plain };
+        let Some(name) = path.path.get_ident() else { return Held::Plain };
+        let candidates = self.scope.candidates(name);
+        let exact = candidates.last().filter(|candidate| same_hygiene(candidate.1, name));
+        exact.or(candidates.first()).map_or(Held::Plain, |candidate| candidate.2.clone())
+    }
+
+    /// Rewrites the inside of `expr`. If it is an element, it is left as a cell.
+    pub(super) fn follow(&mut self, expr: &mut Expr) -> Held {
+        let held = match expr {
+            Expr::Path(_) => self.named(expr),
+            Expr::Macro(call) if let Some((element, _)) = shared_array(&call.mac) => {
+                Held::of_shared(&element)
+            }
+            Expr::Paren(inner) => self.follow(&mut inner.expr),
+            Expr::Reference(reference) => self.borrow(reference, false),
+            Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), .. }) => self.dereference(expr),
+            Expr::Index(index) => self.index(index),
+            Expr::Field(_) => self.field(expr),
+            Expr::Try(attempt) => self.value(&mut attempt.expr).unwrapped(),
+            Expr::MethodCall(_) => self.method_call(expr),
+            Expr::Tuple(tuple) => {
+                Held::tuple(tuple.elems.iter_mut().map(|part| self.value(part)).collect())
+            }
+            Expr::Block(syn::ExprBlock { block, .. })
+            | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => self.block(block),
+            Expr::If(branch) => self.branch(branch),
+            Expr::Match(choice) => self.choice(choice),
+            Expr::Range(range) => {
+                self.visit_expr_range_mut(range);
+                Held::Range
+            }
+            _ => {
+                self.plain(expr);
+                Held::Plain
+            }
+        };
+        self.has_rewritten |= held.is_followed();
+        held
+    }
+
+    /// Rewrites an expression whose result is not followed.
+    fn plain(&mut self, expr: &mut Expr) {
+        match expr {
+            Expr::Call(call) => self.call(call),
+            Expr::Assign(_) => self.assignment(expr),
+            Expr::Binary(binary) if is_assignment(&binary.op) => self.assignment(expr),
+            Expr::RawAddr(_) => self.address(expr),
+            Expr::Cast(cast) if matches!(*cast.ty, Type::Ptr(_)) => self.address(&mut cast.expr),
+            Expr::ForLoop(for_loop) => self.scoped(|this| this.for_loop(for_loop)),
+            Expr::While(_) => self.scoped(|this| visit_mut::visit_expr_mut(this, expr)),
+            Expr::Closure(closure) => {
+                let result = self.closure(closure, &[]);
+                release(&mut closure.body, result);
+            }
+            Expr::Let(test) => {
+                let held = self.matched(&mut test.expr);
+                self.bind(&mut test.pat, &held);
+            }
+            _ => visit_mut::visit_expr_mut(self, expr),
+        }
+    }
+
+    pub(super) fn value(&mut self, expr: &mut Expr) -> Held {
+        let held = self.follow(expr);
+        settle(expr, held)
+    }
+
+    /// A value that is to get a name or be looped over, so that a borrowed row stays an output.
+    pub(super) fn bound(&mut self, expr: &mut Expr) -> Held {
+        match expr {
+            Expr::Reference(reference) => self.borrow(reference, true),
+            _ => self.value(expr),
+        }
+    }
+
+    /// A value that a pattern takes apart, which it cannot do to a cell.
+    fn matched(&mut self, expr: &mut Expr) -> Held {
+        match self.value(expr) {
+            cell @ Held::Borrowed { .. } => {
+                release(expr, cell);
+                Held::Plain
+            }
+            other => other,
+        }
+    }
+
+    pub(super) fn block(&mut self, block: &mut syn::Block) -> Held {
+        self.scoped(|this| {
+            let mut held = Held::Plain;
+            for statement in &mut block.stmts {
+                held = Held::Plain;
+                match statement {
+                    Stmt::Expr(tail, None) => held = this.value(tail),
+                    other => this.visit_stmt_mut(other),
+                }
+            }
+            held
+        })
+    }
+
+    fn branch(&mut self, branch: &mut syn::ExprIf) -> Held {
+        let held = self.scoped(|this| {
+            this.visit_expr_mut(&mut branch.cond);
+            this.block(&mut branch.then_branch)
+        });
+        let Some((_, otherwise)) = &mut branch.else_branch else { return Held::Plain };
+        held.or(self.value(otherwise))
+    }
+
+    fn choice(&mut self, choice: &mut syn::ExprMatch) -> Held {
+        let subject = self.matched(&mut choice.expr);
+        let arms = choice.arms.iter_mut().map(|arm| {
+            self.scoped(|this| {
+                this.bind(&mut arm.pat, &subject);
+                arm.guard.iter_mut().for_each(|(_, guard)| this.visit_expr_mut(guard));
+                this.value(&mut arm.body)
+            })
+        });
+        arms.reduce(Held::or).unwrap_or(Held::Plain)
+    }
+
+    pub(super) fn closure(&mut self, closure: &mut syn::ExprClosure, inputs: &[Held]) -> Held {
+        self.scoped(|this| {
+            for (position, input) in closure.inputs.iter_mut().enumerate() {
+                this.bind(input, inputs.get(position).unwrap_or(&Held::Plain));
+            }
+            this.value(&mut closure.body)
+        })
+    }
+
+    /// The value of a `let`, whose type becomes one of cells if it is a slice of an output.
+    fn initial(&mut self, pattern: &mut Pat, value: &mut Expr) -> Held {
+        let typed = match pattern {
+            Pat::Ident(_) => return self.bound(value),
+            Pat::Type(typed) => typed,
+            _ => return self.matched(value),
+        };
+        if let Type::Reference(reference) = &*typed.ty
+            && let Type::Slice(syn::TypeSlice { elem, .. }) = &*reference.elem
+        {
+            if self.bound(value).sequence().is_some() && Held::of_type(&typed.ty) == Held::Plain {
+                *typed.ty = parse_quote!(&[::kernel_runtime::DeviceCell<#elem>]);
+            }
+        } else {
+            self.visit_expr_mut(value);
+        }
+        Held::Plain
     }
 }
 
 impl VisitMut for Rewriter<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        match self.classify(expr) {
-            Some(Cells::Slice(_)) => return self.as_cells(expr),
-            Some(Cells::Element(_)) => return self.access("read", expr),
-            // Cells are shared, so an `Option` of them has no `as_deref_mut`.
-            Some(Cells::OptionalSlice(_))
-                if let Expr::MethodCall(call) = expr
-                    && call.method == "as_deref_mut" =>
-            {
-                call.method = syn::Ident::new("as_mut", call.method.span());
-            }
-            _ if self.method_call(expr) => return,
-            _ => {}
-        }
-        let is_row = self.slice_layers(expr).is_some();
-        let (how, target, value) = match expr {
-            Expr::Reference(reference) if reference.mutability.is_some() && is_row => {
-                return self.as_cells(expr);
-            }
-            Expr::Reference(reference)
-                if reference.mutability.is_some()
-                    && matches!(self.classify(&reference.expr), Some(Cells::Element(_))) =>
-            {
-                self.errors.add(&reference, BORROWED_MUTABLY);
-                return self.access("edit", &mut reference.expr);
-            }
-            Expr::Assign(assign) => ("write", &mut assign.left, &mut assign.right),
-            Expr::Binary(binary) if is_assignment(&binary.op) => {
-                ("edit", &mut binary.left, &mut binary.right)
-            }
-            Expr::ForLoop(for_loop) => return self.scoped(|this| this.for_loop(for_loop)),
-            Expr::While(_) => return self.scoped(|this| visit_mut::visit_expr_mut(this, expr)),
-            _ => return visit_mut::visit_expr_mut(self, expr),
-        };
-        self.visit_expr_mut(value);
-        if self.target(how, target) {
-            // The element is written back when the statement ends.
-            *expr = parse_quote!({ #expr; });
-        }
+        let held = self.value(expr);
+        release(expr, held);
     }
 
     fn visit_local_mut(&mut self, local: &mut syn::Local) {
-        let mut subject = Subject::Whole(None);
+        let mut held = Held::Plain;
         if let Some(init) = &mut local.init {
+            held = self.initial(&mut local.pat, &mut init.expr);
+            init.diverge.iter_mut().for_each(|(_, otherwise)| self.visit_expr_mut(otherwise));
             if matches!(&*init.expr, Expr::Macro(call) if shared_array(&call.mac).is_some()) {
-                // Users write `let mut`, since they assign to the elements.
+                // Users write `let mut`, even for atomics, since they change the elements.
                 local.attrs.push(parse_quote!(#[allow(unused_mut)]));
             }
-            if let Some(layers) = self.slice_layers(&init.expr) {
-                subject = Subject::Whole(Some(Cells::Slice(layers)));
-                self.as_cells(&mut init.expr);
-            } else {
-                subject = self.subject(&init.expr);
-                self.visit_expr_mut(&mut init.expr);
-            }
-            init.diverge.iter_mut().for_each(|(_, otherwise)| self.visit_expr_mut(otherwise));
         }
-        if let (Pat::Type(typed), Subject::Whole(Some(Cells::Slice(_)))) =
-            (&mut local.pat, &subject)
-            && let (None, Type::Reference(reference)) = (Cells::of_type(&typed.ty), &*typed.ty)
-            && let Type::Slice(syn::TypeSlice { elem, .. }) = &*reference.elem
-        {
-            *typed.ty = parse_quote!(&[::kernel_runtime::DeviceCell<#elem>]);
-        }
-        self.bind(&local.pat, &subject);
+        self.bind(&mut local.pat, &held);
     }
 
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
-        self.scoped(|this| visit_mut::visit_block_mut(this, block));
-    }
-
-    fn visit_expr_if_mut(&mut self, branch: &mut syn::ExprIf) {
-        self.scoped(|this| {
-            this.visit_expr_mut(&mut branch.cond);
-            this.visit_block_mut(&mut branch.then_branch);
-        });
-        branch.else_branch.iter_mut().for_each(|(_, otherwise)| self.visit_expr_mut(otherwise));
-    }
-
-    fn visit_expr_let_mut(&mut self, test: &mut syn::ExprLet) {
-        let subject = self.subject(&test.expr);
-        self.visit_expr_mut(&mut test.expr);
-        self.bind(&test.pat, &subject);
-    }
-
-    fn visit_expr_match_mut(&mut self, choice: &mut syn::ExprMatch) {
-        let subject = self.subject(&choice.expr);
-        self.visit_expr_mut(&mut choice.expr);
-        for arm in &mut choice.arms {
-            self.scoped(|this| {
-                this.bind(&arm.pat, &subject);
-                visit_mut::visit_arm_mut(this, arm);
-            });
+        let held = self.block(block);
+        if let Some(Stmt::Expr(tail, None)) = block.stmts.last_mut() {
+            release(tail, held);
         }
-    }
-
-    fn visit_expr_closure_mut(&mut self, closure: &mut syn::ExprClosure) {
-        self.scoped(|this| {
-            closure.inputs.iter().for_each(|input| this.bind(input, &Subject::Whole(None)));
-            this.visit_expr_mut(&mut closure.body);
-        });
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {

@@ -8,6 +8,9 @@ use std::panic::Location;
 
 pub use crate::backend::checked::Site;
 
+pub use super::checks::*;
+pub use super::methods::*;
+
 /// What reading an element gives. rustc prints the name when code tries to change one in place.
 #[allow(non_camel_case_types)]
 pub struct CopyOfElement_ChangeALocalAndAssignItBack<T>(T);
@@ -113,12 +116,8 @@ pub fn fill<T: Element>(cells: &[DeviceCell<T>], value: T) {
 #[inline]
 #[track_caller]
 pub fn copy_from_slice<T: Element>(cells: &[DeviceCell<T>], source: &[T]) {
-    let (from, to) = (source.len(), cells.len());
-    assert!(
-        from == to,
-        "copy_from_slice: source slice length ({from}) does not match destination slice length ({to})"
-    );
-    for index in 0..to {
+    check_lengths(source.len(), cells.len());
+    for index in 0..cells.len() {
         cells[index] = source[index];
     }
 }

@@ -1,6 +1,8 @@
 //! Memory that many threads write.
 
 pub mod access;
+mod checks;
+mod methods;
 mod read_slice;
 
 pub use read_slice::ReadSlice;

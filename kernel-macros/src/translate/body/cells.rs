@@ -1,0 +1,49 @@
+//! What `translate::cells` wrote. On a GPU, a cell is the element itself.
+
+use super::{Code, Walker};
+use quote::{quote, quote_spanned};
+use syn::Expr;
+use syn::spanned::Spanned;
+
+/// The name of the runtime's function for cells that `expr` calls, and the call.
+fn cell_call(expr: &Expr) -> Option<(String, &syn::ExprCall)> {
+    let Expr::Call(call) = expr else { return None };
+    Some((cell_function(call)?, call))
+}
+
+fn cell_function(call: &syn::ExprCall) -> Option<String> {
+    let Expr::Path(function) = &*call.func else { return None };
+    let names: Vec<String> = function.path.segments.iter().map(|s| s.ident.to_string()).collect();
+    Some(names.join("::").strip_prefix("kernel_runtime::__private::cell::")?.to_owned())
+}
+
+impl Walker<'_> {
+    /// What stands after a `*` in place of an element.
+    pub(super) fn cell_access(&mut self, operand: &Expr) -> Option<Code> {
+        let (how, syn::ExprCall { func, args, paren_token, .. }) = cell_call(operand)?;
+        let Expr::Reference(cell) = args.first()? else { return None };
+        let ("read" | "write" | "edit" | "field" | "unhidden") = how.as_str() else { return None };
+        let Code { cpp, probe } = self.value(&cell.expr);
+        let closure = args.get(1);
+        let cpp = match (how.as_str(), closure) {
+            ("read", _) => format!("$load({cpp})"),
+            ("field", Some(Expr::Closure(closure))) => {
+                let Expr::Reference(borrow) = &*closure.body else { return None };
+                let Expr::Field(field) = &*borrow.expr else { return None };
+                format!("{cpp}.{}", super::expr::member_name(&field.member))
+            }
+            _ => format!("$cell({cpp})"),
+        };
+        let cell = quote!(&(#probe));
+        let call = quote_spanned!(paren_token.span.join()=> #func(#cell, #closure));
+        Some(Code { cpp, probe: quote!((*#call)) })
+    }
+
+    /// An output that is an argument.
+    pub(super) fn passed_cells(&mut self, call: &syn::ExprCall) -> Option<Code> {
+        cell_function(call).filter(|name| name == "pass")?;
+        let (pass, marker, (_, slice)) = (&call.func, &call.args[0], cell_call(call.args.get(1)?)?);
+        let (Code { cpp, probe }, coerce) = (self.value(slice.args.first()?), &slice.func);
+        Some(Code { cpp, probe: quote_spanned!(pass.span()=> #pass(#marker, #coerce(#probe))) })
+    }
+}

@@ -1,0 +1,120 @@
+//! What a name or an expression is known to hold.
+
+use crate::passing::{cell_content, option_content, view_element};
+use crate::syntax::{is_one_of, ungroup};
+use syn::Type;
+
+/// Each number counts the array layers that the elements are known to have.
+#[derive(Clone, PartialEq)]
+pub enum Held {
+    /// Nothing that differs from ordinary Rust.
+    Plain,
+    /// A range, which as an index gives a slice.
+    Range,
+    Slice(usize),
+    View(usize),
+    /// The place of a cell, which whoever uses it must read or write.
+    Element(usize),
+    /// A reference to a cell, where ordinary Rust has one to the element.
+    Borrowed {
+        layers: usize,
+        is_mut: bool,
+    },
+    /// An element's value, where ordinary Rust has a reference to it.
+    Copied,
+    /// A kernel's parameter of unknown type that is not `mut`, or one of its fields.
+    Argument,
+    /// An element of that. Only if it is a cell could it be assigned to.
+    InArgument,
+    Tuple(Vec<Held>),
+    Option(Box<Held>),
+    Iterator(Box<Held>),
+    Reference(Box<Held>),
+}
+
+impl Held {
+    pub fn of_type(ty: &Type) -> Self {
+        match ungroup(ty) {
+            Type::Reference(reference) => match ungroup(&reference.elem) {
+                Type::Slice(slice) => cell_content(&slice.elem)
+                    .map_or(Self::Plain, |element| Self::Slice(layers(element))),
+                referent => Self::of_type(referent),
+            },
+            ty if let Some((element, true)) = view_element(ty) => Self::View(layers(element)),
+            ty if is_one_of(ty, &["Range", "RangeInclusive"]) => Self::Range,
+            ty => {
+                option_content(ty).map_or(Self::Plain, |ty| Self::of_type(ty).inside(Self::Option))
+            }
+        }
+    }
+
+    /// What `shared!` gives for this type of element.
+    pub fn of_shared(element: &Type) -> Self {
+        if holds_atomics(element) { Self::Plain } else { Self::Slice(layers(element)) }
+    }
+
+    pub fn inside(self, container: fn(Box<Self>) -> Self) -> Self {
+        if self.is_followed() { container(Box::new(self)) } else { Self::Plain }
+    }
+
+    pub fn tuple(parts: Vec<Self>) -> Self {
+        if parts.iter().all(|part| *part == Self::Plain) { Self::Plain } else { Self::Tuple(parts) }
+    }
+
+    /// What a reference to it holds.
+    pub fn referenced(self) -> Self {
+        match self {
+            Self::Slice(_) | Self::View(_) | Self::Argument | Self::Iterator(_) => self,
+            other => other.inside(Self::Reference),
+        }
+    }
+
+    /// What is inside its `Some`.
+    pub fn unwrapped(self) -> Self {
+        match self {
+            Self::Option(content) => *content,
+            Self::Reference(option) => option.unwrapped().referenced(),
+            Self::Argument => self,
+            _ => Self::Plain,
+        }
+    }
+
+    /// Whether it is known to come from an output.
+    pub fn is_followed(&self) -> bool {
+        match self {
+            Self::Plain | Self::Range | Self::Argument | Self::InArgument => false,
+            Self::Tuple(parts) => parts.iter().any(Self::is_followed),
+            _ => true,
+        }
+    }
+
+    /// The layers of its elements, if it is a slice of cells or a borrowed row of them.
+    pub fn sequence(&self) -> Option<usize> {
+        match self {
+            Self::Slice(layers) => Some(*layers),
+            Self::Borrowed { layers, .. } => layers.checked_sub(1),
+            _ => None,
+        }
+    }
+
+    /// What one of two branches gives. They have one type, unless one never ends.
+    pub fn or(self, other: Self) -> Self {
+        match (self.is_followed(), other.is_followed()) {
+            (true, _) => self,
+            (_, true) => other,
+            _ if self == other => self,
+            _ => Self::Plain,
+        }
+    }
+}
+
+fn layers(ty: &Type) -> usize {
+    if let Type::Array(array) = ungroup(ty) { 1 + layers(&array.elem) } else { 0 }
+}
+
+fn holds_atomics(ty: &Type) -> bool {
+    match ungroup(ty) {
+        Type::Array(array) => holds_atomics(&array.elem),
+        other => is_one_of(other, &["Atomic"]),
+    }
+}

@@ -1,0 +1,163 @@
+//! The ways to use a slice work on an output, with the same code on a real slice as the oracle.
+
+use bytemuck::{Pod, Zeroable};
+use kernel_runtime::prelude::*;
+
+/// A test that the body leaves in two outputs what it leaves in two slices.
+macro_rules! as_on_slices {
+    ($test:ident($a:ident: $element:ty = $start:expr, $b:ident) $body:block) => {
+        #[test]
+        #[deny(warnings)]
+        fn $test() {
+            #[gpu_kernel]
+            fn kernel($a: &mut [$element], $b: &mut [u32]) $body
+            fn plain($a: &mut [$element], $b: &mut [u32]) $body
+
+            let (mut first, mut second) = ($start, [0; 24]);
+            let device = Device::best().unwrap();
+            let (mut a, mut b) = (device.upload(&first).unwrap(), device.upload(&second).unwrap());
+            launch!(kernel, 1, 1, (&mut a, &mut b)).unwrap();
+            plain(&mut first, &mut second);
+            assert_eq!(a.to_vec().unwrap(), first);
+            assert_eq!(b.to_vec().unwrap(), second);
+        }
+    };
+}
+
+const DIGITS: [u32; 8] = [3, 1, 4, 1, 5, 9, 2, 6];
+
+#[gpu_device]
+fn next(value: &u32) -> u32 {
+    value + 1
+}
+
+as_on_slices!(unchecked_access_and_pointers(a: u32 = DIGITS, b) {
+    // SAFETY: every index is in bounds.
+    unsafe {
+        *b.get_unchecked_mut(0) = *a.get_unchecked(2);
+        *b.get_unchecked_mut(0) += next(a.get_unchecked(4));
+        b.get_unchecked_mut(1..3)[1] = a.get_unchecked(5..)[0];
+        *b.as_mut_ptr().add(3) = *a.as_ptr().add(7);
+        let (to, from) = (&raw mut b[4], &a[5] as *const u32);
+        *to = *from.add(1);
+    }
+    *unsafe { b.get_unchecked_mut(5) } = unsafe { *a.get_unchecked(0) };
+});
+
+as_on_slices!(iterators_give_what_slice_patterns_expect(a: u32 = DIGITS, b) {
+    for (i, &v) in a.iter().enumerate().rev().skip(6) {
+        b[i] = v;
+    }
+    b[2] = a.iter().map(|&v| v + 1).sum();
+    b[3] = a.iter().filter(|&&v| v > 1).filter(|v| **v < 9).map(|v| *v * next(v)).sum();
+    b[4] = *a.iter().max().unwrap() + a.iter().rev().copied().next().unwrap();
+    let (at, most) = a.iter().enumerate().max_by(|x, y| x.1.cmp(y.1)).unwrap();
+    b[5] = at as u32 + *most;
+    let local = [7, 8, 9];
+    b[6] = local.iter().zip(&a[1..]).fold(0, |sum, (x, &y)| sum + x * y);
+    b[7] = a.iter().zip(local.iter()).filter(|&(x, y)| x < y).count() as u32;
+    b[8] = a.iter().position(|v: &u32| v == &5).unwrap() as u32;
+    let mut values = a.iter().chain(&local);
+    while let Some(&v) = values.next() {
+        b[9] += v;
+    }
+    for pair in a.windows(2) {
+        b[10] += pair[0] * pair[1];
+    }
+    let part = &a[2..];
+    for v in part {
+        b[11] += v + *v;
+    }
+});
+
+as_on_slices!(elements_are_written_through_iterators(a: u32 = DIGITS, b) {
+    for (i, v) in a.iter_mut().enumerate() {
+        *v += i as u32;
+    }
+    b.iter_mut().zip(a.iter()).for_each(|(to, from)| *to = *from);
+    for v in &mut b[..2] {
+        *v *= 3;
+    }
+    for chunk in a.chunks_exact_mut(3) {
+        chunk[0] = chunk.iter().sum();
+    }
+    if let Some(v) = b.get_mut(20) {
+        *v = 7;
+    }
+    *b.last_mut().unwrap() = 8;
+    let mut put = |i: usize, v| b[i] = v;
+    put(21, 9);
+});
+
+as_on_slices!(looking_up_and_copying(a: u32 = DIGITS, b) {
+    b[0] = a.get(8).copied().unwrap_or(7) + a.get(2).cloned().unwrap_or(0);
+    if let Some(&v) = a.get(4) {
+        b[1] = v;
+    }
+    b[2] = *a.last().unwrap() + a.first().map_or(0, |v| *v) + *a.get(9).unwrap_or(&10);
+    b[3] = a.contains(&9) as u32 + 2 * a[..4].contains(&9) as u32;
+    assert_eq!(a.first(), Some(&3));
+    b[4] = a.get(1..3).map_or(0, |part| part[1]);
+    let mut local = [0; 4];
+    local.copy_from_slice(&a[..4]);
+    a[..5].reverse();
+    b[5..9].copy_from_slice(&local);
+    b[9..17].copy_from_slice(a);
+    let (head, rest) = a.split_first_mut().unwrap();
+    *head += rest[0];
+});
+
+as_on_slices!(outputs_are_chosen_and_exchanged(a: u32 = DIGITS, b) {
+    for step in 0..3 {
+        let (from, to) = if step % 2 == 0 { (&*a, &mut *b) } else { (&*b, &mut *a) };
+        to[step + 1] = from[step] + 1;
+    }
+    let range = 4..6;
+    let part = match a[0] {
+        3 => {
+            let half = &mut b[range];
+            half
+        }
+        _ => return,
+    };
+    part[1] = 5;
+    let (mut from, mut to) = (a, b);
+    std::mem::swap(&mut from, &mut to);
+    from[10] = to[5];
+});
+
+#[gpu_device]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+struct Pair {
+    parts: [u32; 2],
+}
+
+#[gpu_device]
+impl Pair {
+    fn swap(&self) -> Self {
+        Self { parts: [self.parts[1], self.parts[0]] }
+    }
+}
+
+as_on_slices!(structs_keep_their_fields_and_methods(a: Pair = [Pair { parts: [1, 2] }; 3], b) {
+    a[1] = a[0].swap();
+    for pair in a.iter_mut().skip(1) {
+        pair.parts[0] += pair.swap().parts[0];
+    }
+    b[0] = a.iter().map(|Pair { parts }| (*parts)[0]).sum();
+    b[1] = a.iter().map(|pair| pair.swap().parts[0]).sum();
+});
+
+as_on_slices!(rows_are_outputs_too(a: [u32; 2] = [[1, 2]; 3], b) {
+    let row = &mut a[0];
+    *row = [5, 6];
+    row.reverse();
+    for v in a[1].iter_mut() {
+        *v += 1;
+    }
+    for (row, to) in a.iter_mut().zip(b.iter_mut()) {
+        row[1] *= 2;
+        *to = row.iter().sum();
+    }
+});
