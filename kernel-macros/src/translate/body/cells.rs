@@ -5,12 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::Expr;
 use syn::spanned::Spanned;
 
-/// The name of the runtime's function for cells that `expr` calls, and the call.
-fn cell_call(expr: &Expr) -> Option<(String, &syn::ExprCall)> {
-    let Expr::Call(call) = expr else { return None };
-    Some((cell_function(call)?, call))
-}
-
+/// The name of the runtime's function for cells, if that is what is called.
 fn cell_function(call: &syn::ExprCall) -> Option<String> {
     let Expr::Path(function) = &*call.func else { return None };
     let names: Vec<String> = function.path.segments.iter().map(|s| s.ident.to_string()).collect();
@@ -20,7 +15,10 @@ fn cell_function(call: &syn::ExprCall) -> Option<String> {
 impl Walker<'_> {
     /// What stands after a `*` in place of an element.
     pub(super) fn cell_access(&mut self, operand: &Expr) -> Option<Code> {
-        let (how, syn::ExprCall { func, args, paren_token, .. }) = cell_call(operand)?;
+        let Expr::Call(call @ syn::ExprCall { func, args, paren_token, .. }) = operand else {
+            return None;
+        };
+        let how = cell_function(call)?;
         let Expr::Reference(cell) = args.first()? else { return None };
         let ("read" | "write" | "edit" | "field" | "unhidden") = how.as_str() else { return None };
         let Code { cpp, probe } = self.value(&cell.expr);
@@ -42,8 +40,12 @@ impl Walker<'_> {
     /// An output that is an argument.
     pub(super) fn passed_cells(&mut self, call: &syn::ExprCall) -> Option<Code> {
         cell_function(call).filter(|name| name == "pass")?;
-        let (pass, marker, (_, slice)) = (&call.func, &call.args[0], cell_call(call.args.get(1)?)?);
-        let (Code { cpp, probe }, coerce) = (self.value(slice.args.first()?), &slice.func);
-        Some(Code { cpp, probe: quote_spanned!(pass.span()=> #pass(#marker, #coerce(#probe))) })
+        let Expr::Call(syn::ExprCall { func: slice, args, .. }) = call.args.get(2)? else {
+            return None;
+        };
+        let Code { cpp, probe } = self.value(args.first()?);
+        let (pass, parameter, output) = (&call.func, &call.args[0], &call.args[1]);
+        let probe = quote_spanned!(pass.span()=> #pass(#parameter, #output, #slice(#probe)));
+        Some(Code { cpp, probe })
     }
 }

@@ -62,8 +62,9 @@ pub fn project(expr: &mut Expr) {
 /// Has rustc check that the element has no `method` of its own, which the cell's would hide.
 pub fn unhidden(cell: &mut Expr, method: &Ident, arguments: usize) {
     let (span, element) = (method.span(), Ident::new("element", Span::mixed_site()));
-    let (fallback, any) = (cell_function("NoSuchMethod", span), cell_function("any", span));
-    let (any, ours) = (std::iter::repeat_n(any, arguments), Span::mixed_site().located_at(span));
+    let ours = Span::mixed_site().located_at(span);
+    let (fallback, any) = (cell_function("NoSuchMethod", ours), cell_function("any", span));
+    let any = std::iter::repeat_n(any, arguments);
     let check = quote_spanned! {ours=>
         &#cell, |mut #element| { use #fallback as _; #element.#method(#(#any())*) }
     };
@@ -73,8 +74,9 @@ pub fn unhidden(cell: &mut Expr, method: &Ident, arguments: usize) {
 /// Has rustc say what to write if the parameter that `cells` is passed for takes no cells.
 pub fn pass(cells: &mut Expr) {
     let span = origin(cells);
-    let slice = call("slice", span, &*cells);
-    *cells = call("pass", span, quote_spanned!(span=> ::core::marker::PhantomData, #slice));
+    let (output, slice) = (cell_function("Output", span), call("slice", span, &*cells));
+    *cells =
+        call("pass", span, quote_spanned!(span=> ::core::marker::PhantomData, #output, #slice));
 }
 
 /// An error in place of an expression has no type, so rustc reports nothing that follows from it.

@@ -4,36 +4,46 @@
 use super::{DeviceCell, Element};
 use std::marker::PhantomData;
 
-/// An output fits a parameter of its own type alone.
+/// Stands for an output in [`pass`].
+pub struct Output;
+
+/// The type of parameter that takes an output.
 #[diagnostic::on_unimplemented(
     message = "an output cannot be passed as `{Parameter}`, since other threads share its elements",
     label = "this is a slice of cells",
     note = "give the parameter the type `&[DeviceCell<T>]` to write the output, or `impl ReadSlice<T>` to read either kind of slice",
     note = "or pass a local array, and use `copy_from_slice`"
 )]
-pub trait Fits<Parameter> {
-    /// Just `self`.
-    fn fit(self) -> Parameter;
+pub trait Fits<'a, Parameter> {
+    /// What the cells hold.
+    type Element;
+
+    /// Just `cells`.
+    fn fit(cells: &'a [DeviceCell<Self::Element>]) -> Parameter;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T> Fits<T> for T {
+impl<'a, T> Fits<'a, &'a [DeviceCell<T>]> for Output {
+    type Element = T;
+
     #[inline]
-    fn fit(self) -> T {
-        self
+    fn fit(cells: &'a [DeviceCell<T>]) -> &'a [DeviceCell<T>] {
+        cells
     }
 }
 
-/// An output as an argument. The marker takes the parameter's type before the bound is looked at.
+/// An output as an argument. rustc gives the first argument the parameter's type, and can look at
+/// the bound only after the second, so that a wrong parameter fails the bound and no more.
 #[inline]
-pub fn pass<Parameter, Output: Fits<Parameter>>(
+pub fn pass<'a, Parameter, O: Fits<'a, Parameter>>(
     _: PhantomData<Parameter>,
-    output: Output,
+    _: O,
+    cells: &'a [DeviceCell<O::Element>],
 ) -> Parameter {
-    output.fit()
+    O::fit(cells)
 }
 
-/// Follows any references to a slice of cells.
+/// Just `cells`, in a call that has the span of [`pass`], so that rustc reports one error for both.
 #[inline]
 pub fn slice<T>(cells: &[DeviceCell<T>]) -> &[DeviceCell<T>] {
     cells
