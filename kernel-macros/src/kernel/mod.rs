@@ -11,7 +11,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub fn kernel_item(options: TokenStream, item: TokenStream) -> TokenStream {
-    let Ok(function) = syn::parse2::<syn::ItemFn>(item.clone()) else {
+    let Ok(mut function) = syn::parse2::<syn::ItemFn>(item.clone()) else {
         let first = item.clone().into_iter().next();
         let error = match syn::parse2::<syn::Item>(item.clone()) {
             Ok(_) => syn::Error::new_spanned(
@@ -25,6 +25,8 @@ pub fn kernel_item(options: TokenStream, item: TokenStream) -> TokenStream {
         return quote!(#error #item);
     };
 
+    let outer = syn::Generics::default();
+    crate::translate::add_element_bounds(&mut function.sig, &mut function.block, &outer);
     let mut errors = Vec::new();
     let options = options::read(options, &mut errors);
     let kernel = signature::Kernel::read(function, &mut errors);

@@ -6,6 +6,7 @@
 mod body;
 mod bounds;
 mod cells;
+mod elements;
 mod items;
 mod names;
 mod numeric_methods;
@@ -15,6 +16,7 @@ mod unroll;
 mod witness;
 
 pub use body::too_deep;
+pub use elements::add_element_bounds;
 pub use items::{device_item, library_item};
 pub use names::is_primitive;
 

@@ -5,6 +5,7 @@ mod common;
 
 mod barriers;
 mod combining;
+mod generic;
 mod limits;
 mod machine_code;
 mod scheduling;

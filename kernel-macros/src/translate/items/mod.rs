@@ -14,10 +14,10 @@ mod traits;
 pub use implied::add_to_generics as add_implied_bounds;
 pub use library::library_item;
 
-use super::Errors;
 use super::cells::Ungroup;
 use super::names::{is_host_trait, last};
 use super::twin::Setting;
+use super::{Errors, add_element_bounds};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::Item;
@@ -34,9 +34,27 @@ pub fn device_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
     if !options.is_empty() {
         errors.add(options, "`#[gpu_device]` takes no options");
     }
+    bound_elements(&mut item);
     let expanded = expand(item, &Setting::default(), &mut errors);
     let errors = errors.into_tokens();
     quote!(#errors #expanded)
+}
+
+/// The methods of a trait are left alone, since they and their impls must have the same bounds.
+fn bound_elements(item: &mut Item) {
+    match item {
+        Item::Fn(function) => {
+            add_element_bounds(&mut function.sig, &mut function.block, &syn::Generics::default());
+        }
+        Item::Impl(syn::ItemImpl { trait_: None, generics, items, .. }) => {
+            for item in items {
+                if let syn::ImplItem::Fn(method) = item {
+                    add_element_bounds(&mut method.sig, &mut method.block, generics);
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 /// The item, and its twins.
