@@ -11,6 +11,7 @@ mod items;
 mod names;
 mod numeric_methods;
 mod scope;
+mod spinning;
 mod twin;
 mod unroll;
 mod witness;

@@ -175,9 +175,10 @@ fn definition(
         return quote!(#private::probe::any());
     }
     let body::Walked { template, probe, holes } = walked;
+    let spins = (!setting.is_library && super::spinning::may_spin(block)).then(|| quote!(.spins()));
     quote!({
         #probe
-        #private::Function::new(#template, #kind, &[#(#holes,)* #(#extra_holes),*]) #remarks
+        #private::Function::new(#template, #kind, &[#(#holes,)* #(#extra_holes),*]) #remarks #spins
     })
 }
 

@@ -83,6 +83,39 @@ fn a_producer_that_panics_does_not_hang_its_consumers() {
     }
 }
 
+/// Nothing else in this kernel or the next tells the CPU that its threads wait for each other.
+#[gpu_kernel]
+fn poll_in_condition(flag: &[Atomic<u32>]) {
+    match thread_idx().x {
+        0 => while flag[0].fetch_and(u32::MAX) == 0 {},
+        127 => flag[0].store(1),
+        _ => {}
+    }
+}
+
+#[gpu_kernel]
+fn poll_with_zero(flag: &[Atomic<u32>]) {
+    match thread_idx().x {
+        0 => loop {
+            let seen = flag[0].fetch_add(0);
+            if seen == 2 {
+                break;
+            }
+        },
+        127 => flag[0].store(2),
+        _ => {}
+    }
+}
+
+#[test]
+fn a_thread_may_poll_with_an_update_that_changes_nothing() {
+    let mut flag = device().zeros(1).unwrap();
+    launch!(poll_in_condition, 1, 128, (&mut flag,)).unwrap();
+    assert_eq!(flag.to_vec().unwrap(), [1]);
+    launch!(poll_with_zero, 1, 128, (&mut flag,)).unwrap();
+    assert_eq!(flag.to_vec().unwrap(), [2]);
+}
+
 #[gpu_kernel]
 fn visit(edges: &[u32], reached: &mut [u32], changed: &[Atomic<u32>]) {
     for edge in grid_stride(edges.len()) {

@@ -77,6 +77,12 @@ impl Function {
         }
     }
 
+    /// Says that the function may wait for other threads by updating an atomic.
+    #[must_use]
+    pub fn spins(self) -> Self {
+        self.needs(Need::Cooperation)
+    }
+
     /// What `#[needs(…)]` and `#[cooperates]` expand to.
     pub(crate) fn needs(mut self, need: Need) -> Self {
         self.needs.push(need);
