@@ -4,6 +4,7 @@ use super::body::shared_array;
 use super::names::{last, plain_name};
 use crate::syntax::{is_one_of, only_argument, ungroup};
 use proc_macro2::Span;
+use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Generics, Ident, Type, TypeParamBound, WherePredicate, parse_quote};
 
@@ -30,6 +31,42 @@ pub fn add_element_bounds(sig: &mut syn::Signature, body: &mut syn::Block, outer
     }
 }
 
+/// Adds `Element` beside each `Pod` in the bounds of a trait or its impl, so that the two agree.
+pub struct BesidePod;
+
+impl BesidePod {
+    fn add(bounds: &mut Punctuated<TypeParamBound, syn::Token![+]>) {
+        if bounds.iter().any(|bound| is_named(bound, "Pod")) {
+            bounds.push(parse_quote!(::kernel_runtime::Element));
+        }
+    }
+}
+
+impl VisitMut for BesidePod {
+    fn visit_item_trait_mut(&mut self, definition: &mut syn::ItemTrait) {
+        Self::add(&mut definition.supertraits);
+        visit_mut::visit_item_trait_mut(self, definition);
+    }
+
+    fn visit_trait_item_type_mut(&mut self, associated: &mut syn::TraitItemType) {
+        Self::add(&mut associated.bounds);
+    }
+
+    fn visit_type_param_mut(&mut self, param: &mut syn::TypeParam) {
+        Self::add(&mut param.bounds);
+    }
+
+    fn visit_predicate_type_mut(&mut self, predicate: &mut syn::PredicateType) {
+        Self::add(&mut predicate.bounds);
+    }
+
+    fn visit_block_mut(&mut self, _: &mut syn::Block) {}
+}
+
+fn is_named(bound: &TypeParamBound, name: &str) -> bool {
+    matches!(bound, TypeParamBound::Trait(bound) if last(&bound.path) == name)
+}
+
 fn has_bound(generics: &Generics, param: &Ident, name: &str) -> bool {
     let inline = generics.type_params().filter(|p| p.ident == *param).flat_map(|p| &p.bounds);
     let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
@@ -37,9 +74,7 @@ fn has_bound(generics: &Generics, param: &Ident, name: &str) -> bool {
         WherePredicate::Type(it) if plain_name(&it.bounded_ty) == Some(param) => Some(&it.bounds),
         _ => None,
     });
-    inline
-        .chain(later.flatten())
-        .any(|bound| matches!(bound, TypeParamBound::Trait(bound) if last(&bound.path) == name))
+    inline.chain(later.flatten()).any(|bound| is_named(bound, name))
 }
 
 /// The names of the types that are kept in a `DeviceCell` or a `shared!`, alone or in arrays.

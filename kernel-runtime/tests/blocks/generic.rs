@@ -21,6 +21,23 @@ where
 }
 
 #[gpu_device]
+trait Summand: Pod + Add<Output = Self> {
+    fn mixed(self) -> Self;
+}
+
+#[gpu_device]
+impl<T: Pod + Add<Output = T>> Summand for T {
+    fn mixed(self) -> T {
+        first_plus_mirrored(self)
+    }
+}
+
+#[gpu_device]
+fn through_a_trait<T: Summand>(value: T) -> T {
+    warp::shuffle(value.mixed(), warp::lane())
+}
+
+#[gpu_device]
 struct Held<T>(T);
 
 #[gpu_device]
@@ -32,7 +49,7 @@ impl<T: Copy> Held<T> {
 
 #[gpu_kernel]
 fn mix<T: Pod + Add<Output = T>>(x: &[T], y: &mut [T]) {
-    Held(first_plus_mirrored(x[thread_idx().x])).put(y);
+    Held(through_a_trait(x[thread_idx().x])).put(y);
 }
 
 #[test]

@@ -15,6 +15,7 @@ pub use implied::add_to_generics as add_implied_bounds;
 pub use library::library_item;
 
 use super::cells::Ungroup;
+use super::elements::BesidePod;
 use super::names::{is_host_trait, last};
 use super::twin::Setting;
 use super::{Errors, add_element_bounds};
@@ -40,7 +41,6 @@ pub fn device_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
     quote!(#errors #expanded)
 }
 
-/// The methods of a trait are left alone, since they and their impls must have the same bounds.
 fn bound_elements(item: &mut Item) {
     match item {
         Item::Fn(function) => {
@@ -53,6 +53,8 @@ fn bound_elements(item: &mut Item) {
                 }
             }
         }
+        Item::Impl(syn::ItemImpl { trait_: Some((_, path, _)), .. }) if is_host_trait(path) => {}
+        Item::Impl(_) | Item::Trait(_) => BesidePod.visit_item_mut(item),
         _ => {}
     }
 }
