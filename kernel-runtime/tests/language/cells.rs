@@ -74,6 +74,7 @@ fn shuffle(source: &[u32], out: &mut [u32], rows: &mut [[u32; 2]]) {
         row[1] += *value;
     }
     rows[1] = rows[0];
+    double(&mut rows[0], 0);
     let renamed = [7, 8];
     rows[1][0] = renamed[1];
 }
@@ -85,7 +86,7 @@ fn slices_of_cells_are_followed_by_name() {
     let (mut out, mut rows) = (device.zeros(4).unwrap(), device.zeros(2).unwrap());
     launch!(shuffle, 1, 1, (&source, &mut out, &mut rows)).unwrap();
     assert_eq!(out.to_vec().unwrap(), [9, 3, 2, 11]);
-    assert_eq!(rows.to_vec().unwrap(), [[5, 30], [8, 30]]);
+    assert_eq!(rows.to_vec().unwrap(), [[11, 30], [8, 30]]);
 }
 
 #[test]

@@ -64,6 +64,7 @@ as_on_slices!(iterators_give_what_slice_patterns_expect(a: u32 = DIGITS, b) {
     for pair in a.windows(2) {
         b[10] += pair[0] * pair[1];
     }
+    b[12] = a.iter().map(next).sum();
     let part = &a[2..];
     for v in part {
         b[11] += v + *v;

@@ -44,7 +44,7 @@ impl Rewriter<'_> {
 
     pub(super) fn argument(&mut self, argument: &mut Expr) {
         match self.value(argument) {
-            Held::Slice(_) => emit::pass(argument),
+            cells if cells.sequence().is_some() => emit::pass(argument),
             other => release(argument, other),
         }
     }

@@ -14,6 +14,8 @@ const PICKING: &str = "next next_back nth nth_back last min max min_by max_by mi
 /// Methods whose closure takes references to items.
 const LENDING: &str = "filter skip_while take_while inspect min_by max_by min_by_key max_by_key \
     find rfind next_if is_sorted_by";
+/// Methods whose closure takes one item.
+const APPLYING: &str = "map for_each all any position rposition filter_map find_map map_while map_or and_then is_some_and is_none_or";
 /// Methods whose closure takes some state, and then the item.
 const FOLDING: &str = "fold rfold try_fold try_rfold scan";
 
@@ -114,6 +116,14 @@ impl Rewriter<'_> {
         let (method, count) = (&call.method, call.args.len());
         let item = if listed(LENDING, method) { item.clone().referenced() } else { item.clone() };
         let first = if listed(FOLDING, method) { Held::Plain } else { item.clone() };
+        if item == Held::Copied
+            && listed(APPLYING, method)
+            && let Some(function @ Expr::Path(_)) = call.args.last_mut()
+        {
+            // A named function takes the reference that a slice would give.
+            let item = Ident::new("item", emit::ours(function));
+            *function = parse_quote_spanned!(item.span()=> |#item| #function(#item));
+        }
         let (inputs, mut result) = ([first, item], Held::Plain);
         for (position, argument) in call.args.iter_mut().enumerate() {
             match argument {
