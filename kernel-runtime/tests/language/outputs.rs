@@ -41,7 +41,9 @@ as_on_slices!(unchecked_access_and_pointers(a: u32 = DIGITS, b) {
         let (to, from) = (&raw mut b[4], &a[5] as *const u32);
         *to = *from.add(1);
     }
-    *unsafe { b.get_unchecked_mut(5) } = unsafe { *a.get_unchecked(0) };
+    // SAFETY: likewise.
+    let (to, from) = unsafe { (b.get_unchecked_mut(5), a.get_unchecked(0)) };
+    *to = *from;
 });
 
 as_on_slices!(iterators_give_what_slice_patterns_expect(a: u32 = DIGITS, b) {
