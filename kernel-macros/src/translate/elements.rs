@@ -1,10 +1,9 @@
-//! Generic code says `T: Pod`, or just uses `T` in cells, where the runtime needs `T: Element`.
+//! Generic code that keeps a `T` in cells needs `T: Element`, whatever bounds it writes.
 
 use super::body::shared_array;
 use super::names::{last, plain_name};
 use crate::syntax::{is_one_of, only_argument, ungroup};
 use proc_macro2::Span;
-use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Generics, Ident, Type, TypeParamBound, WherePredicate, parse_quote};
 
@@ -21,7 +20,7 @@ pub fn add_element_bounds(sig: &mut syn::Signature, body: &mut syn::Block, outer
     for syn::TypeParam { ident, .. } in params {
         let has = |name| has_bound(&own, ident, name) || has_bound(outer, ident, name);
         // A `SharedElement` may be an atomic.
-        if (has("Pod") || stored.0.contains(ident)) && !has("Element") && !has("SharedElement") {
+        if stored.0.contains(ident) && !has("Element") && !has("SharedElement") {
             // Lints about the placing of bounds pass over a name that the user did not write.
             let mut name = ident.clone();
             name.set_span(ident.span().located_at(Span::call_site()));
@@ -29,38 +28,6 @@ pub fn add_element_bounds(sig: &mut syn::Signature, body: &mut syn::Block, outer
             sig.generics.make_where_clause().predicates.push(bound);
         }
     }
-}
-
-/// Adds `Element` beside each `Pod` in the bounds of a trait or its impl, so that the two agree.
-pub struct BesidePod;
-
-impl BesidePod {
-    fn add(bounds: &mut Punctuated<TypeParamBound, syn::Token![+]>) {
-        if bounds.iter().any(|bound| is_named(bound, "Pod")) {
-            bounds.push(parse_quote!(::kernel_runtime::Element));
-        }
-    }
-}
-
-impl VisitMut for BesidePod {
-    fn visit_item_trait_mut(&mut self, definition: &mut syn::ItemTrait) {
-        Self::add(&mut definition.supertraits);
-        visit_mut::visit_item_trait_mut(self, definition);
-    }
-
-    fn visit_trait_item_type_mut(&mut self, associated: &mut syn::TraitItemType) {
-        Self::add(&mut associated.bounds);
-    }
-
-    fn visit_type_param_mut(&mut self, param: &mut syn::TypeParam) {
-        Self::add(&mut param.bounds);
-    }
-
-    fn visit_predicate_type_mut(&mut self, predicate: &mut syn::PredicateType) {
-        Self::add(&mut predicate.bounds);
-    }
-
-    fn visit_block_mut(&mut self, _: &mut syn::Block) {}
 }
 
 fn is_named(bound: &TypeParamBound, name: &str) -> bool {

@@ -121,3 +121,12 @@ caught! { 1, 2, ["race", "  write at", "atomic write at", "thread (1, 0, 0)"];
         as_atomic(data).fetch_add(1); // 2
     }
 }
+
+caught! { 1, 64, ["race", "thread (0, 0, 0)", "thread (1, 0, 0)"];
+    fn flag_is_reset_with_no_barrier_before_it_is_set(data: &mut [u32], _flags: &[Atomic<u32>]) {
+        if thread_idx().x == 0 {
+            data[0] = 2; // 1
+        }
+        data[0] = 1; // 2
+    }
+}

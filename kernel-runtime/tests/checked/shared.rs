@@ -125,3 +125,13 @@ caught! { 1, 1, ["nothing has written"];
         data[order[0] as usize] = 1; // 1
     }
 }
+
+caught! { 1, 64, ["race", "thread (0, 0, 0)", "thread (1, 0, 0)"];
+    fn flag_is_reset_with_no_barrier_before_it_is_set(_data: &mut [u32], _flags: &[Atomic<u32>]) {
+        let mut flag = shared!([u32; 1]);
+        if thread_idx().x == 0 {
+            flag[0] = 2; // 1
+        }
+        flag[0] = 1; // 2
+    }
+}

@@ -1,6 +1,6 @@
 //! Bounds that GPU code needs, and that users should not have to know of.
 
-use crate::translate::names::{last, listed, plain_name};
+use crate::translate::names::{is_host_trait, last, listed, plain_name};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{FnArg, Token, TypeParamBound, parse_quote};
@@ -9,8 +9,11 @@ type Bounds = Punctuated<TypeParamBound, Token![+]>;
 
 pub fn add(item: &mut syn::Item) {
     // A type's own bounds would pass to its unmarked impls, and nested items are marked in their turn.
-    if matches!(item, syn::Item::Fn(_) | syn::Item::Impl(_) | syn::Item::Trait(_)) {
-        Implied.visit_item_mut(item);
+    match item {
+        syn::Item::Impl(syn::ItemImpl { trait_: Some((_, path, _)), .. })
+            if is_host_trait(path) => {}
+        syn::Item::Fn(_) | syn::Item::Impl(_) | syn::Item::Trait(_) => Implied.visit_item_mut(item),
+        _ => {}
     }
 }
 
@@ -40,6 +43,10 @@ impl VisitMut for Implied {
 
     fn visit_predicate_type_mut(&mut self, predicate: &mut syn::PredicateType) {
         element_beside_pod(&mut predicate.bounds);
+    }
+
+    fn visit_trait_item_type_mut(&mut self, associated: &mut syn::TraitItemType) {
+        element_beside_pod(&mut associated.bounds);
     }
 
     fn visit_item_trait_mut(&mut self, definition: &mut syn::ItemTrait) {

@@ -15,7 +15,6 @@ pub use implied::add_to_generics as add_implied_bounds;
 pub use library::library_item;
 
 use super::cells::Ungroup;
-use super::elements::BesidePod;
 use super::names::{is_host_trait, last};
 use super::twin::Setting;
 use super::{Errors, add_element_bounds};
@@ -53,8 +52,6 @@ fn bound_elements(item: &mut Item) {
                 }
             }
         }
-        Item::Impl(syn::ItemImpl { trait_: Some((_, path, _)), .. }) if is_host_trait(path) => {}
-        Item::Impl(_) | Item::Trait(_) => BesidePod.visit_item_mut(item),
         _ => {}
     }
 }

@@ -21,12 +21,14 @@ pub(crate) enum Kind {
     AtomicLoad,
     AtomicStore,
     AtomicUpdate,
+    /// A write whose value its own thread has since replaced, so that no other write repeats it.
+    Overwritten,
 }
 
 impl Kind {
     #[inline]
     pub(super) fn reads(self) -> bool {
-        !matches!(self, Self::Write | Self::AtomicStore)
+        !matches!(self, Self::Write | Self::AtomicStore | Self::Overwritten)
     }
 
     #[inline]
@@ -36,7 +38,7 @@ impl Kind {
 
     #[inline]
     pub(super) fn is_atomic(self) -> bool {
-        !matches!(self, Self::Read | Self::Write)
+        !matches!(self, Self::Read | Self::Write | Self::Overwritten)
     }
 }
 
@@ -69,7 +71,8 @@ impl Access {
             2 => Kind::Write,
             3 => Kind::AtomicLoad,
             4 => Kind::AtomicStore,
-            _ => Kind::AtomicUpdate,
+            5 => Kind::AtomicUpdate,
+            _ => Kind::Overwritten,
         }
     }
 

@@ -133,11 +133,12 @@ impl Checker {
         address: usize,
         bytes: usize,
         kind: Kind,
+        is_same: bool,
         site: Site,
     ) -> Option<()> {
         let buffer = self.buffers.iter_mut().find(|buffer| buffer.addresses.contains(&address))?;
         let access = Access::new(self.stamp, self.sites.at_home(site)?, kind);
-        buffer.existing_history(address, bytes)?.add_alone(access, kind).then_some(())
+        buffer.existing_history(address, bytes)?.add_alone(access, kind, is_same).then_some(())
     }
 
     #[inline(always)]

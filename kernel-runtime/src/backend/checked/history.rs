@@ -28,10 +28,13 @@ impl History {
 
     /// Adds a plain access if all the others are its own thread's, and says whether it did.
     #[inline(always)]
-    pub fn add_alone(&mut self, access: Access, kind: Kind) -> bool {
+    pub fn add_alone(&mut self, access: Access, kind: Kind, is_same_value: bool) -> bool {
         let is_own = |old: Access| old == Access::NONE || old.stamp() == access.stamp();
         let is_alone = is_own(self.0[0]) && is_own(self.0[1]) && self.0[2] == Access::NONE;
         if is_alone {
+            if kind == Kind::Write && !is_same_value && self.0[0] != Access::NONE {
+                self.0[1] = self.0[0].with_kind(Kind::Overwritten);
+            }
             self.0[usize::from(kind == Kind::Read)] = access;
         }
         is_alone
@@ -69,9 +72,12 @@ impl History {
         }
 
         if kind == Kind::Write && !is_repeat || is_unwritten && !kind.reads() {
-            *origin = access;
+            let replaced = std::mem::replace(origin, access);
             if !is_same_value {
-                (*earliest, *latest) = (Access::NONE, Access::NONE);
+                let is_own = replaced != Access::NONE && replaced.stamp() == access.stamp();
+                *earliest =
+                    if is_own { replaced.with_kind(Kind::Overwritten) } else { Access::NONE };
+                *latest = Access::NONE;
             }
         } else if *earliest == Access::NONE
             // One of another kind has other conflicts, so it goes only to spare one that is open.

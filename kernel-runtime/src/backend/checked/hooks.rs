@@ -96,7 +96,8 @@ macro_rules! plain_accesses {
             fn in_full(address: usize, bytes: usize, is_same_value: bool, site: Site) {
                 with(|checker| checker.access(address, bytes, Kind::$kind, is_same_value, site));
             }
-            if with(|checker| checker.access_alone(address, bytes, Kind::$kind, site)) == Some(None) {
+            let alone = |checker: &mut Checker| checker.access_alone(address, bytes, Kind::$kind, is_same_value, site);
+            if with(alone) == Some(None) {
                 in_full(address, bytes, is_same_value, site);
             }
         }

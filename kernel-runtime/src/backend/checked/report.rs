@@ -115,7 +115,7 @@ impl fmt::Display for Deed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Access(Kind::Read) => "read",
-            Self::Access(Kind::Write) => "write",
+            Self::Access(Kind::Write | Kind::Overwritten) => "write",
             Self::Access(Kind::AtomicLoad) => "atomic read",
             Self::Access(Kind::AtomicStore | Kind::AtomicUpdate) => "atomic write",
             Self::Wait(Wait::Barrier) => "barrier",
