@@ -72,7 +72,7 @@ fn every_kernel_compiles_for_amd() {
     assert_compile(kernel_runtime::kernels(), AMD);
 }
 
-/// A kernel's SASS for sm_90, from the real NVRTC and `nvdisasm`.
+/// A kernel's SASS for `sm_90`, from the real NVRTC and `nvdisasm`.
 pub fn disassembly(kernel: Kernel) -> String {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, kernel.compile(NVIDIA.0).unwrap().binary()).unwrap();

@@ -5,12 +5,12 @@ use kernel_runtime::prelude::*;
 #[gpu_device]
 #[derive(Clone, Copy)]
 enum Mode {
-    #[cfg(any())]
+    #[cfg(false)]
     Absent(Missing),
     Plain,
-    #[cfg(all())]
+    #[cfg(true)]
     Scaled {
-        #[cfg(any())]
+        #[cfg(false)]
         unused: Missing,
         by: u64,
     },
@@ -29,22 +29,22 @@ impl Mode {
     }
 }
 
-#[cfg(any())]
+#[cfg(false)]
 #[gpu_device]
-fn add(#[cfg(all())] a: Missing) {}
+fn add(#[cfg(true)] a: Missing) {}
 
 #[gpu_device]
-#[cfg(all())]
-fn add(a: u64, #[cfg(any())] b: Missing) -> u64 {
-    #[cfg(any())]
+#[cfg(true)]
+fn add(a: u64, #[cfg(false)] b: Missing) -> u64 {
+    #[cfg(false)]
     let a = missing(b);
-    #[cfg(all())]
+    #[cfg(true)]
     let a = a + 10;
-    #[cfg(any())]
+    #[cfg(false)]
     {
         missing()
     }
-    #[cfg(not(any()))]
+    #[cfg(not(false))]
     {
         a
     }
@@ -54,19 +54,19 @@ fn add(a: u64, #[cfg(any())] b: Missing) -> u64 {
 fn conditions(seed: u64) -> u64 {
     let modes = [
         Mode::Plain,
-        #[cfg(any())]
+        #[cfg(false)]
         Mode::Absent(0),
         Mode::Scaled { by: 3 },
     ];
     let value = match modes[seed as usize % 2] {
-        #[cfg(any())]
+        #[cfg(false)]
         Mode::Absent(_) => 0,
         Mode::Plain => 1,
         Mode::Scaled { by } => by,
     };
     add(
         value,
-        #[cfg(any())]
+        #[cfg(false)]
         0,
     ) * Mode::profile()
 }
@@ -74,10 +74,10 @@ fn conditions(seed: u64) -> u64 {
 agrees_with_rustc!(inside_helpers: conditions);
 
 #[gpu_kernel]
-fn store(#[cfg(any())] unused: Missing, out: &mut [u32]) {
-    #[cfg(any())]
+fn store(#[cfg(false)] unused: Missing, out: &mut [u32]) {
+    #[cfg(false)]
     missing!();
-    #[cfg(all())]
+    #[cfg(true)]
     {
         out[0] = 4;
     }
