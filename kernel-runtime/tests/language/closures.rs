@@ -103,4 +103,18 @@ fn early_returns_and_borrows(seed: u64) -> u64 {
     pick(seed) + *apply(|()| &fallback, ())
 }
 
-agrees_with_rustc!(closures: captures, returned, stored_and_named, early_returns_and_borrows);
+#[gpu_device]
+fn consumed_values_are_the_closures_own(seed: u64) -> u64 {
+    struct Token(u64);
+    let total = |[a, b]: [Token; 2]| a.0 + b.0;
+    let mut tokens = [Token(seed % 9), Token(1)];
+    let first = || total(tokens);
+    tokens = [Token(100), Token(200)];
+    let second = 'block: {
+        let inner = [Token(seed % 5), Token(2)];
+        break 'block || total(inner);
+    };
+    first() + 10 * second() + total(tokens)
+}
+
+agrees_with_rustc!(closures: consumed_values_are_the_closures_own, captures, returned, stored_and_named, early_returns_and_borrows);

@@ -32,8 +32,10 @@ impl Body<'_> {
             for (variable, (name, value)) in captured.iter().enumerate() {
                 // Nothing can change what a closure has borrowed, so a copy serves unless it
                 // writes or borrows. A copy also outlives its frame, as a moved value must.
-                let is_large =
-                    body.linker.types.contains(&value.ty, &|ty| matches!(ty, Type::Array(..)));
+                let holds = |test: fn(&Type) -> bool| body.linker.types.contains(&value.ty, &test);
+                // What may not be `Copy` may be consumed, and its variable then assigned again.
+                let stays = value.stable || !holds(|ty| matches!(ty, Type::Named(_)));
+                let is_large = stays && holds(|ty| matches!(ty, Type::Array(..)));
                 let is_own = matches!(value.form, Form::Place { root: Some(root), .. } if root >= self.captures);
                 let moves = closure.moves || is_returned && is_own;
                 let borrows = !moves && (body.out.variables[variable].addressed || is_large);
@@ -49,6 +51,10 @@ impl Body<'_> {
         }
         let by_address = self.linker.closures[&id].1.clone();
         let values = captured.into_iter().zip(by_address).map(|((_, value), borrows)| {
+            if let (Form::Place { root: Some(root), .. }, true) = (value.form, borrows) {
+                // The closure may have consumed the variable, and so outlive its block.
+                self.out.outlive_block(root);
+            }
             if borrows { self.address_of(value, Access::Write) } else { value }
         });
         let values: Vec<Value> = values.collect();

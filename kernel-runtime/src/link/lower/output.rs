@@ -66,6 +66,13 @@ impl Output {
         }
     }
 
+    /// Moves a variable's declaration to the top of the function. A parameter is there already.
+    pub fn outlive_block(&mut self, id: VariableId) {
+        let declares =
+            |(_, line): &(Location, Line)| matches!(line, Line::Declare(other, _) if *other == id);
+        self.variables[id].hoisted |= self.lines.iter().any(declares);
+    }
+
     /// A variable with no declaration yet. Temporaries have no name of their own.
     pub fn variable(&mut self, name: Option<&str>, cpp_type: String) -> VariableId {
         let id = self.variables.len();
