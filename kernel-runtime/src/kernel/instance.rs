@@ -2,7 +2,7 @@
 
 use crate::append_map::AppendMap;
 use crate::backend::gpu;
-use crate::link::{Needs, Program};
+use crate::link::{Assumptions, Launches, Needs, Program};
 use crate::{Error, ErrorKind, Kernel, Result};
 use once_cell::sync::OnceCell;
 use std::any::TypeId;
@@ -45,10 +45,11 @@ impl Kernel {
 
     pub(crate) fn program(self) -> Result<&'static Program> {
         let linked = self.instance().program.get_or_init(|| {
-            Program::link(self.0.definition, self.0.options).map_err(|error| {
-                let message = format!("kernel `{}` cannot run on a GPU: {error}", self.name());
-                Error::new(ErrorKind::Compile, message)
-            })
+            Program::link(self.0.definition, self.0.options, &Assumptions::default(), Launches::All)
+                .map_err(|error| {
+                    let message = format!("kernel `{}` cannot run on a GPU: {error}", self.name());
+                    Error::new(ErrorKind::Compile, message)
+                })
         });
         linked.as_ref().map_err(Clone::clone)
     }

@@ -3,19 +3,24 @@
 //! `describe` gathers templates and types from the expansions, `template` parses them, `lower`
 //! turns each into plain C++ now that its types are known, and `prelude` adds what that C++ needs.
 
+mod assumptions;
 pub(crate) mod describe;
 mod fault;
 mod linker;
 mod lower;
 mod needs;
 mod prelude;
+mod premises;
 mod site;
 mod template;
 mod types;
 
+pub(crate) use assumptions::{Assumptions, Launches, Sample};
 pub(crate) use fault::{FaultRecord, FaultSink, LaunchTag};
 pub(crate) use needs::{Needs, SHARED_ALIGN};
 pub(crate) use prelude::Dialect;
+#[allow(unused_imports)]
+pub(crate) use premises::{Fit, Premises};
 
 pub(crate) mod private {
     pub use super::describe::*;
@@ -53,10 +58,16 @@ pub(crate) struct Program {
     sites: Vec<Site>,
     types: Types,
     texts: Vec<String>,
+    premises: Premises,
 }
 
 impl Program {
-    pub fn link(definition: fn() -> Function, options: Options) -> Result<Self, LinkError> {
+    pub fn link(
+        definition: fn() -> Function,
+        options: Options,
+        _assumptions: &Assumptions,
+        _launches: Launches<'_>,
+    ) -> Result<Self, LinkError> {
         std::thread::Builder::new()
             .name("kernel linker".into())
             .stack_size(STACK_BYTES)
@@ -80,7 +91,13 @@ impl Program {
             text += &format!("typedef rs_Panic<{payload_words}> Panic;\n");
         }
         text.extend([statics, lower::without_needless_warnings(definitions, polls)]);
-        Ok(Self { entry, mode, text, sites, types, texts })
+        Ok(Self { entry, mode, text, sites, types, texts, premises: Premises::default() })
+    }
+
+    /// What a launch must meet before it runs this program.
+    #[allow(dead_code)]
+    pub fn premises(&self) -> &Premises {
+        &self.premises
     }
 
     /// The name of the `extern "C" __global__` function.
