@@ -3,6 +3,7 @@
 mod attributes;
 mod expand;
 mod generics;
+mod marks;
 mod options;
 mod parameter;
 mod signature;
@@ -28,7 +29,9 @@ pub fn kernel_item(options: TokenStream, item: TokenStream) -> TokenStream {
     let outer = syn::Generics::default();
     crate::translate::add_element_bounds(&mut function.sig, &mut function.block, &outer);
     let mut errors = Vec::new();
-    let options = options::read(options, &mut errors);
+    let mut options = options::read(options, &mut errors);
+    marks::refuse_on_function(&mut function.attrs, &mut errors);
+    options.extend(marks::take(&mut function.sig, &mut errors));
     let kernel = signature::Kernel::read(function, &mut errors);
     let items = if errors.is_empty() {
         let (items, registration) =

@@ -10,12 +10,14 @@ pub struct Options {
     pub(crate) fast_math: bool,
     pub(crate) max_threads: Option<NonZero<usize>>,
     pub(crate) min_blocks: Option<NonZero<usize>>,
+    /// A bit for each parameter that is marked `#[specialize]`.
+    pub(crate) specialized: u32,
 }
 
 #[allow(missing_docs)]
 impl Options {
     pub const NONE: Self =
-        Self { fuse: false, fast_math: false, max_threads: None, min_blocks: None };
+        Self { fuse: false, fast_math: false, max_threads: None, min_blocks: None, specialized: 0 };
 
     pub const fn fuse(self, fuse: bool) -> Self {
         Self { fuse, ..self }
@@ -36,6 +38,10 @@ impl Options {
     pub const fn min_blocks(self, blocks: usize) -> Self {
         assert!(blocks >= 1 && blocks <= 32, "`min_blocks` must be from 1 to 32");
         Self { min_blocks: NonZero::new(blocks), ..self }
+    }
+
+    pub const fn specialize(self, specialized: u32) -> Self {
+        Self { specialized, ..self }
     }
 
     /// What goes before the entry point's name.

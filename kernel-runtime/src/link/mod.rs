@@ -6,6 +6,7 @@
 mod assumptions;
 pub(crate) mod describe;
 mod fault;
+mod layout;
 mod linker;
 mod lower;
 mod needs;
@@ -17,6 +18,7 @@ mod types;
 
 pub(crate) use assumptions::{Assumptions, Launches, Sample};
 pub(crate) use fault::{FaultRecord, FaultSink, LaunchTag};
+pub(crate) use layout::Slot;
 pub(crate) use needs::{Needs, SHARED_ALIGN};
 pub(crate) use prelude::Dialect;
 #[allow(unused_imports)]

@@ -1,0 +1,114 @@
+//! Where each number of a kernel's arguments lies in its parameter block.
+#![allow(dead_code)]
+
+use super::describe::{Function, Hole, Scalar};
+use super::types::{Type, Types};
+use crate::launch::MAX_PARAMETER_ALIGN;
+
+/// One number in a parameter block. A slice has one, its length.
+pub(crate) struct Slot {
+    /// The position of its parameter.
+    pub param: usize,
+    /// The way to it from there, such as `.size[1]`.
+    pub path: String,
+    pub scalar: Scalar,
+    pub offset: usize,
+}
+
+impl Slot {
+    /// The slots of a kernel that has `count` parameters, in order.
+    pub fn all(kernel: &Function, count: usize) -> Vec<Self> {
+        let mut walk = Walk { types: Types::new(), slots: Vec::new(), param: 0, end: 0 };
+        // The arguments' types are the last holes.
+        for hole in &kernel.holes[kernel.holes.len() - count..] {
+            if let Hole::Type(describe) = hole {
+                let id = describe(&mut walk.types.facts);
+                walk.argument(&walk.types.resolve(id), "");
+            }
+            walk.param += 1;
+        }
+        walk.slots
+    }
+
+    pub fn range(&self) -> std::ops::Range<usize> {
+        self.offset..self.offset + size(self.scalar)
+    }
+}
+
+fn size(scalar: Scalar) -> usize {
+    scalar.bits() as usize / 8
+}
+
+struct Walk {
+    types: Types,
+    slots: Vec<Slot>,
+    param: usize,
+    end: usize,
+}
+
+impl Walk {
+    /// What holds a slice travels in pieces, and each of them is aligned on its own.
+    fn argument(&mut self, ty: &Type, path: &str) {
+        if let Type::Ref(_) = ty {
+            self.end = self.end.next_multiple_of(size_of::<u64>()) + size_of::<u64>();
+            self.value(&Type::USIZE, &format!("{path}.len()"));
+        } else if self.types.contains(ty, &|part| matches!(part, Type::Ref(_))) {
+            for (step, part) in self.parts(ty) {
+                self.argument(&part, &format!("{path}{step}"));
+            }
+        } else if !self.types.is_empty(ty) {
+            let align = Some(self.align(ty)).filter(|&align| align <= MAX_PARAMETER_ALIGN);
+            let start = self.end.next_multiple_of(align.unwrap_or(size_of::<u64>()));
+            let first = self.slots.len();
+            self.end = 0;
+            self.value(ty, path);
+            self.slots[first..].iter_mut().for_each(|slot| slot.offset += start);
+            self.end += start;
+        }
+    }
+
+    fn value(&mut self, ty: &Type, path: &str) {
+        let align = self.align(ty);
+        self.end = self.end.next_multiple_of(align);
+        if let Type::Scalar(scalar) = *ty {
+            self.slots.push(Slot {
+                param: self.param,
+                path: path.into(),
+                scalar,
+                offset: self.end,
+            });
+            self.end += size(scalar);
+        }
+        for (step, part) in self.parts(ty) {
+            self.value(&part, &format!("{path}{step}"));
+        }
+        self.end = self.end.next_multiple_of(align);
+    }
+
+    fn align(&self, ty: &Type) -> usize {
+        match ty {
+            Type::Scalar(scalar) => size(*scalar),
+            Type::Array(element, _) => self.align(element),
+            _ => {
+                let asked = self.types.record(ty).map_or(1, |record| record.align);
+                let members = self.types.members(ty);
+                members.iter().map(|member| self.align(&member.ty)).fold(asked, usize::max)
+            }
+        }
+    }
+
+    /// The parts that hold data, each with its name.
+    fn parts(&self, ty: &Type) -> Vec<(String, Type)> {
+        if let Type::Array(element, len) = ty {
+            return (0..*len).map(|index| (format!("[{index}]"), (**element).clone())).collect();
+        }
+        let Some(record) = self.types.record(ty) else { return Vec::new() };
+        let tag = record.tagged.then(|| ("'s variant".into(), Type::Scalar(Scalar::U32)));
+        let fields = record.variants.iter().flat_map(|variant| {
+            let owner = if record.tagged { format!(".{}", variant.name) } else { String::new() };
+            let fields = variant.fields.iter();
+            fields.map(move |(name, id)| (format!("{owner}.{name}"), self.types.resolve(*id)))
+        });
+        tag.into_iter().chain(fields.filter(|(_, ty)| !self.types.is_empty(ty))).collect()
+    }
+}
