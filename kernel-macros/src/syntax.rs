@@ -4,16 +4,24 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{GenericArgument, PathArguments, Type};
 
+/// Whether `test` holds for any token at any depth, given the tokens before and after it.
+pub fn any_token(
+    tokens: TokenStream,
+    test: &dyn Fn(&[TokenTree], &TokenTree, &[TokenTree]) -> bool,
+) -> bool {
+    let tokens = Vec::from_iter(tokens);
+    tokens.iter().enumerate().any(|(at, token)| match token {
+        TokenTree::Group(group) => any_token(group.stream(), test),
+        _ => test(&tokens[..at], token, &tokens[at + 1..]),
+    })
+}
+
 /// Whether `test` holds for any word, given whether that word names a lifetime.
 pub fn mentions(tokens: TokenStream, test: &dyn Fn(&Ident, bool) -> bool) -> bool {
-    let mut after_quote = false;
-    tokens.into_iter().any(|token| {
-        let is_quote = matches!(&token, TokenTree::Punct(mark) if mark.as_char() == '\'');
-        match (token, std::mem::replace(&mut after_quote, is_quote)) {
-            (TokenTree::Ident(word), is_lifetime) => test(&word, is_lifetime),
-            (TokenTree::Group(group), _) => mentions(group.stream(), test),
-            _ => false,
-        }
+    any_token(tokens, &|before, token, _| {
+        let is_lifetime =
+            matches!(before.last(), Some(TokenTree::Punct(mark)) if mark.as_char() == '\'');
+        matches!(token, TokenTree::Ident(word) if test(word, is_lifetime))
     })
 }
 

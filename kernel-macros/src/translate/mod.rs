@@ -6,7 +6,7 @@
 mod body;
 mod bounds;
 mod cells;
-mod elements;
+mod implied;
 mod items;
 mod names;
 mod numeric_methods;
@@ -17,7 +17,7 @@ mod unroll;
 mod witness;
 
 pub use body::too_deep;
-pub use elements::add_element_bounds;
+pub use implied::add_element_bounds;
 pub use items::{device_item, library_item};
 pub use names::is_primitive;
 
@@ -47,7 +47,7 @@ pub fn kernel_body(kernel: &syn::ItemFn) -> KernelBody {
 
 /// Adds to a kernel's bounds the twins that its body needs.
 pub fn add_twin_bounds(generics: &mut syn::Generics) {
-    items::add_implied_bounds(generics);
+    implied::add_to_generics(generics);
     bounds::add_to_generics(generics);
 }
 

@@ -34,6 +34,17 @@ pub struct Setting {
     pub predicates: Vec<syn::WherePredicate>,
 }
 
+impl Setting {
+    /// The runtime's own lints are known, and the full list on each of its twins slows every build.
+    pub fn allow_lints(&self) -> TokenStream {
+        if self.is_library {
+            quote!(#[allow(warnings, overflowing_literals, unsafe_op_in_unsafe_fn, clippy::all)])
+        } else {
+            allow_lints()
+        }
+    }
+}
+
 /// One parameter, as the probe binds it.
 #[derive(Clone)]
 pub struct Parameter {

@@ -6,6 +6,7 @@
 
 use super::body::self_name;
 use super::twin::{Parameter, Source};
+use crate::syntax::{any_token, mentions};
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
@@ -13,11 +14,12 @@ use quote::{ToTokens, quote};
 pub fn of(source: &Source, parameters: &[Parameter], is_associated: bool) -> Option<TokenStream> {
     let Source { sig, block, .. } = source;
     let (inputs, output) = (&sig.inputs, &sig.output);
-    let is_opaque = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == "impl");
     // Inside a format string, `self` cannot be renamed.
-    let prints_self = |token: &TokenTree| matches!(token, TokenTree::Literal(text) if text.to_string().contains("{self"));
+    let prints_self = |_: &[_], token: &TokenTree, _: &[_]| matches!(token, TokenTree::Literal(text) if text.to_string().contains("{self"));
     let mut body = (*block)?.to_token_stream();
-    if !sig.generics.params.is_empty() || any_token(quote!(#inputs #output), &is_opaque) {
+    if !sig.generics.params.is_empty()
+        || mentions(quote!(#inputs #output), &|word, _| word == "impl")
+    {
         return None;
     } else if sig.receiver().is_some() {
         body = (!any_token(body.clone(), &prints_self)).then(|| rename_self(body))?;
@@ -30,13 +32,6 @@ pub fn of(source: &Source, parameters: &[Parameter], is_associated: bool) -> Opt
     Some(match is_associated {
         true => quote!([(); { #[cfg(not(clippy))] #copy 0 }]),
         false => quote!({ const __WITNESS: usize = { #copy 0 }; [(); __WITNESS] }),
-    })
-}
-
-pub fn any_token(tokens: TokenStream, test: &dyn Fn(&TokenTree) -> bool) -> bool {
-    tokens.into_iter().any(|token| match &token {
-        TokenTree::Group(group) => any_token(group.stream(), test),
-        _ => test(&token),
     })
 }
 

@@ -176,7 +176,8 @@ pub fn walk(
         .chain(std::iter::repeat(quote!(__probe::slot())))
         .take(slots.len());
     let names = methods.iter().map(|name| format_ident!("{name}"));
-    let missing_twins = (!methods.is_empty()).then(|| {
+    // They only improve an error, and the library has none.
+    let missing_twins = (!methods.is_empty() && !context.is_library).then(|| {
         quote! {
             trait MarkedGpuDevice { #(fn #names(&self) {})* }
             impl<T: ?::core::marker::Sized + __probe::MethodOnGpu> MarkedGpuDevice for T {}

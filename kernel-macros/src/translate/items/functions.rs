@@ -1,7 +1,7 @@
 //! Free functions, and what methods share with them.
 
 use crate::translate::names::twin_name;
-use crate::translate::twin::{self, Setting, Source, allow_lints};
+use crate::translate::twin::{self, Setting, Source};
 use crate::translate::{Errors, cells};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -48,7 +48,7 @@ pub fn twin_type(
     setting: &Setting,
     errors: &mut Errors,
 ) -> TokenStream {
-    let (name, allow) = (&source.sig.ident, allow_lints());
+    let (name, allow) = (&source.sig.ident, setting.allow_lints());
     let twin = twin::function(&syn::Ident::new("on_gpu", name.span()), source, setting, errors);
     quote! {
         #[doc(hidden)]
@@ -76,7 +76,7 @@ pub fn method_twin(
     // Inside an impl its trait is in scope, and `from_on_gpu` must still mean the library's call.
     let prefix = if setting.is_conversion { "marked_" } else { "" };
     let name = twin_name(&format_ident!("{prefix}{}", sig.ident, span = sig.ident.span()));
-    let (twin, allow) = (twin::function(&name, &source, setting, errors), allow_lints());
+    let (twin, allow) = (twin::function(&name, &source, setting, errors), setting.allow_lints());
     remove_twin_attributes(attrs);
     quote!(#[doc(hidden)] #allow #vis #twin)
 }

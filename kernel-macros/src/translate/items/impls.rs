@@ -2,11 +2,11 @@
 
 use super::functions::method_twin;
 use super::traits::marker_method;
+use crate::syntax::any_token;
 use crate::translate::names::{
     CONVERSIONS, is_capitalised, is_host_trait, last, listed, plain_name, twin_trait,
 };
-use crate::translate::twin::{Setting, allow_lints};
-use crate::translate::witness::any_token;
+use crate::translate::twin::Setting;
 use crate::translate::{Errors, bounds};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -85,13 +85,13 @@ pub fn twin_impl(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -
     let path = block.trait_.as_ref().map(|(_, path, _)| twin_trait(path).unwrap_or(path.clone()));
     let diagnostics =
         block.attrs.iter().filter(|attr| attr.path().segments[0].ident == "diagnostic");
-    let (ty, predicates, allow) = (&block.self_ty, &generics.where_clause, allow_lints());
+    let (ty, predicates, allow) = (&block.self_ty, &generics.where_clause, setting.allow_lints());
     quote!(#allow #(#diagnostics)* impl #generics #path for #ty #predicates { #(#constants)* #twins })
 }
 
 /// Whether the block has generic parameters, elided lifetimes included.
 fn is_generic(block: &ItemImpl) -> bool {
-    let borrows = |token: &TokenTree| matches!(token, TokenTree::Punct(punct) if "&'".contains(punct.as_char()));
+    let borrows = |_: &[_], token: &TokenTree, _: &[_]| matches!(token, TokenTree::Punct(punct) if "&'".contains(punct.as_char()));
     !block.generics.params.is_empty() || any_token(block.self_ty.to_token_stream(), &borrows)
 }
 

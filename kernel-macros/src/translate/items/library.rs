@@ -4,7 +4,7 @@ use super::records::{self, Origin};
 use super::{functions, impls, traits};
 use crate::translate::cells::Ungroup;
 use crate::translate::names::{listed, twin_name};
-use crate::translate::twin::{Setting, Source, allow_lints};
+use crate::translate::twin::{Setting, Source};
 use crate::translate::{Errors, bounds, numeric_methods};
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -91,7 +91,8 @@ fn inherent(
             .extend(wrapped.map(|ty| quote!(::kernel_runtime::__private::probe::Receiver<#ty>)));
         missing = missing_twins(methods, &block, errors);
     }
-    let (allow, sized) = (allow_lints(), (!is_unsized).then(|| quote!(: ::core::marker::Sized)));
+    let (allow, sized) =
+        (setting.allow_lints(), (!is_unsized).then(|| quote!(: ::core::marker::Sized)));
     quote! {
         #[doc(hidden)]
         #allow

@@ -3,7 +3,6 @@
 mod derives;
 mod functions;
 mod hiding;
-mod implied;
 mod impls;
 mod layout;
 mod lendable;
@@ -11,13 +10,12 @@ mod library;
 mod records;
 mod traits;
 
-pub use implied::add_to_generics as add_implied_bounds;
 pub use library::library_item;
 
 use super::cells::Ungroup;
 use super::names::{is_host_trait, last};
 use super::twin::Setting;
-use super::{Errors, add_element_bounds};
+use super::{Errors, add_element_bounds, implied};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::Item;

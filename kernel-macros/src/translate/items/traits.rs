@@ -1,6 +1,7 @@
 //! Trait definitions.
 
 use super::functions::method_twin;
+use crate::syntax::any_token;
 use crate::translate::names::{is_host_trait, twin_trait};
 use crate::translate::twin::Setting;
 use crate::translate::{Errors, bounds};
@@ -78,14 +79,9 @@ fn may_be_dyn(definition: &ItemTrait) -> bool {
 }
 
 fn mentions_self_or_impl(tokens: TokenStream) -> bool {
-    let mut tokens = tokens.into_iter().peekable();
-    std::iter::from_fn(|| Some((tokens.next()?, tokens.peek().map(ToString::to_string)))).any(
-        |pair| match pair {
-            (TokenTree::Group(group), _) => mentions_self_or_impl(group.stream()),
-            (TokenTree::Ident(word), next) => {
-                word == "impl" || word == "Self" && !matches!(next.as_deref(), Some(":" | "as"))
-            }
-            _ => false,
-        },
-    )
+    any_token(tokens, &|_, token, after| {
+        let is_projected =
+            after.first().is_some_and(|next| matches!(&*next.to_string(), ":" | "as"));
+        matches!(token, TokenTree::Ident(word) if word == "impl" || word == "Self" && !is_projected)
+    })
 }

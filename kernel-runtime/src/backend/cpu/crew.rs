@@ -25,7 +25,7 @@ pub(super) fn share(max_helpers: u64, work: Work<'_>) {
     let offer = Offer(Arc::new(RwLock::new(Some(lent))));
     for _ in 0..max_helpers {
         let offer = Arc::clone(&offer.0);
-        rayon::spawn(move || {
+        rayon_core::spawn(move || {
             if let Ok(offer) = offer.try_read()
                 && let Some(work) = *offer
             {

@@ -50,7 +50,7 @@ pub(crate) fn launch(
         0 => {}
         1 => job.work_while(1, || true),
         blocks => {
-            let workers = blocks.min(rayon::current_num_threads() as u64);
+            let workers = blocks.min(rayon_core::current_num_threads() as u64);
             crew::share(workers - 1, &|| job.work_while(workers, || true));
         }
     }

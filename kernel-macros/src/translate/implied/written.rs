@@ -1,11 +1,9 @@
-//! Bounds that GPU code needs, and that users should not have to know of.
+//! The bounds that follow from a written `Pod` or `Copy`.
 
-use crate::translate::names::{is_host_trait, last, listed, plain_name};
-use syn::punctuated::Punctuated;
+use super::{Bounds, has};
+use crate::translate::names::{is_host_trait, listed, plain_name};
 use syn::visit_mut::{self, VisitMut};
-use syn::{FnArg, Token, TypeParamBound, parse_quote};
-
-type Bounds = Punctuated<TypeParamBound, Token![+]>;
+use syn::{FnArg, TypeParamBound, parse_quote};
 
 pub fn add(item: &mut syn::Item) {
     // A type's own bounds would pass to its unmarked impls, and nested items are marked in their turn.
@@ -19,12 +17,6 @@ pub fn add(item: &mut syn::Item) {
 
 pub fn add_to_generics(generics: &mut syn::Generics) {
     Implied.visit_generics_mut(generics);
-}
-
-fn has(bounds: &Bounds, name: &str) -> bool {
-    bounds
-        .iter()
-        .any(|bound| matches!(bound, TypeParamBound::Trait(bound) if last(&bound.path) == name))
 }
 
 /// Cells and shared arrays hold the `Pod` types that a GPU knows.

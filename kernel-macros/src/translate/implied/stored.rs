@@ -1,11 +1,12 @@
 //! Generic code that keeps a `T` in cells needs `T: Element`, whatever bounds it writes.
 
-use super::body::shared_array;
-use super::names::{last, plain_name};
+use super::has;
 use crate::syntax::{is_one_of, only_argument, ungroup};
+use crate::translate::body::shared_array;
+use crate::translate::names::plain_name;
 use proc_macro2::Span;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Generics, Ident, Type, TypeParamBound, WherePredicate, parse_quote};
+use syn::{Generics, Ident, Type, WherePredicate, parse_quote};
 
 /// Bounds each type parameter of a function, or of the `outer` block, that stands for an element.
 pub fn add_element_bounds(sig: &mut syn::Signature, body: &mut syn::Block, outer: &Generics) {
@@ -18,9 +19,9 @@ pub fn add_element_bounds(sig: &mut syn::Signature, body: &mut syn::Block, outer
     stored.visit_signature_mut(sig);
     stored.visit_block_mut(body);
     for syn::TypeParam { ident, .. } in params {
-        let has = |name| has_bound(&own, ident, name) || has_bound(outer, ident, name);
+        let is = |name| has_bound(&own, ident, name) || has_bound(outer, ident, name);
         // A `SharedElement` may be an atomic.
-        if stored.0.contains(ident) && !has("Element") && !has("SharedElement") {
+        if stored.0.contains(ident) && !is("Element") && !is("SharedElement") {
             // Lints about the placing of bounds pass over a name that the user did not write.
             let mut name = ident.clone();
             name.set_span(ident.span().located_at(Span::call_site()));
@@ -30,18 +31,14 @@ pub fn add_element_bounds(sig: &mut syn::Signature, body: &mut syn::Block, outer
     }
 }
 
-fn is_named(bound: &TypeParamBound, name: &str) -> bool {
-    matches!(bound, TypeParamBound::Trait(bound) if last(&bound.path) == name)
-}
-
 fn has_bound(generics: &Generics, param: &Ident, name: &str) -> bool {
-    let inline = generics.type_params().filter(|p| p.ident == *param).flat_map(|p| &p.bounds);
+    let inline = generics.type_params().filter(|p| p.ident == *param).map(|p| &p.bounds);
     let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
     let later = predicates.filter_map(|predicate| match predicate {
         WherePredicate::Type(it) if plain_name(&it.bounded_ty) == Some(param) => Some(&it.bounds),
         _ => None,
     });
-    inline.chain(later.flatten()).any(|bound| is_named(bound, name))
+    inline.chain(later).any(|bounds| has(bounds, name))
 }
 
 /// The names of the types that are kept in a `DeviceCell` or a `shared!`, alone or in arrays.
