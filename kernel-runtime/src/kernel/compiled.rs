@@ -1,7 +1,8 @@
 //! Compiling a kernel for a GPU that need not be present.
 
-use crate::backend::gpu::compile_error;
-use crate::vendor::{self, Arch};
+use crate::link::Program;
+use crate::machine_code::Source;
+use crate::vendor::{Arch, CompileError, Target};
 use crate::{Error, ErrorKind, Kernel, Result};
 use std::fmt;
 
@@ -31,13 +32,19 @@ impl Kernel {
     /// # Errors
     /// If no installed compiler knows the architecture, or the kernel does not compile.
     pub fn compile(&self, arch: &str) -> Result<Compiled> {
-        let arch: Arch = arch.parse().map_err(compile_error)?;
+        self.compile_program(self.program()?, arch)
+    }
+
+    pub(crate) fn compile_program(self, program: &Program, arch: &str) -> Result<Compiled> {
+        let arch: Arch = arch.parse()?;
         if let Some(why) = self.needs().missing_form(Some(&arch)) {
             let message = format!("kernel `{}` cannot run on {arch}: {why}", self.name());
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        let source = self.program()?.source(arch.vendor().into());
-        let binary = vendor::compile(&source, self.name(), &arch).map_err(compile_error)?;
+        let text = &program.source(arch.vendor().into());
+        let target = Target::find(&arch, None).map_err(CompileError::from)?;
+        let binary =
+            Source { text, name: self.name(), entry: program.entry() }.build(&target)?.code;
         Ok(Compiled { binary })
     }
 }

@@ -37,6 +37,7 @@ impl Machine {
         let kept = std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "CXX");
         program.env_clear().envs(kept).current_dir(root.path());
         program.envs([("CUDA_VISIBLE_DEVICES", "-1"), ("HIP_VISIBLE_DEVICES", "-1")]);
+        program.env("GPU_KERNEL_CACHE_DIR", "off");
         Self { root, program }
     }
 

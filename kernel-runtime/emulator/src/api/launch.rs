@@ -29,6 +29,11 @@ exports! { driver;
     Cuda cuFuncSetAttribute: fn(function: Handle, attribute: i32, value: i32) |driver| {
         driver.context()?.set_function_attribute(function, attribute, value)
     }
+    Cuda cuOccupancyMaxActiveBlocksPerMultiprocessor,
+    Hip hipModuleOccupancyMaxActiveBlocksPerMultiprocessor:
+    fn(blocks: Out<i32>, function: Handle, threads: i32, shared_bytes: usize) |driver| {
+        blocks.set(driver.context()?.resident_blocks(function, threads, shared_bytes)?)
+    }
     Cuda cuLaunchKernel, Hip hipModuleLaunchKernel: fn(
         function: Handle,
         grid_x: u32, grid_y: u32, grid_z: u32,

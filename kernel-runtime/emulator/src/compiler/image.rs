@@ -25,7 +25,12 @@ impl Image {
     }
 
     pub fn to_ptx(&self) -> Vec<u8> {
-        let digits: String = self.object.iter().map(|byte| format!("{byte:02x}")).collect();
+        let mut digits = String::new();
+        for chunk in self.object.chunks(16) {
+            let mut word = [0; 16];
+            word[16 - chunk.len()..].copy_from_slice(chunk);
+            digits += &format!("{:01$x}", u128::from_be_bytes(word), 2 * chunk.len());
+        }
         format!("{}\n{digits}\n\0", self.label()).into_bytes()
     }
 

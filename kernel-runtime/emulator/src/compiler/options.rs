@@ -9,7 +9,7 @@ const NVRTC_IGNORED: &str = "--minimal -minimal --no-cache -no-cache -lineinfo \
     --fmad= -fmad= --ftz= -ftz= --prec-div= -prec-div= --prec-sqrt= -prec-sqrt= --use_fast_math \
     -use_fast_math --restrict -restrict -w --disable-warnings --diag-suppress= -diag-suppress= \
     --maxrregcount= -maxrregcount= --dopt= -dopt= --extra-device-vectorization \
-    --no-source-include -no-source-include --builtin-move-forward= --builtin-initializer-list=";
+    --ptxas-options= --no-source-include -no-source-include --builtin-move-forward= --builtin-initializer-list=";
 
 pub(super) struct Options {
     /// Such as `sm_90`, `compute_90` or `gfx90a`.

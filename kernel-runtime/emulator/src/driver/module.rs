@@ -146,6 +146,24 @@ impl Context {
         }
     }
 
+    /// A multiprocessor holds 32 blocks, and twice the threads of a kernel's largest block.
+    pub fn resident_blocks(
+        &mut self,
+        function: Handle,
+        threads: i32,
+        shared: usize,
+    ) -> Result<i32> {
+        require!(threads > 0, INVALID_VALUE, "a block of {threads} threads");
+        let (function, warp) = (self.functions.get(function)?, self.gpu.warp_size());
+        if threads > function.max_threads || shared > function.max_dynamic_shared as usize {
+            return Ok(0);
+        }
+        let shared = shared as i32 + function.resources.static_bytes as i32;
+        let by_threads =
+            (2 * function.max_threads.max(warp)) / ((threads + warp - 1) / warp * warp);
+        Ok(by_threads.min(self.gpu.shared_memory_opt_in() / shared.max(1)).min(32))
+    }
+
     pub fn set_function_attribute(&mut self, function: Handle, attribute: i32, to: i32) -> Result {
         let (function, limit) = (self.functions.get(function)?, self.gpu.shared_memory_opt_in());
         let limit = limit - function.resources.static_bytes as i32;

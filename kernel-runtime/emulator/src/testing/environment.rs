@@ -19,7 +19,8 @@ const ISOLATED: &str = "KERNEL_EMULATOR_ISOLATED";
 const FINISHED: i32 = 77;
 
 /// The environment of a process in which all four vendor libraries are the emulator, and one
-/// vendor's backend is the only one allowed.
+/// vendor's backend is the only one allowed. The disk cache is off: it would hide compiles, and
+/// could not tell that a setting has changed the compiler.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Emulator {
@@ -33,7 +34,9 @@ impl Emulator {
         let settings = Setting::ALL.iter().map(|setting| (setting.variable().into(), None));
         let libraries = LIBRARIES.map(|variable| (variable.into(), Some(library_path().into())));
         let emulator = Self { variables: settings.chain(libraries).collect() };
-        emulator.env("GPU_KERNEL_BACKENDS", vendor.pick("cuda", "hip"))
+        emulator
+            .env("GPU_KERNEL_BACKENDS", vendor.pick("cuda", "hip"))
+            .env("GPU_KERNEL_CACHE_DIR", "off")
     }
 
     /// One healthy NVIDIA GPU.

@@ -5,14 +5,13 @@ use super::Context;
 use crate::append_map::AppendMap;
 use crate::backend::lock;
 use crate::link::Dialect;
-use crate::vendor::{Arch, CompileError, Function, Vendor};
-use crate::{Error, ErrorKind, Kernel, Result};
+use crate::machine_code::{LoadError, Source};
+use crate::vendor::{Function, Vendor};
+use crate::{Kernel, Result};
 use once_cell::sync::OnceCell;
 
 /// One kernel's code for the GPUs that it has been launched on.
 pub(crate) struct Code {
-    /// A failure is kept too, because compiling again would only repeat it.
-    images: AppendMap<&'static Arch, OnceCell<Result<Vec<u8>>>>,
     /// By the address of the [`Context`].
     loaded: AppendMap<usize, OnceCell<Loaded>>,
 }
@@ -25,7 +24,7 @@ pub(super) struct Loaded {
 
 impl Code {
     pub const fn new() -> Self {
-        Self { images: AppendMap::new(), loaded: AppendMap::new() }
+        Self { loaded: AppendMap::new() }
     }
 }
 
@@ -40,14 +39,14 @@ impl Context {
     #[cold]
     fn load_now(&self, kernel: Kernel) -> Result<Loaded> {
         let (gpu, program) = (self.gpu, kernel.program()?);
-        let slot = kernel.instance().gpu_code.images.get_or_insert(gpu.arch(), OnceCell::new);
-        let image = slot.get_or_init(|| {
-            gpu.compile(&program.source(gpu.vendor().into()), kernel.name()).map_err(compile_error)
-        });
-        let image = image.as_ref().map_err(Clone::clone)?;
-        // SAFETY: the image was compiled for a GPU of this architecture, under this driver.
-        let function = unsafe { gpu.load(image, program.entry()) }
-            .map_err(|error| self.failed(&format!("load kernel `{}`", kernel.name()), &error))?;
+        let text = &program.source(gpu.vendor().into());
+        let source = Source { text, name: kernel.name(), entry: program.entry() };
+        let function = source.load(gpu).map_err(|error| match error {
+            LoadError::Code(error) => error,
+            LoadError::Driver(error) => {
+                self.failed(&format!("load kernel `{}`", kernel.name()), &error)
+            }
+        })?;
         let mut kernels = lock(&self.kernels);
         kernels.push(kernel);
         Ok(Loaded { function, number: kernels.len() as u64 - 1 })
@@ -61,13 +60,4 @@ impl From<Vendor> for Dialect {
             Vendor::Hip => Self::Hip,
         }
     }
-}
-
-pub(crate) fn compile_error(error: CompileError) -> Error {
-    let kind = match error {
-        CompileError::UnknownArch(_) => ErrorKind::InvalidSetting,
-        CompileError::Unavailable(_) => ErrorKind::Unavailable,
-        CompileError::Failed { .. } => ErrorKind::Compile,
-    };
-    Error::new(kind, error)
 }

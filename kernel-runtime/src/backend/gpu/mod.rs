@@ -10,7 +10,7 @@ mod mailbox;
 mod memory;
 mod queue;
 
-pub(crate) use code::{Code, compile_error};
+pub(crate) use code::Code;
 pub(crate) use context::{Context, devices};
 pub(crate) use memory::Memory;
 

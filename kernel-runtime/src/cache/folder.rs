@@ -1,0 +1,133 @@
+//! The folder of entries. They get run as code, so nobody else may have had a hand in them.
+//!
+//! The folder above it may be anyone's. So it is checked through a handle each time that it is
+//! used, and entries are opened through that same handle.
+
+use std::fs::{DirBuilder, File, Metadata, OpenOptions};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
+
+use crate::digest::Digest;
+
+/// Of everything in the folder.
+const FORMAT: u32 = 1;
+
+pub(super) const SCRATCH_EXTENSION: &str = "partial";
+
+pub(super) struct Folder<'a> {
+    pub path: &'a Path,
+    #[cfg(unix)]
+    handle: File,
+}
+
+impl<'a> Folder<'a> {
+    pub fn create(path: &'a Path) -> io::Result<Self> {
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(path)?;
+        Self::open(path)
+    }
+
+    /// A new file, for renaming to an entry.
+    pub fn scratch(&self) -> io::Result<(File, PathBuf)> {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        // Containers that share a folder have the same process numbers.
+        let unique = (std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed), SystemTime::now());
+        let name = Digest::of(&[format!("{unique:?}").as_bytes()]);
+        let path = self.path.join(format!("{name}.{SCRATCH_EXTENSION}"));
+        Ok((private().write(true).create_new(true).open(&path)?, path))
+    }
+}
+
+/// Options that make a file which only its owner can open, and follow no link.
+pub(super) fn private() -> OpenOptions {
+    #[cfg_attr(not(unix), expect(unused_mut))]
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    options.mode(0o600).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK);
+    options
+}
+
+#[cfg(unix)]
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+
+/// Each user has a folder, so that several can be given one `GPU_KERNEL_CACHE_DIR`.
+#[cfg(unix)]
+pub(super) fn name() -> String {
+    format!("v{FORMAT}-{}", user())
+}
+
+#[cfg(unix)]
+fn user() -> u32 {
+    // SAFETY: it has no preconditions.
+    unsafe { libc::geteuid() }
+}
+
+#[cfg(unix)]
+fn check_is_ours(file: &File, what: &str) -> io::Result<Metadata> {
+    let metadata = file.metadata()?;
+    let why = match (metadata.uid() == user(), metadata.mode() & 0o022 == 0) {
+        (true, true) => return Ok(metadata),
+        (false, _) => "belongs to another user",
+        (true, false) => "can be written by other users",
+    };
+    Err(io::Error::new(io::ErrorKind::PermissionDenied, format!("{what} {why}")))
+}
+
+#[cfg(unix)]
+impl<'a> Folder<'a> {
+    pub fn open(path: &'a Path) -> io::Result<Self> {
+        let flags = libc::O_DIRECTORY | libc::O_NOFOLLOW;
+        let handle = OpenOptions::new().read(true).custom_flags(flags).open(path)?;
+        check_is_ours(&handle, "the folder")?;
+        Ok(Self { path, handle })
+    }
+
+    pub fn read(&self, name: &str) -> io::Result<(File, Metadata)> {
+        use std::os::fd::{AsRawFd, FromRawFd};
+        let c_name = std::ffi::CString::new(name)?;
+        // Opening a pipe would otherwise wait for a writer.
+        let flags = libc::O_RDONLY | libc::O_CLOEXEC | libc::O_NOFOLLOW | libc::O_NONBLOCK;
+        // SAFETY: the folder is open, and the name ends in a NUL.
+        let raw = unsafe { libc::openat(self.handle.as_raw_fd(), c_name.as_ptr(), flags) };
+        if raw < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        // SAFETY: the descriptor is new, so nothing else owns it.
+        let file = unsafe { File::from_raw_fd(raw) };
+        let metadata = check_is_ours(&file, name)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other(format!("{name} is not a file")));
+        }
+        Ok((file, metadata))
+    }
+}
+
+#[cfg(not(unix))]
+pub(super) fn name() -> String {
+    format!("v{FORMAT}")
+}
+
+/// Windows keeps other users out of a profile. Nothing is known of who can write elsewhere.
+#[cfg(not(unix))]
+impl<'a> Folder<'a> {
+    pub fn open(path: &'a Path) -> io::Result<Self> {
+        let real = path.canonicalize()?;
+        let mut own = ["LOCALAPPDATA", "USERPROFILE"].into_iter().filter_map(crate::setting::path);
+        if !own.any(|folder| folder.canonicalize().is_ok_and(|folder| real.starts_with(folder))) {
+            let why = "the folder is outside the user's profile, where others may be able to write";
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, why));
+        }
+        Ok(Self { path })
+    }
+
+    pub fn read(&self, name: &str) -> io::Result<(File, Metadata)> {
+        // Noting a use needs the right to write.
+        let path = self.path.join(name);
+        let file = private().read(true).write(true).open(&path).or_else(|_| File::open(&path))?;
+        file.metadata().map(|metadata| (file, metadata))
+    }
+}
