@@ -38,6 +38,7 @@ mod launch;
 mod link;
 mod machine_code;
 pub mod prelude;
+mod printing;
 mod record;
 mod setting;
 mod vendor;
@@ -94,6 +95,10 @@ pub mod __private {
     pub use crate::launch::{Arguments, lent, literal};
     pub use crate::link::private::*;
     pub use inventory;
+    /// What `println!` and its kin expand to.
+    pub mod printing {
+        pub use crate::printing::private::*;
+    }
 }
 
 /// Compiles the manual's programs, and runs those that have a `main`.

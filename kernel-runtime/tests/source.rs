@@ -95,6 +95,7 @@ fn each_line_of_source_names_its_rust_line() {
         [(" >> 2", "a[k] >> 2"), (" / 3", "total /= 3"), ("goto next", "continue 'rows")]
     {
         let line = rust.lines().position(|line| line.contains(written)).unwrap() as u32 + 1;
-        assert_eq!(place_of(&source, cpp), (file!().into(), line), "{cpp} in {source}");
+        let (file, found) = place_of(&source, cpp);
+        assert!(file.ends_with("source.rs") && found == line, "{cpp} in {source}");
     }
 }

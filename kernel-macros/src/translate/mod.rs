@@ -10,6 +10,7 @@ mod implied;
 mod items;
 mod names;
 mod numeric_methods;
+mod printing;
 mod scope;
 mod spinning;
 mod twin;

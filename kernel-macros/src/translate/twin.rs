@@ -27,6 +27,8 @@ pub struct Setting {
     pub own_number: Option<Ident>,
     /// Whether its trait declares it `#[track_caller]`.
     pub track_caller: bool,
+    /// Whether a derive wrote it, which may be in any crate.
+    pub is_derived: bool,
     /// Whether it is the method of `From` or its kin.
     pub is_conversion: bool,
     /// The type of `self`, where the twin's own `Self` is another.
@@ -37,7 +39,7 @@ pub struct Setting {
 impl Setting {
     /// The runtime's own lints are known, and the full list on each of its twins slows every build.
     pub fn allow_lints(&self) -> TokenStream {
-        if self.is_library {
+        if self.is_library && !self.is_derived {
             quote!(#[allow(warnings, overflowing_literals, unsafe_op_in_unsafe_fn, clippy::all)])
         } else {
             allow_lints()
@@ -185,11 +187,14 @@ fn definition(
         // A probe with gaps in it would only add errors of its own.
         return quote!(#private::probe::any());
     }
-    let body::Walked { template, probe, holes } = walked;
+    let body::Walked { template, probe, holes, prints } = walked;
+    let prints = prints.then(|| quote!(.prints()));
+    let folder = (!setting.is_library).then(|| body::folder(source.sig.ident.span())).flatten();
+    let folder = folder.map(|folder| quote!(.built_in(#folder)));
     let spins = (!setting.is_library && super::spinning::may_spin(block)).then(|| quote!(.spins()));
     quote!({
         #probe
-        #private::Function::new(#template, #kind, &[#(#holes,)* #(#extra_holes),*]) #remarks #spins
+        #private::Function::new(#template, #kind, &[#(#holes,)* #(#extra_holes),*]) #remarks #spins #prints #folder
     })
 }
 

@@ -1,5 +1,6 @@
 //! How a panic on a GPU reaches the host. `prelude/common.hpp` declares the same structs.
 
+use super::PrintSink;
 use bytemuck::{Pod, Zeroable};
 
 /// The room that a panic has for the values in its message.
@@ -26,6 +27,14 @@ pub(crate) struct FaultSink {
     pub claimed: u64,
     /// The device address of the stream's [`FaultRecord`].
     pub record: u64,
+    /// Only a kernel that prints knows of this part.
+    pub print: PrintSink,
+}
+
+impl FaultSink {
+    pub fn new(record: u64) -> Self {
+        Self { claimed: 0, record, print: PrintSink::default() }
+    }
 }
 
 /// Lives in mapped host memory, so that success costs no copy.

@@ -42,6 +42,10 @@ pub(super) struct Linker {
     pub has_raw_cpp: bool,
     /// Whether some loop watches for other threads' panics.
     pub polls: bool,
+    /// Whether a `println!` or one of its kin has been lowered.
+    pub prints: bool,
+    /// What the relative paths of source files start from.
+    pub folder: &'static str,
 }
 
 impl Linker {
@@ -65,6 +69,8 @@ impl Linker {
             payload_words: 1,
             has_raw_cpp: false,
             polls: false,
+            prints: false,
+            folder: "",
         };
         linker.visit(kernel);
         while let Some(callee) = linker.types.facts.unvisited.pop() {
@@ -81,6 +87,7 @@ impl Linker {
     fn visit(&mut self, function: &Function) {
         function.needs.iter().for_each(|&need| self.needs.add(need));
         self.needs.without_fallback.extend(function.native.filter(|native| !native.has_fallback));
+        self.folder = function.folder.unwrap_or(self.folder);
         let facts = &mut self.types.facts;
         for hole in &function.holes {
             match hole {

@@ -10,11 +10,14 @@ mod layout;
 mod linker;
 mod lower;
 mod needs;
+mod paths;
 mod prelude;
 mod premises;
+mod print;
 mod site;
 mod template;
 mod types;
+mod wire;
 
 pub(crate) use assumptions::{Assumptions, Launches, Sample};
 pub(crate) use fault::{FaultRecord, FaultSink, LaunchTag};
@@ -23,13 +26,14 @@ pub(crate) use needs::{Needs, SHARED_ALIGN};
 pub(crate) use prelude::Dialect;
 #[allow(unused_imports)]
 pub(crate) use premises::{Fit, Premises};
+pub(crate) use print::{PrintHeader, PrintSink};
 
 pub(crate) mod private {
     pub use super::describe::*;
 }
 
 use crate::kernel::Options;
-use crate::vendor::Mode;
+use crate::vendor::{DebugInfo, Mode};
 use describe::Function;
 use linker::Linker;
 use site::Site;
@@ -60,6 +64,7 @@ pub(crate) struct Program {
     sites: Vec<Site>,
     types: Types,
     texts: Vec<String>,
+    prints: bool,
     premises: Premises,
 }
 
@@ -85,15 +90,19 @@ impl Program {
         let entry = lower::kernel(&mut linker, kernel, options)?;
         linker.define_texts();
         let Options { fuse, fast_math, .. } = *options;
-        let mode = Mode { fuse, fast_math, whole_language: linker.has_raw_cpp };
+        let debug_info = DebugInfo::from_environment().map_err(LinkError)?;
+        let mode = Mode { fuse, fast_math, whole_language: linker.has_raw_cpp, debug_info };
+        let (prints, folder) = (linker.prints, linker.folder);
         let Linker { mut types, statics, definitions, sites, texts, payload_words, polls, .. } =
             linker;
         let mut text = types.definitions();
         if !sites.is_empty() || polls {
-            text += &format!("typedef rs_Panic<{payload_words}> Panic;\n");
+            let state = if prints { "rs_Printer" } else { "rs_Panic" };
+            text += &format!("typedef {state}<{payload_words}> Panic;\n");
         }
         text.extend([statics, lower::without_needless_warnings(definitions, polls)]);
-        Ok(Self { entry, mode, text, sites, types, texts, premises: Premises::default() })
+        let text = paths::with_full_paths(&text, folder);
+        Ok(Self { entry, mode, text, sites, types, texts, prints, premises: Premises::default() })
     }
 
     /// What a launch must meet before it runs this program.
@@ -116,6 +125,7 @@ impl Program {
         // Sites count from one, since zero means that a thread is healthy.
         let Site { location, message } = self.sites.get(record.site.checked_sub(1)? as usize)?;
         let message = message.render(&record.payload, &self.types, &self.texts);
+        let message = message.unwrap_or_else(site::Message::unformatted);
         Some(Panic { file: location.file, line: location.line, column: location.column, message })
     }
 }

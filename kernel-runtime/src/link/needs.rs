@@ -14,6 +14,8 @@ pub(crate) const SHARED_ALIGN: usize = 16;
 pub(crate) struct Needs {
     /// Whether its threads may wait for each other, or share memory.
     pub cooperates: bool,
+    /// Whether it has a `println!` or one of its kin.
+    pub prints: bool,
     /// The size of its arrays of fixed length. The dynamic one comes after them.
     pub static_shared_bytes: usize,
     pub dynamic_shared_sites: HashSet<TypeId>,
@@ -39,6 +41,7 @@ impl Needs {
             Need::Cooperation | Need::Barrier => self.cooperates = true,
             Need::AtomicRead => {}
             Need::Unroll => {}
+            Need::Printing => self.prints = true,
             Need::Shared { site, bytes } => {
                 self.cooperates = true;
                 self.shared_offsets.entry(site).or_insert_with(|| {

@@ -74,12 +74,12 @@ fn complain(values: &[u32]) {
 #[test]
 fn values_too_large_to_send_leave_the_format_string() {
     let device = Device::best().unwrap();
-    let values = device.upload(&[7_u32; 9]).unwrap();
+    let values = device.upload(&[7_u32; 32]).unwrap();
     let error =
         launch!(complain, 1, 1, (&values,)).and_then(|()| device.synchronize()).unwrap_err();
     let expected = match device.backend() {
-        Backend::Cpu | Backend::Checked => "saw [7, 7, 7, 7, 7, 7, 7, 7, 7]",
-        _ => "saw {values:?} (the values are too large to send back from the GPU)",
+        Backend::Cpu | Backend::Checked => format!("saw {:?}", [7; 32]),
+        _ => "saw {values:?} (the values are too large to send back from the GPU)".into(),
     };
     assert_eq!(error.panic().unwrap().message, expected);
 }

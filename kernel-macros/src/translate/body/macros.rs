@@ -1,10 +1,12 @@
 //! The standard macros that work in GPU code.
 
+use super::message::Message;
 use super::{Code, Walker};
 use crate::translate::cells::Ungroup;
 use crate::translate::names::{last, listed};
+use crate::translate::printing::PRINTING;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::VisitMut;
@@ -20,9 +22,11 @@ const CONSTANT: &str = "cfg line column file module_path stringify concat env op
 /// The expressions in a call of a macro that GPU code supports, and the tokens after them.
 pub fn macro_arguments(call: &syn::Macro) -> Option<(Punctuated<Expr, Token![,]>, TokenStream)> {
     let parsed = match last(&call.path) {
-        name if listed(PANICKING, name) => call.parse_body_with(|input: ParseStream| {
-            Ok((Punctuated::parse_terminated(input)?, TokenStream::new()))
-        }),
+        name if listed(PANICKING, name) || listed(PRINTING, name) => {
+            call.parse_body_with(|input: ParseStream| {
+                Ok((Punctuated::parse_terminated(input)?, TokenStream::new()))
+            })
+        }
         name if name == "matches" => call.parse_body_with(|input: ParseStream| {
             Ok((Punctuated::from_iter([input.parse::<Expr>()?]), input.parse()?))
         }),
@@ -37,15 +41,6 @@ pub fn macro_arguments(call: &syn::Macro) -> Option<(Punctuated<Expr, Token![,]>
 pub fn quoted(tokens: &TokenStream) -> String {
     let text = tokens.to_string();
     text.trim_end_matches(',').split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// A panic's message: `before`, then the user's format string and arguments, then `after`.
-struct Message<'a> {
-    before: &'a str,
-    users: &'a [Expr],
-    /// A format string with a `{:?}` for each of `compared`.
-    after: &'a str,
-    compared: &'a [Expr],
 }
 
 impl Walker<'_> {
@@ -72,6 +67,10 @@ impl Walker<'_> {
             }
             ("todo", _) => self.panic(span, plain("not yet implemented")),
             ("unimplemented", _) => self.panic(span, plain("not implemented")),
+            (name @ ("print" | "println" | "eprint" | "eprintln"), _) => {
+                let after = if name.ends_with("ln") { "\n" } else { "" };
+                self.print(name.trim_end_matches("ln"), span, Message { after, ..plain("") })
+            }
             ("matches", [subject]) => {
                 let mut arm: Vec<_> = rest.into_iter().skip(1).collect();
                 arm.pop_if(|last| last.to_string() == ",");
@@ -159,70 +158,4 @@ impl Walker<'_> {
             }
         })
     }
-
-    /// The GPU sends the arguments back, and the host formats them with Rust's own `format!`.
-    fn panic(&mut self, span: Span, Message { before, users, after, compared }: Message) -> Code {
-        let mut arguments: Vec<(Option<Ident>, Expr)> =
-            compared.iter().map(|value| (None, value.clone())).collect();
-        for argument in users.iter().skip(1) {
-            arguments.push(match argument {
-                Expr::Assign(named) => {
-                    (syn::parse2(named.left.to_token_stream()).ok(), (*named.right).clone())
-                }
-                _ => (None, argument.clone()),
-            });
-        }
-        let mut written = String::new();
-        if let Some(Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(format), .. })) = users.first() {
-            written = format.value();
-            for name in captured_names(&written) {
-                let Ok(mut name) = syn::parse_str::<Ident>(&name) else { continue };
-                name.set_span(format.span());
-                if arguments.iter().all(|(known, _)| known.as_ref() != Some(&name)) {
-                    arguments.push((Some(name.clone()), syn::parse_quote!(#name)));
-                }
-            }
-        }
-
-        let inputs: Vec<Ident> = (0..arguments.len())
-            .map(|i| format_ident!("input_{i}", span = Span::mixed_site()))
-            .collect();
-        let passed = arguments.iter().zip(&inputs).map(|((name, _), input)| {
-            let name = name.iter();
-            quote!(#(#name =)* *#input)
-        });
-        let passed: Vec<TokenStream> = passed.collect();
-        // What is compared may be a slice, which is formatted only through its reference.
-        let (compared, passed) = (&inputs[..compared.len()], &passed[compared.len()..]);
-        let before =
-            format!("{before}{}", if users.is_empty() || before.is_empty() { "" } else { ": " });
-        let users = users
-            .first()
-            .map_or(quote!(""), |format| quote!(::core::format_args!(#format, #(#passed),*)));
-        let whole = format!("{{}}{{}}{after}");
-
-        let values = arguments.iter().map(|(_, value)| value);
-        let Code { cpp, probe } = self.value(&parse_quote_spanned!(span=> (#(&(#values),)*)));
-        let (slot, text) = (self.slot(span), before.clone() + &written);
-        let hole = self.hole(span, "message", &quote!(#slot, #text));
-        Code {
-            cpp: format!("$panic({hole}, {cpp}){}", self.at(span)),
-            probe: quote!(#slot.message(#probe, |(#(#inputs,)*)| ::std::format!(#whole, #before, #users, #(#compared),*))),
-        }
-    }
-}
-
-/// The names in `{name}`, `{:width$}` and `{:.precision$}`, and some other words of no harm.
-fn captured_names(format: &str) -> Vec<String> {
-    let format = format.replace("{{", "");
-    let fields = format.split('{').skip(1).filter_map(|field| Some(field.split_once('}')?.0));
-    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
-    let names = fields.flat_map(|field| {
-        let (name, spec) = field.split_once(':').unwrap_or((field, ""));
-        let counts = spec
-            .split_inclusive('$')
-            .filter_map(|piece| piece.strip_suffix('$')?.rsplit(is_separator).next());
-        counts.map(|count| count.trim_start_matches('0')).chain([name.trim()])
-    });
-    names.map(String::from).collect()
 }

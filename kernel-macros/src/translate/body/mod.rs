@@ -12,6 +12,7 @@ mod control;
 mod expr;
 mod literal;
 mod macros;
+mod message;
 mod operator;
 mod pattern;
 mod position;
@@ -22,6 +23,7 @@ pub use expr::too_deep;
 pub use macros::{macro_arguments, quoted};
 pub use operator::is_assignment;
 pub use pattern::for_each_binding;
+pub use position::folder;
 pub use shared::shared_array;
 pub use unsupported::reject_host_types;
 
@@ -52,6 +54,7 @@ pub struct Walked {
     pub probe: TokenStream,
     /// An expression of type `Hole` for each `$n`.
     pub holes: Vec<TokenStream>,
+    pub prints: bool,
 }
 
 /// One piece of Rust, in both forms.
@@ -110,6 +113,7 @@ struct Walker<'a> {
     file: String,
     depth: usize,
     in_unsafe: bool,
+    prints: bool,
 }
 
 /// What the probe calls `self`, which it must not capture from the twin.
@@ -142,6 +146,7 @@ pub fn walk(
         file: position::file(span),
         depth: 0,
         in_unsafe: context.is_unsafe,
+        prints: false,
     };
     let result_hole = walker.hole(span, "named", &result);
     let types: Vec<String> =
@@ -168,7 +173,7 @@ pub fn walk(
         ascii(context.name),
         bindings.cpp,
     );
-    let Walker { slots, holes, methods, asides, result, .. } = walker;
+    let Walker { slots, holes, methods, asides, result, prints, .. } = walker;
     let (private, bindings) = (private(Span::call_site()), bindings.probe);
     let values = given
         .into_iter()
@@ -197,7 +202,7 @@ pub fn walk(
             #result.leave(#probe);
         }
     };
-    Walked { template, probe, holes }
+    Walked { template, probe, holes, prints }
 }
 
 impl Walker<'_> {

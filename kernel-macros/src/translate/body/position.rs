@@ -2,12 +2,36 @@
 
 use super::Walker;
 use proc_macro2::Span;
+use std::path::Path;
+use std::sync::LazyLock;
 use syn::Expr;
 use syn::spanned::Spanned;
 
 /// The path that `file!()` would give, made safe for a line of a template.
 pub fn file(span: Span) -> String {
     span.unwrap().file().replace(['\n', '\r'], " ").replace("*/", "* /")
+}
+
+/// The folder that the path of `span`'s file starts from, if that path is relative.
+pub fn folder(span: Span) -> Option<String> {
+    let local = span.unwrap().local_file().filter(|local| local.is_relative())?;
+    // A path that `--remap-path-prefix` has changed is meant to be left as it is.
+    (local == Path::new(&span.unwrap().file())).then_some(())?;
+    static FOLDER: LazyLock<Option<String>> = LazyLock::new(|| {
+        // rustc runs macros in its own process, and gives them no other way to learn either.
+        let folder = std::env::current_dir().ok()?;
+        let arguments: Vec<_> = std::env::args_os().flat_map(|it| it.into_string()).collect();
+        let mut remaps = arguments.windows(2).rev().filter_map(|pair| match &pair[0][..] {
+            "--remap-path-prefix" => Some(&pair[1][..]),
+            _ => pair[1].strip_prefix("--remap-path-prefix="),
+        });
+        let remapped = remaps.find_map(|remap| {
+            let (from, to) = remap.rsplit_once('=')?;
+            Some(Path::new(to).join(folder.strip_prefix(from).ok()?))
+        });
+        remapped.unwrap_or(folder).into_os_string().into_string().ok()
+    });
+    FOLDER.clone()
 }
 
 /// The span of an expression's first token, found without printing the whole expression.

@@ -111,9 +111,7 @@ impl Walker<'_> {
         let message = match name.to_string().as_str() {
             "vec" | "format" => needs_heap(format_args!("{name}!")),
             "print" | "println" | "eprint" | "eprintln" | "dbg" => {
-                format!(
-                    "`{name}!` cannot be used in GPU code: write the value to a buffer, or check it with `assert!`"
-                )
+                format!("the arguments of `{name}!` must be expressions, with commas between them")
             }
             _ => format!(
                 "`{name}!` cannot be expanded in GPU code: make it a `#[gpu_device]` function, or have the macro generate the whole marked function"

@@ -4,6 +4,7 @@ use super::place::{release, settle};
 use super::{Held, Rewriter};
 use crate::translate::body::{is_assignment, macro_arguments, quoted, shared_array};
 use crate::translate::names::last;
+use crate::translate::printing;
 use crate::translate::scope::same_hygiene;
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
@@ -32,6 +33,10 @@ impl Rewriter<'_> {
             Expr::Path(_) => self.named(expr),
             Expr::Macro(call) if let Some((element, _)) = shared_array(&call.mac) => {
                 Held::of_shared(&element)
+            }
+            Expr::Macro(call) if let Some(expanded) = printing::expand_dbg(&call.mac) => {
+                *expr = expanded;
+                self.follow(expr)
             }
             Expr::Paren(inner) => self.follow(&mut inner.expr),
             Expr::Reference(reference) => self.borrow(reference, false),
@@ -111,6 +116,7 @@ impl Rewriter<'_> {
             let mut held = Held::Plain;
             for statement in &mut block.stmts {
                 held = Held::Plain;
+                printing::dbg_as_expression(statement);
                 match statement {
                     Stmt::Expr(tail, None) => held = this.value(tail),
                     other => this.visit_stmt_mut(other),
@@ -199,11 +205,15 @@ impl VisitMut for Rewriter<'_> {
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
         let Some((mut arguments, rest)) = macro_arguments(call) else { return };
         let before = arguments.to_token_stream();
+        let prints = printing::redirect(call);
         for argument in &mut arguments {
-            match argument {
-                // `name = value` is a named argument of a format string.
-                Expr::Assign(named) => self.visit_expr_mut(&mut named.right),
-                _ => self.visit_expr_mut(argument),
+            // `name = value` is a named argument of a format string.
+            let value =
+                if let Expr::Assign(named) = argument { &mut named.right } else { argument };
+            let held = self.value(value);
+            // A cell prints as its element does.
+            if !prints {
+                release(value, held);
             }
         }
         if arguments.to_token_stream().to_string() == before.to_string() {

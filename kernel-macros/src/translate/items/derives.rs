@@ -33,7 +33,7 @@ pub fn twins(record: &Record, errors: &mut Errors) -> TokenStream {
         return TokenStream::new();
     }
     // Like `core`'s own code, it is always inlined.
-    let setting = Setting { is_library: true, ..Setting::default() };
+    let setting = Setting { is_library: true, is_derived: true, ..Setting::default() };
     let impls = DERIVES.iter().filter(|derive| derive.is_on(record)).filter_map(|derive| {
         let (name, path, method) = (record.name, derive.path(), (derive.method)(record)?);
         let (generics, arguments, predicates) = record.generics.split_for_impl();

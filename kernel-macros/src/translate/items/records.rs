@@ -199,6 +199,7 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
     // The library's models of iterators are never constants, nor printed.
     if !record.variants.is_empty()
         && (record.generics.params.is_empty()
+            || record.find("derive", |entry| entry == "Debug").is_some()
             || !matches!(origin, Origin::Library { foreign: false, .. }))
     {
         items.extend(quote! {

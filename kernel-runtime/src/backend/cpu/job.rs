@@ -3,6 +3,7 @@
 use super::{CpuArguments, Threads, cooperation, panics, position};
 use crate::backend::{checked, lock};
 use crate::launch::{Arguments, Geometry};
+use crate::printing::Printer;
 use crate::{Error, Kernel, KernelPanic, Result};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -31,6 +32,7 @@ pub(super) struct Job<'a> {
     first_panic: Mutex<Option<KernelPanic>>,
     /// What stopped the launch, if not the kernel itself.
     error: OnceLock<Error>,
+    printer: Printer,
 }
 
 impl<'a> Job<'a> {
@@ -55,6 +57,7 @@ impl<'a> Job<'a> {
             panics: AtomicUsize::new(0),
             first_panic: Mutex::new(None),
             error: OnceLock::new(),
+            printer: Printer::new(kernel),
         }
     }
 
@@ -71,6 +74,7 @@ impl<'a> Job<'a> {
     pub fn work_while(&self, workers: u64, go_on: impl Fn() -> bool) {
         let start = Instant::now();
         let _inside = position::enter(self.geometry, self.warp_size);
+        let _printing = self.printer.enter();
         if !self.kernel.needs().cooperates {
             self.run_batches(workers, go_on);
         } else if let Err(error) = cooperation::run_blocks(self, go_on) {
@@ -143,6 +147,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn outcome(self) -> Result<()> {
+        self.printer.finish();
         let panic = lock(&self.first_panic).take().map(Error::from);
         panic.or(self.error.into_inner()).map_or(Ok(()), Err)
     }

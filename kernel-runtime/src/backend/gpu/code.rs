@@ -20,6 +20,8 @@ pub(super) struct Loaded {
     pub function: Function,
     /// Its index in [`Context::kernels`].
     pub number: u64,
+    /// The kernel's name, if it can print.
+    pub printer: Option<&'static str>,
 }
 
 impl Code {
@@ -49,7 +51,11 @@ impl Context {
         })?;
         let mut kernels = lock(&self.kernels);
         kernels.push(kernel);
-        Ok(Loaded { function, number: kernels.len() as u64 - 1 })
+        Ok(Loaded {
+            function,
+            number: kernels.len() as u64 - 1,
+            printer: program.prints().then(|| kernel.name()),
+        })
     }
 }
 

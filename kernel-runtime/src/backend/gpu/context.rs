@@ -18,6 +18,8 @@ pub(crate) struct Context {
     pub(super) queues: Mutex<Vec<&'static Queue>>,
     /// The kernels that are loaded, by the number that their fault records carry.
     pub(super) kernels: Mutex<Vec<Kernel>>,
+    /// Those that no launch is printing to.
+    pub(super) logs: Mutex<Vec<super::printing::Log>>,
 }
 
 /// Every GPU that a vendor's driver shows, whether or not it can be opened.
@@ -47,6 +49,7 @@ fn device(backend: Backend, gpu: &'static Gpu) -> Device {
             lost: OnceCell::new(),
             queues: Mutex::default(),
             kernels: Mutex::default(),
+            logs: Mutex::default(),
         }),
     })))
 }

@@ -23,7 +23,7 @@ impl Mailbox {
         let mailbox = Self { sink, page: gpu.allocate_mapped(size_of::<Page>())? };
         let record = mailbox.page.address() + offset_of!(Page, record) as u64;
         // SAFETY: the page is new, aligned and large enough.
-        unsafe { (*mailbox.page()).empty_sink = FaultSink { claimed: 0, record } };
+        unsafe { (*mailbox.page()).empty_sink = FaultSink::new(record) };
         mailbox.empty(stream)?;
         Ok(mailbox)
     }

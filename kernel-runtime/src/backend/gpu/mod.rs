@@ -8,6 +8,7 @@ mod context;
 mod lease;
 mod mailbox;
 mod memory;
+mod printing;
 mod queue;
 
 pub(crate) use code::Code;
@@ -89,7 +90,7 @@ fn enqueue<const ROOM: usize>(
     let sequence = queue.next_sequence();
     let tag = LaunchTag { sink: queue.sink(), kernel: loaded.number, sequence };
     put(block, block.len() - size_of::<LaunchTag>(), &tag);
-    queue.submit("launch a kernel", |stream| {
+    let launch = |stream: &crate::vendor::Stream| {
         // SAFETY: the function, the queue and the buffers are of one GPU, and the block is laid
         // out as the kernel's parameters. Each buffer waits for this queue before it is freed.
         unsafe {
@@ -100,6 +101,12 @@ fn enqueue<const ROOM: usize>(
                 geometry.shared_bytes,
                 block,
             )
+        }
+    };
+    queue.submit("launch a kernel", |stream| match loaded.printer {
+        None => launch(stream),
+        Some(name) => {
+            queue.context.printing(stream, tag.sink, format_args!("kernel `{name}`"), launch)
         }
     })?;
     for (storage, _) in arguments.buffers().filter(|&(_, access)| access == Access::Write) {

@@ -97,11 +97,16 @@ impl<T, const N: usize> Deref for DeviceCell<[T; N]> {
     }
 }
 
-impl<T: Element + std::fmt::Debug> std::fmt::Debug for DeviceCell<T> {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.get().fmt(formatter)
-    }
+macro_rules! formats_as_its_element {
+    ($($trait:ident)*) => {$(
+        impl<T: Element + std::fmt::$trait> std::fmt::$trait for DeviceCell<T> {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::$trait::fmt(&self.get(), formatter)
+            }
+        }
+    )*};
 }
+formats_as_its_element!(Debug Display Binary Octal LowerHex UpperHex LowerExp UpperExp);
 
 #[diagnostic::do_not_recommend]
 impl<T: DeviceType> DeviceType for DeviceCell<T> {

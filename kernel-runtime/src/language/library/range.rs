@@ -52,6 +52,13 @@ models! {
         fn split(&self, facts: &Facts) -> Option<Datum> {
             Some(Datum::Parts(0, vec![facts.read(self.start())?, facts.read(self.end())?, Datum::Bits(0)]))
         }
+
+        // Only iterating makes one that is exhausted.
+        fn join(datum: &Datum, joiner: &crate::link::describe::Joiner) -> Option<Self> {
+            let Datum::Parts(_, parts) = datum else { return None };
+            let [start, end, Datum::Bits(0), ..] = &parts[..] else { return None };
+            Some(joiner.build(start)?..=joiner.build(end)?)
+        }
     };
 }
 

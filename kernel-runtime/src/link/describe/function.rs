@@ -17,6 +17,8 @@ pub struct Function {
     pub(crate) native: Option<Native>,
     /// `None` leaves it to the compiler.
     pub(crate) is_inlined: Option<bool>,
+    /// What the path of its file starts from, if that is relative.
+    pub(crate) folder: Option<&'static str>,
 }
 
 /// What a function of the library asks of any kernel that reaches it.
@@ -30,6 +32,8 @@ pub(crate) enum Need {
     Barrier,
     /// It has the loop round it unrolled as many times as its argument says, or fully for zero.
     Unroll,
+    /// It has a `println!` or one of its kin.
+    Printing,
     /// An array in shared memory. Functions that name the same site get the same array.
     Shared { site: TypeId, bytes: usize },
     /// The array in shared memory that the launch sizes.
@@ -74,6 +78,7 @@ impl Function {
             needs: Vec::new(),
             native: None,
             is_inlined: None,
+            folder: None,
         }
     }
 
@@ -81,6 +86,18 @@ impl Function {
     #[must_use]
     pub fn spins(self) -> Self {
         self.needs(Need::Cooperation)
+    }
+
+    /// Says that the function has a `println!` or one of its kin.
+    #[must_use]
+    pub fn prints(self) -> Self {
+        self.needs(Need::Printing)
+    }
+
+    /// Says where rustc ran, which the path of the function's file starts from.
+    #[must_use]
+    pub fn built_in(self, folder: &'static str) -> Self {
+        Self { folder: Some(folder), ..self }
     }
 
     /// What `#[needs(…)]` and `#[cooperates]` expand to.
@@ -139,7 +156,7 @@ pub enum Hole {
     Callee(Callee),
     /// A constant's type and value.
     Constant(TypeHole, fn(&Facts) -> Option<Datum>),
-    /// The tuple of a panic's arguments, and what turns it into the message.
+    /// The tuple of a panic's or a print's arguments, and what turns it into the message.
     Message(TypeHole, fn(&Datum, &Facts) -> Option<String>, &'static str),
     /// Which of several locals of one name is meant.
     Choice(usize),
@@ -235,7 +252,7 @@ impl Hole {
         })
     }
 
-    /// A panic's message, of which `text` is the format string.
+    /// A panic's or a print's message, of which `text` is the format string.
     pub fn message<A: Shaped, F>(_: Slot<(A, F)>, text: &'static str) -> Self
     where
         F: Fn(A) -> String + Copy,

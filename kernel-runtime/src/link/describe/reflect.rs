@@ -107,18 +107,62 @@ impl Joiner<'_> {
                 }
                 built
             }
+            // SAFETY: a cell or an atomic has the layout of what it holds.
+            Fact::Cell(content) => unsafe { self.build_at(*content, datum, room) },
             Fact::Reference { to, .. } => {
-                let Fact::Shaped(_, target) = self.facts.get(*to)? else { return None };
-                let address = self.allocate(target.layout);
-                // SAFETY: `address` has the layout of `to`, which is sized, so `id` is a thin reference.
-                unsafe {
-                    self.build_at(*to, datum, address)?;
-                    room.cast::<*mut u8>().write(address);
+                let (element, parts) = match (self.facts.get(*to)?, datum) {
+                    (Fact::Slice(element), Datum::Parts(_, parts)) => (*element, &parts[..]),
+                    _ => (*to, std::slice::from_ref(datum)),
+                };
+                let layout = self.layout(element)?;
+                let size = layout.size().checked_mul(parts.len())?;
+                let start = self.allocate(Layout::from_size_align(size, layout.align()).ok()?);
+                for (index, part) in parts.iter().enumerate() {
+                    // SAFETY: there is room for that many elements.
+                    unsafe { self.build_at(element, part, start.add(index * layout.size()))? };
                 }
-                Some(())
+                // SAFETY: `id` is a reference to `to`, and all that it points to has been built.
+                unsafe { self.point(*to, start, parts.len(), room) }
+            }
+            Fact::Pointer(to) => {
+                let Datum::Bits(bits) = *datum else { return None };
+                let address = std::ptr::without_provenance_mut(bits as usize);
+                // SAFETY: `id` is a raw pointer to `to`.
+                unsafe { self.point(*to, address, (bits >> 64) as usize, room) }
             }
             _ => None,
         }
+    }
+
+    /// `None` for a type that has no size, or is not known to have one.
+    fn layout(&self, id: TypeId) -> Option<Layout> {
+        match self.facts.get(id)? {
+            Fact::Shaped(_, reflection) => Some(reflection.layout),
+            Fact::Cell(content) => self.layout(*content),
+            Fact::Reference { to, .. } | Fact::Pointer(to) => match self.facts.get(*to)? {
+                Fact::Slice(_) => Some(Layout::new::<*mut [u8]>()),
+                _ => self.layout(*to).map(|_| Layout::new::<*mut u8>()),
+            },
+            _ => None,
+        }
+    }
+
+    /// Writes a pointer to `to`, with `len` if that is a slice.
+    ///
+    /// # Safety
+    /// `room` is valid for a write of such a pointer.
+    unsafe fn point(&self, to: TypeId, start: *mut u8, len: usize, room: *mut u8) -> Option<()> {
+        if let Fact::Slice(_) = self.facts.get(to)? {
+            // SAFETY: pointers to all slices have one layout.
+            unsafe {
+                room.cast::<*mut [u8]>().write(std::ptr::slice_from_raw_parts_mut(start, len))
+            };
+        } else {
+            self.layout(to)?;
+            // SAFETY: `to` has a size, so the pointer is thin.
+            unsafe { room.cast::<*mut u8>().write(start) };
+        }
+        Some(())
     }
 
     fn allocate(&self, layout: Layout) -> *mut u8 {

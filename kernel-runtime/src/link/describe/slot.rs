@@ -69,12 +69,11 @@ impl<A, B> Slot<(A, B)> {
         any()
     }
 
-    /// Records a panic's arguments, and the closure that formats them.
-    pub fn message(self, _: A, _: B) -> !
+    /// Records a message's arguments, and the closure that formats them.
+    pub fn message(self, _: A, _: B)
     where
         B: Fn(A) -> String,
     {
-        any()
     }
 
     /// Unifies a function's generics with its twin's, and gives the real one back. Behind `&mut`

@@ -5,11 +5,14 @@ use super::{Body, Form, Lowered, Value};
 use crate::link::describe::Scalar;
 use crate::link::template::{Access, Expr, Name};
 use crate::link::types::Type;
+use crate::printing::Outlet;
 
 impl Body<'_> {
     pub(super) fn builtin(&mut self, name: Name, arguments: &[Expr], access: Access) -> Lowered {
         match (name, arguments) {
             ("panic", [Expr::Constant(message), arguments]) => self.panic(*message, arguments),
+            ("print", [Expr::Constant(text), values]) => self.print(Outlet::Stdout, *text, values),
+            ("eprint", [Expr::Constant(text), values]) => self.print(Outlet::Stderr, *text, values),
             ("unreachable", []) => self.unreachable(),
             ("overflow_checks", []) => Ok(Value::bool(self.caller.overflow_checks)),
             ("unique_number", []) => {

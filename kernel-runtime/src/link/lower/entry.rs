@@ -44,7 +44,9 @@ impl Body<'_> {
         params.push("rs_Launch launch".into());
         if instance.panics {
             prologue.push("Panic panic; panic.site = 0;".into());
-            prologue.extend(self.linker.polls.then(|| "panic.sink = launch.sink;".into()));
+            let Linker { polls, prints, .. } = *self.linker;
+            prologue.extend((polls || prints).then(|| "panic.sink = launch.sink;".into()));
+            prologue.extend(prints.then(|| "panic.kernel = launch.kernel;".into()));
             self.out.line("return;");
         }
         self.out.line("}");

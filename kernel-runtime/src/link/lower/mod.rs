@@ -13,6 +13,7 @@ mod entry;
 mod expr;
 mod function;
 mod index;
+mod message;
 mod native;
 mod operator;
 mod output;
@@ -25,6 +26,7 @@ mod value;
 
 pub(super) use entry::kernel;
 pub(super) use function::Instance;
+pub(super) use output::escaped;
 pub(super) use polling::without_needless_warnings;
 
 use super::LinkError;

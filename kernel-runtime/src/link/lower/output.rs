@@ -143,7 +143,7 @@ impl Page {
 }
 
 /// Text as the inside of a C++ string literal.
-pub(super) fn escaped(text: &str) -> String {
+pub(in crate::link) fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
         '"' | '\\' | '?' => format!("\\{c}"),
         _ if c.is_ascii_control() => format!("\\{:03o}", u32::from(c)),

@@ -22,6 +22,7 @@ const COMMON: &[&str] = &[
     include_str!("half.hpp"),
     include_str!("math.hpp"),
     include_str!("memory.hpp"),
+    include_str!("message.hpp"),
     include_str!("tuning.hpp"),
     include_str!("block.hpp"),
     include_str!("matrix.hpp"),

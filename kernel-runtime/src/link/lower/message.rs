@@ -1,0 +1,74 @@
+//! Sends the values in a message to the host, which formats them: a panic's, or a `println!`'s.
+
+use super::output::Output;
+use super::{Body, Lowered, Value};
+use crate::link::describe::Hole;
+use crate::link::fault::PAYLOAD_WORDS;
+use crate::link::site::{Message, Site};
+use crate::link::template::{Expr, HoleId};
+use crate::link::types::Type;
+use crate::link::wire::{Encoding, can_travel, words};
+use crate::printing::Outlet;
+
+impl Body<'_> {
+    /// Evaluates a message's arguments, and gives its format string too.
+    fn message(
+        &mut self,
+        hole: HoleId,
+        arguments: &Expr,
+    ) -> Lowered<(Value, Message, &'static str)> {
+        let Hole::Message(_, format, text) = self.hole(hole) else {
+            return self.bug("a message is missing");
+        };
+        let values = self.expr(arguments)?;
+        let message = Message::Formatted { arguments: values.ty.clone(), format, text };
+        Ok((values, message, text))
+    }
+
+    /// Writes a panic's payload.
+    pub(super) fn panic_message(&mut self, hole: HoleId, arguments: &Expr) -> Lowered<Message> {
+        let (values, message, text) = self.message(hole, arguments)?;
+        let types = &self.linker.types;
+        let count = can_travel(types, &values.ty).then(|| words(types, &values.ty));
+        let Some(count @ ..=PAYLOAD_WORDS) = count.map(|count| count.unwrap_or(PAYLOAD_WORDS))
+        else {
+            return Ok(Message::Fixed(Message::unformatted(text)));
+        };
+        self.linker.payload_words = self.linker.payload_words.max(count);
+        if count > 0 {
+            let values = self.reusable(values);
+            let encoding = Encoding::of(&self.linker.types, &values.text, &values.ty);
+            if encoding.is_straight() {
+                encoding.into_array("panic.payload").into_iter().for_each(|l| self.out.line(l));
+            } else {
+                let encoder = self.encoder(&values.ty);
+                self.out.line(format!("rs_pack(panic, {count}, {encoder}, {});", values.text));
+            }
+        }
+        Ok(message)
+    }
+
+    pub(super) fn print(&mut self, outlet: Outlet, hole: HoleId, arguments: &Expr) -> Lowered {
+        let (values, message, _) = self.message(hole, arguments)?;
+        if !can_travel(&self.linker.types, &values.ty) {
+            return self
+                .error("GPU code cannot print a type that refers to itself: print its fields");
+        }
+        self.linker.sites.push(Site { location: self.out.location, message });
+        let number = 2 * self.linker.sites.len() + usize::from(outlet == Outlet::Stderr);
+        let (values, encoder) = (self.temporary(&values), self.encoder(&values.ty));
+        self.out.line(format!("rs_print(panic, {number}, {encoder}, {});", values.text));
+        // The way to the host is in `panic`, which callers pass to whatever may panic.
+        (self.linker.prints, self.panics, self.touches_memory) = (true, true, true);
+        Ok(Value::unit())
+    }
+
+    /// Defines a function that writes a value's words, and gives its name.
+    fn encoder(&mut self, ty: &Type) -> String {
+        let (name, location) = (self.linker.symbol("encode", 'e'), self.out.location);
+        let header = format!("RS_INLINE void {name}(rs_Words& to, {} value)", self.cpp(ty));
+        let lines = Encoding::of(&self.linker.types, "value", ty).into_cursor();
+        self.linker.definitions += &Output::new(location).render(location, &header, &lines);
+        name
+    }
+}

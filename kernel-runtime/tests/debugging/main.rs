@@ -1,0 +1,10 @@
+//! Printing from kernels, and what profilers and debuggers are told about them.
+
+mod child;
+#[path = "../common/mod.rs"]
+mod common;
+mod flooding;
+mod formats;
+mod ordering;
+
+kernel_emulator::also_on_emulator!();

@@ -1,0 +1,97 @@
+//! Whose lines come out when, and where.
+
+use crate::child::{printed_by, this_test, wanted_part};
+use crate::common::{device, failure};
+use kernel_runtime::prelude::*;
+
+#[gpu_kernel]
+fn count(to: u32) {
+    let (x, y) = (global_idx().x, global_idx().y);
+    for step in 0..to {
+        print!("{x},{y}");
+        sync_threads();
+        println!(":{step}");
+    }
+}
+
+#[test]
+fn lines_are_whole_and_each_threads_keep_their_order() {
+    let printed = printed_by(|| launch!(count, (5, 2), (40, 2), (3,)).unwrap());
+    let mut lines: Vec<_> = printed.stdout.lines().map(|it| it.split_once(':').unwrap()).collect();
+    lines.sort_by_key(|(thread, _)| *thread);
+    let mut threads: Vec<_> = (0..800).map(|i| format!("{},{}", i % 200, i / 200)).collect();
+    threads.sort();
+    let expected = threads.iter().flat_map(|thread| ["0", "1", "2"].map(|it| (&thread[..], it)));
+    assert_eq!(lines, Vec::from_iter(expected));
+}
+
+#[gpu_kernel]
+fn say(word: char, fails: bool) {
+    print!("{word}");
+    assert!(!fails, "as asked");
+    print!("!");
+}
+
+#[test]
+fn output_is_in_step_with_the_hosts_and_outlasts_a_panic_and_the_program() {
+    let printed = printed_by(|| {
+        launch!(say, 1, 1, ('a', false)).unwrap();
+        print!("b");
+        print!("[{}]", failure(launch!(say, 1, 1, ('c', true))).panic().unwrap().message);
+        launch!(count, 1, 1, (1,)).unwrap();
+    });
+    assert_eq!(printed.stdout, "a!bc[as asked]0,0:0\n");
+}
+
+#[gpu_kernel]
+fn sign(author: u32) {
+    println!("by {author}");
+}
+
+#[test]
+fn host_threads_print_side_by_side() {
+    let printed = printed_by(|| {
+        let signs = |author| (0..20).for_each(|_| launch!(sign, 2, 8, (author,)).unwrap());
+        std::thread::scope(|scope| {
+            (0..4).for_each(|author| _ = scope.spawn(move || signs(author)))
+        });
+    });
+    let mut lines: Vec<_> = printed.stdout.lines().collect();
+    lines.sort_unstable();
+    assert_eq!(lines, Vec::from_iter((0..4 * 320).map(|line| format!("by {}", line / 320))));
+}
+
+#[test]
+fn cargo_test_captures_it() {
+    if wanted_part().is_some() {
+        // Other threads of the pool run most of the blocks.
+        let has_pool = rayon::ThreadPoolBuilder::new().num_threads(3).build_global().is_ok();
+        return launch!(sign, 256, 256, (u32::from(has_pool),)).unwrap();
+    }
+    let lines = |shown: &[&str]| {
+        let output = this_test(0).args(shown).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap().matches("by 1\n").count()
+    };
+    assert_eq!((lines(&[]), lines(&["--show-output"])), (0, 256 * 256));
+}
+
+#[gpu_kernel]
+fn quiet(out: &mut [u32]) {
+    out[0] = 1;
+}
+
+#[test]
+fn a_kernel_that_does_not_print_has_nothing_of_it() {
+    for backend in [Backend::Cuda, Backend::Hip] {
+        let mentions = |kernel: kernel_runtime::Kernel| {
+            let source = kernel.source(backend).unwrap();
+            ["rs_Print", "rs_Words"].map(|name| source.contains(name))
+        };
+        assert_eq!((mentions(kernel!(quiet)), mentions(kernel!(sign))), ([false; 2], [true; 2]));
+    }
+    assert_eq!(
+        printed_by(|| launch!(quiet, 1, 1, (&mut device().zeros(1).unwrap(),)).unwrap()).stdout,
+        ""
+    );
+}
