@@ -10,7 +10,7 @@ use syn::spanned::Spanned;
 use syn::{Error, Expr, ExprPath, Result, Token};
 
 const USAGE: &str = "write `launch!(kernel, grid, block, (arguments))`";
-const OPTIONS: [&str; 2] = ["device", "shared_bytes"];
+const OPTIONS: [&str; 3] = ["device", "stream", "shared_bytes"];
 
 pub fn launch(input: TokenStream) -> Result<TokenStream> {
     let parts = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(input)?;
@@ -21,7 +21,7 @@ pub fn launch(input: TokenStream) -> Result<TokenStream> {
     let kernel = kernel_path(next("kernel")?)?;
     let (grid, block) = (next("grid")?, next("block")?);
     let arguments = call_arguments(next("arguments")?)?;
-    let [device, shared_bytes] = options(parts)?;
+    let [device, stream, shared_bytes] = options(parts)?;
     let device = match device {
         Some(device) => {
             // Coercion makes a `&Device` of a device, or of a reference to one.
@@ -31,6 +31,14 @@ pub fn launch(input: TokenStream) -> Result<TokenStream> {
         }
         None => quote!(::core::option::Option::None),
     };
+    let stream = match stream {
+        Some(stream) => {
+            let borrowed = quote_spanned!(ours_at(stream)=> &(#stream));
+            quote!(::core::option::Option::<&::kernel_runtime::Stream>::Some(#borrowed))
+        }
+        None => quote!(::core::option::Option::None),
+    };
+    let target = quote!(::kernel_runtime::__private::Target { device: #device, stream: #stream });
     let grid = quote_spanned!(grid.span()=> <_ as ::kernel_runtime::Grid>::size(#grid));
     let block = quote_spanned!(block.span()=> <_ as ::kernel_runtime::Extent>::axes(#block));
     let shared_bytes = match shared_bytes {
@@ -45,7 +53,7 @@ pub fn launch(input: TokenStream) -> Result<TokenStream> {
     // argument as a plain call, grid and block included.
     let callee = quote_spanned!(ours_at(kernel)=> { #kernel });
     // The call comes last, so that the rest can look at a buffer that it borrows mutably.
-    Ok(quote!(#launch(#grid, #block, #device, #callee(#arguments))))
+    Ok(quote!(#launch(#grid, #block, #target, #callee(#arguments))))
 }
 
 pub fn kernel(input: TokenStream) -> Result<TokenStream> {
@@ -104,7 +112,7 @@ fn options<'a>(given: impl Iterator<Item = &'a Expr>) -> Result<[Option<&'a Expr
             return Err(Error::new_spanned(option, message));
         };
         let Some(index) = OPTIONS.iter().position(|known| name == known) else {
-            let known = OPTIONS.join("` and `");
+            let known = OPTIONS.join("`, `");
             let message = format!("`launch!` has no option `{name}`: its options are `{known}`");
             return Err(Error::new_spanned(name, message));
         };

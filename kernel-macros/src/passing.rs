@@ -45,7 +45,9 @@ impl Passing {
                         is_output: content.is_some() || reference.mutability.is_some(),
                     })
                 }
-                referent if is_one_of(referent, &["Buffer", "Vec", "String", "str"]) => {
+                referent
+                    if is_one_of(referent, &["Buffer", "DeviceSlice", "Vec", "String", "str"]) =>
+                {
                     refuse(USE_A_SLICE)
                 }
                 referent if reference.mutability.is_some() && !is_one_of(referent, VIEWS) => {
@@ -60,7 +62,10 @@ impl Passing {
             Type::Slice(_) => refuse(USE_A_SLICE),
             // A user's own `Vec` or `Buffer` with no type argument is left for rustc to judge.
             value if is_one_of(value, &["String"]) => refuse(USE_A_SLICE),
-            value if is_one_of(value, &["Buffer", "Vec"]) && only_argument(value).is_some() => {
+            value
+                if is_one_of(value, &["Buffer", "DeviceSlice", "Vec"])
+                    && only_argument(value).is_some() =>
+            {
                 refuse(USE_A_SLICE)
             }
             option if let Some(content) = option_content(option) => Ok(match Self::of(content)? {
@@ -86,7 +91,7 @@ impl Passing {
             Self::Slice { reference, element, is_output } => {
                 // The last token carries the span of the end of the user's type.
                 let buffer =
-                    quote_spanned!(reference.elem.span()=> ::kernel_runtime::Buffer<#element>);
+                    quote_spanned!(reference.elem.span()=> ::kernel_runtime::DeviceSlice<#element>);
                 let span = reference.span();
                 let mutability = is_output.then(|| quote_spanned!(span=> mut));
                 quote_spanned!(span=> &#lifetime #mutability #buffer)

@@ -10,9 +10,30 @@ struct Entry<K, V> {
     rest: AppendMap<K, V>,
 }
 
+impl<K, V> Default for AppendMap<K, V> {
+    fn default() -> Self {
+        Self(OnceBox::new())
+    }
+}
+
 impl<K: Copy + PartialEq, V> AppendMap<K, V> {
     pub const fn new() -> Self {
         Self(OnceBox::new())
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (K, &V)> {
+        let entries = std::iter::successors(self.0.get(), |entry| entry.rest.0.get());
+        entries.map(|entry| (entry.key, &entry.value))
+    }
+
+    #[inline]
+    pub fn get(&self, key: K) -> Option<&V> {
+        let mut entry = self.0.get()?;
+        while entry.key != key {
+            entry = entry.rest.0.get()?;
+        }
+        Some(&entry.value)
     }
 
     /// Racing threads may each call `make`, but all get the same value.

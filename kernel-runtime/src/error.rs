@@ -31,8 +31,10 @@ pub enum ErrorKind {
     InvalidLaunch,
     /// The device lacks something that the kernel needs. See [`Device::supports`](crate::Device::supports).
     Unsupported,
-    /// A view's shape does not have as many elements as its buffer.
+    /// A shape, a range, a length or a cast does not fit its buffer. Nothing changed.
     InvalidShape,
+    /// A stream was given a buffer or an event of another device. Nothing changed.
+    WrongDevice,
     /// A buffer does not fit in the device's memory.
     OutOfMemory,
     /// A kernel could not be turned into machine code.
@@ -41,7 +43,7 @@ pub enum ErrorKind {
     Panic,
     /// [`Backend::Checked`](crate::Backend::Checked) found a race, or another bug among threads.
     Check,
-    /// A buffer was written by or after a kernel whose panic another thread has yet to receive.
+    /// A buffer was written by or after a kernel whose panic another stream has yet to report.
     PendingPanic,
     /// A call to the driver failed. The device can still be used.
     Driver,

@@ -26,7 +26,6 @@ extern crate self as kernel_runtime;
 
 mod append_map;
 mod backend;
-mod buffer;
 mod cache;
 mod device;
 pub mod device_wide;
@@ -37,15 +36,16 @@ mod language;
 mod launch;
 mod link;
 mod machine_code;
+mod memory;
 pub mod prelude;
 mod printing;
 mod record;
 mod setting;
+mod stream;
 mod vendor;
 
 pub use backend::Backend;
-pub use buffer::Buffer;
-pub use device::Device;
+pub use device::{Device, MemoryInfo};
 pub use error::{Error, ErrorKind, KernelPanic, Result};
 pub use half::{bf16, f16};
 pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, find_kernel, kernels};
@@ -84,6 +84,8 @@ pub use language::{OwnedChunks, OwnedChunksIter, matrix};
 pub use language::{View, View2, View3, ViewMut2, ViewMut3};
 pub use launch::{Arg, Call, Cover, Extent, Grid, KernelParameter, Launch, Lent, cover};
 pub use launch::{Block, BlockSize, with_shared_bytes};
+pub use memory::{Buffer, DeviceSlice, PinnedBuffer};
+pub use stream::{Event, Loan, Stream};
 pub use vendor::Unavailable;
 
 /// What the macros' expansions refer to. It may change in any release.
@@ -92,7 +94,7 @@ pub mod __private {
     pub use crate::backend::cpu::{CpuArguments, Threads};
     pub use crate::kernel::{BROKEN_KERNEL, Descriptor, Instances, KernelType, Options};
     pub use crate::language::private::*;
-    pub use crate::launch::{Arguments, lent, literal};
+    pub use crate::launch::{Arguments, Target, lent, literal};
     pub use crate::link::private::*;
     pub use inventory;
     /// What `println!` and its kin expand to.

@@ -114,11 +114,12 @@ fn what_a_pending_panic_may_have_spoiled_is_out_of_every_threads_reach() {
     // The CPU reports a panic from the launch itself, so there it is never pending.
     assert_eq!(launched.is_err(), matches!(device().backend(), Backend::Cpu | Backend::Checked));
     if launched.is_ok() {
-        for spoiled in [&mut during, &mut after] {
+        for spoiled in [&during, &after] {
             let attempts = elsewhere(|| {
                 let mut other = device().zeros(1).unwrap();
-                let read = launch!(copy, 1, 1, (spoiled, &mut other));
-                [spoiled.to_vec().map(drop), read, launch!(copy, 1, 1, (&other, spoiled))]
+                // A launch does not wait to find out, so what it writes is spoiled in turn.
+                let copied = launch!(copy, 1, 1, (spoiled, &mut other));
+                [copied.and_then(|()| other.to_vec()), spoiled.to_vec()]
             });
             for error in attempts.map(Result::unwrap_err) {
                 assert_eq!(error.kind(), ErrorKind::PendingPanic);

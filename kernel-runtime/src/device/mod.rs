@@ -2,10 +2,9 @@
 
 mod priority;
 
-use crate::backend::{Backend, Engine, cpu};
+use crate::backend::{Backend, Engine, cpu, gpu};
 use crate::launch::Limits;
-use crate::{Buffer, Error, ErrorKind, Result};
-use bytemuck::Pod;
+use crate::{Error, ErrorKind, Result};
 use once_cell::sync::OnceCell;
 use std::fmt;
 
@@ -76,32 +75,33 @@ impl Device {
         })
     }
 
-    /// Copies `values` to a new buffer.
+    /// How much memory a GPU has, or `None` on the CPU.
     ///
     /// # Errors
-    /// If the device is out of memory, or its driver fails.
-    pub fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer<T>> {
-        Buffer::new(self, values.len(), Some(bytemuck::cast_slice(values)))
+    /// If the driver fails.
+    pub fn memory_info(&self) -> Result<Option<MemoryInfo>> {
+        let measured = self.on_gpu().map(gpu::Context::memory).transpose()?;
+        Ok(measured.map(|(free_bytes, total_bytes)| MemoryInfo { free_bytes, total_bytes }))
     }
 
-    /// Makes a buffer of `len` elements whose bytes are all zero.
+    /// Waits for all work on the device, and gives the memory of dropped buffers back to the driver,
+    /// for other processes to use. Until then it is kept for new buffers.
     ///
     /// # Errors
-    /// If the device is out of memory, or its driver fails.
-    pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
-        Buffer::new(self, len, None)
+    /// If the driver fails.
+    pub fn release_unused_memory(&self) -> Result<()> {
+        self.on_gpu().map_or(Ok(()), gpu::Context::trim)
     }
+}
 
-    /// Waits for every kernel that this thread launched on the device.
-    ///
-    /// # Errors
-    /// The first panic among them that has not been reported yet.
-    pub fn synchronize(&self) -> Result<()> {
-        match &self.0.engine {
-            Engine::Cpu => Ok(()),
-            Engine::Gpu(context) => context.synchronize(),
-        }
-    }
+/// What [`Device::memory_info`] gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryInfo {
+    /// What no process holds. Memory that is kept for new buffers is not among it.
+    pub free_bytes: usize,
+    /// All that the GPU has.
+    pub total_bytes: usize,
 }
 
 impl PartialEq for Device {

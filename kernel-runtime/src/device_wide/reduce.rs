@@ -15,15 +15,15 @@ const MAX: u8 = 2;
 ///
 /// # Errors
 /// See the [module](super).
-pub fn sum<T: Number>(input: &Buffer<T>) -> Result<Buffer<T>> {
-    if input.is_empty() { input.device().upload(&[T::zero()]) } else { reduce::<T, SUM>(input) }
+pub fn sum<T: Number>(input: &DeviceSlice<T>) -> Result<Buffer<T>> {
+    if input.is_empty() { input.device().filled(1, T::zero()) } else { reduce::<T, SUM>(input) }
 }
 
 /// A buffer of the least element, or of none for an empty input. A NaN counts only if all are.
 ///
 /// # Errors
 /// See the [module](super).
-pub fn min<T: Number>(input: &Buffer<T>) -> Result<Buffer<T>> {
+pub fn min<T: Number>(input: &DeviceSlice<T>) -> Result<Buffer<T>> {
     reduce::<T, MIN>(input)
 }
 
@@ -31,11 +31,11 @@ pub fn min<T: Number>(input: &Buffer<T>) -> Result<Buffer<T>> {
 ///
 /// # Errors
 /// See the [module](super).
-pub fn max<T: Number>(input: &Buffer<T>) -> Result<Buffer<T>> {
+pub fn max<T: Number>(input: &DeviceSlice<T>) -> Result<Buffer<T>> {
     reduce::<T, MAX>(input)
 }
 
-fn reduce<T: Number, const OPERATION: u8>(input: &Buffer<T>) -> Result<Buffer<T>> {
+fn reduce<T: Number, const OPERATION: u8>(input: &DeviceSlice<T>) -> Result<Buffer<T>> {
     let mut totals = input.device().zeros(input.len().div_ceil(TILE))?;
     if !totals.is_empty() {
         launch!(reduce_tiles::<T, OPERATION>, totals.len(), THREADS, (input, &mut totals))?;

@@ -12,7 +12,10 @@ use crate::{Error, ErrorKind, Number, Result};
 ///
 /// # Errors
 /// If the lengths differ. See also the [module](super).
-pub fn inclusive_scan<T: Number>(input: &Buffer<T>, output: &mut Buffer<T>) -> Result<()> {
+pub fn inclusive_scan<T: Number>(
+    input: &DeviceSlice<T>,
+    output: &mut DeviceSlice<T>,
+) -> Result<()> {
     scan(input, output, true)
 }
 
@@ -20,11 +23,18 @@ pub fn inclusive_scan<T: Number>(input: &Buffer<T>, output: &mut Buffer<T>) -> R
 ///
 /// # Errors
 /// If the lengths differ. See also the [module](super).
-pub fn exclusive_scan<T: Number>(input: &Buffer<T>, output: &mut Buffer<T>) -> Result<()> {
+pub fn exclusive_scan<T: Number>(
+    input: &DeviceSlice<T>,
+    output: &mut DeviceSlice<T>,
+) -> Result<()> {
     scan(input, output, false)
 }
 
-fn scan<T: Number>(input: &Buffer<T>, output: &mut Buffer<T>, inclusive: bool) -> Result<()> {
+fn scan<T: Number>(
+    input: &DeviceSlice<T>,
+    output: &mut DeviceSlice<T>,
+    inclusive: bool,
+) -> Result<()> {
     if input.len() != output.len() {
         return Err(Error::new(
             ErrorKind::InvalidLaunch,
@@ -40,8 +50,8 @@ fn scan<T: Number>(input: &Buffer<T>, output: &mut Buffer<T>, inclusive: bool) -
 }
 
 fn launch_scan<T: Number, const PER_THREAD: usize>(
-    input: &Buffer<T>,
-    output: &mut Buffer<T>,
+    input: &DeviceSlice<T>,
+    output: &mut DeviceSlice<T>,
     inclusive: bool,
 ) -> Result<()> {
     let (device, tiles) = (input.device(), input.len().div_ceil(THREADS * PER_THREAD));

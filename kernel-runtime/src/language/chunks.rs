@@ -6,7 +6,7 @@ use kernel_macros::gpu_library;
 use std::any::TypeId;
 
 /// A thread's share of an output that the host has cut up with
-/// [`chunks_mut`](crate::Buffer::chunks_mut) or [`rows_mut`](crate::Buffer::rows_mut).
+/// [`chunks_mut`](crate::DeviceSlice::chunks_mut) or [`rows_mut`](crate::DeviceSlice::rows_mut).
 ///
 /// A loop over it gives each chunk's number, and the chunk as a real `&mut [T]`. Chunks are dealt
 /// out in turn to all the threads of the launch, so any grid covers each of them exactly once.

@@ -1,8 +1,8 @@
 //! A launch's arguments without their types, and their places in a GPU's parameter block.
 
 use crate::DeviceValue;
-use crate::buffer::Storage;
 use crate::link::LaunchTag;
+use crate::memory::Span;
 use arrayvec::ArrayVec;
 use std::any::Any;
 
@@ -26,7 +26,7 @@ pub(crate) enum Access {
 pub(crate) enum Piece<'a> {
     Value(&'a dyn AnyValue),
     /// With its number of elements.
-    Buffer(&'a Storage, Access, usize),
+    Buffer(Span<'a>, Access, usize),
 }
 
 /// A [`DeviceValue`] of any type.
@@ -104,9 +104,9 @@ impl<'a> Arguments<'a> {
     }
 
     #[inline]
-    pub(crate) fn buffers(&self) -> impl Iterator<Item = (&'a Storage, Access)> {
+    pub(crate) fn buffers(&self) -> impl Iterator<Item = (Span<'a>, Access)> {
         self.pieces.iter().filter_map(|(_, piece)| match *piece {
-            Piece::Buffer(storage, access, _) => Some((storage, access)),
+            Piece::Buffer(span, access, _) => Some((span, access)),
             Piece::Value(_) => None,
         })
     }

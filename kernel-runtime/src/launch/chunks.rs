@@ -4,20 +4,16 @@ use super::lent::{Lendable, Lent, Receive};
 use super::{Arguments, KernelParameter};
 use crate::backend::cpu::CpuArguments;
 use crate::language::check_shape;
-use crate::{Buffer, DeviceCell, Element, Error, ErrorKind, OwnedChunks, Result};
+use crate::{DeviceCell, DeviceSlice, Element, OwnedChunks, Result};
 
-impl<T: Element> Buffer<T> {
+impl<T: Element> DeviceSlice<T> {
     /// The argument for [`OwnedChunks`] of `len` elements each. The last has what is left.
+    /// For parts that the host hands out, see [`split_chunks_mut`](Self::split_chunks_mut).
     ///
     /// # Errors
     /// If `len` is zero.
     pub fn chunks_mut(&mut self, len: usize) -> Result<Lent<OwnedChunks<'_, T>>> {
-        if len == 0 {
-            let message =
-                format!("cannot cut {} elements into chunks of 0: give at least 1", self.len());
-            return Err(Error::new(ErrorKind::InvalidShape, message));
-        }
-        Ok(Lent::new(([self.len().div_ceil(len), len], self)))
+        Ok(Lent::new(([self.count_chunks(len)?, len], self)))
     }
 
     /// The argument for [`OwnedChunks`] that are the rows of a matrix of `(rows, columns)`.
@@ -31,7 +27,7 @@ impl<T: Element> Buffer<T> {
 
 #[diagnostic::do_not_recommend]
 impl<'a, T: Element> Lendable for OwnedChunks<'a, T> {
-    type Fields = ([usize; 2], &'a mut Buffer<T>);
+    type Fields = ([usize; 2], &'a mut DeviceSlice<T>);
     const IS_MUTABLE: bool = true;
 
     #[inline(always)]

@@ -1,13 +1,13 @@
 //! Launches whose arguments are checked at run time, against the kernel's metadata.
 
 use super::lent::{Lendable, Lent};
-use super::{Access, Arguments, Block, Grid, Piece, refuse, submit};
+use super::{Access, Arguments, Block, Grid, Piece, Target, refuse, submit};
 use crate::kernel::{ParamKind, Shape};
-use crate::{Buffer, Device, DeviceValue, Element, Kernel, Param, Result};
+use crate::{Buffer, DeviceSlice, DeviceValue, Element, Kernel, Param, PinnedBuffer, Result};
 use std::fmt;
 
 /// One argument of [`Kernel::launch`]: [`Arg::value`], [`Arg::none`], or by `into`, a reference to
-/// a [`Buffer`] or to a [`Lent`]. Such a reference also serves as the `Some` of an optional one.
+/// a [`Buffer`], a [`DeviceSlice`] or a [`Lent`], which also serves as the `Some` of an optional one.
 pub struct Arg<'a>(Option<(Shape, Content<'a>)>);
 
 #[derive(Clone, Copy)]
@@ -37,8 +37,8 @@ impl<'a> Arg<'a> {
         Self(None)
     }
 
-    fn buffer<T: Element>(buffer: &'a Buffer<T>, kind: ParamKind, access: Access) -> Self {
-        let piece = Piece::Buffer(&buffer.storage, access, buffer.len());
+    fn slice<T: Element>(slice: &'a DeviceSlice<T>, kind: ParamKind, access: Access) -> Self {
+        let piece = Piece::Buffer(slice.span(), access, slice.len());
         Self(Some((Shape::of::<T>(kind), Content::Piece(piece))))
     }
 
@@ -52,8 +52,8 @@ impl<'a> Arg<'a> {
         };
         match (content, param.kind()) {
             _ if (shape.data)() != (param.shape.data)() => return None,
-            (Content::Piece(Piece::Buffer(storage, _, len)), ParamKind::Slice) => {
-                to.push(Piece::Buffer(storage, Access::Read, len));
+            (Content::Piece(Piece::Buffer(span, _, len)), ParamKind::Slice) => {
+                to.push(Piece::Buffer(span, Access::Read, len));
             }
             (_, kind) if kind != shape.kind => return None,
             (Content::Piece(piece), _) => to.push(piece),
@@ -67,17 +67,22 @@ impl<'a> Arg<'a> {
     }
 }
 
-impl<'a, T: Element> From<&'a Buffer<T>> for Arg<'a> {
-    fn from(buffer: &'a Buffer<T>) -> Self {
-        Self::buffer(buffer, ParamKind::Slice, Access::Read)
-    }
-}
+macro_rules! from_slices {
+    ($($holder:ident),*) => {$(
+        impl<'a, T: Element> From<&'a $holder<T>> for Arg<'a> {
+            fn from(slice: &'a $holder<T>) -> Self {
+                Self::slice(slice, ParamKind::Slice, Access::Read)
+            }
+        }
 
-impl<'a, T: Element> From<&'a mut Buffer<T>> for Arg<'a> {
-    fn from(buffer: &'a mut Buffer<T>) -> Self {
-        Self::buffer(buffer, ParamKind::MutSlice, Access::Write)
-    }
+        impl<'a, T: Element> From<&'a mut $holder<T>> for Arg<'a> {
+            fn from(slice: &'a mut $holder<T>) -> Self {
+                Self::slice(slice, ParamKind::MutSlice, Access::Write)
+            }
+        }
+    )*};
 }
+from_slices!(Buffer, DeviceSlice, PinnedBuffer);
 
 /// One that holds an output is not `Copy`, and needs `&mut`.
 impl<'a, S: Lendable<Fields = F>, F: Copy + Sync> From<&'a Lent<S, F>> for Arg<'a> {
@@ -99,13 +104,14 @@ impl fmt::Debug for Arg<'_> {
 }
 
 impl Kernel {
-    /// Launches the kernel as `launch!` does, but checks the arguments at run time.
+    /// Launches the kernel as `launch!` does, but checks the arguments at run time. It runs `on` a
+    /// `&Device` or a `&Stream`.
     ///
     /// # Errors
     /// Those of `launch!`; or the arguments do not fit; or the kernel is `unsafe`.
-    pub fn launch(
+    pub fn launch<'t>(
         self,
-        device: &Device,
+        on: impl Into<Target<'t>>,
         grid: impl Grid,
         block: impl Block,
         args: &mut [Arg<'_>],
@@ -114,7 +120,7 @@ impl Kernel {
             return Err(refuse(self, "it is an `unsafe fn`, so it needs `Kernel::launch_unsafe`"));
         }
         // SAFETY: a safe kernel asks nothing of its caller.
-        unsafe { self.launch_unsafe(device, grid, block, args) }
+        unsafe { self.launch_unsafe(on, grid, block, args) }
     }
 
     /// Like [`launch`](Self::launch), but the kernel may be an `unsafe fn`.
@@ -124,9 +130,9 @@ impl Kernel {
     ///
     /// # Errors
     /// Those of `launch!`; or the arguments do not fit.
-    pub unsafe fn launch_unsafe(
+    pub unsafe fn launch_unsafe<'t>(
         self,
-        device: &Device,
+        on: impl Into<Target<'t>>,
         grid: impl Grid,
         block: impl Block,
         // It is `&mut` so that two threads cannot launch with one `&mut Buffer`.
@@ -134,7 +140,7 @@ impl Kernel {
     ) -> Result<()> {
         let mut arguments = Arguments::new();
         send_all(self, args, &mut arguments)?;
-        submit(self, &Grid::size(grid), &Block::size(block), &arguments, Some(device))
+        submit(self, &Grid::size(grid), &Block::size(block), &arguments, &on.into())
     }
 }
 

@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 /// The argument for a parameter `S` that holds slices. It borrows a buffer for each of them.
 ///
 /// `launch!` makes one of a struct literal among its arguments, [`lend!`](crate::lend) makes one
-/// beforehand, and [`Buffer::view`](crate::Buffer::view) makes one for a view. It is `Copy` unless
+/// beforehand, and [`view`](crate::DeviceSlice::view) makes one for a view. It is `Copy` unless
 /// it holds an output. Write it as `Lent<Mesh<'a>>`, and leave the second parameter out.
 // With its fields as a parameter, and not a projection, its lifetime can shrink.
 pub struct Lent<S, Fields = <S as Lendable>::Fields> {

@@ -9,6 +9,7 @@ pub mod lent;
 pub mod literal;
 mod parameter;
 mod support;
+mod target;
 mod view;
 
 pub use arguments::Arguments;
@@ -19,9 +20,10 @@ pub use geometry::{Cover, Extent, Grid, cover};
 pub(crate) use geometry::{Geometry, Limits};
 pub use lent::Lent;
 pub use parameter::KernelParameter;
+pub use target::Target;
 
 use crate::backend::{Engine, checked, cpu};
-use crate::{Backend, Device, Error, ErrorKind, Kernel, Result};
+use crate::{Backend, Error, ErrorKind, Kernel, Result};
 
 use arguments::MAX_PIECES;
 use geometry::GridSize;
@@ -51,16 +53,16 @@ impl<A> Call<A> {
 )]
 pub trait Launch {
     #[doc(hidden)]
-    fn launch(grid: GridSize, block: BlockSize, device: Option<Device>, call: Self) -> Result<()>;
+    fn launch(grid: GridSize, block: BlockSize, target: Target<'_>, call: Self) -> Result<()>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<A> Launch for Call<A> {
     #[inline(always)]
-    fn launch(grid: GridSize, block: BlockSize, device: Option<Device>, call: Self) -> Result<()> {
+    fn launch(grid: GridSize, block: BlockSize, target: Target<'_>, call: Self) -> Result<()> {
         let mut arguments = Arguments::new();
         (call.send)(&call.values, &mut arguments);
-        submit(call.kernel, &grid, &block, &arguments, device.as_ref())
+        submit(call.kernel, &grid, &block, &arguments, &target)
     }
 }
 
@@ -69,7 +71,7 @@ fn submit(
     grid: &GridSize,
     block: &BlockSize,
     arguments: &Arguments<'_>,
-    device: Option<&Device>,
+    target: &Target<'_>,
 ) -> Result<()> {
     if arguments.excess > 0 {
         let count = MAX_PIECES + arguments.excess;
@@ -81,7 +83,7 @@ fn submit(
             ),
         ));
     }
-    let device = choose_device(kernel, arguments, device)?;
+    let device = target.choose_device(kernel, arguments)?;
     if arguments.block_bytes() > MAX_BLOCK_BYTES {
         let bytes = arguments.block_bytes();
         return Err(refuse(
@@ -104,32 +106,11 @@ fn submit(
             cpu::launch(kernel, geometry, device.warp_size(), arguments)
         }
         (Engine::Cpu, None) => Ok(()),
-        (Engine::Gpu(context), Some(geometry)) => context.launch(kernel, geometry, arguments),
+        (Engine::Gpu(context), Some(geometry)) => {
+            context.launch(kernel, geometry, arguments, target.stream)
+        }
         (Engine::Gpu(context), None) => context.check(),
     }
-}
-
-#[inline]
-fn choose_device(
-    kernel: Kernel,
-    arguments: &Arguments<'_>,
-    requested: Option<&Device>,
-) -> Result<Device> {
-    let mut chosen = requested;
-    for (storage, _) in arguments.buffers() {
-        let (first, here) = (*chosen.get_or_insert(&storage.device), &storage.device);
-        if first != here {
-            let subject = if requested.is_some() { "it is launched" } else { "one buffer is" };
-            return Err(refuse(
-                kernel,
-                format_args!(
-                    "{subject} on {first}, but it was given a buffer on {here}: \
-                     put all its buffers on the device that runs it"
-                ),
-            ));
-        }
-    }
-    chosen.cloned().map_or_else(Device::best, Ok)
 }
 
 #[cold]

@@ -5,7 +5,7 @@ use super::{Access, Arguments, Piece};
 use crate::backend::cpu::CpuArguments;
 use crate::kernel::{ParamKind, Shape};
 use crate::link::describe::{DeviceType, TypeHole};
-use crate::{Atomic, AtomicNumber, Buffer, DeviceCell, DeviceValue, Element};
+use crate::{Atomic, AtomicNumber, DeviceCell, DeviceSlice, DeviceValue, Element};
 
 /// The type of a kernel's parameter, as its body sees it. `Host` is what `launch!` passes for it.
 ///
@@ -78,7 +78,7 @@ macro_rules! slice {
 
             #[inline(always)]
             fn send<'h>(host: &'h $host, to: &mut Arguments<'h>) {
-                to.push(Piece::Buffer(&host.storage, Access::$access, host.len()));
+                to.push(Piece::Buffer(host.span(), Access::$access, host.len()));
             }
 
             #[inline(always)]
@@ -97,9 +97,9 @@ macro_rules! slice {
         }
     };
 }
-slice!(Element, &'a [T], &'b Buffer<T>, Slice, Read, slice);
-slice!(Element, &'a [DeviceCell<T>], &'b mut Buffer<T>, MutSlice, Write, cells);
-slice!(AtomicNumber, &'a [Atomic<T>], &'b mut Buffer<T>, MutSlice, Write, atomics);
+slice!(Element, &'a [T], &'b DeviceSlice<T>, Slice, Read, slice);
+slice!(Element, &'a [DeviceCell<T>], &'b mut DeviceSlice<T>, MutSlice, Write, cells);
+slice!(AtomicNumber, &'a [Atomic<T>], &'b mut DeviceSlice<T>, MutSlice, Write, atomics);
 
 #[diagnostic::do_not_recommend]
 impl<'a, S: Receive<'a, Fields = F>, F> KernelParameter<'a, Lent<S, F>> for S {
@@ -162,7 +162,7 @@ macro_rules! optional {
         }
     };
 }
-optional!(['b, T: Element] &'a [T], &'b Buffer<T>);
-optional!(['b, T: Element] &'a [DeviceCell<T>], &'b mut Buffer<T>);
-optional!(['b, T: AtomicNumber] &'a [Atomic<T>], &'b mut Buffer<T>);
+optional!(['b, T: Element] &'a [T], &'b DeviceSlice<T>);
+optional!(['b, T: Element] &'a [DeviceCell<T>], &'b mut DeviceSlice<T>);
+optional!(['b, T: AtomicNumber] &'a [Atomic<T>], &'b mut DeviceSlice<T>);
 optional!([S: Receive<'a, Fields = F>, F] S, Lent<S, F>);

@@ -4,9 +4,9 @@ use super::lent::{Lendable, Lent, Receive};
 use super::{Arguments, KernelParameter};
 use crate::backend::cpu::CpuArguments;
 use crate::language::check_shape;
-use crate::{Buffer, DeviceCell, Element, Result, View};
+use crate::{DeviceCell, DeviceSlice, Element, Result, View};
 
-impl<T: Element> Buffer<T> {
+impl<T: Element> DeviceSlice<T> {
     /// The argument for a [`View2`](crate::View2) of `(rows, columns)`, or for a
     /// [`View3`](crate::View3) of `(layers, rows, columns)`.
     ///
@@ -68,5 +68,5 @@ macro_rules! view {
         }
     };
 }
-view!(T, &'a Buffer<T>);
-view!(DeviceCell<T>, &'a mut Buffer<T>);
+view!(T, &'a DeviceSlice<T>);
+view!(DeviceCell<T>, &'a mut DeviceSlice<T>);

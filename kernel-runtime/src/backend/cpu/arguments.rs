@@ -1,7 +1,6 @@
 //! Gives a launch's arguments their Rust types back.
 
 use crate::backend::checked;
-use crate::buffer::{Memory, Storage};
 use crate::launch::{Access, Arguments, Piece};
 use crate::{Atomic, AtomicNumber, DeviceCell, DeviceValue, Element};
 use std::any::Any;
@@ -51,10 +50,8 @@ impl<'a> CpuArguments<'a> {
 
     fn elements<T>(&mut self, wanted: Access) -> NonNull<[T]> {
         match self.pieces.next() {
-            Some((_, Piece::Buffer(Storage { memory: Memory::Cpu(memory), .. }, access, len)))
-                if *access == wanted =>
-            {
-                let elements = memory.elements(*len).expect(MISMATCH);
+            Some((_, Piece::Buffer(span, access, len))) if *access == wanted => {
+                let elements = span.elements(*len).expect(MISMATCH);
                 if wanted == Access::Write {
                     let (parameter, outputs) = &mut self.parameter;
                     checked::add_buffer(parameter, *outputs, elements.as_ptr());

@@ -4,7 +4,7 @@ use super::queue::Queue;
 use crate::backend::Engine;
 use crate::device::DeviceState;
 use crate::launch::Limits;
-use crate::vendor::{DriverError, Gpu, Vendor};
+use crate::vendor::{DriverError, Gpu, Stream, Vendor};
 use crate::{Backend, Device, Error, ErrorKind, Kernel, Result, Unavailable};
 use once_cell::sync::OnceCell;
 use std::fmt;
@@ -14,8 +14,9 @@ pub(crate) struct Context {
     pub gpu: &'static Gpu,
     /// The first failure that took the context with it.
     lost: OnceCell<Error>,
-    /// By index. A queue is never destroyed: a new thread takes over from one that has exited.
+    /// A queue is never destroyed: a new thread or stream takes over one that has been released.
     pub(super) queues: Mutex<Vec<&'static Queue>>,
+    pub(super) reaper: OnceCell<Stream>,
     /// The kernels that are loaded, by the number that their fault records carry.
     pub(super) kernels: Mutex<Vec<Kernel>>,
     /// Those that no launch is printing to.
@@ -48,6 +49,7 @@ fn device(backend: Backend, gpu: &'static Gpu) -> Device {
             gpu,
             lost: OnceCell::new(),
             queues: Mutex::default(),
+            reaper: OnceCell::new(),
             kernels: Mutex::default(),
             logs: Mutex::default(),
         }),
@@ -72,7 +74,21 @@ impl Context {
         Error::new(kind, format_args!("could not {action} on {self}: {error}"))
     }
 
-    pub(super) fn lose(&self, error: &DriverError) -> Error {
+    /// Runs a wait. Even on an error, what it waits for is over or the context is lost.
+    pub(super) fn wait(&self, wait: impl Fn() -> Result<(), DriverError>) -> Result<()> {
+        // Callers go on to free what the work uses, so a stream that may be running is fatal.
+        wait().map_err(|error| match wait() {
+            Ok(()) => self.failed("wait for kernels", &error),
+            Err(_) => self.lose(&error),
+        })
+    }
+
+    pub fn make_current(&self) -> Result<()> {
+        self.check()?;
+        self.gpu.make_current().map_err(|error| self.failed("set the context", &error))
+    }
+
+    fn lose(&self, error: &DriverError) -> Error {
         let describe = || {
             let message = format!(
                 "{self} was lost, with all its buffers, when {error}\n  \

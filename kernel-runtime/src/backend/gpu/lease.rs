@@ -1,15 +1,47 @@
-//! Gives each host thread a queue of its own on each GPU, for as long as the thread lives.
+//! Who holds a queue: each host thread has one on each GPU, and so has each `Stream`.
 
 use super::{Context, Queue};
-use crate::Result;
 use crate::backend::lock;
+use crate::{Result, Stream};
 use std::cell::{Cell, RefCell};
 use std::ptr;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// The queue of a [`Stream`], whose turn goes to one thread at a time.
+pub(crate) struct Lease {
+    pub queue: &'static Queue,
+    turn: Mutex<()>,
+}
+
+impl Lease {
+    pub fn new(context: &'static Context) -> Result<Self> {
+        context.check()?;
+        let queue = acquire(context)?;
+        queue.is_named.store(true, Relaxed);
+        Ok(Self { queue, turn: Mutex::new(()) })
+    }
+
+    /// # Safety
+    /// `raw` is a stream of this GPU, and stays so until the lease has been dropped.
+    pub unsafe fn borrowing(context: &'static Context, raw: usize) -> Result<Self> {
+        let lease = Self::new(context)?;
+        // SAFETY: the caller's promise.
+        unsafe { lease.queue.move_to(raw) }.map(|()| lease)
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.queue.go_home();
+        self.queue.release();
+    }
+}
 
 /// Releasing makes no driver call, so it is safe however late a thread or the process exits.
-struct Leases(RefCell<Vec<&'static Queue>>);
+struct Defaults(RefCell<Vec<&'static Queue>>);
 
-impl Drop for Leases {
+impl Drop for Defaults {
     fn drop(&mut self) {
         LATEST.set(None);
         self.0.get_mut().iter().for_each(|queue| queue.release());
@@ -17,28 +49,51 @@ impl Drop for Leases {
 }
 
 thread_local! {
-    static LEASES: Leases = const { Leases(RefCell::new(Vec::new())) };
-    /// The lease that was used last. With no destructor, reading it is one load.
+    static DEFAULTS: Defaults = const { Defaults(RefCell::new(Vec::new())) };
+    /// The default queue that was used last. With no destructor, reading it is one load.
     static LATEST: Cell<Option<&'static Queue>> = const { Cell::new(None) };
 }
 
-#[inline]
-pub(super) fn with_queue<T>(
-    context: &'static Context,
-    work: impl FnOnce(&'static Queue) -> Result<T>,
-) -> Result<T> {
-    match LATEST.get() {
-        Some(queue) if ptr::eq(queue.context, context) => work(queue),
-        _ => with_another_queue(context, work),
+impl Context {
+    /// Runs `work` with the turn of a stream of this GPU, or of this thread's default one. It must
+    /// not ask for the same `Stream`'s turn again.
+    #[inline]
+    pub fn with_queue<T>(
+        &'static self,
+        stream: Option<&Stream>,
+        work: impl FnOnce(&'static Queue) -> Result<T>,
+    ) -> Result<T> {
+        self.check()?;
+        match (stream.and_then(|stream| stream.lease.as_ref()), LATEST.get()) {
+            (None, Some(queue)) if ptr::eq(queue.context, self) => work(queue),
+            (None, _) => with_another_default(self, work),
+            (Some(lease), _) => {
+                let _turn = lock(&lease.turn);
+                work(lease.queue)
+            }
+        }
+    }
+
+    /// Waits for the work of every `Stream`, dropped ones too.
+    pub fn finish_named_streams(&self) -> Result<()> {
+        let is_named = |queue: &&Queue| queue.is_named.load(Relaxed);
+        let named: Vec<_> = lock(&self.queues).iter().copied().filter(is_named).collect();
+        named.into_iter().try_for_each(Queue::finish)
     }
 }
 
+/// Whether it is a default queue of this thread.
+pub(super) fn is_default(queue: &Queue) -> bool {
+    let holds = |defaults: &Defaults| defaults.0.borrow().contains(&queue);
+    DEFAULTS.try_with(holds).unwrap_or(false)
+}
+
 #[cold]
-fn with_another_queue<T>(
+fn with_another_default<T>(
     context: &'static Context,
     work: impl FnOnce(&'static Queue) -> Result<T>,
 ) -> Result<T> {
-    if let Ok(leased) = LEASES.try_with(|leases| leases.on(context)) {
+    if let Ok(leased) = DEFAULTS.try_with(|defaults| defaults.on(context)) {
         let queue = leased?;
         LATEST.set(Some(queue));
         return work(queue);
@@ -50,14 +105,14 @@ fn with_another_queue<T>(
     outcome
 }
 
-impl Leases {
+impl Defaults {
     fn on(&self, context: &'static Context) -> Result<&'static Queue> {
-        let mut leases = self.0.borrow_mut();
-        if let Some(queue) = leases.iter().find(|queue| ptr::eq(queue.context, context)) {
+        let mut queues = self.0.borrow_mut();
+        if let Some(queue) = queues.iter().find(|queue| ptr::eq(queue.context, context)) {
             return Ok(queue);
         }
         let queue = acquire(context)?;
-        leases.push(queue);
+        queues.push(queue);
         Ok(queue)
     }
 }
@@ -67,8 +122,7 @@ fn acquire(context: &'static Context) -> Result<&'static Queue> {
     if let Some(queue) = queues.iter().find(|queue| queue.try_adopt()) {
         return Ok(queue);
     }
-    let queue = Queue::new(context, queues.len())
-        .map_err(|error| context.failed("create a stream", &error))?;
+    let queue = Queue::new(context).map_err(|error| context.failed("create a stream", &error))?;
     let queue = Box::leak(Box::new(queue));
     queues.push(queue);
     Ok(queue)

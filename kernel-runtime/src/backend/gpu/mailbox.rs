@@ -39,7 +39,12 @@ impl Mailbox {
     pub fn peek(&self, ended: u64) -> Option<FaultRecord> {
         // SAFETY: its kernel has ended, and no other writes the record until it is emptied.
         let read = || unsafe { (&raw const (*self.page()).record).read_volatile() };
-        (1..=ended).contains(&self.sequence().load(Acquire)).then(read)
+        self.has_record(ended).then(read)
+    }
+
+    /// Whether there is a record from a launch up to `ended`. Any thread may ask at any time.
+    pub fn has_record(&self, ended: u64) -> bool {
+        (1..=ended).contains(&self.sequence().load(Acquire))
     }
 
     /// Makes room for the next panic. The stream must have no kernel in flight.

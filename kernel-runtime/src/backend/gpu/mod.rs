@@ -1,25 +1,33 @@
 //! Runs kernels on NVIDIA and AMD GPUs. Everything that differs between them is in `vendor`.
 //!
-//! Each host thread has a [`Queue`] of its own on each GPU. A buffer's [`Memory`] remembers which
+//! Each stream, and each host thread on each GPU, has a [`Queue`]. A buffer's [`Memory`] remembers which
 //! queues use it, so that a launch pays for ordering only when a buffer changes queue.
 
 mod code;
 mod context;
+mod fault;
 mod lease;
 mod mailbox;
 mod memory;
+mod order;
+mod point;
+mod pool;
 mod printing;
 mod queue;
+mod transfer;
+mod usage;
 
 pub(crate) use code::Code;
 pub(crate) use context::{Context, devices};
+pub(crate) use lease::Lease;
 pub(crate) use memory::Memory;
+pub(crate) use point::Point;
+pub(crate) use queue::Queue;
 
-use crate::launch::{Access, Arguments, Geometry, MAX_BLOCK_BYTES, Piece, refuse};
+use crate::launch::{Arguments, Geometry, MAX_BLOCK_BYTES, Piece, refuse};
 use crate::link::LaunchTag;
-use crate::{Error, Kernel, Result};
+use crate::{Error, Kernel, Result, Stream};
 use code::Loaded;
-use queue::Queue;
 
 /// Most parameter blocks fit in this, and clearing the largest would double a launch's cost.
 const SMALL_BLOCK_BYTES: usize = 128;
@@ -31,6 +39,7 @@ impl Context {
         kernel: Kernel,
         geometry: Geometry,
         arguments: &Arguments<'_>,
+        stream: Option<&Stream>,
     ) -> Result<()> {
         self.check()?;
         let loaded = self.load(kernel)?;
@@ -41,18 +50,13 @@ impl Context {
         self.gpu.allow_shared_bytes(&loaded.function, geometry.shared_bytes).map_err(|error| {
             self.failed(&format!("give kernel `{}` its shared memory", kernel.name()), &error)
         })?;
-        lease::with_queue(self, |queue| {
+        self.with_queue(stream, |queue| {
             if arguments.block_bytes() <= SMALL_BLOCK_BYTES {
                 enqueue::<SMALL_BLOCK_BYTES>(queue, loaded, geometry, arguments)
             } else {
                 enqueue::<MAX_BLOCK_BYTES>(queue, loaded, geometry, arguments)
             }
         })
-    }
-
-    pub fn synchronize(&'static self) -> Result<()> {
-        self.check()?;
-        lease::with_queue(self, Queue::synchronize)
     }
 
     #[cold]
@@ -80,10 +84,9 @@ fn enqueue<const ROOM: usize>(
     for &(offset, piece) in arguments.pieces() {
         match piece {
             Piece::Value(value) => value.encode(&mut block[offset..]),
-            Piece::Buffer(storage, access, len) => {
-                let memory = storage.on_gpu();
-                memory.prepare(queue, access)?;
-                put(block, offset, &[memory.address(), len as u64]);
+            Piece::Buffer(span, access, len) => {
+                queue.claim(span, access)?;
+                put(block, offset, &[span.address(), len as u64]);
             }
         }
     }
@@ -92,7 +95,7 @@ fn enqueue<const ROOM: usize>(
     put(block, block.len() - size_of::<LaunchTag>(), &tag);
     let launch = |stream: &crate::vendor::Stream| {
         // SAFETY: the function, the queue and the buffers are of one GPU, and the block is laid
-        // out as the kernel's parameters. Each buffer waits for this queue before it is freed.
+        // out as the kernel's parameters. Each buffer has been claimed for this work.
         unsafe {
             stream.launch(
                 &loaded.function,
@@ -108,11 +111,7 @@ fn enqueue<const ROOM: usize>(
         Some(name) => {
             queue.context.printing(stream, tag.sink, format_args!("kernel `{name}`"), launch)
         }
-    })?;
-    for (storage, _) in arguments.buffers().filter(|&(_, access)| access == Access::Write) {
-        storage.on_gpu().mark_written(sequence);
-    }
-    Ok(())
+    })
 }
 
 #[inline]

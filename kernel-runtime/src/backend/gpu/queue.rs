@@ -1,51 +1,84 @@
-//! A stream, how far it has got, and the panic that it has yet to report.
+//! A stream, and how far it has got.
 //!
-//! Only the thread that holds a queue adds work to it, but any thread may wait for it.
+//! Only whoever has a queue's turn numbers its work. Any thread may wait for it, mark its end with
+//! an event or free memory on it.
 
 use super::Context;
 use super::mailbox::Mailbox;
+use super::order::Links;
+use crate::Result;
 use crate::backend::lock;
-use crate::link::FaultRecord;
-use crate::vendor::{DriverError, Stream};
-use crate::{Error, ErrorKind, KernelPanic, Location, Result};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Acquire, Ordering::Relaxed, Ordering::Release};
+use crate::vendor::{DriverError, Event, Stream};
+use std::mem::ManuallyDrop;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::{Mutex, PoisonError, RwLock};
 
 // Its own cache lines, so that threads that launch side by side do not slow each other.
 #[repr(align(128))]
-pub(super) struct Queue {
+pub(crate) struct Queue {
     pub context: &'static Context,
-    /// Its place in [`Context::queues`].
-    pub index: usize,
-    stream: Stream,
-    mailbox: Mailbox,
+    /// The stream that takes its work: `own`, or for a while another library's.
+    raw: AtomicUsize,
+    own: Stream,
+    /// Read by those who use `raw` without the turn, and written to change it.
+    visits: RwLock<()>,
+    /// Whether other code may add work, which has no number.
+    is_exposed: AtomicBool,
+    /// Whether it has served a `Stream` since it was last adopted.
+    pub(super) is_named: AtomicBool,
+    pub(super) mailbox: Mailbox,
     /// The sequence number of the latest work, counting from 1.
     submitted: AtomicU64,
     /// Work up to this number is known to have finished.
     finished: AtomicU64,
-    /// Whether a thread holds the queue. The lock also guards the mailbox's record.
-    held: Mutex<bool>,
+    /// Whether a thread or a `Stream` holds the queue. The lock also guards the mailbox's record.
+    pub(super) held: Mutex<bool>,
+    /// For other queues to wait on. A wait is for where the event was at the time, so one will do.
+    pub(super) marker: Mutex<Option<Event>>,
+    pub(super) links: Mutex<Links>,
+}
+
+impl PartialEq for Queue {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 impl Queue {
     /// Makes a queue that the caller holds.
-    pub fn new(context: &'static Context, index: usize) -> Result<Self, DriverError> {
-        let stream = context.gpu.create_stream()?;
-        let mailbox = Mailbox::new(context.gpu, &stream)?;
-        let (submitted, finished) = (AtomicU64::new(0), AtomicU64::new(0));
-        Ok(Self { context, index, stream, mailbox, submitted, finished, held: Mutex::new(true) })
+    pub(super) fn new(context: &'static Context) -> Result<Self, DriverError> {
+        let own = context.gpu.create_stream()?;
+        Ok(Self {
+            context,
+            mailbox: Mailbox::new(context.gpu, &own)?,
+            raw: AtomicUsize::new(own.raw()),
+            own,
+            visits: RwLock::default(),
+            is_exposed: AtomicBool::new(false),
+            is_named: AtomicBool::new(false),
+            submitted: AtomicU64::new(0),
+            finished: AtomicU64::new(0),
+            held: Mutex::new(true),
+            marker: Mutex::default(),
+            links: Mutex::default(),
+        })
     }
 
-    /// Takes the queue over, unless it is held or a panic may still come out of it.
-    pub fn try_adopt(&self) -> bool {
+    /// Takes the queue over, unless it is held, or busy, or a panic may be blamed on its next work.
+    pub(super) fn try_adopt(&self) -> bool {
         let mut held = lock(&self.held);
-        let is_idle = || self.unfinished().is_none() || self.stream.is_idle().unwrap_or(false);
-        let is_free = !*held && is_idle() && self.mailbox.peek(u64::MAX).is_none();
-        *held |= is_free;
+        let is_free = !*held && self.is_idle().unwrap_or(false) && self.is_sound(self.latest());
+        if is_free {
+            *held = true;
+            self.is_exposed.store(false, Relaxed);
+            self.is_named.store(false, Relaxed);
+        }
         is_free
     }
 
-    pub fn release(&self) {
+    pub(super) fn release(&self) {
         *lock(&self.held) = false;
     }
 
@@ -59,87 +92,120 @@ impl Queue {
         self.submitted.load(Relaxed) + 1
     }
 
-    /// Adds work. For the holder alone, so counting needs no read-modify-write.
+    pub(super) fn latest(&self) -> u64 {
+        self.submitted.load(Acquire)
+    }
+
+    /// Adds work, with the turn. The number is used up even if that fails, since buffers have it.
     #[inline]
     pub fn submit(
         &self,
         action: &str,
         work: impl FnOnce(&Stream) -> Result<(), DriverError>,
     ) -> Result<()> {
-        work(&self.stream).map_err(|error| self.context.failed(action, &error))?;
+        let outcome = work(&self.stream());
+        self.skip_sequence();
+        outcome.map_err(|error| self.context.failed(action, &error))
+    }
+
+    /// With the turn, so that counting needs no read-modify-write.
+    #[inline]
+    pub(super) fn skip_sequence(&self) {
         self.submitted.store(self.next_sequence(), Release);
+    }
+
+    /// With the turn, or within a visit.
+    #[inline]
+    pub(super) fn stream(&self) -> ManuallyDrop<Stream> {
+        // SAFETY: a borrowed stream lives until `go_home` returns, which takes the turn and waits
+        // for visits.
+        unsafe { self.context.gpu.borrow_stream(self.raw.load(Relaxed)) }
+    }
+
+    /// Uses the stream without the turn.
+    pub(super) fn visit<T>(&self, work: impl FnOnce(&Stream) -> T) -> T {
+        let _visit = self.visits.read().unwrap_or_else(PoisonError::into_inner);
+        work(&self.stream())
+    }
+
+    /// The raw stream, for other code to add work to. With the turn.
+    pub fn expose(&self) -> usize {
+        self.is_exposed.store(true, Relaxed);
+        self.raw.load(Relaxed)
+    }
+
+    /// Sends later work to another library's stream. With the turn.
+    ///
+    /// # Safety
+    /// `raw` is a stream of this GPU, and stays so until [`Self::go_home`] returns.
+    pub(super) unsafe fn move_to(&self, raw: usize) -> Result<()> {
+        // Setting up or emptying the mailbox has no number, and may not have run yet.
+        self.expose();
+        self.finish()?;
+        let _no_visits = self.visits.write().unwrap_or_else(PoisonError::into_inner);
+        self.raw.store(raw, Relaxed);
         Ok(())
     }
 
+    /// Returns to its own stream, which takes up where a borrowed one is now. With the turn.
+    pub(super) fn go_home(&self) {
+        if self.raw.load(Relaxed) == self.own.raw() {
+            return;
+        }
+        if self.hold_up(&self.own).is_err() {
+            let _ = self.finish();
+        }
+        let _no_visits = self.visits.write().unwrap_or_else(PoisonError::into_inner);
+        self.raw.store(self.own.raw(), Relaxed);
+    }
+
+    #[inline]
+    pub(super) fn has_finished(&self, sequence: u64) -> bool {
+        self.finished.load(Acquire) >= sequence
+    }
+
+    pub(super) fn mark_finished(&self, sequence: u64) {
+        self.finished.fetch_max(sequence, Release);
+    }
+
     fn unfinished(&self) -> Option<u64> {
-        Some(self.submitted.load(Acquire)).filter(|&last| self.finished.load(Acquire) < last)
+        Some(self.latest())
+            .filter(|&last| !self.has_finished(last) || self.is_exposed.load(Relaxed))
+    }
+
+    /// What will be over once the stream gets to where it ends now, which is past `last`.
+    fn covered_by(&self, last: u64) -> impl Iterator<Item = (&Self, u64)> {
+        let followed: Vec<(&Self, u64)> = lock(&self.links).followed();
+        followed.into_iter().chain([(self, last)])
+    }
+
+    pub fn is_idle(&self) -> Result<bool> {
+        let Some(last) = self.unfinished() else { return Ok(true) };
+        let covered = self.covered_by(last);
+        let is_idle = self.visit(Stream::is_idle);
+        let is_idle = is_idle.map_err(|error| self.context.failed("query a stream", &error))?;
+        if is_idle {
+            mark_all_finished(covered);
+        }
+        Ok(is_idle)
     }
 
     /// Waits for the work so far. Even on an error, that work is over or the context is lost.
     pub fn finish(&self) -> Result<()> {
         self.context.check()?;
         let Some(last) = self.unfinished() else { return Ok(()) };
-        if let Err(error) = self.stream.synchronize() {
-            // Callers go on to free what the work uses, so a stream that may be running is fatal.
-            return Err(match self.stream.synchronize() {
-                Ok(()) => self.context.failed("wait for kernels", &error),
-                Err(_) => self.context.lose(&error),
-            });
-        }
-        self.finished.fetch_max(last, Release);
+        let covered = self.covered_by(last);
+        self.visit(|stream| self.context.wait(|| stream.synchronize()))?;
+        mark_all_finished(covered);
         Ok(())
     }
 
-    /// Waits, and reports the pending panic. For the holder alone.
-    pub fn synchronize(&self) -> Result<()> {
-        self.finish()?;
-        let _held = lock(&self.held);
-        self.mailbox.peek(u64::MAX).map_or(Ok(()), |record| Err(self.report(&record)))
+    /// Like [`Self::finish`], unless the work up to `sequence` is known to be over.
+    pub(super) fn reach(&self, sequence: u64) -> Result<()> {
+        if self.has_finished(sequence) { self.context.check() } else { self.finish() }
     }
+}
 
-    /// Waits on behalf of another thread, which wants what the launch `sequence` wrote.
-    pub fn hand_over(&self, sequence: u64) -> Result<()> {
-        self.finish()?;
-        let held = lock(&self.held);
-        let Some(record) = self.mailbox.peek(sequence) else {
-            return Ok(());
-        };
-        if !*held {
-            // The launching thread has exited, and its buffers must not stay locked for ever.
-            // It may have queued more work since the wait above.
-            self.finish()?;
-            return Err(self.report(&record));
-        }
-        let message = format!(
-            "a buffer may be half written, and cannot be used until the thread that launched this \
-             kernel calls `Device::synchronize` or `Buffer::to_vec`: {}",
-            self.describe(&record)
-        );
-        Err(Error::new(ErrorKind::PendingPanic, message))
-    }
-
-    fn report(&self, record: &FaultRecord) -> Error {
-        match self.mailbox.empty(&self.stream) {
-            Ok(()) => self.describe(record),
-            // The panic stays pending, for the next call.
-            Err(error) => self.context.failed("recover from a kernel's panic", &error),
-        }
-    }
-
-    fn describe(&self, record: &FaultRecord) -> Error {
-        let decode = || {
-            let kernel = *lock(&self.context.kernels).get(record.kernel as usize)?;
-            let panic = kernel.program().ok()?.panic(record)?;
-            let at = Location { file: panic.file, line: panic.line, column: panic.column };
-            Some(KernelPanic::new(kernel.name(), panic.message, at, record.block, record.thread))
-        };
-        decode().map(Error::from).unwrap_or_else(|| {
-            let message = format!(
-                "a kernel on {} left a panic record that cannot be read: \
-                 an `unsafe` kernel may have written out of bounds",
-                self.context
-            );
-            Error::new(ErrorKind::Driver, message)
-        })
-    }
+fn mark_all_finished<'a>(work: impl Iterator<Item = (&'a Queue, u64)>) {
+    work.for_each(|(queue, sequence)| queue.mark_finished(sequence));
 }

@@ -1,0 +1,83 @@
+//! Allocates and frees in a stream's order, from a pool of the driver's, so that neither waits.
+
+use super::{Context, Queue};
+use crate::Result;
+use crate::backend::lock;
+use crate::vendor::{DeviceMemory, DriverError, Stream};
+
+impl Queue {
+    /// Memory that the next work may use. With the turn. `None` means that there is no room.
+    pub(super) fn allocate(&self, bytes: usize) -> Result<Option<DeviceMemory>> {
+        let attempt = || self.context.unless_full(self.stream().allocate(bytes));
+        if let Some(memory) = attempt()? {
+            return Ok(Some(memory));
+        }
+        self.context.trim()?;
+        let memory = attempt()?;
+        if memory.is_none() {
+            // The pool keeps what it gathered on the way to failing.
+            self.context.trim()?;
+        }
+        Ok(memory)
+    }
+}
+
+impl Context {
+    pub(super) fn unless_full<T>(&self, outcome: Result<T, DriverError>) -> Result<Option<T>> {
+        match outcome {
+            Ok(memory) => Ok(Some(memory)),
+            Err(error) if error.is_out_of_memory() => Ok(None),
+            Err(error) => Err(self.failed("allocate a buffer", &error)),
+        }
+    }
+
+    /// Queues freeing `memory` after the work in flight. `None` leaves that to the caller.
+    pub(super) fn free_after(
+        &self,
+        memory: &mut DeviceMemory,
+        origin: &'static Queue,
+        in_flight: &[(&'static Queue, u64)],
+    ) -> Option<()> {
+        if !memory.is_pooled() {
+            return None;
+        }
+        let is_last = |queue: &&Queue| {
+            std::ptr::eq(queue.context, self)
+                && in_flight.iter().all(|&(other, sequence)| queue.is_after(other, sequence))
+        };
+        let mut users = in_flight.iter().map(|&(queue, _)| queue).chain([origin]);
+        let freed = match users.find(is_last) {
+            // SAFETY: all work on the memory is over, or comes before this on the stream.
+            Some(last) => last.visit(|stream| unsafe { stream.free(memory) }),
+            None => self.reaper().and_then(|reaper| {
+                in_flight.iter().try_for_each(|(queue, _)| queue.hold_up(reaper))?;
+                // SAFETY: the stream now waits for all work on the memory.
+                unsafe { reaper.free(memory) }
+            }),
+        };
+        // The caller's wait finds out whether the context was lost.
+        freed.ok()
+    }
+
+    /// Frees what several streams use, so that none of them has to wait for the others.
+    fn reaper(&self) -> Result<&Stream, DriverError> {
+        self.reaper.get_or_try_init(|| self.gpu.create_stream())
+    }
+
+    /// Waits for the frees that are queued, and gives the pool's unused memory back to the driver.
+    pub fn trim(&self) -> Result<()> {
+        self.check()?;
+        let queues = lock(&self.queues).clone();
+        for queue in queues {
+            queue.visit(|stream| self.wait(|| stream.synchronize()))?;
+        }
+        self.reaper.get().map_or(Ok(()), |reaper| self.wait(|| reaper.synchronize()))?;
+        self.gpu.trim_pool().map_err(|error| self.failed("release unused memory", &error))
+    }
+
+    /// The bytes that are free, and those that there are in all.
+    pub fn memory(&self) -> Result<(usize, usize)> {
+        self.check()?;
+        self.gpu.memory().map_err(|error| self.failed("measure memory", &error))
+    }
+}

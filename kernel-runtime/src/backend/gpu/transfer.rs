@@ -1,0 +1,126 @@
+//! Copies and fills. All need the queue's turn, and spans as `stream::bytes` describes them.
+
+use super::Queue;
+use crate::Result;
+use crate::launch::Access;
+use crate::memory::Span;
+use crate::vendor::{DriverError, Stream};
+
+/// A pattern up to this size is spelt out in fills, which need no host memory and so no wait.
+const MAX_SPELT_BYTES: usize = 64;
+
+impl Queue {
+    /// # Safety
+    /// `to` has room on this GPU, and this queue's next work may write it.
+    pub(super) unsafe fn upload(&self, from: &[u8], to: u64) -> Result<()> {
+        // SAFETY: the caller's promise, and the copy ends before this returns.
+        self.submit("copy to a buffer", |stream| unsafe {
+            stream.copy_to_device(to, from.as_ptr(), from.len())
+        })?;
+        self.finish()
+    }
+
+    pub fn write(&'static self, from: &[u8], to: Span<'_>) -> Result<()> {
+        self.claim(to, Access::Write)?;
+        // SAFETY: it has that many bytes, and was just claimed.
+        unsafe { self.upload(&from[..to.bytes], to.address()) }
+    }
+
+    /// Reports this queue's panic too.
+    pub fn read(&'static self, from: Span<'_>, to: &mut [u8]) -> Result<()> {
+        let settle = |except| {
+            let memory = from.storage.on_gpu();
+            memory.map_or(Ok(()), |memory| memory.usage.settle(from.range(), Access::Read, except))
+        };
+        // The host must wait anyway. Doing so first keeps this queue clear of others' panics.
+        settle(Some(self))?;
+        self.claim(from, Access::Read)?;
+        let to = to[..from.bytes].as_mut_ptr();
+        // SAFETY: both ends hold that many bytes, and the copy ends before this returns.
+        self.submit("read a buffer", |stream| unsafe {
+            stream.copy_to_host(to, from.address(), from.bytes)
+        })?;
+        self.synchronize()?;
+        settle(None)
+    }
+
+    /// Between GPUs of this one's vendor, or between this one and its pinned memory.
+    pub fn copy(&'static self, from: Span<'_>, to: Span<'_>) -> Result<()> {
+        let [source, target] =
+            [from, to].map(|span| span.storage.device.on_gpu().unwrap_or(self.context));
+        source.check().and(target.check())?;
+        self.claim(from, Access::Read)?;
+        self.claim(to, Access::Write)?;
+        let bytes = from.bytes.min(to.bytes);
+        // SAFETY: both ends hold that many bytes, and are neither freed nor touched by others until
+        // the claims are over.
+        self.submit("copy a buffer", |stream| unsafe {
+            match (from.host(), to.host()) {
+                (Some(host), _) => stream.copy_to_device(to.address(), host.as_ptr(), bytes),
+                (_, Some(host)) => stream.copy_to_host(host.as_ptr(), from.address(), bytes),
+                _ if std::ptr::eq(source, target) => {
+                    stream.copy_on_device(to.address(), from.address(), bytes)
+                }
+                _ => stream.copy_between(
+                    (target.gpu, to.address()),
+                    (source.gpu, from.address()),
+                    bytes,
+                ),
+            }
+        })
+    }
+
+    /// A driver repeats at most four bytes. A longer pattern is written once, and then doubled.
+    pub fn fill(&'static self, to: Span<'_>, pattern: &[u8]) -> Result<()> {
+        let (start, bytes) = (to.address(), to.bytes);
+        if bytes == 0 {
+            return Ok(());
+        }
+        let words = [1, 2, 4].into_iter().filter(|&word| {
+            pattern.len().is_multiple_of(word) && start.is_multiple_of(word as u64)
+        });
+        let period = words.clone().find(|&word| pattern[word..] == pattern[..pattern.len() - word]);
+        let is_spelt = pattern.len() <= MAX_SPELT_BYTES;
+        if period.is_none() && !is_spelt {
+            self.write(pattern, Span { bytes: pattern.len(), ..to })?;
+        }
+        self.claim(to, Access::Write)?;
+        // SAFETY: every range lies within the span, which was just claimed, and words are aligned.
+        self.submit("fill a buffer", |stream| unsafe {
+            if let Some(word) = period {
+                return stream.fill_words(start, &pattern[..word], bytes / word);
+            }
+            if is_spelt {
+                let word = words.max().unwrap_or(1);
+                for (at, piece) in (start..).step_by(word).zip(pattern.chunks(word)) {
+                    stream.fill_words(at, piece, 1)?;
+                }
+            }
+            double(stream, start, pattern.len(), bytes)
+        })
+    }
+
+    /// Counts whatever other code has put on the stream as a use of `span`.
+    pub fn note_use(&'static self, span: Span<'_>, access: Access) -> Result<()> {
+        self.claim(span, access).map(|()| self.skip_sequence())
+    }
+}
+
+/// Repeats the first `done` of the `bytes` at `start` over the rest.
+///
+/// # Safety
+/// The stream may write them all.
+unsafe fn double(
+    stream: &Stream,
+    start: u64,
+    mut done: usize,
+    bytes: usize,
+) -> Result<(), DriverError> {
+    while done < bytes {
+        let more = done.min(bytes - done);
+        // SAFETY: the caller's promise, and the source ends where the target starts, or earlier.
+        unsafe { stream.copy_on_device(start + done as u64, start, more) }?;
+        done += more;
+    }
+    Ok(())
+}

@@ -1,0 +1,176 @@
+//! Raw pointers and streams, to and from other libraries on a device's primary context.
+
+use super::Stream;
+use crate::backend::gpu;
+use crate::launch::Access;
+use crate::memory::{Memory, Span, Storage};
+use crate::{Buffer, Device, DeviceSlice, Error, ErrorKind, Result};
+use bytemuck::Pod;
+use std::ffi::c_void;
+use std::marker::PhantomData;
+use std::{fmt, ptr};
+
+impl Device {
+    /// Its number among its vendor's GPUs, as `cuDeviceGet` and `hipSetDevice` take it.
+    pub fn ordinal(&self) -> usize {
+        self.0.ordinal
+    }
+
+    /// Makes the device's primary context current on this thread, for a library that expects that.
+    ///
+    /// This crate never needs it: each of its calls sets the context, and leaves it set.
+    ///
+    /// # Errors
+    /// If the driver fails.
+    pub fn make_current(&self) -> Result<()> {
+        self.on_gpu().map_or(Ok(()), gpu::Context::make_current)
+    }
+}
+
+impl Stream {
+    /// The `CUstream` or `hipStream_t`, which is null on the CPU.
+    ///
+    /// Others may queue work on it for as long as this value lives, or for the default stream, this
+    /// thread. They must not destroy it, or capture it into a graph.
+    ///
+    /// # Errors
+    /// If the driver fails.
+    pub fn as_raw(&self) -> Result<*mut c_void> {
+        let raw = self.with_queue(|queue| Ok(queue.expose()))?;
+        Ok(ptr::with_exposed_provenance_mut(raw.unwrap_or(0)))
+    }
+
+    /// Borrows another library's `CUstream` or `hipStream_t`. Null is the vendor's default stream.
+    ///
+    /// # Safety
+    /// `raw` is a stream of `device`'s primary context. Until the result is dropped, or for ever if
+    /// it is leaked, the stream is neither destroyed nor captured into a graph.
+    ///
+    /// # Errors
+    /// If the device is no GPU, `raw` means another stream on each thread, or the driver fails.
+    pub unsafe fn from_raw(device: &Device, raw: *mut c_void) -> Result<Self> {
+        /// `CU_STREAM_PER_THREAD` and `hipStreamPerThread`.
+        const PER_THREAD: usize = 2;
+        let refuse = |kind, why| Error::new(kind, format_args!("cannot borrow a stream: {why}"));
+        let Some(context) = device.on_gpu() else {
+            return Err(refuse(ErrorKind::WrongDevice, format!("{device} is no GPU")));
+        };
+        if raw.addr() == PER_THREAD {
+            let why = "the per-thread handle names another on each thread, so pass a created one";
+            return Err(refuse(ErrorKind::Unsupported, why.into()));
+        }
+        // SAFETY: the caller's promise.
+        let lease = unsafe { gpu::Lease::borrowing(context, raw.expose_provenance()) }?;
+        Ok(Self { device: device.clone(), lease: Some(lease) })
+    }
+
+    /// Lets other code read the elements, with work that it queues on this stream during the loan.
+    ///
+    /// That work runs after whatever wrote them, and before whatever writes or frees them later.
+    /// For code that takes no stream, [`synchronize`](Self::synchronize) after lending, and have
+    /// it finish before the loan ends.
+    ///
+    /// # Errors
+    /// If the elements are on another device or known to be spoiled by a panic, or the driver fails.
+    pub fn lend<'a, T>(&'a self, slice: &'a DeviceSlice<T>) -> Result<Loan<'a, T>> {
+        Loan::new(self, slice.span(), Access::Read)
+    }
+
+    /// Like [`lend`](Self::lend), for code that may also write the elements.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn lend_mut<'a, T>(&'a self, slice: &'a mut DeviceSlice<T>) -> Result<Loan<'a, T>> {
+        Loan::new(self, slice.span(), Access::Write)
+    }
+
+    /// Counts whatever is on the stream by now as a use of `span`, and orders later work for it.
+    fn note_use(&self, span: Span<'_>, access: Access) -> Result<()> {
+        self.with_queue(|queue| queue.note_use(span, access)).map(drop)
+    }
+}
+
+/// Elements that [`Stream::lend`] has lent to other code. Drop it once that has queued its work.
+///
+/// It stays on its thread, since a default stream is another on each.
+#[must_use = "the loan ends when this is dropped"]
+pub struct Loan<'a, T> {
+    stream: &'a Stream,
+    span: Span<'a>,
+    access: Access,
+    element: PhantomData<*mut T>,
+}
+
+impl<'a, T> Loan<'a, T> {
+    fn new(stream: &'a Stream, span: Span<'a>, access: Access) -> Result<Self> {
+        stream.check_device("lend", &span.storage.device)?;
+        stream.note_use(span, access)?;
+        Ok(Self { stream, span, access, element: PhantomData })
+    }
+
+    /// The first element's address on the device, as a `CUdeviceptr`.
+    pub fn address(&self) -> u64 {
+        self.span.address()
+    }
+
+    /// The same as a pointer, which the host can dereference only on the CPU.
+    pub fn as_ptr(&self) -> *mut T {
+        ptr::with_exposed_provenance_mut(self.address() as usize)
+    }
+}
+
+impl<T> Drop for Loan<'_, T> {
+    fn drop(&mut self) {
+        // The stream is in order for the span already, so only a lost context can fail this.
+        let _ = self.stream.note_use(self.span, self.access);
+    }
+}
+
+impl<T> fmt::Debug for Loan<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Loan of {} bytes at {:#x}", self.span.bytes, self.address())
+    }
+}
+
+impl<T: Pod> Buffer<T> {
+    /// Uses `len` elements of another library's memory, with no copy. Work on them runs after all
+    /// that is on `stream` now.
+    ///
+    /// Dropping the buffer waits for its work, and then drops `owner`. So pass the value that frees
+    /// the memory to hand it over, or `()` to borrow it.
+    ///
+    /// # Safety
+    /// - `address` is that of `len` elements in the primary context of the stream's device, or in
+    ///   host memory on the CPU. They are initialised once the work now on `stream` has run.
+    /// - They stay valid until `owner` is dropped, or for ever if the buffer is leaked.
+    /// - Until then, other code uses them only through a [`Loan`]. If the buffer is never written,
+    ///   other code may also read them.
+    ///
+    /// # Errors
+    /// If the address is null or not aligned for `T`, or the driver fails.
+    pub unsafe fn from_raw(
+        stream: &Stream,
+        address: u64,
+        len: usize,
+        owner: impl Send + Sync + 'static,
+    ) -> Result<Self> {
+        Self::with_storage(len, &stream.device, |layout| {
+            let (bytes, align) = (layout.size(), layout.align() as u64);
+            if bytes != 0 && (address == 0 || !address.is_multiple_of(align)) {
+                let message = format!(
+                    "cannot make a buffer at {address:#x}: \
+                     its elements need an address that is a multiple of {align} and not null"
+                );
+                return Err(Error::new(ErrorKind::InvalidShape, message));
+            }
+            let owner = Box::new(owner);
+            let memory = match stream.device.on_gpu() {
+                Some(context) => Memory::Gpu(context.with_queue(Some(stream), |queue| {
+                    Ok(gpu::Memory::foreign(queue, address, owner))
+                })?),
+                None => Memory::ForeignCpu(owner),
+            };
+            Ok(Storage::new(&stream.device, address, bytes, memory))
+        })
+    }
+}

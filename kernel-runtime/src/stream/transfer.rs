@@ -1,0 +1,99 @@
+//! Allocations, copies and fills on a stream.
+
+use super::Stream;
+use crate::memory::{Contents, out_of_memory};
+use crate::{Buffer, DeviceSlice, Error, ErrorKind, Result};
+use bytemuck::Pod;
+
+impl Stream {
+    /// Makes a buffer of `len` elements whose bytes are all zero, without waiting.
+    ///
+    /// # Errors
+    /// If the device is out of memory, or its driver fails.
+    pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
+        Buffer::new(self, len, Contents::Zeros)
+    }
+
+    /// Makes a buffer of `len` copies of `value`, as [`fill`](Self::fill) sets them.
+    ///
+    /// # Errors
+    /// If the device is out of memory, or its driver fails.
+    pub fn filled<T: Pod>(&self, len: usize, value: T) -> Result<Buffer<T>> {
+        let mut buffer = Buffer::new(self, len, Contents::Unset)?;
+        self.fill(&mut buffer, value).map(|()| buffer)
+    }
+
+    /// Copies `values` to a new buffer, and waits for the stream.
+    ///
+    /// # Errors
+    /// If the device is out of memory, or its driver fails.
+    pub fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer<T>> {
+        Buffer::new(self, values.len(), Contents::Bytes(bytemuck::cast_slice(values)))
+    }
+
+    /// Makes a buffer with the elements of `from`, as [`copy`](Self::copy) moves them.
+    ///
+    /// # Errors
+    /// If the device is out of memory, or a driver fails.
+    pub fn copy_of<T: Pod>(&self, from: &DeviceSlice<T>) -> Result<Buffer<T>> {
+        let mut buffer = Buffer::new(self, from.len(), Contents::Unset)?;
+        self.copy(from, &mut buffer).map(|()| buffer)
+    }
+
+    /// Queues setting every element to `value`. It waits only for a value of over 64 bytes.
+    ///
+    /// # Errors
+    /// If the elements are on another device, or the driver fails.
+    pub fn fill<T: Pod>(&self, to: &mut DeviceSlice<T>, value: T) -> Result<()> {
+        self.fill_span(to.span(), bytemuck::bytes_of(&value))
+    }
+
+    /// Queues a copy between any two devices, of which the stream's is one.
+    ///
+    /// It returns at once within a GPU, between a GPU and its [pinned](crate::PinnedBuffer) memory,
+    /// and between two GPUs of one vendor. Any other copy is done when it returns.
+    ///
+    /// # Errors
+    /// If the lengths differ, neither end is on the stream's device, or a driver fails.
+    pub fn copy<T: Pod>(&self, from: &DeviceSlice<T>, to: &mut DeviceSlice<T>) -> Result<()> {
+        check_lengths(from.len(), to.len())?;
+        self.copy_span(from.span(), to.span())
+    }
+
+    /// Copies from the host, and waits for the stream.
+    ///
+    /// # Errors
+    /// If the lengths differ, the elements are on another device, or the driver fails.
+    pub fn write<T: Pod>(&self, from: &[T], to: &mut DeviceSlice<T>) -> Result<()> {
+        check_lengths(from.len(), to.len())?;
+        self.write_span(bytemuck::cast_slice(from), to.span())
+    }
+
+    /// Copies to the host, and waits for the stream.
+    ///
+    /// # Errors
+    /// As for [`write`](Self::write). It also reports this stream's panic, and fails while another
+    /// has yet to report one that may have spoiled the elements.
+    pub fn read<T: Pod>(&self, from: &DeviceSlice<T>, to: &mut [T]) -> Result<()> {
+        check_lengths(from.len(), to.len())?;
+        self.read_span(from.span(), bytemuck::cast_slice_mut(to))
+    }
+
+    /// Like [`read`](Self::read), into a new `Vec`.
+    ///
+    /// # Errors
+    /// The same, or if the host is out of memory.
+    pub fn download<T: Pod>(&self, from: &DeviceSlice<T>) -> Result<Vec<T>> {
+        let mut values = bytemuck::allocation::try_zeroed_vec::<T>(from.len())
+            .map_err(|()| out_of_memory::<T>(from.len(), &"the host"))?;
+        self.read(from, &mut values).map(|()| values)
+    }
+}
+
+fn check_lengths(from: usize, to: usize) -> Result<()> {
+    if from == to {
+        return Ok(());
+    }
+    let message = format!("cannot copy {from} elements over {to}: slice the longer one to fit");
+    Err(Error::new(ErrorKind::InvalidShape, message))
+}
