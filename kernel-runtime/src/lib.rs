@@ -106,4 +106,5 @@ pub mod __private {
 /// Compiles the manual's programs, and runs those that have a `main`.
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/language.md"))]
+#[doc = include_str!("../../docs/debugging.md")]
 struct Manual;

@@ -5,6 +5,7 @@ mod child;
 mod common;
 mod flooding;
 mod formats;
+mod line_tables;
 mod ordering;
 
 kernel_emulator::also_on_emulator!();
