@@ -1,4 +1,4 @@
-//! `launch!` and `kernel!`. A launch is a plain call of the kernel's host function, so rustc
+//! `launch!`, `variant!` and `kernel!`. A launch is a plain call of the kernel's host function, so rustc
 //! infers, reborrows and reports its arguments as it does for any call.
 
 use crate::lend;
@@ -12,7 +12,8 @@ use syn::{Error, Expr, ExprPath, Result, Token};
 const USAGE: &str = "write `launch!(kernel, grid, block, (arguments))`";
 const OPTIONS: [&str; 3] = ["device", "stream", "shared_bytes"];
 
-pub fn launch(input: TokenStream) -> Result<TokenStream> {
+/// `method` is that of the runtime's `Launch` which gets the parts.
+pub fn launch(input: TokenStream, method: &str) -> Result<TokenStream> {
     let parts = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(input)?;
     let mut parts = parts.iter();
     let mut next = |what| {
@@ -40,15 +41,14 @@ pub fn launch(input: TokenStream) -> Result<TokenStream> {
     };
     let target = quote!(::kernel_runtime::__private::Target { device: #device, stream: #stream });
     let grid = quote_spanned!(grid.span()=> <_ as ::kernel_runtime::Grid>::size(#grid));
-    let block = quote_spanned!(block.span()=> <_ as ::kernel_runtime::Extent>::axes(#block));
-    let shared_bytes = match shared_bytes {
+    let block = match shared_bytes {
         Some(bytes) => {
-            quote!(::core::option::Option::Some(::core::convert::identity::<usize>(#bytes)))
+            quote_spanned!(ours_at(block)=> ::kernel_runtime::with_shared_bytes(#block, #bytes))
         }
-        None => quote!(::core::option::Option::None),
+        None => quote_spanned!(block.span()=> <_ as ::kernel_runtime::Block>::size(#block)),
     };
-    let block = quote!(::kernel_runtime::BlockSize::new(#block, #shared_bytes));
-    let launch = quote_spanned!(kernel.span()=> <_ as ::kernel_runtime::Launch>::launch);
+    let method = Ident::new(method, kernel.span());
+    let launch = quote_spanned!(kernel.span()=> <_ as ::kernel_runtime::Launch>::#method);
     // Were the callee the user's own token, rustc would suggest rewriting from there to the last
     // argument as a plain call, grid and block included.
     let callee = quote_spanned!(ours_at(kernel)=> { #kernel });

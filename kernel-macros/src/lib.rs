@@ -9,6 +9,7 @@ mod options;
 mod passing;
 mod syntax;
 mod translate;
+mod tune;
 
 use proc_macro::TokenStream;
 use quote::quote;
@@ -51,6 +52,9 @@ pub fn gpu_library(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `fast_math` | a GPU may also flush subnormals, and approximate division and functions of `f32` |
 /// | `max_threads = 256` | the largest block, which frees registers. A larger launch is an error |
 /// | `min_blocks = 2` | how many such blocks should fit on one NVIDIA multiprocessor |
+///
+/// `#[specialize]` on a parameter makes its value, or its length or shape, a constant in the code that
+/// a GPU runs. A value that keeps changing goes back to being an ordinary parameter.
 #[proc_macro_attribute]
 pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
     let options = proc_macro2::TokenStream::from(options);
@@ -61,14 +65,41 @@ pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
 /// `launch!(kernel, grid, block, (arguments))` queues a kernel, and returns `Result<()>`.
 ///
 /// The grid and the block are each an integer or a tuple of two or three, and the grid may be
-/// `cover(extent)`. The arguments are checked as in a call, with `&Buffer<T>` for `&[T]` and
+/// `cover(extent)`, with which the block may be `auto_block()`.
+/// The arguments are checked as in a call, with `&Buffer<T>` for `&[T]` and
 /// `&mut Buffer<T>` for `&mut [T]`. The same goes for the fields of a struct literal among them.
 ///
 /// The kernel runs on its buffers' device. One with no buffers runs on `Device::best()`, unless
 /// `device = &device` follows the arguments. `shared_bytes = n` there sizes its `shared!([T])`.
 #[proc_macro]
 pub fn launch(input: TokenStream) -> TokenStream {
-    launch::launch(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    launch::launch(input.into(), "launch").unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Takes what [`launch!`] does, runs nothing, and gives the `Variant` that a GPU would run for it.
+///
+/// It needs no GPU: the buffers may be the CPU's.
+#[proc_macro]
+pub fn variant(input: TokenStream) -> TokenStream {
+    launch::launch(input.into(), "variant").unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// `tune!(&device, size, clauses => body)` runs `body` once with the fastest choice of values, and
+/// returns `Result<Tuned>`.
+///
+/// | clause | meaning |
+/// | --- | --- |
+/// | `block in [64, 256]` | tries each value. It takes any pattern and iterable, as `for` does |
+/// | `const TILE in [8, 16]` | the same for a `usize` constant. `const TILE: u32` gives another type |
+/// | `const (M, N) in [(64, 64), (128, 32)]` | constants that go together |
+/// | `if n % TILE == 0` | leaves out the choices for which it is false. It is tested on every call |
+///
+/// The body queues launches, fills and copies, and gives `Result<()>`. The first call for a device
+/// and a size runs it many times, with its writes going to copies of the buffers, so it must not
+/// change the host's own state. The choice is then remembered, on disk too.
+#[proc_macro]
+pub fn tune(input: TokenStream) -> TokenStream {
+    tune::tune(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 /// Fills a struct of slices from buffers ahead of a launch, as in

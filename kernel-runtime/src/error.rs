@@ -57,6 +57,11 @@ impl Error {
         Self(Arc::new(Details { kind, message: message.to_string(), panic: None }))
     }
 
+    /// The same failure in other words.
+    pub(crate) fn reworded(&self, message: String) -> Self {
+        Self(Arc::new(Details { kind: self.kind(), message, panic: self.0.panic.clone() }))
+    }
+
     /// What kind of failure this is.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

@@ -25,11 +25,13 @@
 extern crate self as kernel_runtime;
 
 mod append_map;
+mod autotune;
 mod backend;
 mod cache;
 mod device;
 pub mod device_wide;
 mod digest;
+mod divert;
 mod error;
 mod kernel;
 mod language;
@@ -44,11 +46,12 @@ mod setting;
 mod stream;
 mod vendor;
 
+pub use autotune::{ProblemSize, Trial, Tuned};
 pub use backend::Backend;
 pub use device::{Device, MemoryInfo};
 pub use error::{Error, ErrorKind, KernelPanic, Result};
 pub use half::{bf16, f16};
-pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, find_kernel, kernels};
+pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, Variant, find_kernel, kernels};
 /// ```
 /// use kernel_runtime::prelude::*;
 ///
@@ -66,7 +69,7 @@ pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, find_kernel, kern
 /// }
 /// ```
 pub use kernel_macros::gpu_native;
-pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch, lend};
+pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch, lend, tune, variant};
 pub use language::HalfFunctions;
 pub use language::block::barrier::{
     sync_threads, sync_threads_all, sync_threads_any, sync_threads_count,
@@ -83,7 +86,7 @@ pub use language::{Number, warp};
 pub use language::{OwnedChunks, OwnedChunksIter, matrix};
 pub use language::{View, View2, View3, ViewMut2, ViewMut3};
 pub use launch::{Arg, Call, Cover, Extent, Grid, KernelParameter, Launch, Lent, cover};
-pub use launch::{Block, BlockSize, with_shared_bytes};
+pub use launch::{Block, BlockSize, auto_block, with_shared_bytes};
 pub use memory::{Buffer, DeviceSlice, PinnedBuffer};
 pub use stream::{Event, Loan, Stream};
 pub use vendor::Unavailable;
@@ -91,6 +94,7 @@ pub use vendor::Unavailable;
 /// What the macros' expansions refer to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::autotune::{Tuner, Walk};
     pub use crate::backend::cpu::{CpuArguments, Threads};
     pub use crate::kernel::{BROKEN_KERNEL, Descriptor, Instances, KernelType, Options};
     pub use crate::language::private::*;

@@ -1,5 +1,6 @@
 //! What most programs need: `use kernel_runtime::prelude::*;`.
 
+pub use crate::auto_block;
 pub use crate::{AsVectors, HalfFunctions, Vector, bf16, f16};
 pub use crate::{Atomic, device_wide, fence_block, fence_device, fence_system, warp};
 pub use crate::{Backend, Buffer, Device, DeviceCell, ReadSlice, SpecialFunctions, cover};
@@ -10,4 +11,4 @@ pub use crate::{
     block, shared, sync_threads, sync_threads_all, sync_threads_any, sync_threads_count,
 };
 pub use crate::{block_dim, block_idx, global_idx, grid_dim, grid_stride, thread_idx};
-pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch, lend};
+pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch, lend, tune, variant};

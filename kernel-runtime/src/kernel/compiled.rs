@@ -32,7 +32,7 @@ impl Kernel {
     /// # Errors
     /// If no installed compiler knows the architecture, or the kernel does not compile.
     pub fn compile(&self, arch: &str) -> Result<Compiled> {
-        self.compile_program(self.program()?, arch)
+        self.compile_program(&self.typical()?.program, arch)
     }
 
     pub(crate) fn compile_program(self, program: &Program, arch: &str) -> Result<Compiled> {

@@ -1,11 +1,13 @@
 //! What the process learns about a kernel by using it. A kernel that is never used has none of it.
 
+use super::variants::Variants;
+use crate::Kernel;
 use crate::append_map::AppendMap;
 use crate::backend::gpu;
-use crate::link::{Assumptions, Launches, Needs, Program};
-use crate::{Error, ErrorKind, Kernel, Result};
+use crate::link::Needs;
 use once_cell::sync::OnceCell;
 use std::any::TypeId;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 
 /// The instances of one `#[gpu_kernel]` function that have been used.
@@ -20,9 +22,10 @@ impl Instances {
 }
 
 pub(crate) struct Instance {
-    program: OnceCell<Result<Program>>,
+    pub(super) variants: OnceCell<Mutex<Variants>>,
     needs: OnceCell<Needs>,
-    pub gpu_code: gpu::Code,
+    /// By the address of the GPU's context.
+    pub on_gpus: AppendMap<usize, gpu::Residence>,
     /// Whether its last launch on the CPU was worth sharing among cores.
     pub was_slow_on_cpu: AtomicBool,
 }
@@ -31,9 +34,9 @@ impl Kernel {
     #[inline]
     pub(crate) fn instance(self) -> &'static Instance {
         self.0.instances.0.get_or_insert(self.0.instance, || Instance {
-            program: OnceCell::new(),
+            variants: OnceCell::new(),
             needs: OnceCell::new(),
-            gpu_code: gpu::Code::new(),
+            on_gpus: AppendMap::new(),
             was_slow_on_cpu: AtomicBool::new(false),
         })
     }
@@ -41,16 +44,5 @@ impl Kernel {
     #[inline]
     pub(crate) fn needs(self) -> &'static Needs {
         self.instance().needs.get_or_init(|| Needs::of(&(self.0.definition)()))
-    }
-
-    pub(crate) fn program(self) -> Result<&'static Program> {
-        let linked = self.instance().program.get_or_init(|| {
-            Program::link(self.0.definition, self.0.options, &Assumptions::default(), Launches::All)
-                .map_err(|error| {
-                    let message = format!("kernel `{}` cannot run on a GPU: {error}", self.name());
-                    Error::new(ErrorKind::Compile, message)
-                })
-        });
-        linked.as_ref().map_err(Clone::clone)
     }
 }

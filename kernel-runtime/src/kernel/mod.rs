@@ -5,14 +5,19 @@ mod instance;
 mod metadata;
 mod options;
 mod registry;
+mod variant;
+mod variants;
 
 pub use compiled::Compiled;
 pub use instance::Instances;
 pub use metadata::{Location, Param, ParamKind, Shape};
 pub use options::Options;
 pub use registry::{find_kernel, kernels};
+pub use variant::Variant;
+pub(crate) use variants::{Demand, Linked};
 
 use crate::backend::cpu::{CpuArguments, Threads};
+use crate::link::Program;
 use crate::link::private::Function;
 use crate::{Backend, Error, ErrorKind, Result};
 use std::any::TypeId;
@@ -98,17 +103,25 @@ impl Kernel {
         self.0.is_unsafe
     }
 
-    /// The C++ that a GPU backend compiles. It needs no GPU and no toolkit.
+    /// The C++ for a GPU backend, with nothing specialised. It needs no GPU and no toolkit.
+    /// [`variant!`](crate::variant) gives the code of one launch.
     ///
     /// # Errors
     /// If the backend runs the Rust body, or the kernel reaches code that has no C++ form.
     pub fn source(&self, backend: Backend) -> Result<String> {
-        let Some(vendor) = backend.vendor() else {
-            let message = format!("{backend} runs a kernel's Rust: only cuda and hip have source");
-            return Err(Error::new(ErrorKind::InvalidSetting, message));
-        };
-        Ok(self.program()?.source(vendor.into()))
+        source_for(backend, || Ok(&self.typical()?.program))
     }
+}
+
+fn source_for<'a>(
+    backend: Backend,
+    program: impl FnOnce() -> Result<&'a Program>,
+) -> Result<String> {
+    let Some(vendor) = backend.vendor() else {
+        let message = format!("{backend} runs a kernel's Rust: only cuda and hip have source");
+        return Err(Error::new(ErrorKind::InvalidSetting, message));
+    };
+    Ok(program()?.source(vendor.into()))
 }
 
 impl PartialEq for Kernel {

@@ -60,12 +60,12 @@ pub struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     #[inline(always)]
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { pieces: ArrayVec::new(), end: 0, excess: 0 }
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, piece: Piece<'a>) {
+    pub(crate) fn push(&mut self, piece: Piece<'a>) {
         let offset = self.reserve(match piece {
             Piece::Value(value) => value.size_and_align(),
             Piece::Buffer(..) => BUFFER_SIZE_AND_ALIGN,
@@ -109,6 +109,15 @@ impl<'a> Arguments<'a> {
             Piece::Buffer(span, access, _) => Some((span, access)),
             Piece::Value(_) => None,
         })
+    }
+
+    /// The same, with each buffer's elements in the span of that size that `swap` gives for it.
+    pub(crate) fn with_spans(&self, swap: impl Fn(Span<'a>) -> Span<'a>) -> Self {
+        let pieces = self.pieces.iter().map(|&(offset, piece)| match piece {
+            Piece::Buffer(span, access, len) => (offset, Piece::Buffer(swap(span), access, len)),
+            Piece::Value(_) => (offset, piece),
+        });
+        Self { pieces: pieces.collect(), ..*self }
     }
 
     /// The size of the block, with the [`LaunchTag`] that ends it.

@@ -2,39 +2,40 @@
 
 use super::geometry::{Axes, Extent};
 
-/// What [`Kernel::launch`](crate::Kernel::launch) takes as a block: an [`Extent`] that counts
-/// threads, or [`with_shared_bytes`].
+/// The size of a block: an [`Extent`] that counts threads, [`auto_block`] or [`with_shared_bytes`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not the size of a block",
-    label = "expected an integer, a tuple of two or three, or `with_shared_bytes(extent, bytes)`"
+    label = "expected an integer, a tuple of two or three, or `auto_block()`"
 )]
 pub trait Block {
     #[doc(hidden)]
     fn size(block: Self) -> BlockSize;
 }
 
-/// What [`with_shared_bytes`] returns.
+/// What [`auto_block`] and [`with_shared_bytes`] return.
 #[derive(Clone, Copy, Debug)]
 pub struct BlockSize {
-    pub(super) threads: Axes,
+    /// `None` leaves them to the runtime.
+    pub(super) threads: Option<Axes>,
     pub(super) shared_bytes: Option<usize>,
 }
 
-impl BlockSize {
-    #[doc(hidden)]
-    #[inline]
-    pub fn new(threads: Axes, shared_bytes: Option<usize>) -> Self {
-        Self { threads, shared_bytes }
-    }
+/// Leaves a block's shape to the runtime, which picks one that keeps the device full. The grid must
+/// be a [`cover`](crate::cover), and the kernel right for any block within its `max_threads`.
+#[inline]
+pub fn auto_block() -> BlockSize {
+    BlockSize { threads: None, shared_bytes: None }
 }
 
 /// A block whose `shared!([T])` has so many bytes. In `launch!`, that is `shared_bytes = bytes`.
-pub fn with_shared_bytes(threads: impl Extent, bytes: usize) -> BlockSize {
-    BlockSize::new(Extent::axes(threads), Some(bytes))
+#[inline]
+pub fn with_shared_bytes(threads: impl Block, bytes: usize) -> BlockSize {
+    BlockSize { shared_bytes: Some(bytes), ..Block::size(threads) }
 }
 
 #[diagnostic::do_not_recommend]
 impl Block for BlockSize {
+    #[inline]
     fn size(block: Self) -> BlockSize {
         block
     }
@@ -42,7 +43,8 @@ impl Block for BlockSize {
 
 #[diagnostic::do_not_recommend]
 impl<E: Extent> Block for E {
+    #[inline]
     fn size(block: Self) -> BlockSize {
-        BlockSize::new(E::axes(block), None)
+        BlockSize { threads: Some(E::axes(block)), shared_bytes: None }
     }
 }

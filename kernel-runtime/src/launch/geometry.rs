@@ -115,7 +115,7 @@ impl Limits {
 }
 
 /// A grid and a block that are within a device's limits, and not empty.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Geometry {
     pub grid: [u32; 3],
     pub block: [u32; 3],

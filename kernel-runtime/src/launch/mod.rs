@@ -1,6 +1,7 @@
 //! Checks a launch, once for every backend, and hands it to its device.
 
 mod arguments;
+mod automatic;
 mod block;
 mod chunks;
 mod dynamic;
@@ -8,25 +9,26 @@ mod geometry;
 pub mod lent;
 pub mod literal;
 mod parameter;
+mod request;
 mod support;
 mod target;
 mod view;
 
 pub use arguments::Arguments;
 pub(crate) use arguments::{Access, MAX_BLOCK_BYTES, MAX_PARAMETER_ALIGN, Piece};
-pub use block::{Block, BlockSize, with_shared_bytes};
+pub use block::{Block, BlockSize, auto_block, with_shared_bytes};
 pub use dynamic::Arg;
 pub use geometry::{Cover, Extent, Grid, cover};
 pub(crate) use geometry::{Geometry, Limits};
 pub use lent::Lent;
 pub use parameter::KernelParameter;
+pub(crate) use request::Request;
 pub use target::Target;
 
-use crate::backend::{Engine, checked, cpu};
-use crate::{Backend, Error, ErrorKind, Kernel, Result};
+use crate::{Error, ErrorKind, Kernel, Result, Variant};
 
-use arguments::MAX_PIECES;
 use geometry::GridSize;
+use request::submit;
 use std::fmt::Display;
 
 /// A kernel with its arguments, which is what calling a kernel returns. `launch!` runs it.
@@ -54,6 +56,10 @@ impl<A> Call<A> {
 pub trait Launch {
     #[doc(hidden)]
     fn launch(grid: GridSize, block: BlockSize, target: Target<'_>, call: Self) -> Result<()>;
+
+    #[doc(hidden)]
+    fn variant(grid: GridSize, block: BlockSize, target: Target<'_>, call: Self)
+    -> Result<Variant>;
 }
 
 #[diagnostic::do_not_recommend]
@@ -64,52 +70,16 @@ impl<A> Launch for Call<A> {
         (call.send)(&call.values, &mut arguments);
         submit(call.kernel, &grid, &block, &arguments, &target)
     }
-}
 
-fn submit(
-    kernel: Kernel,
-    grid: &GridSize,
-    block: &BlockSize,
-    arguments: &Arguments<'_>,
-    target: &Target<'_>,
-) -> Result<()> {
-    if arguments.excess > 0 {
-        let count = MAX_PIECES + arguments.excess;
-        return Err(refuse(
-            kernel,
-            format_args!(
-                "its arguments hold {count} buffers and values, and the limit is {MAX_PIECES}: \
-                 gather the values in a struct that has no slices"
-            ),
-        ));
-    }
-    let device = target.choose_device(kernel, arguments)?;
-    if arguments.block_bytes() > MAX_BLOCK_BYTES {
-        let bytes = arguments.block_bytes();
-        return Err(refuse(
-            kernel,
-            format_args!(
-                "its arguments take {bytes} bytes, and the limit is {MAX_BLOCK_BYTES}: \
-                 pass the large ones in a buffer"
-            ),
-        ));
-    }
-    let shared_bytes = support::shared_bytes(&device, kernel, block.shared_bytes)?;
-    let geometry = Geometry::new(grid, &block.threads, shared_bytes, &device.0.limits)
-        .map_err(|why| refuse(kernel, why))?;
-    geometry.iter().try_for_each(|geometry| support::check_block(kernel, geometry.block))?;
-    match (&device.0.engine, geometry) {
-        (Engine::Cpu, Some(geometry)) if device.backend() == Backend::Checked => {
-            checked::launch(kernel, geometry, device.warp_size(), arguments)
-        }
-        (Engine::Cpu, Some(geometry)) => {
-            cpu::launch(kernel, geometry, device.warp_size(), arguments)
-        }
-        (Engine::Cpu, None) => Ok(()),
-        (Engine::Gpu(context), Some(geometry)) => {
-            context.launch(kernel, geometry, arguments, target.stream)
-        }
-        (Engine::Gpu(context), None) => context.check(),
+    fn variant(
+        grid: GridSize,
+        block: BlockSize,
+        target: Target<'_>,
+        call: Self,
+    ) -> Result<Variant> {
+        let mut arguments = Arguments::new();
+        (call.send)(&call.values, &mut arguments);
+        request::variant(call.kernel, &grid, &block, &arguments, &target)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The owner of an allocation.
 
 use super::slice::{MAX_LEN, Words};
-use super::{DeviceSlice, Held, Memory, Span, Storage};
+use super::{DeviceSlice, Memory, Storage};
 use crate::backend::{Engine, cpu, gpu};
 use crate::{Device, Error, ErrorKind, Result, Stream};
 use bytemuck::Pod;
@@ -62,14 +62,6 @@ impl Stream {
                 .map(|new| (new.address(), Memory::Gpu(new))),
         };
         Ok(allocated.and_then(|(at, memory)| Storage::new(&device, at, layout.size(), memory)))
-    }
-
-    /// A copy of the bytes on this stream's device, which only the result can reach.
-    #[allow(dead_code, reason = "for tuning's snapshots")]
-    pub(crate) fn duplicate(&self, from: Span<'_>) -> Result<Held> {
-        let copy = Buffer::<u8>::new(self, from.bytes, Contents::Unset)?;
-        self.copy_span(from, copy.span())?;
-        Ok(copy.span().hold())
     }
 }
 

@@ -42,7 +42,6 @@ impl Outlet {
 thread_local!(static IS_MUTED: Cell<bool> = const { Cell::new(false) });
 
 /// Discards what the kernels that `launches` runs from this thread print.
-#[allow(dead_code)]
 pub(crate) fn muted<T>(launches: impl FnOnce() -> T) -> T {
     struct Restore(bool);
     impl Drop for Restore {

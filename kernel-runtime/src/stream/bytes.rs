@@ -47,7 +47,7 @@ impl Stream {
         Ok(())
     }
 
-    pub(super) fn write_span(&self, from: &[u8], to: Span<'_>) -> Result<()> {
+    pub(crate) fn write_span(&self, from: &[u8], to: Span<'_>) -> Result<()> {
         self.check_device("write", &to.storage.device)?;
         let Some(mut bytes) = on_host(to, Access::Write)? else {
             return self.with_queue(|queue| queue.write(from, to)).map(drop);
@@ -71,7 +71,7 @@ impl Stream {
     }
 
     /// `to` holds a whole number of patterns.
-    pub(super) fn fill_span(&self, to: Span<'_>, pattern: &[u8]) -> Result<()> {
+    pub(crate) fn fill_span(&self, to: Span<'_>, pattern: &[u8]) -> Result<()> {
         self.check_device("fill", &to.storage.device)?;
         match on_host(to, Access::Write)? {
             // SAFETY: the caller has the sole right to them.

@@ -2,6 +2,7 @@
 
 use super::Stream;
 use crate::backend::gpu;
+use crate::divert::{self, Bypass};
 use crate::{Device, Error, ErrorKind, Result};
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -23,6 +24,7 @@ impl Stream {
     /// # Errors
     /// If the driver fails.
     pub fn record(&self) -> Result<Event> {
+        divert::allow("record an event", Bypass::Observes)?;
         let point = self.with_queue(gpu::Point::record)?;
         let point = point.map_or_else(|| Point::Cpu(Instant::now()), Point::Gpu);
         Ok(Event { device: self.device(), point })
@@ -36,6 +38,7 @@ impl Stream {
     /// # Errors
     /// If a driver fails.
     pub fn wait(&self, event: &Event) -> Result<()> {
+        divert::allow("wait for an event", Bypass::Observes)?;
         match &event.point {
             Point::Cpu(_) => Ok(()),
             Point::Gpu(point) if event.device.backend() == self.device.backend() => {

@@ -2,6 +2,7 @@
 
 use super::Stream;
 use crate::backend::gpu;
+use crate::divert;
 use crate::launch::Access;
 use crate::memory::{Memory, Span, Storage};
 use crate::{Buffer, Device, DeviceSlice, Error, ErrorKind, Result};
@@ -103,6 +104,7 @@ pub struct Loan<'a, T> {
 
 impl<'a, T> Loan<'a, T> {
     fn new(stream: &'a Stream, span: Span<'a>, access: Access) -> Result<Self> {
+        divert::allow("lend a buffer to other code", access.into())?;
         stream.check_device("lend", &span.storage.device)?;
         stream.note_use(span, access)?;
         Ok(Self { stream, span, access, element: PhantomData })

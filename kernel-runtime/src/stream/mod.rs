@@ -9,6 +9,7 @@ pub use event::Event;
 pub use interop::Loan;
 
 use crate::backend::{Engine, gpu};
+use crate::divert::{self, Bypass};
 use crate::{Device, Error, ErrorKind, Result};
 use std::fmt;
 
@@ -82,6 +83,7 @@ impl Stream {
     /// # Errors
     /// The first panic on this stream that has not been reported yet.
     pub fn synchronize(&self) -> Result<()> {
+        divert::allow("wait for a stream", Bypass::Observes)?;
         // Other threads may go on queueing during the long wait, which leaves only their work.
         self.lease.as_ref().map_or(Ok(()), |lease| lease.queue.finish())?;
         self.with_queue(gpu::Queue::synchronize).map(drop)

@@ -1,6 +1,7 @@
 //! Allocations, copies and fills on a stream.
 
 use super::Stream;
+use crate::divert::{self, Work};
 use crate::memory::{Contents, out_of_memory};
 use crate::{Buffer, DeviceSlice, Error, ErrorKind, Result};
 use bytemuck::Pod;
@@ -11,7 +12,9 @@ impl Stream {
     /// # Errors
     /// If the device is out of memory, or its driver fails.
     pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
-        Buffer::new(self, len, Contents::Zeros)
+        let buffer = Buffer::new(self, len, Contents::Zeros)?;
+        Work::Fill { stream: self, to: buffer.span(), pattern: &[0] }.repeat_if_deferring()?;
+        Ok(buffer)
     }
 
     /// Makes a buffer of `len` copies of `value`, as [`fill`](Self::fill) sets them.
@@ -19,8 +22,13 @@ impl Stream {
     /// # Errors
     /// If the device is out of memory, or its driver fails.
     pub fn filled<T: Pod>(&self, len: usize, value: T) -> Result<Buffer<T>> {
-        let mut buffer = Buffer::new(self, len, Contents::Unset)?;
-        self.fill(&mut buffer, value).map(|()| buffer)
+        let buffer = Buffer::new(self, len, Contents::Unset)?;
+        initialise(Work::Fill {
+            stream: self,
+            to: buffer.span(),
+            pattern: bytemuck::bytes_of(&value),
+        })?;
+        Ok(buffer)
     }
 
     /// Copies `values` to a new buffer, and waits for the stream.
@@ -28,7 +36,10 @@ impl Stream {
     /// # Errors
     /// If the device is out of memory, or its driver fails.
     pub fn upload<T: Pod>(&self, values: &[T]) -> Result<Buffer<T>> {
-        Buffer::new(self, values.len(), Contents::Bytes(bytemuck::cast_slice(values)))
+        let from = bytemuck::cast_slice(values);
+        let buffer = Buffer::new(self, values.len(), Contents::Bytes(from))?;
+        Work::Write { stream: self, from, to: buffer.span() }.repeat_if_deferring()?;
+        Ok(buffer)
     }
 
     /// Makes a buffer with the elements of `from`, as [`copy`](Self::copy) moves them.
@@ -36,8 +47,9 @@ impl Stream {
     /// # Errors
     /// If the device is out of memory, or a driver fails.
     pub fn copy_of<T: Pod>(&self, from: &DeviceSlice<T>) -> Result<Buffer<T>> {
-        let mut buffer = Buffer::new(self, from.len(), Contents::Unset)?;
-        self.copy(from, &mut buffer).map(|()| buffer)
+        let buffer = Buffer::new(self, from.len(), Contents::Unset)?;
+        initialise(Work::Copy { stream: self, from: from.span(), to: buffer.span() })?;
+        Ok(buffer)
     }
 
     /// Queues setting every element to `value`. It waits only for a value of over 64 bytes.
@@ -45,7 +57,7 @@ impl Stream {
     /// # Errors
     /// If the elements are on another device, or the driver fails.
     pub fn fill<T: Pod>(&self, to: &mut DeviceSlice<T>, value: T) -> Result<()> {
-        self.fill_span(to.span(), bytemuck::bytes_of(&value))
+        Work::Fill { stream: self, to: to.span(), pattern: bytemuck::bytes_of(&value) }.submit()
     }
 
     /// Queues a copy between any two devices, of which the stream's is one.
@@ -57,7 +69,7 @@ impl Stream {
     /// If the lengths differ, neither end is on the stream's device, or a driver fails.
     pub fn copy<T: Pod>(&self, from: &DeviceSlice<T>, to: &mut DeviceSlice<T>) -> Result<()> {
         check_lengths(from.len(), to.len())?;
-        self.copy_span(from.span(), to.span())
+        Work::Copy { stream: self, from: from.span(), to: to.span() }.submit()
     }
 
     /// Copies from the host, and waits for the stream.
@@ -66,7 +78,7 @@ impl Stream {
     /// If the lengths differ, the elements are on another device, or the driver fails.
     pub fn write<T: Pod>(&self, from: &[T], to: &mut DeviceSlice<T>) -> Result<()> {
         check_lengths(from.len(), to.len())?;
-        self.write_span(bytemuck::cast_slice(from), to.span())
+        Work::Write { stream: self, from: bytemuck::cast_slice(from), to: to.span() }.submit()
     }
 
     /// Copies to the host, and waits for the stream.
@@ -76,7 +88,8 @@ impl Stream {
     /// has yet to report one that may have spoiled the elements.
     pub fn read<T: Pod>(&self, from: &DeviceSlice<T>, to: &mut [T]) -> Result<()> {
         check_lengths(from.len(), to.len())?;
-        self.read_span(from.span(), bytemuck::cast_slice_mut(to))
+        let to = bytemuck::cast_slice_mut(to);
+        divert::read(from.span(), |from| self.read_span(from, to))
     }
 
     /// Like [`read`](Self::read), into a new `Vec`.
@@ -88,6 +101,10 @@ impl Stream {
             .map_err(|()| out_of_memory::<T>(from.len(), &"the host"))?;
         self.read(from, &mut values).map(|()| values)
     }
+}
+
+fn initialise(work: Work<'_>) -> Result<()> {
+    divert::to(None, || work.run()).and_then(|()| work.repeat_if_deferring())
 }
 
 fn check_lengths(from: usize, to: usize) -> Result<()> {

@@ -43,7 +43,7 @@ pub fn assert_mentions(text: &impl Display, parts: &[&str]) {
 
 /// An architecture, and the `e_machine` that tells its ELF files from the emulator's.
 #[derive(Clone, Copy)]
-pub struct Target(&'static str, u8);
+pub struct Target(pub &'static str, u8);
 pub const NVIDIA: Target = Target("sm_90", 190);
 pub const AMD: Target = Target("gfx90a", 224);
 

@@ -1,24 +1,31 @@
-//! Compiles and loads a kernel on its first launch. Threads that race for one kernel wait for the
-//! first of them, and hold up no other kernel.
+//! Compiles and loads a program on its first launch. Threads that race for one wait for the first
+//! of them, and hold up no other.
 
 use super::Context;
 use crate::append_map::AppendMap;
 use crate::backend::lock;
+use crate::kernel::Linked;
 use crate::link::Dialect;
 use crate::machine_code::{LoadError, Source};
 use crate::vendor::{Function, Vendor};
 use crate::{Kernel, Result};
 use once_cell::sync::OnceCell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// One kernel's code for the GPUs that it has been launched on.
-pub(crate) struct Code {
-    /// By the address of the [`Context`].
-    loaded: AppendMap<usize, OnceCell<Loaded>>,
+/// One source's code for the GPUs that it has been launched on, by the address of the [`Context`].
+pub(crate) struct Code(AppendMap<usize, OnGpu>);
+
+#[derive(Default)]
+struct OnGpu {
+    loaded: OnceCell<Loaded>,
+    /// Whether it has been looked for among what was compiled earlier.
+    was_sought: AtomicBool,
 }
 
-pub(super) struct Loaded {
+/// It is never unloaded.
+pub(crate) struct Loaded {
     pub function: Function,
-    /// Its index in [`Context::kernels`].
+    /// Its index in [`Context::programs`].
     pub number: u64,
     /// The kernel's name, if it can print.
     pub printer: Option<&'static str>,
@@ -26,36 +33,51 @@ pub(super) struct Loaded {
 
 impl Code {
     pub const fn new() -> Self {
-        Self { loaded: AppendMap::new() }
+        Self(AppendMap::new())
     }
 }
 
 impl Context {
-    #[inline]
-    pub(super) fn load(&self, kernel: Kernel) -> Result<&'static Loaded> {
-        let key = std::ptr::from_ref(self).addr();
-        let slot = kernel.instance().gpu_code.loaded.get_or_insert(key, OnceCell::new);
-        slot.get_or_try_init(|| self.load_now(kernel))
+    pub(crate) fn load(&self, kernel: Kernel, linked: &'static Linked) -> Result<&'static Loaded> {
+        self.slot(linked).loaded.get_or_try_init(|| {
+            match self.with_source(kernel, linked, |source| source.load(self.gpu)) {
+                Ok(function) => Ok(self.number(kernel, linked, function)),
+                Err(LoadError::Code(error)) => Err(error),
+                Err(LoadError::Driver(error)) => {
+                    Err(self.failed(&format!("load kernel `{}`", kernel.name()), &error))
+                }
+            }
+        })
     }
 
-    #[cold]
-    fn load_now(&self, kernel: Kernel) -> Result<Loaded> {
-        let (gpu, program) = (self.gpu, kernel.program()?);
-        let text = &program.source(gpu.vendor().into());
-        let source = Source { text, name: kernel.name(), entry: program.entry() };
-        let function = source.load(gpu).map_err(|error| match error {
-            LoadError::Code(error) => error,
-            LoadError::Driver(error) => {
-                self.failed(&format!("load kernel `{}`", kernel.name()), &error)
-            }
-        })?;
-        let mut kernels = lock(&self.kernels);
-        kernels.push(kernel);
-        Ok(Loaded {
-            function,
-            number: kernels.len() as u64 - 1,
-            printer: program.prints().then(|| kernel.name()),
-        })
+    /// As [`Self::load`], but it never needs a compiler.
+    pub(super) fn load_if_compiled(
+        &self,
+        kernel: Kernel,
+        linked: &'static Linked,
+    ) -> Option<&'static Loaded> {
+        let OnGpu { loaded, was_sought } = self.slot(linked);
+        if loaded.get().is_some() || was_sought.swap(true, Relaxed) {
+            return loaded.get();
+        }
+        let function = self.with_source(kernel, linked, |it| it.load_if_compiled(self.gpu))?;
+        Some(loaded.get_or_init(|| self.number(kernel, linked, function)))
+    }
+
+    fn slot(&self, linked: &'static Linked) -> &'static OnGpu {
+        linked.code.0.get_or_insert(std::ptr::from_ref(self).addr(), OnGpu::default)
+    }
+
+    fn with_source<T>(&self, kernel: Kernel, linked: &Linked, then: impl FnOnce(Source) -> T) -> T {
+        let text = &linked.program.source(self.gpu.vendor().into());
+        then(Source { text, name: kernel.name(), entry: linked.program.entry() })
+    }
+
+    fn number(&self, kernel: Kernel, linked: &'static Linked, function: Function) -> Loaded {
+        let (mut programs, program) = (lock(&self.programs), &linked.program);
+        programs.push((kernel, program));
+        let printer = program.prints().then(|| kernel.name());
+        Loaded { function, number: programs.len() as u64 - 1, printer }
     }
 }
 

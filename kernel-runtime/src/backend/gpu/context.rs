@@ -4,6 +4,7 @@ use super::queue::Queue;
 use crate::backend::Engine;
 use crate::device::DeviceState;
 use crate::launch::Limits;
+use crate::link::Program;
 use crate::vendor::{DriverError, Gpu, Stream, Vendor};
 use crate::{Backend, Device, Error, ErrorKind, Kernel, Result, Unavailable};
 use once_cell::sync::OnceCell;
@@ -17,8 +18,8 @@ pub(crate) struct Context {
     /// A queue is never destroyed: a new thread or stream takes over one that has been released.
     pub(super) queues: Mutex<Vec<&'static Queue>>,
     pub(super) reaper: OnceCell<Stream>,
-    /// The kernels that are loaded, by the number that their fault records carry.
-    pub(super) kernels: Mutex<Vec<Kernel>>,
+    /// The programs that are loaded, by the number that their fault records carry.
+    pub(super) programs: Mutex<Vec<(Kernel, &'static Program)>>,
     /// Those that no launch is printing to.
     pub(super) logs: Mutex<Vec<super::printing::Log>>,
 }
@@ -50,7 +51,7 @@ fn device(backend: Backend, gpu: &'static Gpu) -> Device {
             lost: OnceCell::new(),
             queues: Mutex::default(),
             reaper: OnceCell::new(),
-            kernels: Mutex::default(),
+            programs: Mutex::default(),
             logs: Mutex::default(),
         }),
     })))

@@ -64,8 +64,8 @@ impl Queue {
 
     fn describe(&self, record: &FaultRecord) -> Error {
         let decode = || {
-            let kernel = *lock(&self.context.kernels).get(record.kernel as usize)?;
-            let panic = kernel.program().ok()?.panic(record)?;
+            let (kernel, program) = *lock(&self.context.programs).get(record.kernel as usize)?;
+            let panic = program.panic(record)?;
             let at = Location { file: panic.file, line: panic.line, column: panic.column };
             Some(KernelPanic::new(kernel.name(), panic.message, at, record.block, record.thread))
         };

@@ -129,8 +129,8 @@ impl<'a> Reader<'a> {
                 self.transcript.end_lines("");
             }
             if self.transcript.room().is_some() {
-                let kernel = lock(&self.context.kernels).get(header.kernel as usize).copied();
-                match kernel.and_then(|kernel| kernel.program().ok()?.printed(&header, &payload)) {
+                let loaded = lock(&self.context.programs).get(header.kernel as usize).copied();
+                match loaded.and_then(|(_, program)| program.printed(&header, &payload)) {
                     Some((outlet, text)) => self.transcript.add(header.thread, outlet, &text),
                     None => self.transcript.close(),
                 }

@@ -1,0 +1,91 @@
+//! What one `tune!` remembers within a process.
+
+use super::Tuned;
+use super::report::{Basis, Ranking};
+use super::size::{Size, mix};
+use crate::Device;
+use std::any::TypeId;
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+/// So many sizes of a class are each checked by a trial. After that, one stands for all that the
+/// same powers of two divide.
+const CHECKED_SIZES: usize = 32;
+/// With more choices than this, it starts again. The disk still has the rankings.
+const MOST_CHOICES: usize = 4096;
+
+/// One use of a `tune!`.
+pub(super) struct Keys {
+    /// Of the instance, the device and the candidates that are valid.
+    setting: u64,
+    pub size: Size,
+}
+
+impl Keys {
+    pub fn new(instance: TypeId, device: &Device, candidates: u64, size: Size) -> Self {
+        let mut hasher = Mixer(mix(candidates, std::ptr::from_ref(device.0).addr() as u64));
+        instance.hash(&mut hasher);
+        Self { setting: hasher.finish(), size }
+    }
+
+    fn exact(&self) -> u64 {
+        mix(self.setting, self.size.exact)
+    }
+
+    fn class(&self) -> u64 {
+        mix(self.setting, self.size.class)
+    }
+
+    fn alignment(&self) -> u64 {
+        mix(self.class(), self.size.alignment)
+    }
+}
+
+struct Mixer(u64);
+
+impl Hasher for Mixer {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    fn write_u64(&mut self, number: u64) {
+        self.0 = mix(self.0, number);
+    }
+}
+
+pub(super) struct Memory {
+    choices: BTreeMap<u64, Tuned>,
+    /// Each with the number of sizes that have been checked against it.
+    rankings: BTreeMap<u64, (Arc<Ranking>, usize)>,
+}
+
+impl Memory {
+    pub const fn new() -> Self {
+        Self { choices: BTreeMap::new(), rankings: BTreeMap::new() }
+    }
+
+    pub fn choice(&self, keys: &Keys) -> Option<Tuned> {
+        self.choices.get(&keys.exact()).or_else(|| self.choices.get(&keys.alignment())).cloned()
+    }
+
+    pub fn ranking(&self, keys: &Keys) -> Option<Arc<Ranking>> {
+        self.rankings.get(&keys.class()).map(|(ranking, _)| ranking.clone())
+    }
+
+    pub fn remember(&mut self, keys: &Keys, tuned: &Tuned) {
+        if tuned.ranking.basis == Basis::DataNotReady {
+            return;
+        } else if self.choices.len() >= MOST_CHOICES {
+            *self = Self::new();
+        }
+        let checked = self.rankings.get(&keys.class()).map_or(0, |(_, checked)| *checked);
+        self.rankings.insert(keys.class(), (tuned.ranking.clone(), checked + 1));
+        let key = if checked < CHECKED_SIZES { keys.exact() } else { keys.alignment() };
+        self.choices.insert(key, Tuned { was_timed_now: false, ..tuned.clone() });
+    }
+}
