@@ -22,7 +22,7 @@ pub struct Counters {
     pub launches: u64,
     /// Live contexts.
     pub contexts: u64,
-    /// Live allocations of device memory.
+    /// Live allocations of device memory, apart from those whose free is queued.
     pub allocations: u64,
     /// Live allocations of pinned host memory.
     pub host_allocations: u64,

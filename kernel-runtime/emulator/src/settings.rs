@@ -68,6 +68,8 @@ settings! {
     Devices = "DEVICES", "1", "1";
     /// Each GPU's memory, in bytes.
     Memory = "MEMORY", "8589934592", "8589934592";
+    /// `0` makes the GPUs lack pools of memory.
+    Pools = "POOLS", "1", "1";
     /// `1` makes the CUDA driver the toolkit's stub, whose every call returns 34.
     Stub = "STUB", "0", "0";
     /// The largest block that any kernel accepts, as if it used many registers.

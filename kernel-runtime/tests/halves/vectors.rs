@@ -120,7 +120,7 @@ fn the_host_views_a_buffer_as_vectors() {
 
     let error = buffer.as_vectors_mut::<4>().unwrap_err();
     assert_eq!(error.kind(), ErrorKind::InvalidShape);
-    assert_mentions(&error, &["6 elements as vectors of 4", "pad it to 8"]);
+    assert_mentions(&error, &["6 elements of `u32` as", "pad it to 8"]);
     assert_eq!(buffer.len(), 6);
     assert!(device().zeros::<f32>(0).unwrap().as_vectors::<4>().unwrap().is_empty());
 }

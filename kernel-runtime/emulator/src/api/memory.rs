@@ -46,6 +46,14 @@ exports! { driver;
     fn(to: u64, from: u64, len: usize, stream: Handle) |driver| {
         driver.context()?.copy(to, from, len, stream)
     }
+    Cuda cuMemcpyPeerAsync:
+    fn(to: u64, target: Handle, from: u64, source: Handle, len: usize, stream: Handle) |driver| {
+        driver.copy_between([(to, target), (from, source)], len, stream)
+    }
+    Hip hipMemcpyPeerAsync:
+    fn(to: u64, target: u32, from: u64, source: u32, len: usize, stream: Handle) |driver| {
+        driver.copy_between([(to, target.into()), (from, source.into())], len, stream)
+    }
     // From pageable memory, CUDA may return before the data has arrived.
     Cuda cuMemcpyHtoD_v2, Hip hipMemcpyHtoD: fn(to: u64, host: u64, len: usize) |driver| {
         let context = driver.context()?;
@@ -64,6 +72,10 @@ exports! { driver;
     Cuda cuMemsetD8Async, Hip hipMemsetD8Async:
     fn(to: u64, value: u8, count: usize, stream: Handle) |driver| {
         driver.context()?.fill(to, &[value], count, stream)
+    }
+    Cuda cuMemsetD16Async, Hip hipMemsetD16Async:
+    fn(to: u64, value: u16, count: usize, stream: Handle) |driver| {
+        driver.context()?.fill(to, &value.to_ne_bytes(), count, stream)
     }
     Cuda cuMemsetD32Async, Hip hipMemsetD32Async:
     fn(to: u64, value: u32, count: usize, stream: Handle) |driver| {

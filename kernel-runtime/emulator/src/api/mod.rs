@@ -7,6 +7,7 @@ mod control;
 mod device;
 mod launch;
 mod memory;
+mod pool;
 mod stream;
 
 use std::ffi::{CStr, c_char};

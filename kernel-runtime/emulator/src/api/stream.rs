@@ -4,6 +4,7 @@ use super::{Out, check_flags, exports};
 use crate::driver::Handle;
 
 const NON_BLOCKING: u32 = 1;
+const NO_TIMING: u32 = 2;
 
 exports! { driver;
     Cuda cuStreamCreate, Hip hipStreamCreateWithFlags: fn(stream: Out<Handle>, flags: u32) |driver| {
@@ -22,12 +23,12 @@ exports! { driver;
     Cuda cuStreamWaitEvent, Hip hipStreamWaitEvent:
     fn(stream: Handle, event: Handle, flags: u32) |driver| {
         check_flags(flags, 0)?;
-        driver.context()?.wait_for(event, stream)
+        driver.wait_for(event, stream)
     }
 
     Cuda cuEventCreate, Hip hipEventCreateWithFlags: fn(event: Out<Handle>, flags: u32) |driver| {
         check_flags(flags, 0x7)?;
-        event.set(driver.context()?.create_event())
+        event.set(driver.context()?.create_event(flags & NO_TIMING == 0))
     }
     Cuda cuEventDestroy_v2, Hip hipEventDestroy: fn(event: Handle) |driver| {
         driver.context()?.destroy_event(event)
@@ -40,5 +41,9 @@ exports! { driver;
     }
     Cuda cuEventQuery, Hip hipEventQuery: fn(event: Handle) |driver| {
         driver.context()?.query_event(event)
+    }
+    Cuda cuEventElapsedTime, Cuda cuEventElapsedTime_v2, Hip hipEventElapsedTime:
+    fn(milliseconds: Out<f32>, start: Handle, end: Handle) |driver| {
+        milliseconds.set(driver.context()?.milliseconds_between(start, end)?)
     }
 }

@@ -1,10 +1,13 @@
 //! A device's primary context, which owns everything that is made while it is current.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use super::event::Event;
 use super::module::{Function, Module};
+use super::pool::{Pool, Pooled};
 use super::region::Region;
-use super::stream::{Event, LEGACY, Stream};
+use super::stream::{LEGACY, Stream};
 use super::{Gpu, Handle, new_handle};
 use crate::Counters;
 use crate::error::*;
@@ -16,7 +19,10 @@ pub(crate) struct Context {
     /// The sticky error that every later call returns.
     pub(super) lost: Option<i32>,
     /// Both kinds of memory, by address.
-    pub(super) memory: BTreeMap<u64, Region>,
+    pub(super) memory: BTreeMap<u64, Arc<Region>>,
+    /// Those of them that came from a pool.
+    pub(super) pooled: BTreeMap<u64, Pooled>,
+    pub(super) pools: Table<Pool>,
     pub(super) streams: Table<Stream>,
     pub(super) events: Table<Event>,
     pub(super) modules: Table<Module>,
@@ -33,6 +39,8 @@ impl Context {
             retained: 0,
             lost: None,
             memory: BTreeMap::new(),
+            pooled: BTreeMap::new(),
+            pools: Table::new("pool"),
             streams,
             events: Table::new("event"),
             modules: Table::new("module"),
@@ -43,8 +51,9 @@ impl Context {
     pub(super) fn count_live_objects(&self, counters: &mut Counters) {
         let pinned = self.memory.values().filter(|region| region.is_pinned).count();
         let created = self.streams.live.values().filter(|stream| stream.is_created).count();
+        let freed = self.pooled.values().filter(|pooled| pooled.is_freed).count();
         counters.contexts += 1;
-        counters.allocations += (self.memory.len() - pinned) as u64;
+        counters.allocations += (self.memory.len() - pinned - freed) as u64;
         counters.host_allocations += pinned as u64;
         counters.streams += created as u64;
         counters.events += self.events.live.len() as u64;

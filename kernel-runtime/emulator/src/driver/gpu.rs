@@ -27,6 +27,10 @@ impl Gpu {
         Setting::Memory.number(self.vendor)
     }
 
+    pub fn has_pools(self) -> bool {
+        Setting::Pools.number::<u8>(self.vendor) != 0
+    }
+
     pub fn max_block(self) -> [i32; 3] {
         [1024, 1024, self.vendor.pick(64, 1024)]
     }
@@ -72,7 +76,7 @@ impl Gpu {
             (75, 23, version / 10),
             (76, 61, version % 10),
             (97, 75, self.shared_memory_opt_in()),
-            (115, 88, 0), // memory pools
+            (115, 88, self.has_pools().into()),
         ];
         let found = attributes.iter().find(|row| self.vendor.pick(row.0, row.1) == number);
         let unknown = || misuse(INVALID_VALUE, format!("attribute {number} is not emulated"));

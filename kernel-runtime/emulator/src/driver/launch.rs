@@ -136,7 +136,7 @@ impl Context {
             libc::SIGSEGV | libc::SIGBUS => return Err(misuse(ILLEGAL_ADDRESS, "see above")),
             _ => return Err(misuse(LAUNCH_FAILED, "see above")),
         }
-        for region in self.memory.values() {
+        for region in self.memory.values().filter(|region| region.exists()) {
             // SAFETY: the caller's promise.
             let intact = unsafe { region.margins_are_intact() };
             let (name, len) = (&function.name, region.len);

@@ -1,15 +1,20 @@
 //! Allocations, copies and fills.
 
+use std::sync::Arc;
+
 use super::region::Region;
-use super::stream::Work;
+use super::stream::{LEGACY, Work};
 use super::{Context, Handle};
 use crate::Vendor;
 use crate::error::*;
 
 impl Context {
     pub fn free_memory(&self) -> usize {
-        let on_device = self.memory.values().filter(|region| !region.is_pinned);
-        self.gpu.memory() - on_device.map(|region| region.len).sum::<usize>()
+        let is_plain =
+            |region: &Region| !region.is_pinned && !self.pooled.contains_key(&region.address);
+        let plain = self.memory.values().filter(|region| is_plain(region)).map(|region| region.len);
+        let pools = self.pools.live.values().map(|pool| pool.reserved);
+        self.gpu.memory() - plain.chain(pools).sum::<usize>()
     }
 
     pub fn allocate(&mut self, len: usize, is_pinned: bool) -> Result<u64> {
@@ -22,23 +27,28 @@ impl Context {
         }
         let region = Region::new(len, is_pinned).ok_or(OUT_OF_MEMORY)?;
         let address = region.address;
-        self.memory.insert(address, region);
+        self.memory.insert(address, Arc::new(region));
         Ok(address)
     }
 
-    /// Waits for the device first, as the real drivers do.
+    /// Waits for the device first, as the real drivers do, unless the memory is from a pool.
     pub fn free(&mut self, address: u64, is_pinned: bool) -> Result {
         if address == 0 {
             return Ok(());
         }
         let known = self.memory.get(&address).is_some_and(|region| region.is_pinned == is_pinned);
         require!(known, INVALID_VALUE, "{address:#x} starts no such allocation in this context");
+        if self.pooled.contains_key(&address) {
+            return self
+                .promise_back(address, LEGACY)
+                .and_then(|()| self.give_back(address, LEGACY));
+        }
         self.synchronize()?;
         self.memory.remove(&address);
         Ok(())
     }
 
-    fn region_at(&self, address: u64) -> Option<&Region> {
+    pub(super) fn region_at(&self, address: u64) -> Option<&Arc<Region>> {
         let (_, region) = self.memory.range(..=address).next_back()?;
         (address - region.address < region.len as u64).then_some(region)
     }
@@ -47,15 +57,22 @@ impl Context {
         self.region_at(address).is_some_and(|region| region.is_pinned)
     }
 
-    fn check_range(&self, address: u64, len: usize) -> Result {
-        let room =
-            self.region_at(address).map(|region| region.address + region.len as u64 - address);
-        let room = room.unwrap_or(0);
+    pub(super) fn check_range(&self, address: u64, len: usize) -> Result {
+        let is_freed = |start| self.pooled.get(&start).is_some_and(|pooled| pooled.is_freed);
+        let region = self.region_at(address).filter(|region| !is_freed(region.address));
+        let room = region.map_or(0, |region| region.address + region.len as u64 - address);
         require!(
             len as u64 <= room,
             INVALID_VALUE,
             "{len} bytes at {address:#x}, where this context has {room} bytes of live memory"
         );
+        Ok(())
+    }
+
+    /// For queued work, which may have lost a race with a pool's allocation or free.
+    pub(super) fn check_exists(&self, address: u64, len: usize) -> Result {
+        let exists = len == 0 || self.region_at(address).is_some_and(|region| region.exists());
+        require!(exists, ILLEGAL_ADDRESS, "a copy or a fill ran with no memory at {address:#x}");
         Ok(())
     }
 
@@ -71,6 +88,7 @@ impl Context {
     pub fn copy(&mut self, to: u64, from: u64, len: usize, stream: Handle) -> Result {
         self.check_range(to, len)?;
         self.check_range(from, len)?;
+        require!(to.abs_diff(from) >= len as u64, INVALID_VALUE, "the two ends of a copy overlap");
         self.enqueue(stream, Work::Copy { to, from, len })
     }
 
@@ -97,7 +115,7 @@ impl Context {
             return self.copy(host, from, len, stream);
         }
         self.check_range(from, len)?;
-        self.enqueue(stream, Work::Copy { to: host, from, len })?;
+        self.enqueue(stream, Work::Download { host, from, len })?;
         self.synchronize_stream(stream)
     }
 

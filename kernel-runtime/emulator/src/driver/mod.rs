@@ -3,10 +3,13 @@
 //! One lock guards it, and queued work runs under that lock on whichever thread waits for it.
 
 mod context;
+mod event;
 mod gpu;
 mod launch;
 mod memory;
 mod module;
+mod peer;
+mod pool;
 mod region;
 mod stream;
 

@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 use std::ptr;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use libc::{MAP_ANONYMOUS, MAP_FAILED, MAP_FIXED, MAP_PRIVATE, PROT_NONE, PROT_READ, PROT_WRITE};
 
@@ -23,6 +24,8 @@ pub(super) struct Region {
     pub len: usize,
     /// Host memory that kernels can reach too.
     pub is_pinned: bool,
+    /// False until a pool's stream has reached the allocation.
+    exists: AtomicBool,
     /// The accessible pages: where they start, and their size.
     pages: (usize, usize),
 }
@@ -45,7 +48,7 @@ impl Region {
         // SAFETY: the system chooses the address.
         let start = unsafe { reserve(0, size.checked_add(2 * GUARD)?) }? + GUARD;
         let address = (start + size - padded) as u64;
-        let region = Self { address, len, is_pinned, pages: (start, size) };
+        let region = Self { address, len, is_pinned, exists: true.into(), pages: (start, size) };
         region.protect(PROT_READ | PROT_WRITE).then_some(())?;
         // SAFETY: the data and both margins lie in the pages that were just opened.
         unsafe {
@@ -60,8 +63,16 @@ impl Region {
         unsafe { libc::mprotect(self.pages.0 as _, self.pages.1, access) == 0 }
     }
 
+    pub fn exists(&self) -> bool {
+        self.exists.load(Relaxed)
+    }
+
+    pub fn set_exists(&self, exists: bool) {
+        self.exists.store(exists, Relaxed);
+    }
+
     pub fn set_open(&self, open: bool) {
-        if !self.is_pinned {
+        if !self.is_pinned && self.exists() {
             let access = if open { PROT_READ | PROT_WRITE } else { PROT_NONE };
             assert!(self.protect(access), "mprotect: {}", std::io::Error::last_os_error());
         }

@@ -1,10 +1,13 @@
-//! Streams and events. Work runs as late as the rules allow, so a missing wait gives stale data.
+//! Streams. Work runs as late as the rules allow, so a missing wait gives stale data.
 
 use std::collections::VecDeque;
 use std::mem::MaybeUninit;
 use std::ptr;
+use std::time::Instant;
 
+use super::event::Stamp;
 use super::launch::Launch;
+use super::peer::PeerCopy;
 use super::{Context, Handle};
 use crate::error::*;
 
@@ -20,12 +23,17 @@ pub(super) enum Work {
     Fill { to: u64, pattern: Box<[u8]>, len: usize },
     Launch(Launch),
     Wait(Point),
+    Download { host: u64, from: u64, len: usize },
+    Peer(PeerCopy),
+    Allocate(u64),
+    Free { address: u64, stream: Handle },
+    Stamp(Stamp),
 }
 
 /// The moment when a stream has finished this many pieces of work.
 #[derive(Clone, Copy)]
 pub(super) struct Point {
-    stream: Handle,
+    pub stream: Handle,
     done: usize,
 }
 
@@ -39,9 +47,6 @@ pub(super) struct Stream {
     done: usize,
 }
 
-/// Where it was last recorded.
-pub(super) type Event = Option<Point>;
-
 impl Context {
     pub fn create_stream(&mut self, is_blocking: bool) -> Handle {
         self.streams.add(Stream { is_created: true, is_blocking, ..Stream::default() })
@@ -54,7 +59,7 @@ impl Context {
     }
 
     /// The point after all that is queued on a stream.
-    fn end_of(&mut self, stream: Handle) -> Result<Point> {
+    pub(super) fn end_of(&mut self, stream: Handle) -> Result<Point> {
         let stream = match stream {
             0 => LEGACY,
             PER_THREAD => {
@@ -108,38 +113,8 @@ impl Context {
         self.poll(end)
     }
 
-    pub fn create_event(&mut self) -> Handle {
-        self.events.add(None)
-    }
-
-    pub fn destroy_event(&mut self, event: Handle) -> Result {
-        self.events.remove(event)
-    }
-
-    pub fn record(&mut self, event: Handle, stream: Handle) -> Result {
-        *self.events.get(event)? = Some(self.end_of(stream)?);
-        Ok(())
-    }
-
-    pub fn wait_for(&mut self, event: Handle, stream: Handle) -> Result {
-        match *self.events.get(event)? {
-            Some(point) => self.enqueue(stream, Work::Wait(point)),
-            None => self.end_of(stream).map(drop),
-        }
-    }
-
-    pub fn synchronize_event(&mut self, event: Handle) -> Result {
-        let point = *self.events.get(event)?;
-        self.reach(point.as_slice())
-    }
-
-    pub fn query_event(&mut self, event: Handle) -> Result {
-        let point = *self.events.get(event)?;
-        point.map_or(Ok(()), |point| self.poll(point))
-    }
-
     /// Unfinished work is reported as such, and advances one step so that polling ends.
-    fn poll(&mut self, point: Point) -> Result {
+    pub(super) fn poll(&mut self, point: Point) -> Result {
         let Some(stream) = self.short_of(point) else { return Ok(()) };
         let done = stream.done + 1;
         self.reach(&[Point { done, ..point }])?;
@@ -151,13 +126,14 @@ impl Context {
         self.streams.live.get_mut(&point.stream).filter(|stream| stream.done < point.done)
     }
 
-    fn reach(&mut self, points: &[Point]) -> Result {
+    pub(super) fn reach(&mut self, points: &[Point]) -> Result {
         if points.iter().all(|&point| self.short_of(point).is_none()) {
             return Ok(());
         }
         self.memory.values().for_each(|region| region.set_open(true));
         let outcome = points.iter().try_for_each(|&point| self.run_until(point));
         self.memory.values().for_each(|region| region.set_open(false));
+        self.pools.live.values_mut().for_each(|pool| pool.trim(pool.threshold));
         outcome
     }
 
@@ -165,11 +141,25 @@ impl Context {
         while let Some(stream) = self.short_of(point) {
             stream.done += 1;
             let work = stream.queue.pop_front().expect("a point lies within its queue");
+            self.check_memory_of(&work)?;
             // SAFETY: `reach` opened the memory. Ranges were checked when the work was queued, and
-            // nothing is freed while work is queued.
+            // their memory was just seen to exist.
             unsafe { self.perform(work) }?;
         }
         Ok(())
+    }
+
+    fn check_memory_of(&self, work: &Work) -> Result {
+        match *work {
+            Work::Copy { to, from, len } => {
+                self.check_exists(to, len).and(self.check_exists(from, len))
+            }
+            Work::Upload { to, ref staged } => self.check_exists(to, staged.len()),
+            Work::Fill { to: at, len, .. } | Work::Download { from: at, len, .. } => {
+                self.check_exists(at, len)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// # Safety
@@ -178,7 +168,9 @@ impl Context {
         // SAFETY: the caller's promise.
         unsafe {
             match work {
-                Work::Copy { to, from, len } => ptr::copy(from as *const u8, to as _, len),
+                Work::Copy { to, from, len } | Work::Download { host: to, from, len } => {
+                    ptr::copy(from as *const u8, to as _, len)
+                }
                 Work::Upload { to, staged } => ptr::copy(staged.as_ptr(), to as _, staged.len()),
                 Work::Fill { to, pattern, len } => {
                     let chunk = pattern.repeat(1024);
@@ -192,6 +184,13 @@ impl Context {
                 }
                 Work::Launch(launch) => self.execute(launch)?,
                 Work::Wait(point) => self.run_until(point)?,
+                Work::Peer(copy) => copy.perform(|address| self.region_at(address).is_some())?,
+                Work::Allocate(address) => {
+                    self.memory[&address].set_exists(true);
+                    self.memory[&address].set_open(true);
+                }
+                Work::Free { address, stream } => self.give_back(address, stream)?,
+                Work::Stamp(stamp) => _ = stamp.set(Instant::now()),
             }
         }
         Ok(())

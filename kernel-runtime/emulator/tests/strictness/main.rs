@@ -7,4 +7,5 @@ mod cooperation;
 mod faults;
 mod kernels;
 mod memory;
+mod pools;
 mod streams;

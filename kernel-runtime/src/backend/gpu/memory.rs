@@ -89,6 +89,10 @@ impl Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
+        if matches!(&self.allocation, Allocation::Own(own) if own.address() == 0) {
+            // There are no bytes to wait for.
+            return;
+        }
         let mut allocation = mem::replace(&mut self.allocation, Allocation::Freed);
         let in_flight = self.usage.in_flight();
         if let (Allocation::Own(own), Some(origin)) = (&mut allocation, self.usage.origin())

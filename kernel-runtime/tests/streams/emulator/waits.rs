@@ -1,0 +1,79 @@
+//! Ordering costs something only when elements change stream, and never makes the host wait.
+
+use super::{on_both, waits_in};
+use crate::common::device;
+use crate::{add_on, counting, step_on, streams};
+use kernel_emulator::counters;
+use std::convert::identity;
+
+#[test]
+fn a_buffer_pays_once_for_each_change_of_stream() {
+    on_both(identity, || {
+        let ([first, second], mut x) = (streams(), counting(4));
+        assert_eq!(waits_in(|| step_on(&first, 1, 1, &mut x)), [0, 0]);
+        assert_eq!(waits_in(|| step_on(&second, 2, 0, &mut x)), [0, 1]);
+        let calls = counters().calls;
+        (0..10).for_each(|_| step_on(&second, 1, 1, &mut x));
+        assert_eq!(counters().calls - calls, 20);
+        assert_eq!(x.to_vec().unwrap(), [12, 14, 16, 18]);
+    });
+}
+
+#[test]
+fn streams_that_share_an_input_and_write_parts_of_one_output_never_wait_for_each_other() {
+    on_both(identity, || {
+        let (streams, input, mut output) = (streams::<3>(), counting(2), counting(600));
+        let waits = waits_in(|| {
+            for (part, stream) in output.split_chunks_mut(2).unwrap().zip(streams.iter().cycle()) {
+                add_on(stream, &input, part);
+            }
+        });
+        assert_eq!(waits, [0, 0]);
+        assert_eq!(output.to_vec().unwrap(), Vec::from_iter((0..600).map(|at| at + at % 2)));
+    });
+}
+
+#[test]
+fn an_event_stands_in_for_the_wait_on_a_whole_stream() {
+    on_both(identity, || {
+        let ([first, second], [mut x, mut y]) = (streams(), [counting(1), counting(1)]);
+        step_on(&first, 1, 1, &mut x);
+        let ready = first.record().unwrap();
+        step_on(&first, 1, 1, &mut y);
+        let later = first.record().unwrap();
+        second.wait(&ready).unwrap();
+        assert_eq!(waits_in(|| step_on(&second, 5, 0, &mut x)), [0, 0]);
+        assert_eq!(second.download(&x).unwrap(), [5]);
+        assert!(!later.is_done().unwrap());
+    });
+}
+
+#[test]
+fn fills_and_copies_with_pinned_memory_only_queue() {
+    on_both(identity, || {
+        let ([stream], mut host) = (streams(), device().pinned::<f64>(1000).unwrap());
+        let waits = waits_in(|| {
+            let mut x = stream.filled(1000, 0.1).unwrap();
+            stream.copy(&host[..10], &mut x[..10]).unwrap();
+            stream.copy(&stream.copy_of(&x).unwrap(), &mut host).unwrap();
+        });
+        assert_eq!(waits, [0, 0]);
+        assert_eq!(host.host_slice(9..11).unwrap(), [0.0, 0.1]);
+    });
+}
+
+#[test]
+fn streams_and_events_that_come_and_go_leak_nothing() {
+    on_both(identity, || {
+        let mut x = counting(1);
+        let mut round = || {
+            let [stream] = streams();
+            stream.time(|| stream.fill(&mut x, 1)).unwrap();
+            stream.copy(&device().pinned(1).unwrap(), &mut x).unwrap();
+            let live = counters();
+            [live.streams, live.events, live.allocations, live.host_allocations]
+        };
+        let first = round();
+        (0..20).for_each(|_| assert_eq!(round(), first));
+    });
+}
