@@ -18,6 +18,7 @@ impl Generator<'_> {
             (2, &|this| Some(this.block(this.scope.locals.len(), wanted))),
             (2, &|this| Some(this.labelled_block(wanted))),
             (2, &|this| Some(this.endless_loop(wanted))),
+            (3, &|this| (*ty == Ty::Bool).then(|| this.short_circuited_jump())),
             (1, &|this| can_try.then(|| this.expr(&ty.option(), Typing::Explicit) + "?")),
         ]);
         Some(format!("({text})"))
@@ -198,6 +199,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn conditional_jump(&mut self) -> String {
+        if self.percent(15) {
+            return format!("_ = {};\n", self.short_circuited_jump());
+        }
         let condition = self.condition();
         // What follows a jump is dead, but must still be translated or dropped correctly.
         let jump = match (self.jump(), self.some_type()) {
@@ -210,12 +214,22 @@ impl Generator<'_> {
         format!("if {condition} {{\n{jump};\n}}\n")
     }
 
+    /// A `bool` whose right operand has no value, and no block round it.
+    pub(super) fn short_circuited_jump(&mut self) -> String {
+        let (condition, operator) = (self.condition(), self.pick(&["&&", "||"]));
+        format!("({condition} {operator} {})", self.jump())
+    }
+
     pub(super) fn jump(&mut self) -> String {
         let targets = self.scope.targets.clone();
         let Some(index) = self.rng.choice(0..targets.len()).filter(|_| self.percent(90)) else {
             // The locals of the test function would otherwise be lost.
             let (seen, result) = (self.observations(0), self.scope.result.clone());
-            return format!("{{ {}return {} }}", seen.replace('\n', " "), self.argument(&result));
+            let (seen, value) = (seen.replace('\n', " "), self.argument(&result));
+            return match self.percent(50) {
+                true => format!("{{ {seen}return {value} }}"),
+                false => format!("return {{ {seen}{value} }}"),
+            };
         };
         let Target { label, is_loop, value } = &targets[index];
         let is_plain = index + 1 == targets.len() && self.scope.in_loop_body && self.percent(60);
