@@ -25,6 +25,11 @@ impl<T> Scope<T> {
         self.locals.push((name.unraw().to_string(), name.clone(), data));
     }
 
+    /// What is attached to the local at a position that [`Self::candidates`] gave.
+    pub fn at_mut(&mut self, position: usize) -> &mut T {
+        &mut self.locals[position].2
+    }
+
     /// The locals that `name` may mean, latest first, each with its position in the scope.
     ///
     /// There are several only where `macro_rules!` has given one name two meanings.

@@ -223,3 +223,45 @@ fn generic_kernels_compile() {
         common::assert_compile([kernel!(matmul::<16>)], target);
     }
 }
+
+#[gpu_kernel]
+fn ping_pong(out: &mut [u32]) {
+    let (mut a, mut b) = (shared!([u32; 4]), shared!([u32; 4]));
+    let (me, right) = (thread_idx().x, (thread_idx().x + 1) % 4);
+    a[me] = me as u32;
+    for is_even in [true, false] {
+        sync_threads();
+        let (from, to) = if is_even { (&a, &mut b) } else { (&b, &mut a) };
+        to[me] = from[right] + 1;
+    }
+    for is_even in [true, false] {
+        sync_threads();
+        let (from, to): (&[u32], &mut [u32; 4]) = if is_even { (&a, &mut b) } else { (&b, &mut a) };
+        to[me] = from[right] * 2;
+    }
+    for is_even in [true, false] {
+        sync_threads();
+        let (from, to);
+        if is_even {
+            from = &a;
+            to = &mut b;
+        } else {
+            (from, to) = (&b, &mut a);
+        }
+        to[me] = from[right] + 100;
+    }
+    sync_threads();
+    b[me] = a[right] + 1000;
+    std::mem::swap(&mut a, &mut b);
+    sync_threads();
+    if me == 0 {
+        out[..4].copy_from_slice(&a[..4]);
+    }
+}
+
+#[test]
+fn arrays_can_take_turns_however_that_is_written() {
+    let mut out = device().zeros::<u32>(5).unwrap();
+    launch!(ping_pong, 1, 4, (&mut out,)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), [1220, 1208, 1212, 1216, 0]);
+}

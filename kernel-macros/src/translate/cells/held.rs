@@ -9,6 +9,8 @@ use syn::Type;
 pub enum Held {
     /// Nothing that differs from ordinary Rust.
     Plain,
+    /// A local with no value yet, which will hold what it is first assigned.
+    Unassigned,
     /// A range, which as an index gives a slice.
     Range,
     Slice(usize),
@@ -40,6 +42,7 @@ impl Held {
                     .map_or(Self::Plain, |element| Self::Slice(layers(element))),
                 referent => Self::of_type(referent),
             },
+            Type::Tuple(tuple) => Self::tuple(tuple.elems.iter().map(Self::of_type).collect()),
             ty if let Some((element, true)) = view_element(ty) => Self::View(layers(element)),
             ty if is_one_of(ty, &["Range", "RangeInclusive"]) => Self::Range,
             ty => {
@@ -82,7 +85,8 @@ impl Held {
     /// Whether it is known to come from an output.
     pub fn is_followed(&self) -> bool {
         match self {
-            Self::Plain | Self::Range | Self::Argument | Self::InArgument => false,
+            Self::Plain | Self::Unassigned | Self::Range => false,
+            Self::Argument | Self::InArgument => false,
             Self::Tuple(parts) => parts.iter().any(Self::is_followed),
             _ => true,
         }

@@ -7,6 +7,7 @@ mod items;
 mod pattern;
 mod place;
 mod visit;
+mod written;
 
 use super::Errors;
 use super::scope::Scope;

@@ -167,6 +167,9 @@ impl Rewriter<'_> {
         let mut has_element = false;
         if self.target(how, target, &mut has_element).is_followed() {
             self.bound(value);
+        } else if self.is_first_assignment(target) {
+            let held = self.bound(value);
+            self.assign_first(target, Some(value), held);
         } else {
             self.visit_expr_mut(value);
         }

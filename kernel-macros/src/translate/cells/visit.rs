@@ -1,8 +1,11 @@
 //! Walks a body from the inside out, keeping track of what each name and expression holds.
 
 use super::place::{release, settle};
+use super::written::{may_name_cells, retype};
 use super::{Held, Rewriter};
-use crate::translate::body::{is_assignment, macro_arguments, quoted, shared_array};
+use crate::translate::body::{
+    for_each_binding, is_assignment, macro_arguments, quoted, shared_array,
+};
 use crate::translate::names::last;
 use crate::translate::printing;
 use crate::translate::scope::same_hygiene;
@@ -20,11 +23,19 @@ impl Rewriter<'_> {
 
     /// What `expr` holds, if it is a local's name.
     pub(super) fn named(&self, expr: &Expr) -> Held {
-        let Expr::Path(path) = expr else { return Held::Plain };
-        let Some(name) = path.path.get_ident() else { return Held::Plain };
+        match self.local(expr) {
+            None | Some((_, Held::Unassigned)) => Held::Plain,
+            Some((_, held)) => held.clone(),
+        }
+    }
+
+    /// The position in the scope of the local that `expr` names, and what it holds.
+    pub(super) fn local(&self, expr: &Expr) -> Option<(usize, &Held)> {
+        let Expr::Path(path) = expr else { return None };
+        let name = path.path.get_ident()?;
         let candidates = self.scope.candidates(name);
         let exact = candidates.last().filter(|candidate| same_hygiene(candidate.1, name));
-        exact.or(candidates.first()).map_or(Held::Plain, |candidate| candidate.2.clone())
+        exact.or(candidates.first()).map(|&(position, _, held)| (position, held))
     }
 
     /// Rewrites the inside of `expr`. If it is an element, it is left as a cell.
@@ -163,15 +174,12 @@ impl Rewriter<'_> {
             Pat::Type(typed) => typed,
             _ => return self.matched(value),
         };
-        if let Type::Reference(reference) = &*typed.ty
-            && let Type::Slice(syn::TypeSlice { elem, .. }) = &*reference.elem
-        {
-            if self.bound(value).sequence().is_some() && Held::of_type(&typed.ty) == Held::Plain {
-                *typed.ty = parse_quote!(&[::kernel_runtime::DeviceCell<#elem>]);
-            }
-        } else {
+        if !may_name_cells(&typed.ty) {
             self.visit_expr_mut(value);
+            return Held::Plain;
         }
+        let held = self.bound(value);
+        retype(&mut typed.ty, Some(value), held);
         Held::Plain
     }
 }
@@ -193,6 +201,11 @@ impl VisitMut for Rewriter<'_> {
             }
         }
         self.bind(&mut local.pat, &held);
+        if local.init.is_none() && !matches!(local.pat, Pat::Type(_)) {
+            for_each_binding(&local.pat, &mut |name| {
+                self.scope.declare(&name.ident, Held::Unassigned)
+            });
+        }
     }
 
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
