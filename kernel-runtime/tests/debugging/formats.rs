@@ -36,6 +36,9 @@ macro_rules! prints_as_rust {
     };
 }
 
+const DIGITS: usize = 2;
+static TITLE: &str = "title";
+
 prints_as_rust!(numbers, |seed, x, y| {
     let (width, precision, ratio, r#type) = (seed as usize + 2, 3, f64::from(seed) / 9.0, -2_i8);
     println!();
@@ -47,6 +50,7 @@ prints_as_rust!(numbers, |seed, x, y| {
     println!("{} {:?} {:.1}", f16::from_f32(x[1]), bf16::from_f32(x[2]), f16::MAX);
     print!(concat!("{}", " and "), "a \"text\"");
     print!("{:>8?}\n", if seed > 3 { "long" } else { "short" });
+    println!("{TITLE} {ratio:.DIGITS$} {}", DIGITS);
     eprint!("to the ");
     eprintln!("other {}", y.len());
     eprintln!();
@@ -92,6 +96,11 @@ impl<T: Debug> Labelled<T> {
 }
 
 #[gpu_device]
+fn show_count<const N: usize>(_: [u8; N]) {
+    println!("{N} of them")
+}
+
+#[gpu_device]
 fn show_both(first: impl Display, second: &(impl Debug + ?Sized)) {
     println!("{first:.2} {second:?}");
 }
@@ -115,6 +124,7 @@ prints_as_rust!(compounds, |seed, x, y| {
     show_both(Complex(x[1], -x[2]), &x[4..6]);
     show_both("text", &Labelled("seed", seed));
     Labelled("pair", (x[3], 'c')).show();
+    show_count([0; 3]);
     show_and_clear(&mut [seed, 2, 3]);
     x.iter().take(2).enumerate().for_each(|(i, value)| println!("{i}: {value}"));
 });

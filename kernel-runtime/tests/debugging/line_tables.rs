@@ -23,7 +23,7 @@ use kernel_runtime::prelude::*;
 fn probe(inputs: &[f32], outputs: &mut [f32]) {
     let i = global_idx().x;
     let scale = |value: f32| {
-        value * 1.25 // here
+        value - 1.25 // here
     };
     let near = helpers::inlined(scale(inputs[i])) + helpers::apart(inputs[0]); // here
     let interesting = member::Wave(near).height() + dependency::cube(near); // here
@@ -87,7 +87,7 @@ impl Project {
     fn build(flags: impl Fn(&Path) -> Vec<String>) -> Self {
         let mut project = Self { root: tempfile::tempdir().unwrap(), marked: Lines::new() };
         let root = project.root.path().canonicalize().unwrap();
-        let (workspace, dependency) = (root.join(FOLDER), root.join("dépendance/lib.rs"));
+        let (workspace, dependency) = (root.join(FOLDER), root.join("dépendance/root.rs"));
         let links = (0..MANY).map(|n| {
             let callees = [2 * n + 1, 2 * n + 2].into_iter().filter(|&callee| callee < MANY);
             let value = callees.fold("x".into(), |x: String, callee| format!("link_{callee}({x})"));
@@ -156,16 +156,16 @@ fn readelf(option: &str, code: &Path) -> String {
 
 /// Each file and line that some instruction belongs to.
 fn lines_in(code: &Path) -> Lines {
-    let (mut lines, mut file) = (Lines::new(), PathBuf::new());
-    for row in readelf("--debug-dump=decodedline", code).lines() {
-        if let Some(path) = row.trim_start_matches("CU: ").strip_suffix(':') {
-            file = path.into();
-        } else if let Some((before, _)) = row.split_once(" 0x") {
-            let number = before.split_whitespace().next_back().and_then(|word| word.parse().ok());
-            lines.extend(number.map(|number| (file.clone(), number)));
-        }
-    }
-    lines
+    let table = readelf("--debug-dump=decodedline", code);
+    let heading = |row: &str| row.trim_start_matches("CU: ").strip_suffix(':').map(PathBuf::from);
+    // Rows of the first file come before its heading, so each is matched by its file's name.
+    let files: Vec<_> = table.lines().filter_map(heading).collect();
+    let lines = table.lines().filter_map(|row| {
+        let mut words = row.split_once(" 0x")?.0.trim_end().rsplitn(2, ' ');
+        let (number, name) = (words.next()?.parse().ok()?, words.next()?.trim_end());
+        Some((files.iter().find(|file| file.ends_with(name))?.clone(), number))
+    });
+    lines.collect()
 }
 
 fn check(archs: &[&str]) {

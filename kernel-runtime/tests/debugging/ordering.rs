@@ -95,3 +95,48 @@ fn a_kernel_that_does_not_print_has_nothing_of_it() {
         ""
     );
 }
+
+mod emulator {
+    use super::*;
+    use kernel_emulator::{Emulator, counters, inject};
+    use kernel_runtime::ErrorKind;
+
+    #[gpu_kernel]
+    unsafe fn overrun(out: &mut [u32]) {
+        println!("about to write");
+        // SAFETY: it is not, and the emulator stops it.
+        unsafe { *out.as_mut_ptr().add(out.len()) = 1 };
+    }
+
+    #[test]
+    fn lines_outlast_the_loss_of_the_device() {
+        let output = Emulator::cuda().isolate(|| {
+            let mut out = device().zeros(4).unwrap();
+            // SAFETY: as above.
+            let error = unsafe { launch!(overrun, 1, 1, (&mut out,)) }.unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::DeviceLost);
+        });
+        assert!(output.is_none_or(|output| output.stdout.ends_with(b"about to write\n")));
+    }
+
+    #[test]
+    fn a_failure_of_any_call_leaves_the_next_launchs_output_alone() {
+        let output = Emulator::cuda().isolate(|| {
+            launch!(sign, 1, 1, (0,)).unwrap();
+            let before = counters().calls;
+            launch!(sign, 1, 1, (0,)).unwrap();
+            for call in 1..=counters().calls - before {
+                inject(&call.to_string());
+                assert!(launch!(sign, 1, 2, (0,)).is_err(), "call {call}");
+                print!("<");
+                launch!(sign, 1, 1, (1,)).unwrap();
+                print!(">");
+            }
+            assert_eq!(counters().misuses, 0);
+        });
+        let Some(output) = output else { return };
+        let stdout = String::from_utf8(output.stdout).unwrap();
+        let rounds = stdout.matches('<').count();
+        assert!(rounds > 3 && stdout.matches("<by 1\n>").count() == rounds, "{stdout}");
+    }
+}

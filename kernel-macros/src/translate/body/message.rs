@@ -46,7 +46,9 @@ impl Walker<'_> {
             }
             _ => (None, argument.clone()),
         }));
-        for name in format.into_iter().flat_map(captured_names) {
+        // The host has constants and statics itself.
+        let is_local = |name: &Ident| name == "self" || !self.scope.candidates(name).is_empty();
+        for name in format.into_iter().flat_map(captured_names).filter(is_local) {
             let is_it = |known: &Ident| known.unraw() == name.unraw();
             if !arguments.iter().any(|(known, _)| known.as_ref().is_some_and(is_it)) {
                 arguments.push((Some(name.clone()), syn::parse_quote!(#name)));
