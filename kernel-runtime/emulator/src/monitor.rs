@@ -30,6 +30,8 @@ pub struct Counters {
     pub streams: u64,
     /// Live events.
     pub events: u64,
+    /// Live graphs and executable graphs.
+    pub graphs: u64,
     /// Live modules.
     pub modules: u64,
     /// Live compiler programs.

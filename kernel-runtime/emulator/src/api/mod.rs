@@ -5,6 +5,7 @@
 mod compiler;
 mod control;
 mod device;
+mod graph;
 mod launch;
 mod memory;
 mod pool;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::event::Event;
+use super::graph::{Executable, Graph};
 use super::module::{Function, Module};
 use super::pool::{Pool, Pooled};
 use super::region::Region;
@@ -25,6 +26,8 @@ pub(crate) struct Context {
     pub(super) pools: Table<Pool>,
     pub(super) streams: Table<Stream>,
     pub(super) events: Table<Event>,
+    pub(super) graphs: Table<Graph>,
+    pub(super) executables: Table<Executable>,
     pub(super) modules: Table<Module>,
     pub(super) functions: Table<Function>,
 }
@@ -43,6 +46,8 @@ impl Context {
             pools: Table::new("pool"),
             streams,
             events: Table::new("event"),
+            graphs: Table::new("graph"),
+            executables: Table::new("executable graph"),
             modules: Table::new("module"),
             functions: Table::new("function"),
         }
@@ -57,6 +62,7 @@ impl Context {
         counters.host_allocations += pinned as u64;
         counters.streams += created as u64;
         counters.events += self.events.live.len() as u64;
+        counters.graphs += (self.graphs.live.len() + self.executables.live.len()) as u64;
         counters.modules += self.modules.live.len() as u64;
     }
 }

@@ -29,6 +29,7 @@ pub(crate) struct Arguments {
 #[derive(Clone, Copy)]
 struct Aligned(MaybeUninit<[u8; 256]>);
 
+#[derive(Clone)]
 pub(super) struct Launch {
     function: Handle,
     shape: Shape,
@@ -102,6 +103,19 @@ impl Context {
         stream: Handle,
         arguments: Arguments,
     ) -> Result {
+        // SAFETY: the caller's promise.
+        let launch = unsafe { self.capture(function, shape, arguments) }?;
+        self.enqueue(stream, Work::Launch(launch))
+    }
+
+    /// # Safety
+    /// As for [`Self::launch`].
+    pub(super) unsafe fn capture(
+        &mut self,
+        function: Handle,
+        shape: Shape,
+        arguments: Arguments,
+    ) -> Result<Launch> {
         self.check_shape(function, shape)?;
         let layouts = self.functions.get(function)?.kernel.layouts();
         let (mut offsets, mut total) = (Vec::new(), 0_usize);
@@ -119,7 +133,7 @@ impl Context {
             // SAFETY: the source holds the argument, and `packed` has room for them all.
             unsafe { source.copy_to(packed.as_mut_ptr().cast::<u8>().add(offset), size) };
         }
-        self.enqueue(stream, Work::Launch(Launch { function, shape, packed, offsets }))
+        Ok(Launch { function, shape, packed, offsets })
     }
 
     /// # Safety

@@ -5,6 +5,7 @@
 mod context;
 mod event;
 mod gpu;
+mod graph;
 mod launch;
 mod memory;
 mod module;
@@ -20,6 +21,7 @@ use std::sync::{Mutex, MutexGuard};
 
 pub(crate) use context::Context;
 pub(crate) use gpu::Gpu;
+pub(crate) use graph::Node;
 pub(crate) use launch::{Arguments, Shape};
 
 use crate::error::{self, *};

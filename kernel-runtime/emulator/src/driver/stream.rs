@@ -122,7 +122,7 @@ impl Context {
     }
 
     /// The point's stream, unless it has got there. A destroyed stream has finished its work.
-    fn short_of(&mut self, point: Point) -> Option<&mut Stream> {
+    pub(super) fn short_of(&mut self, point: Point) -> Option<&mut Stream> {
         self.streams.live.get_mut(&point.stream).filter(|stream| stream.done < point.done)
     }
 

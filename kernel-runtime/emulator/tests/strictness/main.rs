@@ -5,6 +5,7 @@ mod compiler;
 mod contexts;
 mod cooperation;
 mod faults;
+mod graphs;
 mod kernels;
 mod memory;
 mod pools;

@@ -1,0 +1,159 @@
+//! Graphs, and the executables that are made from them.
+//!
+//! Of the orders that a graph's edges allow, it runs the furthest from that in which the nodes were
+//! added, so a missing edge gives a wrong result.
+
+use std::mem::discriminant;
+
+use super::launch::Launch;
+use super::stream::{Point, Work};
+use super::{Arguments, Context, Handle, Shape, new_handle};
+use crate::Vendor;
+use crate::error::*;
+
+#[derive(Clone)]
+pub(crate) struct Node(Kind);
+
+#[derive(Clone)]
+enum Kind {
+    Launch(Launch),
+    Fill { to: u64, pattern: Vec<u8>, count: usize },
+    Copy { to: u64, from: u64, len: usize },
+}
+
+/// Its nodes in the order of their handles, each with the places of those that it follows.
+#[derive(Default)]
+pub(super) struct Graph(Vec<(Handle, Vec<usize>, Node)>);
+
+pub(super) struct Executable {
+    graph: Handle,
+    /// In the graph's order.
+    nodes: Vec<Node>,
+    order: Vec<usize>,
+    last_launch: Option<Point>,
+}
+
+impl Graph {
+    fn place_of(&self, node: Handle) -> Result<usize> {
+        let found = self.0.binary_search_by_key(&node, |(handle, ..)| *handle);
+        found.map_err(|_| misuse(INVALID_VALUE, format!("{node:#x} is no node of this graph")))
+    }
+
+    fn latest_first(&self) -> Vec<usize> {
+        let mut waits: Vec<_> = self.0.iter().map(|(_, after, _)| after.len()).collect();
+        let mut followers = vec![Vec::new(); waits.len()];
+        for (place, (_, after, _)) in self.0.iter().enumerate() {
+            after.iter().for_each(|&earlier| followers[earlier].push(place));
+        }
+        let mut ready: Vec<_> = (0..waits.len()).filter(|&place| waits[place] == 0).collect();
+        let next = || {
+            let place = ready.pop()?;
+            for &follower in &followers[place] {
+                waits[follower] -= 1;
+                ready.extend((waits[follower] == 0).then_some(follower));
+            }
+            Some(place)
+        };
+        std::iter::from_fn(next).collect()
+    }
+}
+
+impl Context {
+    /// # Safety
+    /// The arguments are as the vendor documents them.
+    pub unsafe fn launch_node(
+        &mut self,
+        of: Handle,
+        shape: Shape,
+        with: Arguments,
+    ) -> Result<Node> {
+        // SAFETY: the caller's promise.
+        unsafe { self.capture(of, shape, with) }.map(|launch| Node(Kind::Launch(launch)))
+    }
+
+    pub fn fill_node(&self, to: u64, value: u32, width: u32, size: [usize; 2]) -> Result<Node> {
+        let [count, rows] = size;
+        require!(matches!(width, 1 | 2 | 4), INVALID_VALUE, "elements of {width} bytes");
+        require!(count > 0 && rows == 1, INVALID_VALUE, "a fill of {rows} rows of {count}");
+        require!(to.is_multiple_of(width.into()), INVALID_VALUE, "{to:#x} is not aligned");
+        self.check_range(to, count.saturating_mul(width as usize))?;
+        Ok(Node(Kind::Fill { to, pattern: value.to_le_bytes()[..width as usize].into(), count }))
+    }
+
+    pub fn copy_node(&self, to: u64, from: u64, len: usize) -> Result<Node> {
+        require!(len > 0, INVALID_VALUE, "a copy of no bytes");
+        self.check_range(to, len)?;
+        self.check_range(from, len)?;
+        Ok(Node(Kind::Copy { to, from, len }))
+    }
+
+    /// CUDA's fills and copies name their context.
+    pub fn check_is(&self, handle: Handle) -> Result {
+        require!(handle == self.handle, INVALID_CONTEXT, "{handle:#x} is not the current context");
+        Ok(())
+    }
+
+    pub fn create_graph(&mut self) -> Handle {
+        self.graphs.add(Graph::default())
+    }
+
+    pub fn destroy_graph(&mut self, graph: Handle) -> Result {
+        self.graphs.remove(graph)
+    }
+
+    pub fn add_node(&mut self, graph: Handle, after: &[Handle], node: Node) -> Result<Handle> {
+        let graph = self.graphs.get(graph)?;
+        let after = after.iter().map(|&earlier| graph.place_of(earlier)).collect::<Result<_>>()?;
+        let handle = new_handle();
+        graph.0.push((handle, after, node));
+        Ok(handle)
+    }
+
+    pub fn instantiate(&mut self, graph: Handle) -> Result<Handle> {
+        let template = self.graphs.get(graph)?;
+        let nodes = template.0.iter().map(|(.., node)| node.clone()).collect();
+        let order = template.latest_first();
+        Ok(self.executables.add(Executable { graph, nodes, order, last_launch: None }))
+    }
+
+    pub fn set_node(&mut self, executable: Handle, node: Handle, Node(new): Node) -> Result {
+        let executable = self.executables.get(executable)?;
+        let place = self.graphs.get(executable.graph)?.place_of(node)?;
+        let old = executable.nodes.get_mut(place);
+        let Node(old) = old.ok_or_else(|| misuse(INVALID_VALUE, "the node was added too late"))?;
+        require!(discriminant(old) == discriminant(&new), INVALID_VALUE, "the node's kind changed");
+        // CUDA allows this only if the resources that the node has happen to suffice.
+        if let (Kind::Fill { count: was, .. }, Kind::Fill { count, .. }) = (&*old, &new)
+            && count > was
+        {
+            return Err(INVALID_VALUE.into());
+        }
+        *old = new;
+        Ok(())
+    }
+
+    pub fn launch_graph(&mut self, executable: Handle, stream: Handle) -> Result {
+        let Executable { nodes, order, last_launch, .. } = self.executables.get(executable)?;
+        let nodes: Vec<_> = order.iter().map(|&place| nodes[place].clone()).collect();
+        if let Some(point) = *last_launch {
+            self.enqueue(stream, Work::Wait(point))?;
+        }
+        for Node(kind) in nodes {
+            match kind {
+                Kind::Launch(launch) => self.enqueue(stream, Work::Launch(launch)),
+                Kind::Fill { to, pattern, count } => self.fill(to, &pattern, count, stream),
+                Kind::Copy { to, from, len } => self.copy(to, from, len, stream),
+            }?;
+        }
+        self.executables.get(executable)?.last_launch = Some(self.end_of(stream)?);
+        Ok(())
+    }
+
+    pub fn destroy_executable(&mut self, executable: Handle) -> Result {
+        let last_launch = self.executables.get(executable)?.last_launch;
+        let is_running = last_launch.is_some_and(|point| self.short_of(point).is_some());
+        let is_safe = !is_running || self.gpu.vendor == Vendor::Cuda;
+        require!(is_safe, INVALID_VALUE, "HIP does not promise to let a running graph finish");
+        self.executables.remove(executable)
+    }
+}
