@@ -2,7 +2,7 @@
 
 use crate::launch::{Access, Request};
 use crate::memory::{Held, Span};
-use crate::{Result, Stream};
+use crate::{Result, Stream, graph};
 use std::cell::Cell;
 use std::ptr::NonNull;
 
@@ -101,6 +101,12 @@ pub(crate) fn is_deferring() -> bool {
 /// See [`Diversion::allow`].
 pub(crate) fn allow(action: &str, bypass: Bypass) -> Result<()> {
     with_current(|current| current.map_or(Ok(()), |it| it.allow(action, bypass)))
+}
+
+/// Like [`allow`], for a call that hands out memory. That could outlast a trial within a recording,
+/// and so meet the replay.
+pub(crate) fn allow_loan(action: &str, access: Access) -> Result<()> {
+    graph::forbid_while_recording(action).and_then(|()| allow(action, access.into()))
 }
 
 /// Has the host read `span`, or the bytes that stand in for it.

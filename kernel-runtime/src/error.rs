@@ -45,6 +45,8 @@ pub enum ErrorKind {
     Check,
     /// A buffer was written by or after a kernel whose panic another stream has yet to report.
     PendingPanic,
+    /// Something cannot be part of a [`Graph`](crate::Graph), or a recording can no longer run.
+    Recording,
     /// A call to the driver failed. The device can still be used.
     Driver,
     /// The device's context is gone, with all its buffers, until the process ends.

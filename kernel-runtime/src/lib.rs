@@ -33,6 +33,7 @@ pub mod device_wide;
 mod digest;
 mod divert;
 mod error;
+mod graph;
 mod kernel;
 mod language;
 mod launch;
@@ -50,6 +51,7 @@ pub use autotune::{ProblemSize, Trial, Tuned};
 pub use backend::Backend;
 pub use device::{Device, MemoryInfo};
 pub use error::{Error, ErrorKind, KernelPanic, Result};
+pub use graph::{Graph, Recording};
 pub use half::{bf16, f16};
 pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, Variant, find_kernel, kernels};
 /// ```
@@ -111,4 +113,5 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/language.md"))]
 #[doc = include_str!("../../docs/debugging.md")]
+#[doc = include_str!("../../docs/graphs.md")]
 struct Manual;

@@ -30,9 +30,10 @@ pub(crate) enum Piece<'a> {
 }
 
 /// A [`DeviceValue`] of any type.
-pub(crate) trait AnyValue: Any + Sync {
+pub(crate) trait AnyValue: Any + Send + Sync {
     fn size_and_align(&self) -> (usize, usize);
     fn encode(&self, bytes: &mut [u8]);
+    fn boxed(&self) -> Box<dyn AnyValue>;
 }
 
 impl<T: DeviceValue> AnyValue for T {
@@ -43,6 +44,10 @@ impl<T: DeviceValue> AnyValue for T {
 
     fn encode(&self, bytes: &mut [u8]) {
         DeviceValue::encode(self, bytes);
+    }
+
+    fn boxed(&self) -> Box<dyn AnyValue> {
+        Box::new(*self)
     }
 }
 

@@ -15,7 +15,7 @@ mod target;
 mod view;
 
 pub use arguments::Arguments;
-pub(crate) use arguments::{Access, MAX_BLOCK_BYTES, MAX_PARAMETER_ALIGN, Piece};
+pub(crate) use arguments::{Access, AnyValue, MAX_BLOCK_BYTES, MAX_PARAMETER_ALIGN, Piece};
 pub use block::{Block, BlockSize, auto_block, with_shared_bytes};
 pub use dynamic::Arg;
 pub use geometry::{Cover, Extent, Grid, cover};

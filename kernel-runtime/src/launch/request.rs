@@ -22,14 +22,18 @@ impl Request<'_> {
     /// Queues it, whether or not the thread's work is diverted.
     #[inline(always)]
     pub fn run(&self) -> Result<()> {
-        let Self { kernel, device, geometry, arguments, .. } = *self;
-        match &device.0.engine {
+        match &self.device.0.engine {
             Engine::Gpu(context) => context.launch(self),
-            Engine::Cpu if device.backend() == Backend::Checked => {
-                checked::launch(kernel, geometry, device.warp_size(), arguments)
-            }
-            Engine::Cpu => cpu::launch(kernel, geometry, device.warp_size(), arguments),
+            Engine::Cpu => self.run_on_cpu(),
         }
+    }
+
+    fn run_on_cpu(&self) -> Result<()> {
+        let Self { kernel, device, geometry, arguments, .. } = *self;
+        arguments.buffers().for_each(|(span, access)| span.announce(access));
+        let launch =
+            if device.backend() == Backend::Checked { checked::launch } else { cpu::launch };
+        launch(kernel, geometry, device.warp_size(), arguments)
     }
 }
 

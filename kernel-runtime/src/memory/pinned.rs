@@ -69,7 +69,7 @@ impl<T: Pod> PinnedBuffer<T> {
 }
 
 fn settled<T>(slice: &DeviceSlice<T>, access: Access) -> Result<NonNull<[T]>> {
-    crate::divert::allow("use pinned memory on the host", access.into())?;
+    crate::divert::allow_loan("use pinned memory on the host", access)?;
     slice.span().settle(access)?;
     slice.span().elements(slice.len()).ok_or_else(|| {
         let message =

@@ -2,10 +2,12 @@
 
 use super::table::Slot;
 use crate::backend::{cpu, gpu};
+use crate::graph::Watchers;
 use crate::launch::Access;
 use crate::{Device, Result};
 use std::ops::Range;
 use std::ptr::{self, NonNull};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 /// Keeps another library's memory alive.
@@ -20,6 +22,9 @@ pub(crate) struct Storage {
     memory: Memory,
     pub(super) slot: Slot,
     own_count: Weak<Storage>,
+    /// No other storage ever has the same.
+    pub serial: u64,
+    pub watchers: Watchers,
 }
 
 #[expect(dead_code, reason = "host memory is reached by its address, and kept only to be dropped")]
@@ -33,6 +38,7 @@ impl Storage {
     /// `memory` holds `bytes` at `address`, whose provenance is exposed if it is on the CPU.
     /// `None` means that there is no room.
     pub fn new(device: &Device, address: u64, bytes: usize, memory: Memory) -> Option<Arc<Self>> {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
         let (device, slot) = (device.clone(), Slot::take()?);
         let storage = Arc::new_cyclic(|own_count| Self {
             device,
@@ -41,6 +47,8 @@ impl Storage {
             memory,
             slot,
             own_count: own_count.clone(),
+            serial: SERIAL.fetch_add(1, Relaxed),
+            watchers: Watchers::default(),
         });
         storage.slot.fill(Arc::as_ptr(&storage));
         Some(storage)
@@ -92,6 +100,7 @@ impl Span<'_> {
 
     /// Waits until the host may use it.
     pub fn settle(self, access: Access) -> Result<()> {
+        self.announce(access);
         self.storage.on_gpu().map_or(Ok(()), |memory| memory.settle(self.range(), access))
     }
 

@@ -104,7 +104,8 @@ pub struct Loan<'a, T> {
 
 impl<'a, T> Loan<'a, T> {
     fn new(stream: &'a Stream, span: Span<'a>, access: Access) -> Result<Self> {
-        divert::allow("lend a buffer to other code", access.into())?;
+        divert::allow_loan("lend a buffer to other code", access)?;
+        span.announce(access);
         stream.check_device("lend", &span.storage.device)?;
         stream.note_use(span, access)?;
         Ok(Self { stream, span, access, element: PhantomData })

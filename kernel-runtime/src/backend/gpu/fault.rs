@@ -36,6 +36,8 @@ impl Queue {
         if !self.mailbox.has_record(sequence) {
             return Ok(());
         }
+        // A replay's record may be from a later one, which is still writing it.
+        self.finish()?;
         let held = lock(&self.held);
         let Some(record) = self.mailbox.peek(sequence) else {
             return Ok(());

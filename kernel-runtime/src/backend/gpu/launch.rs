@@ -53,9 +53,16 @@ impl Context {
 
 /// A launch's parameter block, whose tag is still zero.
 pub(crate) fn encoded(arguments: &Arguments<'_>) -> Vec<u64> {
-    let mut block = vec![0; arguments.block_bytes() / WORD];
-    encode(arguments, &mut block);
+    let mut block = Vec::new();
+    encode_onto(arguments, &mut block);
     block
+}
+
+/// Appends the same to other blocks.
+pub(super) fn encode_onto(arguments: &Arguments<'_>, blocks: &mut Vec<u64>) {
+    let start = blocks.len();
+    blocks.resize(start + arguments.block_bytes() / WORD, 0);
+    encode(arguments, &mut blocks[start..]);
 }
 
 /// `block` is all zero, and has the arguments' size.

@@ -15,12 +15,18 @@ struct Page {
 pub(super) struct Mailbox {
     sink: DeviceMemory,
     page: MappedMemory,
+    /// The earliest replay that may have panicked, which gets the blame for any, and the latest.
+    replays: [AtomicU64; 2],
 }
+
+/// The sequence number in a graph's launches, which are the same in every replay.
+pub(super) const REPLAYED: u64 = u64::MAX;
 
 impl Mailbox {
     pub fn new(gpu: &'static Gpu, stream: &Stream) -> Result<Self, DriverError> {
         let sink = gpu.allocate(size_of::<FaultSink>())?;
-        let mailbox = Self { sink, page: gpu.allocate_mapped(size_of::<Page>())? };
+        let page = gpu.allocate_mapped(size_of::<Page>())?;
+        let mailbox = Self { sink, page, replays: Default::default() };
         let record = mailbox.page.address() + offset_of!(Page, record) as u64;
         // SAFETY: the page is new, aligned and large enough.
         unsafe { (*mailbox.page()).empty_sink = FaultSink::new(record) };
@@ -44,7 +50,20 @@ impl Mailbox {
 
     /// Whether there is a record from a launch up to `ended`. Any thread may ask at any time.
     pub fn has_record(&self, ended: u64) -> bool {
-        (1..=ended).contains(&self.sequence().load(Acquire))
+        let sequence = match self.sequence().load(Acquire) {
+            REPLAYED => self.replays[0].load(Acquire),
+            sequence => sequence,
+        };
+        (1..=ended).contains(&sequence)
+    }
+
+    /// Notes, with the turn, that the work `sequence` will be a graph's.
+    pub fn expect_replay(&self, sequence: u64, ended_well: impl FnOnce(u64) -> bool) {
+        let [first, latest] = &self.replays;
+        if ended_well(latest.load(Acquire)) {
+            first.store(sequence, Release);
+        }
+        latest.store(sequence, Release);
     }
 
     /// Makes room for the next panic. The stream must have no kernel in flight.

@@ -6,6 +6,8 @@
 mod code;
 mod context;
 mod fault;
+mod fill;
+mod graph;
 mod launch;
 mod lease;
 mod mailbox;
@@ -22,6 +24,7 @@ mod usage;
 
 pub(crate) use code::{Code, Loaded};
 pub(crate) use context::{Context, devices};
+pub(crate) use graph::Player;
 pub(crate) use launch::encoded;
 pub(crate) use lease::Lease;
 pub(crate) use memory::Memory;

@@ -1,13 +1,10 @@
 //! Copies and fills. All need the queue's turn, and spans as `stream::bytes` describes them.
 
 use super::Queue;
+use super::fill::FillPlan;
 use crate::Result;
 use crate::launch::Access;
 use crate::memory::Span;
-use crate::vendor::{DriverError, Stream};
-
-/// A pattern up to this size is spelt out in fills, which need no host memory and so no wait.
-const MAX_SPELT_BYTES: usize = 64;
 
 impl Queue {
     /// # Safety
@@ -70,33 +67,15 @@ impl Queue {
         })
     }
 
-    /// A driver repeats at most four bytes. A longer pattern is written once, and then doubled.
     pub fn fill(&'static self, to: Span<'_>, pattern: &[u8]) -> Result<()> {
-        let (start, bytes) = (to.address(), to.bytes);
-        if bytes == 0 {
-            return Ok(());
-        }
-        let words = [1, 2, 4].into_iter().filter(|&word| {
-            pattern.len().is_multiple_of(word) && start.is_multiple_of(word as u64)
-        });
-        let period = words.clone().find(|&word| pattern[word..] == pattern[..pattern.len() - word]);
-        let is_spelt = pattern.len() <= MAX_SPELT_BYTES;
-        if period.is_none() && !is_spelt {
-            self.write(pattern, Span { bytes: pattern.len(), ..to })?;
+        let Some(plan) = FillPlan::new(to, pattern) else { return Ok(()) };
+        if let Some(first) = plan.to_be_copied() {
+            self.write(pattern, first)?;
         }
         self.claim(to, Access::Write)?;
-        // SAFETY: every range lies within the span, which was just claimed, and words are aligned.
-        self.submit("fill a buffer", |stream| unsafe {
-            if let Some(word) = period {
-                return stream.fill_words(start, &pattern[..word], bytes / word);
-            }
-            if is_spelt {
-                let word = words.max().unwrap_or(1);
-                for (at, piece) in (start..).step_by(word).zip(pattern.chunks(word)) {
-                    stream.fill_words(at, piece, 1)?;
-                }
-            }
-            double(stream, start, pattern.len(), bytes)
+        self.submit("fill a buffer", |stream| {
+            // SAFETY: every step lies within the span, which was just claimed.
+            plan.steps().try_for_each(|step| unsafe { stream.queue_transfer(step) })
         })
     }
 
@@ -104,23 +83,4 @@ impl Queue {
     pub fn note_use(&'static self, span: Span<'_>, access: Access) -> Result<()> {
         self.claim(span, access).map(|()| self.skip_sequence())
     }
-}
-
-/// Repeats the first `done` of the `bytes` at `start` over the rest.
-///
-/// # Safety
-/// The stream may write them all.
-unsafe fn double(
-    stream: &Stream,
-    start: u64,
-    mut done: usize,
-    bytes: usize,
-) -> Result<(), DriverError> {
-    while done < bytes {
-        let more = done.min(bytes - done);
-        // SAFETY: the caller's promise, and the source ends where the target starts, or earlier.
-        unsafe { stream.copy_on_device(start + done as u64, start, more) }?;
-        done += more;
-    }
-    Ok(())
 }

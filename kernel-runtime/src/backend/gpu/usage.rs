@@ -54,6 +54,7 @@ impl Queue {
     /// turn, and with nothing that can fail between this and [`Queue::submit`].
     #[inline]
     pub fn claim(&'static self, span: Span<'_>, access: Access) -> Result<()> {
+        span.announce(access);
         let Some(usage) = span.storage.on_gpu().map(|memory| &memory.usage) else { return Ok(()) };
         match usage.lanes.get(self) {
             Some(lane) if span.is_whole() && lane.permit.load(Relaxed) >= permit(access) => {

@@ -1,0 +1,112 @@
+//! The driver's graphs that one `Graph` has built, and the choice between updating and building.
+
+use super::script::Script;
+use crate::Result;
+use crate::backend::gpu::Queue;
+use crate::vendor::{self, DriverError, Vendor};
+use std::mem::ManuallyDrop;
+
+const MOST_BUILT: usize = 8;
+/// HIP takes more device memory for each update, and frees it only with the graph.
+const MOST_HIP_UPDATES: usize = 1 << 16;
+
+/// The most recently used comes first.
+#[derive(Default)]
+pub(super) struct Shelf(Vec<Built>);
+
+pub(super) struct Built {
+    pub graph: ManuallyDrop<vendor::Graph>,
+    /// The only one that it runs on, since its launches name that one's mailbox.
+    queue: &'static Queue,
+    /// The number there of its latest launch.
+    pub launched: u64,
+    /// What it does now. Its memory may have been freed since it last ran.
+    script: Script,
+    arrangement: u64,
+    updates: usize,
+}
+
+impl Shelf {
+    /// What [`Self::provide`] has just provided.
+    pub fn latest(&mut self) -> &mut Built {
+        &mut self.0[0]
+    }
+
+    /// Makes the latest graph one that does `script` on `queue`.
+    ///
+    /// `arrangement` is a digest of which buffers the script uses. Each gets a graph of its own
+    /// while there is room, so that swapping buffers back and forth updates nothing.
+    ///
+    /// # Safety
+    /// The script's steps are valid on the queue's GPU.
+    pub unsafe fn provide(
+        &mut self,
+        queue: &'static Queue,
+        script: &Script,
+        arrangement: u64,
+    ) -> Result<()> {
+        let fits = |built: &Built| built.queue == queue && built.script.is_shaped_like(script);
+        let is_full = self.0.len() == MOST_BUILT;
+        let own = self.0.iter().position(|built| built.arrangement == arrangement && fits(built));
+        let chosen = own.or_else(|| is_full.then(|| self.0.iter().rposition(fits)).flatten());
+        if let Some(mut built) = chosen.map(|place| self.0.remove(place)) {
+            // SAFETY: the caller's promise. One that is left half updated is dropped.
+            match unsafe { built.update(script) } {
+                Ok(true) => {
+                    built.arrangement = arrangement;
+                    self.0.insert(0, built);
+                    return Ok(());
+                }
+                Ok(false) => {}
+                Err(error) => return Err(queue.context.failed("update a graph", &error)),
+            }
+        }
+        self.0.truncate(MOST_BUILT - 1);
+        let nodes = (0..script.steps.len()).map(|index| script.node(index));
+        // SAFETY: the caller's promise.
+        let graph = unsafe { queue.context.gpu.build_graph(nodes) }
+            .map_err(|error| queue.context.failed("build a graph", &error))?;
+        let (graph, mut copy) = (ManuallyDrop::new(graph), Script::default());
+        copy.copy(script);
+        self.0
+            .insert(0, Built { graph, queue, launched: 0, script: copy, arrangement, updates: 0 });
+        Ok(())
+    }
+}
+
+impl Built {
+    /// Gives `false` if it has to be built anew.
+    ///
+    /// # Safety
+    /// The script's steps are valid, and it is shaped like this graph's.
+    unsafe fn update(&mut self, script: &Script) -> Result<bool, DriverError> {
+        if self.updates > MOST_HIP_UPDATES && self.queue.context.gpu.vendor() == Vendor::Hip {
+            return Ok(false);
+        }
+        let before = self.updates;
+        for index in (0..script.steps.len()).filter(|&at| script.differs_at(at, &self.script)) {
+            // SAFETY: the caller's promise.
+            match unsafe { self.graph.update(index, script.node(index)) } {
+                Err(error) if error.is_refusal() => return Ok(false),
+                outcome => outcome?,
+            }
+            self.updates += 1;
+        }
+        if self.updates != before {
+            self.script.copy(script);
+        }
+        Ok(true)
+    }
+}
+
+impl Drop for Built {
+    fn drop(&mut self) {
+        // A panic that this waits for stays pending on its stream.
+        let _ = self.queue.reach(self.launched);
+        // Work may still be running on a context that was given up for lost.
+        if self.queue.context.check().is_ok() {
+            // SAFETY: it is not used again.
+            unsafe { ManuallyDrop::drop(&mut self.graph) }
+        }
+    }
+}

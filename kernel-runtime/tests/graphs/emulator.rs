@@ -1,0 +1,83 @@
+//! What graphs ask of a driver.
+
+use crate::{bump, graph, step, zeros};
+use kernel_emulator::{Emulator, Vendor, calls_to, counters};
+use std::mem::swap;
+
+#[track_caller]
+fn on_both(body: impl Fn()) {
+    for vendor in [Vendor::Cuda, Vendor::Hip] {
+        Emulator::new(vendor).isolate(|| {
+            body();
+            assert_eq!((counters().misuses, counters().graphs), (0, 0));
+        });
+    }
+}
+
+fn calls_in(work: impl FnOnce()) -> u64 {
+    let before = counters().calls;
+    work();
+    counters().calls - before
+}
+
+fn builds() -> u64 {
+    calls_to("cuGraphInstantiateWithFlags") + calls_to("hipGraphInstantiateWithFlags")
+}
+
+#[test]
+fn a_replay_of_any_length_makes_two_driver_calls() {
+    on_both(|| {
+        let (mut graph, mut a) = (graph(), zeros(1));
+        let mut recording = graph.record(|| (0..100).try_for_each(|_| bump(1, &mut a))).unwrap();
+        recording.replay().unwrap();
+        assert_eq!(calls_in(|| recording.replay().unwrap()), 2);
+        drop(recording);
+        assert_eq!((a.get(0).unwrap(), counters().launches), (200, 0));
+    });
+}
+
+#[test]
+fn a_swap_is_free_once_both_ways_are_seen_and_a_new_scalar_costs_one_update() {
+    on_both(|| {
+        let (mut graph, mut a, mut b) = (graph(), zeros(1), zeros(1));
+        let mut calls_with = |term| {
+            let work = || step(term, &a, &mut b).and((0..50).try_for_each(|_| bump(0, &mut b)));
+            let calls = calls_in(|| graph.run(work).unwrap());
+            swap(&mut a, &mut b);
+            calls
+        };
+        assert!([1, 1].map(&mut calls_with).iter().all(|&calls| calls > 100));
+        assert_eq!([1, 1, 1, 2, 3, 2].map(calls_with), [2, 2, 2, 4, 4, 2]);
+        assert_eq!(builds(), 2);
+    });
+}
+
+#[test]
+fn ever_new_buffers_and_lengths_take_a_bounded_number_of_graphs() {
+    on_both(|| {
+        let mut graph = graph();
+        for _ in 0..30 {
+            graph.run(|| bump(1, &mut zeros(1))).unwrap();
+        }
+        assert!(builds() <= 8, "{}", builds());
+        let mut a = zeros(1);
+        for launches in 0..30 {
+            graph.run(|| (0..launches).try_for_each(|_| bump(1, &mut a))).unwrap();
+            assert!(counters().graphs <= 2 * 8);
+        }
+        assert_eq!(a.get(0).unwrap(), 435);
+    });
+}
+
+#[test]
+fn a_copy_is_updated_in_place_and_a_fill_that_the_driver_will_not_update_is_built_anew() {
+    on_both(|| {
+        let (mut graph, mut a, mut b) = (graph(), zeros(4), zeros(4));
+        for (len, at, built) in [(2, 0, 1), (2, 1, 1), (1, 2, 1), (3, 3, 2)] {
+            let work = || a[..len].fill(at as u32 + 1).and(b[at..=at].copy_from(&a[..1]));
+            graph.run(work).unwrap();
+            assert_eq!(builds(), built);
+        }
+        assert_eq!(b.to_vec().unwrap(), [1, 2, 3, 4]);
+    });
+}
