@@ -39,6 +39,8 @@ pub enum ErrorKind {
     OutOfMemory,
     /// A kernel could not be turned into machine code.
     Compile,
+    /// An [`Export`](crate::Export) cannot be read or written, or is damaged or stale.
+    Export,
     /// A kernel that this thread launched panicked. See [`Error::panic`].
     Panic,
     /// [`Backend::Checked`](crate::Backend::Checked) found a race, or another bug among threads.

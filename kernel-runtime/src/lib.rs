@@ -28,10 +28,12 @@ mod append_map;
 mod autotune;
 mod backend;
 mod cache;
+mod deploy;
 mod device;
 pub mod device_wide;
 mod digest;
 mod divert;
+mod doctor;
 mod error;
 mod graph;
 mod kernel;
@@ -49,11 +51,16 @@ mod vendor;
 
 pub use autotune::{ProblemSize, Trial, Tuned};
 pub use backend::Backend;
+pub use deploy::{Export, Precompile, Progress};
 pub use device::{Device, MemoryInfo};
+pub use doctor::{BackendDiagnosis, Diagnosis, doctor};
 pub use error::{Error, ErrorKind, KernelPanic, Result};
 pub use graph::{Graph, Recording};
 pub use half::{bf16, f16};
-pub use kernel::{Compiled, Kernel, Location, Param, ParamKind, Variant, find_kernel, kernels};
+pub use kernel::{
+    Compiled, Kernel, Location, Occupancy, Param, ParamKind, Resources, Variant, find_kernel,
+    kernels,
+};
 /// ```
 /// use kernel_runtime::prelude::*;
 ///
@@ -114,4 +121,5 @@ pub mod __private {
 #[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/language.md"))]
 #[doc = include_str!("../../docs/debugging.md")]
 #[doc = include_str!("../../docs/graphs.md")]
+#[doc = include_str!("../../docs/deployment.md")]
 struct Manual;

@@ -12,6 +12,7 @@ mod device_wide;
 mod kernels;
 mod launch;
 mod session;
+mod startup;
 
 use std::process::ExitCode;
 
@@ -20,7 +21,7 @@ use benches::peer::{run_with_driver, this_program};
 use kernel_runtime::{Backend, Device};
 use session::Session;
 
-const USAGE: &str = "usage: figures [--quick] [launch] [compile] [abstraction] [cpu] [barriers]
+const USAGE: &str = "usage: figures [--quick] [launch] [compile] [startup] [abstraction] [cpu] [barriers]
                [checked] [check-time] [gpu-launch] [bandwidth] [device-wide]
 With no name it runs them all, and says so if the last three have no GPU to run on.
 --quick checks results at small sizes, and judges no time.
@@ -34,9 +35,10 @@ struct Benchmark {
     run: fn(&mut Session) -> Result,
 }
 
-const BENCHMARKS: [Benchmark; 10] = [
+const BENCHMARKS: [Benchmark; 11] = [
     Benchmark { name: "launch", needs_gpu: false, run: launch::on_null_driver },
     Benchmark { name: "compile", needs_gpu: false, run: compile::run },
+    Benchmark { name: "startup", needs_gpu: false, run: startup::run },
     Benchmark { name: "abstraction", needs_gpu: false, run: abstraction::run },
     Benchmark { name: "cpu", needs_gpu: false, run: cpu::run },
     Benchmark { name: "barriers", needs_gpu: false, run: barriers::run },

@@ -135,10 +135,11 @@ fn the_cap_holds_for_thousands_of_variants_and_other_files_stay() {
 fn the_cap_holds_when_threads_write_at_once() {
     let (_root, cache) = cache(100_000);
     std::thread::scope(|scope| {
-        for thread in 0..8 {
+        for thread in 0..8_usize {
             let cache = &cache;
             // A sweep can take a file that is still being written, which is only a miss.
-            let put = move |number| drop(cache.put(&name(thread * 200 + number), &[7; 4000]));
+            let put =
+                move |number: usize| drop(cache.put(&name(thread * 200 + number), &[7; 4000]));
             scope.spawn(move || (0..200).for_each(put));
         }
     });

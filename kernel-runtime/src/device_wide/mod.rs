@@ -23,9 +23,14 @@
 mod reduce;
 mod scan;
 
-use crate::{gpu_device, thread_idx};
+use crate::{Kernel, Number, gpu_device, thread_idx};
 pub use reduce::{max, min, sum};
 pub use scan::{exclusive_scan, inclusive_scan};
+
+/// The kernels behind these functions for one element type, to [precompile](crate::Precompile).
+pub fn kernels<T: Number>() -> impl Iterator<Item = Kernel> {
+    reduce::kernels::<T>().into_iter().chain([scan::kernel_for::<T>()])
+}
 
 /// The size of every block here.
 const THREADS: usize = 256;

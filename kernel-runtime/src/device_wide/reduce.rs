@@ -43,6 +43,14 @@ fn reduce<T: Number, const OPERATION: u8>(input: &DeviceSlice<T>) -> Result<Buff
     if totals.len() > 1 { reduce::<T, OPERATION>(&totals) } else { Ok(totals) }
 }
 
+pub(super) fn kernels<T: Number>() -> [crate::Kernel; 3] {
+    [
+        kernel!(reduce_tiles::<T, SUM>),
+        kernel!(reduce_tiles::<T, MIN>),
+        kernel!(reduce_tiles::<T, MAX>),
+    ]
+}
+
 #[gpu_kernel]
 pub(super) fn reduce_tiles<T: Number, const OPERATION: u8>(input: &[T], totals: &mut [T]) {
     let combine = |a: T, b: T| match OPERATION {

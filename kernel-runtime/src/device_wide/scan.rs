@@ -41,11 +41,22 @@ fn scan<T: Number>(
             format_args!("cannot scan a {input:?} into a {output:?}: give both the same length"),
         ));
     }
-    // A tile must fit in 48 KiB. An odd count keeps the threads in different banks.
     match size_of::<T>() {
         _ if input.is_empty() => Ok(()),
-        ..=8 => launch_scan::<T, 23>(input, output, inclusive),
-        _ => launch_scan::<T, 11>(input, output, inclusive),
+        ..=NARROW_BYTES => launch_scan::<T, NARROW_PER_THREAD>(input, output, inclusive),
+        _ => launch_scan::<T, WIDE_PER_THREAD>(input, output, inclusive),
+    }
+}
+
+// A tile must fit in 48 KiB. An odd count keeps the threads in different banks.
+const NARROW_BYTES: usize = 8;
+const NARROW_PER_THREAD: usize = 23;
+const WIDE_PER_THREAD: usize = 11;
+
+pub(super) fn kernel_for<T: Number>() -> crate::Kernel {
+    match size_of::<T>() {
+        ..=NARROW_BYTES => kernel!(scan_tiles::<T, NARROW_PER_THREAD>),
+        _ => kernel!(scan_tiles::<T, WIDE_PER_THREAD>),
     }
 }
 

@@ -5,6 +5,7 @@ mod instance;
 mod metadata;
 mod options;
 mod registry;
+mod resources;
 mod variant;
 mod variants;
 
@@ -13,6 +14,7 @@ pub use instance::Instances;
 pub use metadata::{Location, Param, ParamKind, Shape};
 pub use options::Options;
 pub use registry::{find_kernel, kernels};
+pub use resources::{Occupancy, Resources};
 pub use variant::Variant;
 pub(crate) use variants::{Demand, Linked};
 

@@ -25,10 +25,6 @@ static COMPILED: Mutex<BTreeMap<Digest, Slot>> = Mutex::new(BTreeMap::new());
 type Slot = Arc<OnceCell<Result<Arc<Image>, Error>>>;
 
 impl Source<'_> {
-    pub fn load(self, gpu: &'static Gpu) -> Result<Function, LoadError> {
-        self.load_with_image(gpu).map(|(function, _)| function)
-    }
-
     /// As [`Self::load`], but it never loads a compiler, runs one or waits for one.
     pub fn load_if_compiled(self, gpu: &'static Gpu) -> Option<Function> {
         let earlier = || {
@@ -39,7 +35,7 @@ impl Source<'_> {
         shipped.or_else(earlier).map(|(function, _)| function)
     }
 
-    pub fn load_with_image(self, gpu: &'static Gpu) -> Result<Loaded, LoadError> {
+    pub fn load(self, gpu: &'static Gpu) -> Result<Loaded, LoadError> {
         let mut rejection = None;
         if let Some(loaded) = self.load_shipped(gpu, &mut rejection)? {
             return Ok(loaded);

@@ -1,10 +1,14 @@
 //! What the compiler hands to the driver.
 //!
 //! A binary is the host's ELF shared object followed by a label. "PTX" is the label followed by the
-//! object in hexadecimal. Drivers are given no length, so both end in a zero byte.
+//! object in hexadecimal. Drivers are given no length, so both have a zero byte after that.
 
 use std::ffi::CStr;
 
+use super::shared;
+
+/// As many as a block of 1,024 threads can have.
+const REGISTERS: u32 = 64;
 const LABEL: &str = "kernel-emulator-image-1";
 
 pub(crate) struct Image {
@@ -21,7 +25,32 @@ impl Image {
     }
 
     pub fn to_binary(&self) -> Vec<u8> {
-        [&self.object, self.label().as_bytes(), b"\0"].concat()
+        let mut binary = [&self.object, self.label().as_bytes(), b"\0"].concat();
+        if self.target.starts_with("gfx") {
+            // The fields of a code object's metadata that tell of resources, in MessagePack.
+            for (key, value) in [
+                (".group_segment_fixed_size", shared::static_bytes(&self.object)),
+                (".private_segment_fixed_size", 0),
+                (".vgpr_count", REGISTERS),
+                (".vgpr_spill_count", 0),
+            ] {
+                binary.push(0xa0 | key.len() as u8);
+                binary.extend([key.as_bytes(), &[0xce], &value.to_be_bytes()].concat());
+            }
+        }
+        binary
+    }
+
+    /// What `ptxas -v` would log. It does not run for a virtual architecture.
+    pub fn ptxas_report(&self) -> String {
+        if self.target.starts_with("compute_") {
+            return String::new();
+        }
+        format!(
+            "ptxas         .     0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n\
+             ptxas info    : Used {REGISTERS} registers, {} bytes smem\n",
+            shared::static_bytes(&self.object)
+        )
     }
 
     pub fn to_ptx(&self) -> Vec<u8> {

@@ -88,7 +88,11 @@ impl Compiler {
     pub fn compile(&self, handle: Handle, options: &[String]) -> Result {
         let old = self.program(handle)?;
         let (image, log, outcome) = match self.build(&old, options) {
-            Ok(image) => (Some(image), String::new(), Ok(())),
+            Ok(image) => {
+                let is_verbose = options.iter().any(|option| option == "--ptxas-options=-v");
+                let log = if is_verbose { image.ptxas_report() } else { String::new() };
+                (Some(image), log, Ok(()))
+            }
             Err((code, log)) => (None, log, Err(code.into())),
         };
         let (name, source) = (old.name.clone(), old.source.clone());

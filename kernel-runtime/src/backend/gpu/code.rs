@@ -5,11 +5,12 @@ use super::Context;
 use crate::append_map::AppendMap;
 use crate::backend::lock;
 use crate::kernel::Linked;
-use crate::link::Dialect;
+use crate::link::{Dialect, Program};
 use crate::machine_code::{LoadError, Source};
-use crate::vendor::{Function, Vendor};
+use crate::vendor::{Function, Image, Vendor};
 use crate::{Kernel, Result};
 use once_cell::sync::OnceCell;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// One source's code for the GPUs that it has been launched on, by the address of the [`Context`].
@@ -40,12 +41,21 @@ impl Code {
 impl Context {
     pub(crate) fn load(&self, kernel: Kernel, linked: &'static Linked) -> Result<&'static Loaded> {
         self.slot(linked).loaded.get_or_try_init(|| {
-            match self.with_source(kernel, linked, |source| source.load(self.gpu)) {
-                Ok(function) => Ok(self.number(kernel, linked, function)),
-                Err(LoadError::Code(error)) => Err(error),
-                Err(LoadError::Driver(error)) => {
-                    Err(self.failed(&format!("load kernel `{}`", kernel.name()), &error))
-                }
+            let (function, _) = self.load_apart(kernel, &linked.program)?;
+            Ok(self.number(kernel, linked, function))
+        })
+    }
+
+    /// A function that no launch uses, with its code. Loading it again later needs no compiler.
+    pub(crate) fn load_apart(
+        &self,
+        kernel: Kernel,
+        program: &Program,
+    ) -> Result<(Function, Arc<Image>)> {
+        self.with_source(kernel, program, |it| it.load(self.gpu)).map_err(|error| match error {
+            LoadError::Code(error) => error,
+            LoadError::Driver(error) => {
+                self.failed(&format!("load kernel `{}`", kernel.name()), &error)
             }
         })
     }
@@ -60,7 +70,8 @@ impl Context {
         if loaded.get().is_some() || was_sought.swap(true, Relaxed) {
             return loaded.get();
         }
-        let function = self.with_source(kernel, linked, |it| it.load_if_compiled(self.gpu))?;
+        let function =
+            self.with_source(kernel, &linked.program, |it| it.load_if_compiled(self.gpu))?;
         Some(loaded.get_or_init(|| self.number(kernel, linked, function)))
     }
 
@@ -68,9 +79,14 @@ impl Context {
         linked.code.0.get_or_insert(std::ptr::from_ref(self).addr(), OnGpu::default)
     }
 
-    fn with_source<T>(&self, kernel: Kernel, linked: &Linked, then: impl FnOnce(Source) -> T) -> T {
-        let text = &linked.program.source(self.gpu.vendor().into());
-        then(Source { text, name: kernel.name(), entry: linked.program.entry() })
+    fn with_source<T>(
+        &self,
+        kernel: Kernel,
+        program: &Program,
+        then: impl FnOnce(Source) -> T,
+    ) -> T {
+        let text = &program.source(self.gpu.vendor().into());
+        then(Source { text, name: kernel.name(), entry: program.entry() })
     }
 
     fn number(&self, kernel: Kernel, linked: &'static Linked, function: Function) -> Loaded {

@@ -66,7 +66,7 @@ impl Context {
 
     /// The error for a failure to do `action`, which is remembered if it took the context.
     #[cold]
-    pub(super) fn failed(&self, action: &str, error: &DriverError) -> Error {
+    pub(crate) fn failed(&self, action: &str, error: &DriverError) -> Error {
         if error.is_sticky() {
             return self.lose(error);
         }

@@ -1,0 +1,110 @@
+//! Runs one job for each kernel on a few threads, reports each, and gathers the failures.
+
+use crate::{Error, Kernel, Result};
+use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+/// The vendors' compilers recurse, and expect a main thread's stack.
+const STACK_BYTES: usize = 16 << 20;
+const FAILURES_SHOWN: usize = 20;
+
+/// One kernel that a [`Precompile`](crate::Precompile) has finished with, for one target.
+///
+/// It prints as `[3/12] saxpy for sm_90`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// How many have finished, with this one.
+    pub done: usize,
+    /// How many there are.
+    pub total: usize,
+    /// The kernel.
+    pub kernel: Kernel,
+    /// The architecture or the device.
+    pub target: &'a str,
+    /// Why it failed, if it did.
+    pub error: Option<&'a Error>,
+}
+
+impl fmt::Display for Progress<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { done, total, kernel, target, error } = self;
+        let outcome = if error.is_some() { " failed" } else { "" };
+        write!(f, "[{done}/{total}] {} for {target}{outcome}", kernel.name())
+    }
+}
+
+pub(crate) struct Job<'a, I> {
+    pub kernel: Kernel,
+    pub target: &'a str,
+    pub input: I,
+}
+
+type Report<'a> = Box<dyn FnMut(&Progress<'_>) + 'a>;
+
+#[derive(Default)]
+pub(crate) struct Runner<'a> {
+    /// Zero means one for each core.
+    pub threads: usize,
+    pub report: Option<Report<'a>>,
+}
+
+impl Runner<'_> {
+    /// A failure stops no other job. Results are in the order of the jobs.
+    pub fn run<I: Sync, T: Send>(
+        mut self,
+        jobs: &[Job<I>],
+        work: impl Fn(&I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let threads = match self.threads {
+            0 => thread::available_parallelism().map_or(1, usize::from),
+            chosen => chosen,
+        };
+        let next = AtomicUsize::new(0);
+        let run_next = || {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            Some((index, work(&jobs.get(index)?.input)))
+        };
+        let mut results = Vec::new();
+        thread::scope(|scope| {
+            let (sender, receiver) = mpsc::channel();
+            for sender in std::iter::repeat_n(sender, threads.min(jobs.len())) {
+                // Sending fails once a report has panicked, which ends the work.
+                let worker = move || std::iter::from_fn(run_next).all(|it| sender.send(it).is_ok());
+                let builder = thread::Builder::new().name("kernel compiler".into());
+                let _ = builder.stack_size(STACK_BYTES).spawn_scoped(scope, worker);
+            }
+            // Jobs are left over only if no thread could be started.
+            for (index, result) in receiver.into_iter().chain(std::iter::from_fn(run_next)) {
+                let (Job { kernel, target, .. }, error) = (&jobs[index], result.as_ref().err());
+                if let Some(report) = &mut self.report {
+                    let (done, total) = (results.len() + 1, jobs.len());
+                    report(&Progress { done, total, kernel: *kernel, target, error });
+                }
+                results.push((index, result));
+            }
+        });
+        results.sort_by_key(|(index, _)| *index);
+        let failures = results.iter().filter_map(|(index, result)| {
+            Some((jobs[*index].kernel, jobs[*index].target, result.as_ref().err()?))
+        });
+        check(&failures.collect::<Vec<_>>(), jobs.len())?;
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+}
+
+fn check(failures: &[(Kernel, &str, &Error)], total: usize) -> Result<()> {
+    let Some((.., first)) = failures.first() else { return Ok(()) };
+    let mut message = format!("{} of {total} kernels failed:", failures.len());
+    for (kernel, target, error) in failures.iter().take(FAILURES_SHOWN) {
+        let (module, name) = (kernel.module(), kernel.name());
+        let why = error.to_string().replace('\n', "\n  ");
+        message += &format!("\n  {module}::{name} for {target}: {why}");
+    }
+    if failures.len() > FAILURES_SHOWN {
+        message += &format!("\n  and {} more", failures.len() - FAILURES_SHOWN);
+    }
+    Err(Error::new(first.kind(), message))
+}

@@ -1,0 +1,210 @@
+//! A choice of kernels, and what can be done with them ahead of time.
+
+use super::export::Export;
+use super::parallel::{Job, Progress, Runner};
+use crate::backend::Engine;
+use crate::link::Program;
+use crate::machine_code::Source;
+use crate::machine_code::shipped::Shipped;
+use crate::vendor::{CompileError, Output, Target};
+use crate::{Device, Error, ErrorKind, Kernel, Result, Variant, kernels};
+use std::fmt;
+use std::sync::Arc;
+
+/// Compiles kernels before their first launch, in parallel.
+///
+/// ```
+/// use kernel_runtime::{Precompile, prelude::*};
+///
+/// #[gpu_kernel]
+/// fn fill<T: kernel_runtime::Element>(value: T, values: &mut [T]) {
+///     values[global_idx().x] = value;
+/// }
+///
+/// Precompile::all()
+///     .and([kernel!(fill::<f32>)])
+///     .on_progress(|progress| println!("{progress}"))
+///     .load(&Device::best()?)?;
+/// # Ok::<(), kernel_runtime::Error>(())
+/// ```
+#[must_use = "nothing is compiled until `load` or `export` is called"]
+pub struct Precompile<'a> {
+    choices: Vec<Choice>,
+    runner: Runner<'a>,
+}
+
+struct Choice {
+    kernel: Kernel,
+    /// With none, it stands for the variants that serve every launch.
+    variant: Option<Variant>,
+    /// A kernel that nobody named is passed over on a GPU that it was not written for.
+    is_named: bool,
+}
+
+impl<'a> Precompile<'a> {
+    /// Every [registered](kernels) kernel, less those that the GPU in question does not
+    /// [support](Device::supports). Instances of generic kernels have to be [added](Self::and).
+    pub fn all() -> Self {
+        let choices = kernels().map(|kernel| Choice { kernel, variant: None, is_named: false });
+        Self { choices: choices.collect(), runner: Runner::default() }
+    }
+
+    /// These kernels, from `kernel!` or [`find_kernel`](crate::find_kernel).
+    pub fn of(kernels: impl IntoIterator<Item = Kernel>) -> Self {
+        Self { choices: Vec::new(), runner: Runner::default() }.and(kernels)
+    }
+
+    /// Adds kernels, or instances of generic ones.
+    pub fn and(mut self, kernels: impl IntoIterator<Item = Kernel>) -> Self {
+        for kernel in kernels {
+            match self.choices.iter_mut().find(|it| it.kernel == kernel && it.variant.is_none()) {
+                Some(known) => known.is_named = true,
+                None => self.choices.push(Choice { kernel, variant: None, is_named: true }),
+            }
+        }
+        self
+    }
+
+    /// Adds the specialised code of particular launches, from `variant!`, and their kernels.
+    pub fn and_variants(mut self, variants: impl IntoIterator<Item = Variant>) -> Self {
+        for variant in variants {
+            let kernel = variant.kernel();
+            self = self.and([kernel]);
+            self.choices.push(Choice { kernel, variant: Some(variant), is_named: true });
+        }
+        self
+    }
+
+    /// Compiles on at most this many threads. The default, and zero, mean one for each core.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.runner.threads = threads;
+        self
+    }
+
+    /// Calls `report` on the calling thread as each kernel succeeds or fails.
+    pub fn on_progress(mut self, report: impl FnMut(&Progress<'_>) + 'a) -> Self {
+        self.runner.report = Some(Box::new(report));
+        self
+    }
+
+    /// Makes the kernels ready on a device, so that no later launch of them there compiles
+    /// anything. Code comes from an installed [`Export`] or the disk cache if it can. The CPU
+    /// backends have nothing to compile.
+    ///
+    /// # Errors
+    /// Lists each kernel that failed, with its reason. All the others are ready.
+    pub fn load(self, device: &Device) -> Result<()> {
+        let label = device.to_string();
+        let wanted =
+            self.choices.iter().filter(|it| it.is_named || device.supports(it.kernel).is_ok());
+        let jobs: Vec<_> = wanted
+            .map(|choice| Job { kernel: choice.kernel, target: &label, input: choice })
+            .collect();
+        let load = |choice: &&Choice| {
+            device.supports(choice.kernel)?;
+            let Engine::Gpu(context) = &device.0.engine else { return Ok(()) };
+            match &choice.variant {
+                None => context.preload(choice.kernel),
+                Some(variant) => context.load_apart(choice.kernel, variant.program()).map(drop),
+            }
+        };
+        self.runner.run(&jobs, load).map(drop)
+    }
+
+    /// Compiles the kernels for architectures such as `sm_90`, `gfx90a`, or `compute_80` for PTX.
+    /// One text may list several. It needs NVRTC or hipRTC, but no GPU and no driver.
+    ///
+    /// # Errors
+    /// If no installed compiler knows an architecture, or else a list of the kernels that failed.
+    pub fn export(self, architectures: impl IntoIterator<Item: AsRef<str>>) -> Result<Export> {
+        let typed: Vec<_> = architectures.into_iter().map(|it| it.as_ref().to_owned()).collect();
+        self.export_for(&Output::list(&typed.join(","))?)
+    }
+
+    fn export_for(self, outputs: &[Output]) -> Result<Export> {
+        let find = |output| Target::for_output(output).map_err(CompileError::from);
+        let targets = outputs.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        let code = self.for_each_source(outputs, &|source, index| {
+            let (target, name) = (&targets[index], source.name.to_owned());
+            let image = Arc::new(source.build(target)?.without_ptx());
+            Ok(Some(Shipped {
+                name,
+                fingerprint: source.fingerprint(),
+                format: target.format(),
+                image,
+            }))
+        })?;
+        Ok(Export::new(outputs.to_vec(), code))
+    }
+
+    /// Checks that an export has today's code of these kernels, for each of its architectures.
+    /// It needs no compiler and no GPU, so a test can keep a stale file from being released.
+    ///
+    /// # Errors
+    /// Lists each kernel that is stale or absent.
+    pub fn verify(self, export: &Export) -> Result<()> {
+        let outputs = export.outputs();
+        let check = |source: Source, index| export.check(source, &outputs[index]).map(|()| None);
+        self.for_each_source(outputs, &check).map(drop)
+    }
+
+    /// `work` gets each source that an export holds, with the index of its output.
+    fn for_each_source(
+        self,
+        outputs: &[Output],
+        work: &(dyn Fn(Source, usize) -> Result<Option<Shipped>> + Sync),
+    ) -> Result<Vec<Shipped>> {
+        let labels: Vec<_> = outputs.iter().map(Output::to_string).collect();
+        let mut jobs = Vec::new();
+        for choice @ &Choice { kernel, is_named, .. } in &self.choices {
+            let is_wanted =
+                |&at: &usize| is_named || kernel.check_form(&outputs[at].arch()).is_ok();
+            let job = |at: usize| Job { kernel, target: &labels[at], input: (choice, at) };
+            jobs.extend((0..outputs.len()).filter(is_wanted).map(job));
+        }
+        let each = |&(choice, index): &(&Choice, usize)| {
+            let (name, arch) = (choice.kernel.name(), outputs[index].arch());
+            choice.kernel.check_form(&arch)?;
+            let source = |it: &Program| (it.source(arch.vendor().into()), it.entry().to_owned());
+            let mut sources: Vec<_> = choice.programs()?.into_iter().map(source).collect();
+            sources.dedup();
+            let run = |(text, entry): &(String, String)| work(Source { text, name, entry }, index);
+            sources.iter().map(run).collect::<Result<Vec<_>>>()
+        };
+        Ok(self.runner.run(&jobs, each)?.into_iter().flatten().flatten().collect())
+    }
+}
+
+impl Choice {
+    fn programs(&self) -> Result<Vec<&Program>> {
+        Ok(match &self.variant {
+            Some(variant) => vec![variant.program()],
+            None => self.kernel.standard()?.map(|linked| &linked.program).into(),
+        })
+    }
+}
+
+impl Output {
+    fn list(typed: &str) -> Result<Vec<Self>> {
+        let mut outputs = Vec::new();
+        let words = typed.split(|c: char| matches!(c, ',' | ';') || c.is_whitespace());
+        for word in words.filter(|word| !word.is_empty()) {
+            let output = word.parse()?;
+            if !outputs.contains(&output) {
+                outputs.push(output);
+            }
+        }
+        if outputs.is_empty() {
+            let message = "an export needs at least one architecture, such as `sm_90` or `gfx90a`";
+            return Err(Error::new(ErrorKind::InvalidSetting, message));
+        }
+        Ok(outputs)
+    }
+}
+
+impl fmt::Debug for Precompile<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.choices.iter().map(|choice| choice.kernel.name()).collect();
+        f.debug_tuple("Precompile").field(&names).finish()
+    }
+}

@@ -1,0 +1,14 @@
+//! How a program gets its machine code: the disk cache, precompiling, exports, and the reports.
+//!
+//! The GPUs here are the emulator's. The ignored tests use the vendors' real compilers.
+#![cfg(target_os = "linux")]
+
+mod cache;
+mod exports;
+mod kernels;
+mod machine;
+mod moved;
+mod precompiling;
+mod program;
+mod real_compilers;
+mod reports;
