@@ -122,4 +122,5 @@ pub mod __private {
 #[doc = include_str!("../../docs/debugging.md")]
 #[doc = include_str!("../../docs/graphs.md")]
 #[doc = include_str!("../../docs/deployment.md")]
+#[doc = concat!(include_str!("../../docs/memory.md"), include_str!("../../docs/streams.md"))]
 struct Manual;

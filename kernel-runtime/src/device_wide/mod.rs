@@ -1,4 +1,4 @@
-//! Sums, minima, maxima and scans of a whole buffer, on the device that holds it.
+//! Sums, minima, maxima and scans of a buffer or a part of one, on the device that holds it.
 //!
 //! ```
 //! use kernel_runtime::{Device, device_wide};
@@ -16,6 +16,8 @@
 //!
 //! The order in which numbers are added depends only on the length and the warp size, so one
 //! device gives the same bits on every run. Integers wrap. Results stay on the device.
+//!
+//! The work is queued on this thread's default stream, and no call waits for it.
 //!
 //! Each function fails as a launch does, or if there is no room for its scratch memory, which is
 //! under a thousandth of a large input's size.

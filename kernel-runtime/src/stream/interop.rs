@@ -84,11 +84,6 @@ impl Stream {
     pub fn lend_mut<'a, T>(&'a self, slice: &'a mut DeviceSlice<T>) -> Result<Loan<'a, T>> {
         Loan::new(self, slice.span(), Access::Write)
     }
-
-    /// Counts whatever is on the stream by now as a use of `span`, and orders later work for it.
-    fn note_use(&self, span: Span<'_>, access: Access) -> Result<()> {
-        self.with_queue(|queue| queue.note_use(span, access)).map(drop)
-    }
 }
 
 /// Elements that [`Stream::lend`] has lent to other code. Drop it once that has queued its work.
@@ -107,7 +102,7 @@ impl<'a, T> Loan<'a, T> {
         divert::allow_loan("lend a buffer to other code", access)?;
         span.announce(access);
         stream.check_device("lend", &span.storage.device)?;
-        stream.note_use(span, access)?;
+        stream.with_queue(|queue| queue.begin_loan(span, access))?;
         Ok(Self { stream, span, access, element: PhantomData })
     }
 
@@ -124,8 +119,11 @@ impl<'a, T> Loan<'a, T> {
 
 impl<T> Drop for Loan<'_, T> {
     fn drop(&mut self) {
-        // The stream is in order for the span already, so only a lost context can fail this.
-        let _ = self.stream.note_use(self.span, self.access);
+        // Only a lost context can fail this.
+        let _ = self.stream.with_queue(|queue| {
+            queue.end_loan(self.span, self.access);
+            Ok(())
+        });
     }
 }
 

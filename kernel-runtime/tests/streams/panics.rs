@@ -62,6 +62,16 @@ fn a_thread_hears_of_its_default_streams_panic_through_another_stream_too() {
 }
 
 #[test]
+fn the_end_of_a_loan_swallows_no_panic() {
+    let ([other], mut x) = (streams(), counting(2));
+    let is_pending = spoil(&device().default_stream(), &mut x);
+    let loan = other.lend(&x[1..]).unwrap();
+    other.synchronize().unwrap();
+    drop(loan);
+    assert_eq!(kind(device().synchronize()), is_pending.then_some(ErrorKind::Panic));
+}
+
+#[test]
 fn timing_a_kernel_that_panics_gives_its_error() {
     let ([stream], mut x) = (streams(), counting(1));
     let timed = stream.time(|| launch!(add, 1, 1, (&counting(0), &mut x), stream = stream));

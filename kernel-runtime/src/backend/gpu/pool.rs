@@ -3,22 +3,21 @@
 use super::{Context, Queue};
 use crate::Result;
 use crate::backend::lock;
-use crate::vendor::{DeviceMemory, DriverError, Stream};
+use crate::vendor::{DeviceMemory, DriverError, Stream, Vendor};
 
 impl Queue {
     /// Memory that the next work may use. With the turn. `None` means that there is no room.
     pub(super) fn allocate(&self, bytes: usize) -> Result<Option<DeviceMemory>> {
-        let attempt = || self.context.unless_full(self.stream().allocate(bytes));
-        if let Some(memory) = attempt()? {
-            return Ok(Some(memory));
+        let context = self.context;
+        for _attempt in 0..2 {
+            if let Some(memory) = context.unless_full(self.stream().allocate(bytes))? {
+                return Ok(Some(memory));
+            }
+            // After the second, this frees what the pool gathered on its way to failing.
+            context.trim()?;
         }
-        self.context.trim()?;
-        let memory = attempt()?;
-        if memory.is_none() {
-            // The pool keeps what it gathered on the way to failing.
-            self.context.trim()?;
-        }
-        Ok(memory)
+        // A pool works in large pieces, and can fail where a plain allocation fits.
+        context.unless_full(context.gpu.allocate(bytes))
     }
 }
 
@@ -41,19 +40,19 @@ impl Context {
         if !memory.is_pooled() {
             return None;
         }
+        // HIP's pools have been seen to hand out live memory after a free on a second stream.
+        let stays_at_origin = self.gpu.vendor() == Vendor::Hip;
         let is_last = |queue: &&Queue| {
             std::ptr::eq(queue.context, self)
+                && (*queue == origin || !stays_at_origin)
                 && in_flight.iter().all(|&(other, sequence)| queue.is_after(other, sequence))
         };
         let mut users = in_flight.iter().map(|&(queue, _)| queue).chain([origin]);
         let freed = match users.find(is_last) {
             // SAFETY: all work on the memory is over, or comes before this on the stream.
             Some(last) => last.visit(|stream| unsafe { stream.free(memory) }),
-            None => self.reaper().and_then(|reaper| {
-                in_flight.iter().try_for_each(|(queue, _)| queue.hold_up(reaper))?;
-                // SAFETY: the stream now waits for all work on the memory.
-                unsafe { reaper.free(memory) }
-            }),
+            None if stays_at_origin => free_behind(&origin.own, in_flight, memory),
+            None => self.reaper().and_then(|reaper| free_behind(reaper, in_flight, memory)),
         };
         // The caller's wait finds out whether the context was lost.
         freed.ok()
@@ -80,4 +79,14 @@ impl Context {
         self.check()?;
         self.gpu.memory().map_err(|error| self.failed("measure memory", &error))
     }
+}
+
+fn free_behind(
+    stream: &Stream,
+    in_flight: &[(&Queue, u64)],
+    memory: &mut DeviceMemory,
+) -> Result<(), DriverError> {
+    in_flight.iter().try_for_each(|(queue, _)| queue.hold_up(stream))?;
+    // SAFETY: the stream now waits for all work on the memory.
+    unsafe { stream.free(memory) }
 }

@@ -20,7 +20,7 @@ pub(crate) struct Queue {
     pub context: &'static Context,
     /// The stream that takes its work: `own`, or for a while another library's.
     raw: AtomicUsize,
-    own: Stream,
+    pub(super) own: Stream,
     /// Read by those who use `raw` without the turn, and written to change it.
     visits: RwLock<()>,
     /// Whether other code may add work, which has no number.

@@ -79,8 +79,14 @@ impl Queue {
         })
     }
 
-    /// Counts whatever other code has put on the stream as a use of `span`.
-    pub fn note_use(&'static self, span: Span<'_>, access: Access) -> Result<()> {
+    /// Readies `span` for work that other code is about to put on the stream.
+    pub fn begin_loan(&'static self, span: Span<'_>, access: Access) -> Result<()> {
         self.claim(span, access).map(|()| self.skip_sequence())
+    }
+
+    /// Counts that work as a use. It checks nothing, since it could report no panic that it found.
+    pub fn end_loan(&'static self, span: Span<'_>, access: Access) {
+        span.storage.on_gpu().inspect(|memory| memory.usage.renew(self, span, access));
+        self.skip_sequence();
     }
 }

@@ -106,20 +106,34 @@ impl Usage {
         });
         // Other buffers of the same work may have its number already.
         ordered.inspect_err(|_| queue.skip_sequence())?;
+        self.note(&mut parts, new, span.is_whole());
+        Ok(())
+    }
+
+    /// Moves a claim that the queue has made on `span` to its next work. With the turn.
+    pub fn renew(&self, queue: &'static Queue, span: Span<'_>, access: Access) {
+        let new = Use { queue, sequence: queue.next_sequence(), access, range: span.range() };
+        if !new.range.is_empty() {
+            self.note(&mut lock(&self.parts), new, span.is_whole());
+        }
+    }
+
+    /// `new` is ordered after all that it conflicts with.
+    fn note(&self, parts: &mut Vec<Use>, new: Use, is_whole: bool) {
+        let Use { queue, access, .. } = new;
         for (_, lane) in self.lanes.iter().filter(|&(other, _)| other != queue) {
-            let most = MAY_WRITE - permit(access);
+            let most = if access == Access::Write { NO_PERMIT } else { MAY_READ };
             lane.permit.store(lane.permit.load(Relaxed).min(most), Relaxed);
         }
         parts.retain(|old| !new.replaces(old));
-        if span.is_whole() {
+        if is_whole {
             self.grant(queue, access, new.sequence);
         } else {
             if parts.len() >= MAX_PARTS {
-                condense(&mut parts);
+                condense(parts);
             }
             parts.push(new);
         }
-        Ok(())
     }
 
     /// Notes a use of the whole, which is ordered after all that it conflicts with.

@@ -60,6 +60,11 @@ fn memory_that_another_stream_has_yet_to_free_is_reclaimed_before_running_out() 
             assert_eq!(free_bytes(), free - 800_000);
             device().release_unused_memory().unwrap();
             assert_eq!(free_bytes(), free);
+
+            // A new stream needs a little memory too.
+            drop(second.zeros::<u8>(free).unwrap());
+            second.synchronize().unwrap();
+            device().stream().unwrap();
         },
     );
 }
