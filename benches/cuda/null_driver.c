@@ -1,4 +1,5 @@
 // A CUDA driver and an NVRTC that do nothing, so that all of a launch's time is the caller's.
+// Given hooks, the driver has memory and hands each launch on.
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -6,6 +7,12 @@
 
 // The benchmark reads these, to check that its launches arrive.
 uint64_t null_driver_calls, null_driver_launches;
+
+const struct Hooks {
+    uint64_t (*allocate)(uint64_t bytes);
+    uint64_t (*load)(const void* image);
+    void (*launch)(uint64_t module, const unsigned* shape, void** each, void** extra);
+}* null_driver_hooks;
 
 static uint64_t last_handle, current_context;
 
@@ -17,7 +24,13 @@ static uint64_t last_handle, current_context;
     }
 #define NOTHING(name) CALL(name, (), )
 #define GIVES(name, type, value) CALL(name, (type * result), *result = value)
-#define CREATES(name) GIVES(name, uint64_t, last_handle += 1 << 20)
+#define NEW_HANDLE (last_handle += 1 << 20)
+#define CREATES(name) GIVES(name, uint64_t, NEW_HANDLE)
+#define HOOKED(hook, given) (null_driver_hooks ? null_driver_hooks->hook(given) : NEW_HANDLE)
+#define ALLOCATES(name) CALL(name, (uint64_t * address, size_t bytes), *address = HOOKED(allocate, bytes))
+#define COPIES(name) CALL(name, (void* to, void* from, size_t bytes), if (null_driver_hooks) memcpy(to, from, bytes))
+#define FILLS(name, type) \
+    CALL(name, (type * to, type value, size_t count), while (null_driver_hooks && count--) to[count] = value)
 
 // Those of an H100.
 static int attribute(int which) {
@@ -29,12 +42,22 @@ static int attribute(int which) {
         case 8: return 49152;
         case 10: return 32;
         case 16: return 132;
+        case 39: return 2048;
         case 75: return 9;
+        case 97: return 232448;
         default: return 0;
     }
 }
 
-CALL(cuLaunchKernel, (), null_driver_launches++)
+int cuLaunchKernel(uint64_t module, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
+                   unsigned shared_bytes, void* stream, void** each, void** extra) {
+    null_driver_calls++, null_driver_launches++;
+    if (null_driver_hooks) null_driver_hooks->launch(module, (unsigned[]){gx, gy, gz, bx, by, bz, shared_bytes}, each, extra);
+    return 0;
+}
+
+CALL(cuModuleLoadData, (uint64_t * module, void* image), *module = HOOKED(load, image))
+CALL(cuModuleGetFunction, (uint64_t * function, uint64_t module), *function = module)
 CALL(cuCtxSetCurrent, (uint64_t context), current_context = context)
 CALL(cuDeviceGetAttribute, (int* value, int which), *value = attribute(which))
 CALL(cuDeviceGetName, (char* name), strcpy(name, "do-nothing driver"))
@@ -46,19 +69,22 @@ GIVES(cuDriverGetVersion, int, 13000)
 GIVES(cuDeviceGetCount, int, 1)
 GIVES(cuDeviceGet, int, 0)
 GIVES(cuFuncGetAttribute, int, 1024)
-CREATES(cuMemAlloc_v2)
+GIVES(cuOccupancyMaxActiveBlocksPerMultiprocessor, int, 2)
+ALLOCATES(cuMemAlloc_v2)
+COPIES(cuMemcpyHtoDAsync_v2)
+COPIES(cuMemcpyDtoHAsync_v2)
+COPIES(cuMemcpyDtoDAsync_v2)
+FILLS(cuMemsetD8Async, uint8_t)
+FILLS(cuMemsetD16Async, uint16_t)
+FILLS(cuMemsetD32Async, uint32_t)
 CREATES(cuStreamCreate)
 CREATES(cuEventCreate)
-CREATES(cuModuleLoadData)
-CREATES(cuModuleGetFunction)
 NOTHING(cuInit)
 NOTHING(cuCtxSynchronize)
 NOTHING(cuDevicePrimaryCtxRelease_v2)
 NOTHING(cuMemFree_v2)
 NOTHING(cuMemFreeHost)
-NOTHING(cuMemsetD8Async)
-NOTHING(cuMemcpyHtoDAsync_v2)
-NOTHING(cuMemcpyDtoHAsync_v2)
+NOTHING(cuFuncSetAttribute)
 NOTHING(cuStreamSynchronize)
 NOTHING(cuStreamQuery)
 NOTHING(cuStreamWaitEvent)

@@ -1,6 +1,6 @@
 //! Runs hand-written CUDA C++, for the benchmarks' peers and for the hardware probes.
 
-pub mod nvrtc;
+pub mod compiler;
 pub mod peer;
 
 /// Whatever went wrong is printed, and ends the program.

@@ -10,7 +10,7 @@ use cudarc::nvrtc::Ptx;
 use kernel_runtime::{Backend, Device};
 
 use crate::Result;
-use crate::nvrtc::Nvrtc;
+use crate::compiler::Compiler;
 
 /// The first CUDA device, as kernel-runtime and as cudarc see it.
 pub struct Gpu {
@@ -18,8 +18,7 @@ pub struct Gpu {
     pub device: Device,
     /// A cudarc stream of its own.
     pub stream: Arc<CudaStream>,
-    arch: String,
-    nvrtc: Nvrtc,
+    compiler: Compiler,
 }
 
 impl Gpu {
@@ -30,12 +29,21 @@ impl Gpu {
         let context = CudaContext::new(0)?;
         let (major, minor) = context.compute_capability()?;
         let arch = format!("sm_{major}{minor}");
-        Ok(Self { device, stream: context.new_stream()?, nvrtc: Nvrtc::load(&arch)?, arch })
+        Ok(Self { device, stream: context.new_stream()?, compiler: Compiler::load(&arch)? })
+    }
+
+    /// Lets hand-written kernels fuse, and launches them with no events between, at their best.
+    #[must_use]
+    pub fn fusing(mut self) -> Self {
+        self.compiler.fuses = true;
+        // SAFETY: there is only one stream.
+        unsafe { self.stream.context().disable_event_tracking() };
+        self
     }
 
     /// Compiles and loads a hand-written kernel.
     pub fn kernel(&self, source: &str, name: &str) -> Result<CudaFunction> {
-        let cubin = Ptx::from_binary(self.nvrtc.compile(source, &self.arch)?);
+        let cubin = Ptx::from_binary(self.compiler.compile(source)?);
         Ok(self.stream.context().load_module(cubin)?.load_function(name)?)
     }
 }

@@ -10,7 +10,7 @@ mod mandelbrot;
 mod path_tracer;
 #[path = "../saxpy.rs"]
 mod saxpy;
-#[path = "../tensor_matmul.rs"]
+#[path = "../tensor_matmul/main.rs"]
 mod tensor_matmul;
 #[path = "../tiled_matmul.rs"]
 mod tiled_matmul;

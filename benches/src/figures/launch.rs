@@ -1,24 +1,14 @@
 //! What a launch costs the host, beside cudarc on a stream of its own.
 
-use std::path::{Path, PathBuf};
-
 use benches::Result;
 use benches::peer::Gpu;
 use libloading::Library;
 
-use crate::allocations;
 use crate::kernels::{HandWritten, Ours, Saxpy};
 use crate::session::{Session, Target, time};
+use crate::{allocations, null_driver};
 
 const LEN: usize = 256;
-
-/// Writes the library that serves as both driver and NVRTC, and gives its path.
-pub fn write_null_driver(folder: &Path) -> Result<PathBuf> {
-    let library = folder.join("libnull_driver.so");
-    std::fs::write(&library, include_bytes!(concat!(env!("OUT_DIR"), "/null_driver.so")))?;
-    std::os::unix::fs::symlink(&library, folder.join("libnvrtc-builtins.so.13.0"))?;
-    Ok(library)
-}
 
 /// The allocations and the driver calls in each launch.
 fn count_per_launch(driver: &Library, saxpy: &mut impl Saxpy) -> Result<[f64; 2]> {
@@ -41,13 +31,12 @@ pub fn on_null_driver(session: &mut Session) -> Result {
     let (mut ours, mut peer) = (Ours::new(&gpu.device, LEN)?, HandWritten::new(&gpu, LEN)?);
     let batch = session.size(200_000, 100);
     let seconds = session.in_turns(21, || ours.time_batch(batch), || peer.time_batch(batch))?;
-    // SAFETY: it is loaded already.
-    let driver = unsafe { Library::new(std::env::var("GPU_KERNEL_CUDA_DRIVER")?) }?;
+    let driver = null_driver::open()?;
     let (ours, peer) =
         (count_per_launch(&driver, &mut ours)?, count_per_launch(&driver, &mut peer)?);
 
     session.heading("One launch against a do-nothing driver", "cudarc");
-    session.row("time, ns", seconds.map(|time| time * 1e9), Some(Target::AtMost(1.0)));
+    session.row("time, ns", seconds.map(|time| time * 1e9), Some(Target::AtMost(0.5)));
     session.row("allocations", [ours[0], peer[0]], Some(Target::AtMost(0.0)));
     session.row("driver calls", [ours[1], peer[1]], None);
     if ours[0] > 0.0 { Err("a launch allocates".into()) } else { Ok(()) }

@@ -11,7 +11,7 @@ use benches::peer::this_program;
 use kernel_runtime::prelude::*;
 use kernel_runtime::{Export, Kernel, Precompile};
 
-use crate::launch::write_null_driver;
+use crate::null_driver;
 use crate::session::{Session, Target, time};
 
 /// Tells a child what to time.
@@ -76,7 +76,9 @@ impl Machine<'_> {
         child.env("GPU_KERNEL_BACKENDS", "cuda").env("GPU_KERNEL_CUDA_DRIVER", &self.driver);
         let output = child.output()?;
         if !output.status.success() {
-            return Err(String::from_utf8_lossy(&output.stderr).trim_start_matches("error: ").into());
+            return Err(String::from_utf8_lossy(&output.stderr)
+                .trim_start_matches("error: ")
+                .into());
         }
         Ok(String::from_utf8(output.stdout)?.trim().parse()?)
     }
@@ -88,7 +90,8 @@ impl Machine<'_> {
 
     /// Adds entries under keys that nothing asks for.
     fn crowd(&self, cache: &str, entries: usize) -> Result {
-        let folder = self.folder.join(cache).read_dir()?.next().ok_or("the cache is empty")??.path();
+        let folder =
+            self.folder.join(cache).read_dir()?.next().ok_or("the cache is empty")??.path();
         for key in 0..entries {
             fs::write(folder.join(format!("{key:032x}.kernel")), [0; 4096])?;
         }
@@ -101,7 +104,7 @@ pub fn run(session: &mut Session) -> Result {
         return child(&task);
     }
     let (folder, libraries) = (tempfile::tempdir()?, tempfile::tempdir()?);
-    let machine = Machine { folder: folder.path(), driver: write_null_driver(libraries.path())? };
+    let machine = Machine { folder: folder.path(), driver: null_driver::write(libraries.path())? };
     let (count, others) = session.size((KERNELS, 5000), (2, 50));
     machine.sample("cold", count, "warm")?;
     machine.sample("cold", count, "crowded")?;
@@ -127,7 +130,11 @@ pub fn run(session: &mut Session) -> Result {
     session.heading("A whole start, ms", "cold");
     let cold = session.in_turns(3, || machine.cold(1), || machine.cold(count))?;
     session.row("warm, one kernel", [alone, cold[0]], None);
-    session.row(&format!("warm, {count} kernels"), [warm[0], cold[1]].map(|ms| ms * count as f64), None);
+    session.row(
+        &format!("warm, {count} kernels"),
+        [warm[0], cold[1]].map(|ms| ms * count as f64),
+        None,
+    );
 
     let cores = std::thread::available_parallelism()?;
     session.heading(&format!("Precompiling {count} kernels, ms"), "1 thread");

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use benches::Result;
-use benches::nvrtc::Nvrtc;
+use benches::compiler::Compiler;
 use benches::peer::{Gpu, run_with_driver, this_program};
 use early_exit::EarlyExit;
 
@@ -108,9 +108,9 @@ fn run_all(part: &str) -> Result<usize> {
 }
 
 fn compile_all(part: &str) -> Result<usize> {
-    let nvrtc = Nvrtc::load("sm_90")?;
+    let nvrtc = Compiler::load("sm_90")?;
     for probe in Probe::matching(part)? {
-        nvrtc.compile(&probe.source(), "sm_90")?;
+        nvrtc.compile(&probe.source())?;
         probe.print("compiles");
     }
     Ok(0)

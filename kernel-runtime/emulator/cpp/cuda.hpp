@@ -14,6 +14,8 @@
 
 typedef unsigned long size_t;
 typedef __emulator::Extent uint3, dim3;
+struct alignas(8) float2 { float x, y; };
+struct alignas(16) float4 { float x, y, z, w; };
 
 static const uint3& threadIdx = __emulator::thread.index;
 static const uint3& blockIdx = __emulator::thread.block;

@@ -1,18 +1,13 @@
-//! Multiplies `f16` matrices on tensor cores: `cargo run --release --example tensor_matmul [SIDE]`.
-//!
 //! A block computes 128 × 128 sums, a quarter in each of its warps. While they multiply one slab of
 //! the factors from shared memory, the next two are on their way there.
-
-mod support;
 
 use kernel_runtime::matrix::{Accumulator, FragmentA, FragmentB, LANES, TILE};
 use kernel_runtime::matrix::{commit_copies, copy_rows_async, wait_for_copies};
 use kernel_runtime::prelude::*;
-use support::{Outcome, Sizes};
 
-const THREADS: usize = 4 * LANES;
+pub const THREADS: usize = 4 * LANES;
 /// The side of a block's square of sums, and of a warp's.
-const BLOCK: usize = 128;
+pub const BLOCK: usize = 128;
 const QUARTER: usize = BLOCK / 2;
 const TILES: usize = QUARTER / TILE;
 /// The terms in a slab, and the slabs that shared memory holds.
@@ -43,11 +38,11 @@ fn copy_slab<const ROWS: usize, const COLUMNS: usize>(
     );
 }
 
-/// `side` is a multiple of `BLOCK`.
-#[gpu_kernel(max_threads = THREADS, min_blocks = 2)]
-fn tensor_matmul(side: usize, a: &[f16], b: &[f16], c: &mut [f32]) {
+#[gpu_device]
+#[inline(always)]
+pub fn multiply(n: usize, k: usize, a: &[f16], b: &[f16], c: &[DeviceCell<f32>]) {
     let (near_a, near_b) = (shared!([f16; STAGES * A_SLAB]), shared!([f16; STAGES * B_SLAB]));
-    let (top, left, slabs) = (block_idx().y * BLOCK, block_idx().x * BLOCK, side / DEPTH);
+    let (top, left, slabs) = (block_idx().y * BLOCK, block_idx().x * BLOCK, k / DEPTH);
     let warp = thread_idx().x / LANES;
     let (down, across) = (warp / 2 % 2 * QUARTER, warp % 2 * QUARTER);
 
@@ -55,8 +50,8 @@ fn tensor_matmul(side: usize, a: &[f16], b: &[f16], c: &mut [f32]) {
     let fetch = |slab: usize, stage: usize| {
         if slab < slabs {
             let first = slab * DEPTH;
-            copy_slab::<BLOCK, DEPTH>(near_a, stage * A_SLAB, a, top * side + first, side);
-            copy_slab::<DEPTH, BLOCK>(near_b, stage * B_SLAB, b, first * side + left, side);
+            copy_slab::<BLOCK, DEPTH>(near_a, stage * A_SLAB, a, top * k + first, k);
+            copy_slab::<DEPTH, BLOCK>(near_b, stage * B_SLAB, b, first * n + left, n);
         }
         commit_copies();
     };
@@ -77,26 +72,5 @@ fn tensor_matmul(side: usize, a: &[f16], b: &[f16], c: &mut [f32]) {
         sums.add_product(&a, &b);
         (stage, spent) = (if stage == STAGES - 1 { 0 } else { stage + 1 }, stage);
     }
-    sums.store(c, (top + down) * side + left + across, side);
-}
-
-fn multiply(device: &Device, side: usize) -> Outcome {
-    if !side.is_multiple_of(BLOCK) {
-        return Err(format!("the size is {side}; give a multiple of {BLOCK}").into());
-    }
-    let (a, b) = (support::random_matrix(side, 1), support::random_matrix(side, 2));
-    let narrow = |values: &[f32]| values.iter().copied().map(f16::from_f32).collect::<Vec<_>>();
-    let (left, right) = (device.upload(&narrow(&a))?, device.upload(&narrow(&b))?);
-    let (mut c, blocks) = (device.zeros::<f32>(side * side)?, side / BLOCK);
-    let seconds = support::time(device, || {
-        launch!(tensor_matmul, (blocks, blocks), THREADS, (side, &left, &right, &mut c))
-    })?;
-    support::check_product(side, &a, &b, &c.to_vec()?)?;
-    let speed = 2.0 * (side as f64).powi(3) / seconds / 1e9;
-    println!("multiplied {side} × {side} f16 correctly on {device}: {speed:.3} GFLOP/s");
-    Ok(())
-}
-
-fn main() -> std::process::ExitCode {
-    support::run(Sizes { on_cpu: 512, on_gpu: 4096, most: 32_768 }, multiply)
+    sums.store(c, (top + down) * n + left + across, n);
 }

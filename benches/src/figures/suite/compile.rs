@@ -1,0 +1,83 @@
+//! The time from source to machine code, beside the counterparts'.
+//!
+//! Each sample is a new process with no cache, so our side links its source too. Loading and starting
+//! the compiler would add the same time to both sides and flatter the ratio, so it is left out.
+
+use benches::Result;
+use benches::compiler::Compiler;
+use benches::peer::this_program;
+
+use super::case::Case;
+use super::kernels::CASES;
+use super::{chosen, geometric_mean};
+use crate::session::{Session, Target, median, time};
+
+/// HIP's shuffles take no mask.
+const FOR_HIP: &str = "\
+#define __shfl_xor_sync(mask, value, step) __shfl_xor(value, step, 32)
+#define __shfl_up_sync(mask, value, step) __shfl_up(value, step, 32)
+";
+
+pub fn for_nvidia(session: &mut Session) -> Result {
+    session.heading("Cold compile to a cubin for sm_90, ms", "CUDA C++");
+    compare(session, "sm_90", &chosen(session)?, 1.25)
+}
+
+/// The counterpart on tensor cores is written in PTX.
+pub fn for_amd(session: &mut Session) -> Result {
+    let mut cases = chosen(session)?;
+    cases.retain(|case| !case.cuda.contains("asm volatile"));
+    session.heading("Cold compile with hipRTC for gfx90a, ms", "HIP C++");
+    compare(session, "gfx90a", &cases, 0.5)
+}
+
+fn compare(session: &mut Session, arch: &str, cases: &[Case], most: f64) -> Result {
+    let mut samples = [Vec::new(), Vec::new()];
+    for round in 0..session.size(7, 1) {
+        for side in [round % 2, 1 - round % 2] {
+            samples[side].push(sample(arch, ["ours", "peer"][side], cases)?);
+        }
+    }
+    let mut ratios = Vec::new();
+    for (number, case) in cases.iter().enumerate() {
+        let times = samples
+            .each_ref()
+            .map(|side| median(side.iter().map(|sample| sample[number]).collect()));
+        session.row(case.name(), times, None);
+        ratios.push(times[0] / times[1]);
+    }
+    session.verdict("geometric mean", geometric_mean(&ratios), Target::AtMost(most));
+    Ok(())
+}
+
+fn sample(arch: &str, who: &str, cases: &[Case]) -> Result<Vec<f64>> {
+    let mut child = this_program()?;
+    child.args(["--compile-once", arch, who]).args(cases.iter().map(Case::name));
+    let output = child.env("GPU_KERNEL_CACHE_DIR", "off").output()?;
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr).trim_start_matches("error: ").into());
+    }
+    String::from_utf8(output.stdout)?.lines().map(|line| Ok(line.parse()?)).collect()
+}
+
+/// Prints the milliseconds that each kernel takes.
+pub fn once(arch: &str, who: &str, kernels: &[&str]) -> Result {
+    let mut compiler = Compiler::load(arch)?;
+    compiler.fuses = true;
+    let preamble = if arch.starts_with("gfx") { FOR_HIP } else { "" };
+    for case in CASES.iter().filter(|case| kernels.contains(&case.name())) {
+        let seconds = time(|| {
+            let code = match who {
+                "ours" => (case.kernel)().compile(arch)?.binary().to_vec(),
+                _ => compiler.compile(&format!("{preamble}{}", case.cuda))?,
+            };
+            if code.starts_with(b"\x7fELF") {
+                Ok(())
+            } else {
+                Err("the output is no machine code".into())
+            }
+        })?;
+        println!("{}", seconds * 1e3);
+    }
+    Ok(())
+}
