@@ -125,6 +125,11 @@ impl<'a> Precompile<'a> {
         let find = |output| Target::for_output(output).map_err(CompileError::from);
         let targets = outputs.iter().map(find).collect::<Result<Vec<_>, _>>()?;
         let code = self.for_each_source(outputs, &|source, index| {
+            if source.includes_files() {
+                let why = "its own C++ has an `#include`, so nothing could tell when it is stale: \
+                           write the included text into the `#[gpu_native]`";
+                return Err(Error::new(ErrorKind::Export, why));
+            }
             let (target, name) = (&targets[index], source.name.to_owned());
             let image = Arc::new(source.build(target)?.without_ptx());
             Ok(Some(Shipped {

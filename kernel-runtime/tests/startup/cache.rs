@@ -66,6 +66,13 @@ fn a_change_of_the_compiler_or_the_gpu_is_a_miss() {
 }
 
 #[test]
+fn a_kernel_that_includes_a_file_is_never_kept() {
+    let machine = Machine::cuda();
+    machine.run("compile including sm_90").says(&["compiled kernel `including`"]);
+    assert!(machine.files("kernel").is_empty());
+}
+
+#[test]
 fn a_compiler_that_has_stopped_working_is_named_and_forgotten() {
     let machine = warmed();
     fs::remove_file(machine.path("lib/libnvrtc-builtins.so.13.0")).unwrap();

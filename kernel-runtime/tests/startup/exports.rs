@@ -144,6 +144,14 @@ fn the_device_wide_functions_can_be_shipped() {
 }
 
 #[test]
+fn a_kernel_that_includes_a_file_is_refused() {
+    Emulator::cuda().isolate(|| {
+        let error = Precompile::of([kernel!(including::<0>)]).export(["sm_90"]).unwrap_err();
+        assert!(error.to_string().contains("has an `#include`"), "{error}");
+    });
+}
+
+#[test]
 fn wrong_architectures_are_refused_before_any_work() {
     Emulator::cuda().isolate(|| {
         for (typed, part) in [

@@ -51,6 +51,15 @@ pub fn broken<const AT: usize>(values: &mut [u32]) {
     values[AT] = unsafe { misspelt() };
 }
 
+#[gpu_native(cuda = "\n # include \"/dev/null\"\nreturn 7;")]
+unsafe fn included() -> u32;
+
+#[gpu_kernel]
+pub fn including<const AT: usize>(values: &mut [u32]) {
+    // SAFETY: it only returns a number.
+    values[AT] = unsafe { included() };
+}
+
 #[gpu_kernel]
 pub fn reverse(values: &mut [u32]) {
     let (tile, i) = (shared!([u32; 4096]), thread_idx().x);

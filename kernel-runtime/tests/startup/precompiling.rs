@@ -71,6 +71,16 @@ fn precompiling_again_is_a_warm_start() {
     machine.run(steps).is_warm();
 }
 
+/// A source that changed from run to run, as with a hash map's order, would defeat cache and exports.
+#[test]
+fn larger_kernels_link_to_the_same_source_every_time() {
+    let machine = Machine::cuda();
+    machine.run("precompile").says(&["compiled kernel `scan_tiles`"]);
+    for _ in 0..3 {
+        machine.run("precompile").is_warm();
+    }
+}
+
 #[test]
 fn the_cpu_has_only_to_support_the_kernels() {
     let (cpu, mut done) = (Device::select(&[Backend::Cpu]).unwrap(), 0);

@@ -28,6 +28,7 @@ fn edition(name: &str) -> Kernel {
     match name {
         "original" => kernel!(original::scale),
         "moved" => kernel!(moved::scale),
+        "including" => kernel!(including::<0>),
         "broken" => kernel!(broken::<0>),
         _ => panic!("no kernel is called {name}"),
     }
@@ -55,6 +56,9 @@ fn step(words: &[&str]) -> Result<()> {
         ["launch", name] => launch(name, 4)?,
         ["overrun", name] => launch(name, 5)?,
         ["compile", name, arch] => println!("{:?}", edition(name).compile(arch)?),
+        ["precompile"] => {
+            Precompile::all().and(device_wide::kernels::<f32>()).load(&Device::best()?)?
+        }
         ["precompile", name] => Precompile::of([edition(name)]).load(&Device::best()?)?,
         ["export", ref archs @ ..] => {
             Precompile::of([edition("original")]).export(archs)?.write("out/kernels.bin")?;
