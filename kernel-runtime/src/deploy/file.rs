@@ -13,8 +13,8 @@ const VERSION: u64 = 1;
 pub(super) fn encode(outputs: &[Output], all: &[Shipped]) -> Vec<u8> {
     let mut body = Writer::default();
     body.text(&outputs.iter().map(Output::to_string).collect::<Vec<_>>().join(" "));
-    for Shipped { name, fingerprint, format, image } in all {
-        format.write(body.text(name).digest(*fingerprint));
+    for Shipped { name, is_specialised, fingerprint, format, image } in all {
+        format.write(body.text(name).number((*is_specialised).into()).digest(*fingerprint));
         image.write(&mut body);
     }
     let mut file = Writer(MAGIC.to_vec());
@@ -48,6 +48,7 @@ fn decode_body(mut body: Reader) -> Option<Export> {
     while !body.0.is_empty() {
         all.push(Shipped {
             name: body.text()?.to_owned(),
+            is_specialised: body.number::<u8>()? != 0,
             fingerprint: body.digest()?,
             format: Format::read(&mut body)?,
             image: Arc::new(Image::read(&mut body)?),

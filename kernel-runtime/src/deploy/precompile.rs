@@ -124,7 +124,7 @@ impl<'a> Precompile<'a> {
     fn export_for(self, outputs: &[Output]) -> Result<Export> {
         let find = |output| Target::for_output(output).map_err(CompileError::from);
         let targets = outputs.iter().map(find).collect::<Result<Vec<_>, _>>()?;
-        let code = self.for_each_source(outputs, &|source, index| {
+        let code = self.for_each_source(outputs, &|choice, source, index| {
             if source.includes_files() {
                 let why = "its own C++ has an `#include`, so nothing could tell when it is stale: \
                            write the included text into the `#[gpu_native]`";
@@ -134,6 +134,7 @@ impl<'a> Precompile<'a> {
             let image = Arc::new(source.build(target)?.without_ptx());
             Ok(Some(Shipped {
                 name,
+                is_specialised: choice.variant.is_some(),
                 fingerprint: source.fingerprint(),
                 format: target.format(),
                 image,
@@ -149,7 +150,9 @@ impl<'a> Precompile<'a> {
     /// Lists each kernel that is stale or absent.
     pub fn verify(self, export: &Export) -> Result<()> {
         let outputs = export.outputs();
-        let check = |source: Source, index| export.check(source, &outputs[index]).map(|()| None);
+        let check = |_: &Choice, source: Source, index| {
+            export.check(source, &outputs[index]).map(|()| None)
+        };
         self.for_each_source(outputs, &check).map(drop)
     }
 
@@ -157,7 +160,7 @@ impl<'a> Precompile<'a> {
     fn for_each_source(
         self,
         outputs: &[Output],
-        work: &(dyn Fn(Source, usize) -> Result<Option<Shipped>> + Sync),
+        work: &(dyn Fn(&Choice, Source, usize) -> Result<Option<Shipped>> + Sync),
     ) -> Result<Vec<Shipped>> {
         let labels: Vec<_> = outputs.iter().map(Output::to_string).collect();
         let mut jobs = Vec::new();
@@ -173,7 +176,9 @@ impl<'a> Precompile<'a> {
             let source = |it: &Program| (it.source(arch.vendor().into()), it.entry().to_owned());
             let mut sources: Vec<_> = choice.programs()?.into_iter().map(source).collect();
             sources.dedup();
-            let run = |(text, entry): &(String, String)| work(Source { text, name, entry }, index);
+            let run = |(text, entry): &(String, String)| {
+                work(choice, Source { text, name, entry }, index)
+            };
             sources.iter().map(run).collect::<Result<Vec<_>>>()
         };
         Ok(self.runner.run(&jobs, each)?.into_iter().flatten().flatten().collect())

@@ -6,7 +6,7 @@ mod load;
 pub(crate) mod shipped;
 
 pub(crate) use load::LoadError;
-pub(crate) use shipped::is_shipped;
+pub(crate) use shipped::{is_shipped, may_have_variant};
 
 use crate::vendor::{CompileError, Gpu};
 use crate::{Error, ErrorKind, Unavailable};

@@ -14,6 +14,8 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 pub(crate) struct Shipped {
     /// The kernel's name, for messages.
     pub name: String,
+    /// Whether it is for particular launches, and not one of the standard variants.
+    pub is_specialised: bool,
     pub fingerprint: Digest,
     pub format: Format,
     pub image: Arc<Image>,
@@ -69,6 +71,13 @@ pub(super) fn find(source: Source, gpu: &Gpu) -> Vec<Shipped> {
 /// Whether there is code for this GPU of a kernel with this name. It may be stale.
 pub(crate) fn is_shipped(gpu: &Gpu, name: &str) -> bool {
     installed().values().flatten().any(|code| code.name == name && code.obstacle(gpu).is_none())
+}
+
+/// Whether [`Source::load_if_compiled`] could find a specialised variant of a kernel with this name.
+/// If not, there is no point in linking one to look for.
+pub(crate) fn may_have_variant(gpu: &Gpu, name: &str) -> bool {
+    gpu.known_target().is_some()
+        || installed().values().flatten().any(|code| code.is_specialised && code.name == name)
 }
 
 /// Whether there is any code for this GPU.

@@ -40,6 +40,22 @@ fn a_compiler_is_left_alone_until_the_export_is_stale() {
 }
 
 #[test]
+fn a_launch_runs_its_own_variant_if_that_was_exported() {
+    let machine = Machine::cuda().env("GPU_KERNEL_CACHE_DIR", "off").env("GPU_KERNEL_DUMP", "dump");
+    // What the steps load, which a dump names by its source.
+    let sources = |steps| {
+        drop(fs::remove_dir_all(machine.path("dump")));
+        machine.run(steps);
+        machine.files("cu")
+    };
+    let own = sources("launch original");
+    machine.run("export-variant sm_90");
+    machine.remove_compiler();
+    assert_eq!(sources(RUN), own);
+    machine.fail("install, overrun original").says(&["the len is 4 but the index is 4"]);
+}
+
+#[test]
 fn stale_code_never_runs() {
     let machine = shipped(Vendor::Cuda, "sm_90");
     for edition in ["new_helper", "new_constant", "new_option"] {

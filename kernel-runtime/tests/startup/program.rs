@@ -63,6 +63,11 @@ fn step(words: &[&str]) -> Result<()> {
         ["export", ref archs @ ..] => {
             Precompile::of([edition("original")]).export(archs)?.write("out/kernels.bin")?;
         }
+        ["export-variant", arch] => {
+            let mut values = Device::select(&[Backend::Cpu])?.zeros(4)?;
+            let variant = kernel_runtime::variant!(original::scale, 1, 4, (&mut values,))?;
+            Precompile::of([]).and_variants([variant]).export([arch])?.write("out/kernels.bin")?;
+        }
         // SAFETY: this program wrote it.
         ["install"] => unsafe { Export::read("out/kernels.bin")?.install() },
         ["doctor"] => println!("{}", kernel_runtime::doctor()),
