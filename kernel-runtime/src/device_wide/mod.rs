@@ -17,7 +17,7 @@
 //! The order in which numbers are added depends only on the length and the warp size, so one
 //! device gives the same bits on every run. Integers wrap. Results stay on the device.
 //!
-//! The work is queued on this thread's default stream, and no call waits for it.
+//! The work is queued on this thread's default stream, or with [`on`] on another, and no call waits for it.
 //!
 //! Each function fails as a launch does, or if there is no room for its scratch memory, which is
 //! under a thousandth of a large input's size.
@@ -33,6 +33,15 @@ pub use scan::{exclusive_scan, inclusive_scan};
 pub fn kernels<T: Number>() -> impl Iterator<Item = Kernel> {
     reduce::kernels::<T>().into_iter().chain([scan::kernel_for::<T>()])
 }
+
+/// The same functions on a stream of the input's device: `on(&stream).sum(&input)`.
+pub fn on(stream: &crate::Stream) -> On<'_> {
+    On(stream)
+}
+
+/// What [`on`] gives.
+#[derive(Clone, Copy, Debug)]
+pub struct On<'a>(&'a crate::Stream);
 
 /// The size of every block here.
 const THREADS: usize = 256;

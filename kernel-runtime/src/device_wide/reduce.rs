@@ -1,6 +1,6 @@
 //! Each block turns a tile into one number, again and again until one is left.
 
-use super::{THREADS, own_column};
+use super::{On, THREADS, on, own_column};
 use crate::prelude::*;
 use crate::{Number, Result};
 
@@ -16,7 +16,7 @@ const MAX: u8 = 2;
 /// # Errors
 /// See the [module](super).
 pub fn sum<T: Number>(input: &DeviceSlice<T>) -> Result<Buffer<T>> {
-    if input.is_empty() { input.device().filled(1, T::zero()) } else { reduce::<T, SUM>(input) }
+    on(&input.device().default_stream()).sum(input)
 }
 
 /// A buffer of the least element, or of none for an empty input. A NaN counts only if all are.
@@ -24,7 +24,7 @@ pub fn sum<T: Number>(input: &DeviceSlice<T>) -> Result<Buffer<T>> {
 /// # Errors
 /// See the [module](super).
 pub fn min<T: Number>(input: &DeviceSlice<T>) -> Result<Buffer<T>> {
-    reduce::<T, MIN>(input)
+    on(&input.device().default_stream()).min(input)
 }
 
 /// A buffer of the greatest element, or of none for an empty input. A NaN counts only if all are.
@@ -32,15 +32,46 @@ pub fn min<T: Number>(input: &DeviceSlice<T>) -> Result<Buffer<T>> {
 /// # Errors
 /// See the [module](super).
 pub fn max<T: Number>(input: &DeviceSlice<T>) -> Result<Buffer<T>> {
-    reduce::<T, MAX>(input)
+    on(&input.device().default_stream()).max(input)
 }
 
-fn reduce<T: Number, const OPERATION: u8>(input: &DeviceSlice<T>) -> Result<Buffer<T>> {
-    let mut totals = input.device().zeros(input.len().div_ceil(TILE))?;
-    if !totals.is_empty() {
-        launch!(reduce_tiles::<T, OPERATION>, totals.len(), THREADS, (input, &mut totals))?;
+impl On<'_> {
+    /// [`sum`] on this stream.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn sum<T: Number>(self, input: &DeviceSlice<T>) -> Result<Buffer<T>> {
+        if input.is_empty() { self.0.filled(1, T::zero()) } else { self.reduce::<T, SUM>(input) }
     }
-    if totals.len() > 1 { reduce::<T, OPERATION>(&totals) } else { Ok(totals) }
+
+    /// [`min`] on this stream.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn min<T: Number>(self, input: &DeviceSlice<T>) -> Result<Buffer<T>> {
+        self.reduce::<T, MIN>(input)
+    }
+
+    /// [`max`] on this stream.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn max<T: Number>(self, input: &DeviceSlice<T>) -> Result<Buffer<T>> {
+        self.reduce::<T, MAX>(input)
+    }
+
+    fn reduce<T: Number, const OPERATION: u8>(self, input: &DeviceSlice<T>) -> Result<Buffer<T>> {
+        let tiles = input.len().div_ceil(TILE);
+        let mut totals = self.0.zeros(tiles)?;
+        launch!(
+            reduce_tiles::<T, OPERATION>,
+            tiles,
+            THREADS,
+            (input, &mut totals),
+            stream = self.0
+        )?;
+        if tiles > 1 { self.reduce::<T, OPERATION>(&totals) } else { Ok(totals) }
+    }
 }
 
 pub(super) fn kernels<T: Number>() -> [crate::Kernel; 3] {

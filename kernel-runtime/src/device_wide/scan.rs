@@ -4,7 +4,7 @@
 //! publishes the total of everything so far. A tile adds up that figure from the previous run and
 //! those of the earlier tiles of its own, one to a thread. So timing never changes the order.
 
-use super::{THREADS, offset, own_column, own_thread};
+use super::{On, THREADS, offset, on, own_column, own_thread};
 use crate::prelude::*;
 use crate::{Error, ErrorKind, Number, Result};
 
@@ -16,7 +16,7 @@ pub fn inclusive_scan<T: Number>(
     input: &DeviceSlice<T>,
     output: &mut DeviceSlice<T>,
 ) -> Result<()> {
-    scan(input, output, true)
+    on(&input.device().default_stream()).inclusive_scan(input, output)
 }
 
 /// Sets `output[i]` to the sum of `input[..i]`.
@@ -27,10 +27,37 @@ pub fn exclusive_scan<T: Number>(
     input: &DeviceSlice<T>,
     output: &mut DeviceSlice<T>,
 ) -> Result<()> {
-    scan(input, output, false)
+    on(&input.device().default_stream()).exclusive_scan(input, output)
+}
+
+impl On<'_> {
+    /// [`inclusive_scan`] on this stream.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn inclusive_scan<T: Number>(
+        self,
+        input: &DeviceSlice<T>,
+        output: &mut DeviceSlice<T>,
+    ) -> Result<()> {
+        scan(self.0, input, output, true)
+    }
+
+    /// [`exclusive_scan`] on this stream.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn exclusive_scan<T: Number>(
+        self,
+        input: &DeviceSlice<T>,
+        output: &mut DeviceSlice<T>,
+    ) -> Result<()> {
+        scan(self.0, input, output, false)
+    }
 }
 
 fn scan<T: Number>(
+    stream: &Stream,
     input: &DeviceSlice<T>,
     output: &mut DeviceSlice<T>,
     inclusive: bool,
@@ -43,8 +70,8 @@ fn scan<T: Number>(
     }
     match size_of::<T>() {
         _ if input.is_empty() => Ok(()),
-        ..=NARROW_BYTES => launch_scan::<T, NARROW_PER_THREAD>(input, output, inclusive),
-        _ => launch_scan::<T, WIDE_PER_THREAD>(input, output, inclusive),
+        ..=NARROW_BYTES => launch_scan::<T, NARROW_PER_THREAD>(stream, input, output, inclusive),
+        _ => launch_scan::<T, WIDE_PER_THREAD>(stream, input, output, inclusive),
     }
 }
 
@@ -61,17 +88,19 @@ pub(super) fn kernel_for<T: Number>() -> crate::Kernel {
 }
 
 fn launch_scan<T: Number, const PER_THREAD: usize>(
+    stream: &Stream,
     input: &DeviceSlice<T>,
     output: &mut DeviceSlice<T>,
     inclusive: bool,
 ) -> Result<()> {
-    let (device, tiles) = (input.device(), input.len().div_ceil(THREADS * PER_THREAD));
-    let (mut flags, mut figures) = (device.zeros(1 + tiles)?, device.zeros(tiles)?);
+    let tiles = input.len().div_ceil(THREADS * PER_THREAD);
+    let (mut flags, mut figures) = (stream.zeros(1 + tiles)?, stream.zeros(tiles)?);
     launch!(
         scan_tiles::<T, PER_THREAD>,
         tiles,
         THREADS,
-        (input, inclusive, &mut flags, &mut figures, output)
+        (input, inclusive, &mut flags, &mut figures, output),
+        stream = stream
     )
 }
 

@@ -1,9 +1,9 @@
 //! Orders one queue after another on the device, and remembers what that has covered.
 
-use super::Queue;
+use super::{Context, Queue};
 use crate::Result;
 use crate::backend::lock;
-use crate::vendor::{DriverError, Stream};
+use crate::vendor::Stream;
 
 /// What a queue's work depends on. Each list has at most one entry for any other queue.
 #[derive(Default)]
@@ -52,24 +52,25 @@ impl Queue {
     pub(super) fn follow(&self, other: &'static Queue, sequence: u64) -> Result<()> {
         if !self.is_after(other, sequence) {
             let latest = other.latest();
-            other
-                .hold_up(&self.stream())
-                .map_err(|error| self.context.failed("order two streams", &error))?;
+            other.hold_up(&self.stream(), self.context)?;
             self.note_followed(other, latest);
         }
         Ok(())
     }
 
-    /// Makes later work on `stream` wait for all that this queue holds now. An earlier point would
-    /// take an event for every launch.
-    pub(super) fn hold_up(&self, stream: &Stream) -> Result<(), DriverError> {
+    /// Makes later work on `stream`, of the GPU `waiter`, wait for all that this queue holds now.
+    /// An earlier point would take an event for every launch.
+    pub(super) fn hold_up(&self, stream: &Stream, waiter: &Context) -> Result<()> {
+        // A failure that takes one GPU's context must not be held against the other's.
+        let failed = |on: &Context, error| on.failed("order two streams", &error);
+        let own_failure = |error| failed(self.context, error);
         let mut marker = lock(&self.marker);
         let event = match &mut *marker {
             Some(event) => event,
-            none => none.insert(self.context.gpu.create_event()?),
+            none => none.insert(self.context.gpu.create_event().map_err(own_failure)?),
         };
-        self.visit(|own| own.record(event))?;
-        stream.wait_for(event)
+        self.visit(|own| own.record(event)).map_err(own_failure)?;
+        stream.wait_for(event).map_err(|error| failed(waiter, error))
     }
 
     pub(super) fn note_followed(&self, other: &'static Queue, sequence: u64) {

@@ -48,14 +48,15 @@ impl Context {
                 && in_flight.iter().all(|&(other, sequence)| queue.is_after(other, sequence))
         };
         let mut users = in_flight.iter().map(|&(queue, _)| queue).chain([origin]);
-        let freed = match users.find(is_last) {
+        // After a failure, the caller's wait finds out whether the context was lost.
+        if let Some(last) = users.find(is_last) {
             // SAFETY: all work on the memory is over, or comes before this on the stream.
-            Some(last) => last.visit(|stream| unsafe { stream.free(memory) }),
-            None if stays_at_origin => free_behind(&origin.own, in_flight, memory),
-            None => self.reaper().and_then(|reaper| free_behind(reaper, in_flight, memory)),
-        };
-        // The caller's wait finds out whether the context was lost.
-        freed.ok()
+            return last.visit(|stream| unsafe { stream.free(memory) }).ok();
+        }
+        let stream = if stays_at_origin { &origin.own } else { self.reaper().ok()? };
+        in_flight.iter().try_for_each(|(queue, _)| queue.hold_up(stream, self)).ok()?;
+        // SAFETY: the stream now waits for all work on the memory.
+        unsafe { stream.free(memory) }.ok()
     }
 
     /// Frees what several streams use, so that none of them has to wait for the others.
@@ -79,14 +80,4 @@ impl Context {
         self.check()?;
         self.gpu.memory().map_err(|error| self.failed("measure memory", &error))
     }
-}
-
-fn free_behind(
-    stream: &Stream,
-    in_flight: &[(&Queue, u64)],
-    memory: &mut DeviceMemory,
-) -> Result<(), DriverError> {
-    in_flight.iter().try_for_each(|(queue, _)| queue.hold_up(stream))?;
-    // SAFETY: the stream now waits for all work on the memory.
-    unsafe { stream.free(memory) }
 }

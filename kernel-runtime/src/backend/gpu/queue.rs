@@ -152,7 +152,7 @@ impl Queue {
         if self.raw.load(Relaxed) == self.own.raw() {
             return;
         }
-        if self.hold_up(&self.own).is_err() {
+        if self.hold_up(&self.own, self.context).is_err() {
             let _ = self.finish();
         }
         let _no_visits = self.visits.write().unwrap_or_else(PoisonError::into_inner);

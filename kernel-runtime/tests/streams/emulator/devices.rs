@@ -3,7 +3,7 @@
 use super::waits_in;
 use crate::common::assert_mentions;
 use crate::{step, step_on};
-use kernel_emulator::{Emulator, Setting, counters};
+use kernel_emulator::{Emulator, Setting, counters, inject};
 use kernel_runtime::ErrorKind;
 use kernel_runtime::prelude::*;
 
@@ -53,6 +53,18 @@ fn only_a_copy_between_vendors_makes_the_host_wait_and_a_long_one_arrives_whole(
         assert_eq!(waits_in(|| x = x.to_device(&other_cuda).unwrap())[0], 0);
         let x = x.to_device(&hip).unwrap();
         assert_eq!([0, 2_097_151, 2_097_152, 5_000_000].map(|at| x.get(at).unwrap()), [7, 7, 8, 8]);
+    });
+}
+
+#[test]
+fn a_copy_from_a_device_that_turns_out_to_be_lost_leaves_the_other_usable() {
+    with_devices(|[first, second, ..]| {
+        let (from, mut to) = (first.zeros::<u32>(1).unwrap(), second.filled(1, 7).unwrap());
+        inject("cuEventRecord=700");
+        let error = to.copy_from(&from).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::DeviceLost);
+        assert_mentions(&error, &[&first.to_string()]);
+        assert_eq!(to.get(0).unwrap(), 7);
     });
 }
 

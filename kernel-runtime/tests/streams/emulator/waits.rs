@@ -63,6 +63,22 @@ fn fills_and_copies_with_pinned_memory_only_queue() {
 }
 
 #[test]
+fn sums_and_scans_stay_on_the_stream_that_they_are_given() {
+    on_both(identity, || {
+        let [stream] = streams();
+        let (ones, on) =
+            (stream.filled(9000, 1_u32).unwrap(), kernel_runtime::device_wide::on(&stream));
+        let mut sums = stream.zeros(9000).unwrap();
+        let waits = waits_in(|| {
+            on.inclusive_scan(&ones, &mut sums).unwrap();
+            add_on(&stream, &on.max(&sums).unwrap(), &mut sums[..1]);
+            add_on(&stream, &on.sum(&ones).unwrap(), &mut sums[..1]);
+        });
+        assert_eq!((waits, sums.get(0).unwrap()), ([0, 0], 18_001));
+    });
+}
+
+#[test]
 fn streams_and_events_that_come_and_go_leak_nothing() {
     on_both(identity, || {
         let mut x = counting(1);
