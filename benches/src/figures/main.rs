@@ -3,7 +3,7 @@
 mod abstraction;
 mod allocations;
 mod barriers;
-mod check_time;
+mod builds;
 mod checked;
 mod cpu;
 mod device_wide;
@@ -32,7 +32,8 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark::new("cpu", Needs::Nothing, cpu::run),
     Benchmark::new("barriers", Needs::Nothing, barriers::run),
     Benchmark::new("checked", Needs::Nothing, checked::run),
-    Benchmark::new("check-time", Needs::Tools, check_time::run),
+    Benchmark::new("check-time", Needs::Tools, builds::check::run),
+    Benchmark::new("build-time", Needs::Tools, builds::release::run),
 ];
 
 /// What the name `suite` stands for.
