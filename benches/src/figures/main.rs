@@ -6,6 +6,7 @@ mod barriers;
 mod builds;
 mod checked;
 mod cpu;
+mod debugging;
 mod device_wide;
 mod kernels;
 mod launch;
@@ -27,6 +28,7 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark::new("abstraction", Needs::Tools, abstraction::run),
     Benchmark::new("launch", Needs::NullDriver, launch::on_null_driver),
     Benchmark::new("startup", Needs::Nothing, startup::run),
+    Benchmark::new("debugging", Needs::Nothing, debugging::run),
     Benchmark::new("gpu-launch", Needs::Gpu, launch::on_gpu),
     Benchmark::new("device-wide", Needs::Gpu, device_wide::run),
     Benchmark::new("cpu", Needs::Nothing, cpu::run),

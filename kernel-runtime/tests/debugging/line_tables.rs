@@ -197,6 +197,20 @@ fn amds_tables_have_every_helpers_lines() {
 }
 
 #[test]
+#[ignore = "needs NVRTC and nvdisasm"]
+fn line_info_changes_no_instruction() {
+    let project = Project::build(|_| Vec::new());
+    let [with, without] = ["lines", "none"].map(|debug_info| {
+        let sass =
+            run(Command::new("nvdisasm").arg("-c").arg(project.compile("sm_90", debug_info)));
+        let instructions = sass.lines().filter(|line| line.trim_start().starts_with("/*"));
+        // Labels are numbered along with those of the table.
+        Vec::from_iter(instructions.map(|line| line.split('`').next().unwrap().to_owned()))
+    });
+    assert!(with.len() > MANY && with == without);
+}
+
+#[test]
 #[ignore = "needs NVRTC and readelf"]
 fn paths_are_remapped_as_rustcs_are() {
     let project =

@@ -62,6 +62,35 @@ fn host_threads_print_side_by_side() {
 }
 
 #[test]
+fn any_stream_prints_and_so_does_each_replay_of_a_graph() {
+    let printed = printed_by(|| {
+        let stream = device().stream().unwrap();
+        launch!(sign, 1, 1, (0,), stream = &stream).unwrap();
+        let mut graph = kernel_runtime::Graph::new(&device());
+        for author in [1, 2] {
+            let both = || {
+                launch!(say, 1, 1, ('a', false))?;
+                launch!(sign, 1, 1, (author,))
+            };
+            graph.run(both).unwrap();
+        }
+        let mut recording = graph.record(|| launch!(sign, 1, 1, (3,))).unwrap();
+        println!("recorded");
+        (0..2).for_each(|_| recording.replay().unwrap());
+    });
+    assert_eq!(printed.stdout, "by 0\na!by 1\na!by 2\nrecorded\nby 3\nby 3\n");
+}
+
+#[test]
+fn tuning_prints_one_run() {
+    let printed = printed_by(|| {
+        let tuned = kernel_runtime::tune!(&device(), (), block in [1, 2] => launch!(sign, 2 / block, block, (7,)));
+        tuned.unwrap();
+    });
+    assert_eq!(printed.stdout, "by 7\nby 7\n");
+}
+
+#[test]
 fn cargo_test_captures_it() {
     if wanted_part().is_some() {
         // Other threads of the pool run most of the blocks.

@@ -128,3 +128,13 @@ pub fn fill<T: Copy>(value: T, out: &mut [T]) {
         out[i] = value;
     }
 }
+
+/// Prints in each way, and gives `tally` back.
+#[gpu_device]
+#[must_use]
+pub fn traced(tally: Tally) -> Tally {
+    dbg!();
+    println!("{tally:?} {}", dbg!(tally.total, tally[0]).1);
+    eprintln!();
+    dbg!(tally)
+}
