@@ -50,12 +50,15 @@ pub fn doctor() -> Diagnosis {
     let mut settings: Vec<_> =
         variables.map(|(name, value)| format!("{}={}", name.display(), value.display())).collect();
     settings.sort();
-    let backends = Backend::ALL.iter().copied().map(examine).collect();
-    Diagnosis { best: Device::best(), backends, cache: describe_cache(), settings }
+    // In a program's own order, and spare compilers last: what is loaded can break what comes next.
+    let best = Device::best();
+    let devices: Vec<_> =
+        Backend::ALL.iter().map(|&backend| (backend, backend.devices())).collect();
+    let backends = devices.into_iter().map(examine).collect();
+    Diagnosis { best, backends, cache: describe_cache(), settings }
 }
 
-fn examine(backend: Backend) -> BackendDiagnosis {
-    let devices = backend.devices();
+fn examine((backend, devices): (Backend, Result<Vec<Device>, Unavailable>)) -> BackendDiagnosis {
     let (mut libraries, mut gpus) = (Vec::new(), Vec::new());
     if let Some(vendor) = backend.vendor() {
         gpus.extend(vendor.gpus().unwrap_or_default().iter().map(describe_gpu));

@@ -33,6 +33,9 @@ pub struct Precompile<'a> {
     runner: Runner<'a>,
 }
 
+/// It gets each source that an export holds, with the index of its output.
+type Work<'a> = dyn Fn(&Choice, Source, usize) -> Result<Option<Shipped>> + Sync + 'a;
+
 struct Choice {
     kernel: Kernel,
     /// With none, it stands for the variants that serve every launch.
@@ -156,12 +159,7 @@ impl<'a> Precompile<'a> {
         self.for_each_source(outputs, &check).map(drop)
     }
 
-    /// `work` gets each source that an export holds, with the index of its output.
-    fn for_each_source(
-        self,
-        outputs: &[Output],
-        work: &(dyn Fn(&Choice, Source, usize) -> Result<Option<Shipped>> + Sync),
-    ) -> Result<Vec<Shipped>> {
+    fn for_each_source(self, outputs: &[Output], work: &Work<'_>) -> Result<Vec<Shipped>> {
         let labels: Vec<_> = outputs.iter().map(Output::to_string).collect();
         let mut jobs = Vec::new();
         for choice @ &Choice { kernel, is_named, .. } in &self.choices {

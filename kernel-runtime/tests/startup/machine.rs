@@ -128,12 +128,12 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn is_cold(self) -> Self {
+    pub fn assert_cold(self) -> Self {
         self.says(&[COMPILED, LOADED])
     }
 
     #[track_caller]
-    pub fn is_warm(self) -> Self {
+    pub fn assert_warm(self) -> Self {
         self.says(&[HIT]).lacks(&[COMPILED, LOADED, "WARN"])
     }
 }

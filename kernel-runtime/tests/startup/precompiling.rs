@@ -67,8 +67,8 @@ fn gpus_of_one_kind_share_a_compile() {
 #[test]
 fn precompiling_again_is_a_warm_start() {
     let (machine, steps) = (Machine::cuda(), "precompile original, launch original");
-    machine.run(steps).is_cold();
-    machine.run(steps).is_warm();
+    machine.run(steps).assert_cold();
+    machine.run(steps).assert_warm();
 }
 
 /// A source that changed from run to run, as with a hash map's order, would defeat cache and exports.
@@ -77,7 +77,7 @@ fn larger_kernels_link_to_the_same_source_every_time() {
     let machine = Machine::cuda();
     machine.run("precompile").says(&["compiled kernel `scan_tiles`"]);
     for _ in 0..3 {
-        machine.run("precompile").is_warm();
+        machine.run("precompile").assert_warm();
     }
 }
 

@@ -34,10 +34,10 @@ fn a_warm_start_loads_neither_compiler() {
         .into_iter()
         .fold(Machine::cuda(), |machine, variable| machine.env(variable, real(variable)));
     for steps in ["compile original sm_90", "compile original gfx90a", "export sm_80 compute_80"] {
-        machine.run(steps).is_cold();
-        machine.run(steps).is_warm();
+        machine.run(steps).assert_cold();
+        machine.run(steps).assert_warm();
     }
-    machine.run("compile moved sm_90, compile moved gfx90a").is_cold();
+    machine.run("compile moved sm_90, compile moved gfx90a").assert_cold();
     machine.run("doctor").says(&["NVRTC 13.0 (", "from sm_75 to sm_121", "libhiprtc.so.6.3"]);
 }
 

@@ -20,11 +20,11 @@ fn a_cache_hit_dumps_what_a_compile_does() {
             fs::remove_dir_all(machine.path("my dumps")).unwrap();
             contents
         };
-        machine.run("launch original").is_cold();
+        machine.run("launch original").assert_cold();
         let cold = take();
         assert!(String::from_utf8_lossy(&cold[0]).contains("scale_kernel"));
         assert!(cold[1].starts_with(b"\x7fELF"));
-        machine.run("launch original").is_warm();
+        machine.run("launch original").assert_warm();
         assert!(take() == cold);
     }
 }
