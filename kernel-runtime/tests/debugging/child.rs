@@ -25,8 +25,11 @@ pub fn wanted_part() -> Option<usize> {
     std::env::var(PART).ok().map(|part| part.parse().unwrap())
 }
 
-/// What each part prints, with these variables set. A test may call it once.
-pub fn printed<const N: usize>(parts: [(&[(&str, &str)], &dyn Fn()); N]) -> [Printed; N] {
+/// The variables to set, and the code to run.
+type Part<'a> = (&'a [(&'a str, &'a str)], &'a dyn Fn());
+
+/// What each part prints. A test may call it once.
+pub fn printed<const N: usize>(parts: [Part<'_>; N]) -> [Printed; N] {
     if let Some(part) = wanted_part() {
         print!("{START}");
         parts[part].1();

@@ -1,4 +1,5 @@
 //! Kernels print what the same code prints when it is not marked.
+#![allow(clippy::print_with_newline, clippy::print_literal)]
 
 use crate::child::{printed, printed_by};
 use crate::common::device;

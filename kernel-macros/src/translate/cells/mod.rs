@@ -47,7 +47,7 @@ pub fn rewrite(
     // Cells are written through shared borrows, and cannot be matched by slice patterns.
     rewriter
         .has_rewritten
-        .then(|| parse_quote!(#[allow(unused_mut, clippy::explicit_auto_deref, clippy::needless_range_loop, clippy::index_refutable_slice)]))
+        .then(|| parse_quote!(#[allow(unused_mut, clippy::explicit_auto_deref, clippy::needless_borrow, clippy::needless_range_loop, clippy::index_refutable_slice)]))
 }
 
 /// Removes the invisible brackets that `macro_rules!` puts around an `$expression`. rustc ignores
