@@ -45,6 +45,7 @@ static int attribute(int which) {
         case 39: return 2048;
         case 75: return 9;
         case 97: return 232448;
+        case 115: return 1;
         default: return 0;
     }
 }
@@ -71,6 +72,11 @@ GIVES(cuDeviceGet, int, 0)
 GIVES(cuFuncGetAttribute, int, 1024)
 GIVES(cuOccupancyMaxActiveBlocksPerMultiprocessor, int, 2)
 ALLOCATES(cuMemAlloc_v2)
+ALLOCATES(cuMemAllocAsync)
+ALLOCATES(cuMemAllocFromPoolAsync)
+CREATES(cuMemPoolCreate)
+NOTHING(cuMemPoolSetAttribute)
+NOTHING(cuMemFreeAsync)
 COPIES(cuMemcpyHtoDAsync_v2)
 COPIES(cuMemcpyDtoHAsync_v2)
 COPIES(cuMemcpyDtoDAsync_v2)

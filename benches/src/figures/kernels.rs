@@ -5,7 +5,7 @@ use benches::peer::Gpu;
 use cudarc::driver::{CudaFunction, CudaSlice, LaunchConfig, PushKernelArg};
 use kernel_runtime::prelude::*;
 
-const SAXPY_CU: &str = include_str!("suite/kernels/saxpy.cu");
+pub const SAXPY_CU: &str = include_str!("suite/kernels/saxpy.cu");
 
 pub const A: f32 = 0.5;
 const BLOCK: u32 = 256;

@@ -10,6 +10,7 @@ mod debugging;
 mod device_wide;
 mod kernels;
 mod launch;
+mod memory;
 mod null_driver;
 mod runner;
 mod session;
@@ -30,6 +31,8 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark::new("startup", Needs::Nothing, startup::run),
     Benchmark::new("debugging", Needs::Nothing, debugging::run),
     Benchmark::new("gpu-launch", Needs::Gpu, launch::on_gpu),
+    Benchmark::new("memory", Needs::NullDriver, memory::on_null_driver),
+    Benchmark::new("gpu-memory", Needs::Gpu, memory::on_gpu),
     Benchmark::new("device-wide", Needs::Gpu, device_wide::run),
     Benchmark::new("cpu", Needs::Nothing, cpu::run),
     Benchmark::new("barriers", Needs::Nothing, barriers::run),
