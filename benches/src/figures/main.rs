@@ -8,6 +8,8 @@ mod checked;
 mod cpu;
 mod debugging;
 mod device_wide;
+mod graph;
+mod huge_grid;
 mod kernels;
 mod launch;
 mod memory;
@@ -33,6 +35,9 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark::new("gpu-launch", Needs::Gpu, launch::on_gpu),
     Benchmark::new("memory", Needs::NullDriver, memory::on_null_driver),
     Benchmark::new("gpu-memory", Needs::Gpu, memory::on_gpu),
+    Benchmark::new("graph", Needs::NullDriver, graph::on_null_driver),
+    Benchmark::new("gpu-graph", Needs::Gpu, graph::on_gpu),
+    Benchmark::new("huge-grid", Needs::Nothing, huge_grid::run),
     Benchmark::new("device-wide", Needs::Gpu, device_wide::run),
     Benchmark::new("cpu", Needs::Nothing, cpu::run),
     Benchmark::new("barriers", Needs::Nothing, barriers::run),
