@@ -132,6 +132,12 @@ impl fmt::Display for KernelPanic {
     }
 }
 
+impl From<crate::Unavailable> for Error {
+    fn from(why: crate::Unavailable) -> Self {
+        Self::new(ErrorKind::Unavailable, why)
+    }
+}
+
 impl From<KernelPanic> for Error {
     fn from(panic: KernelPanic) -> Self {
         let message = panic.to_string();

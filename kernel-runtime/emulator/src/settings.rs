@@ -74,6 +74,8 @@ settings! {
     Stub = "STUB", "0", "0";
     /// The largest block that any kernel accepts, as if it used many registers.
     KernelMaxThreads = "KERNEL_MAX_THREADS", "1024", "1024";
+    /// `0` makes launches do nothing, for a test that needs a great many.
+    RunKernels = "RUN_KERNELS", "1", "1";
     /// A call to fail, in the syntax of [`inject`](crate::inject).
     Fail = "FAIL", "", "";
 }

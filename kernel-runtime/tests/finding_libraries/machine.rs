@@ -127,29 +127,8 @@ impl Machine {
     }
 }
 
-/// Cargo builds tests to unwind, so the program needs a package of its own.
 fn build_program() -> PathBuf {
-    let runtime = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let source = runtime.join("tests/finding_libraries/program.rs");
-    let package = Path::new(env!("CARGO_TARGET_TMPDIR")).join("finding-libraries");
-    fs::create_dir_all(&package).unwrap();
-    // Some test runners give each test a process.
-    let lock = fs::File::create(package.join("lock")).unwrap();
-    lock.lock().unwrap();
-    let manifest = format!(
-        r#"
-        package = {{ name = "program", edition = "2024" }}
-        bin = [{{ name = "program", path = {source:?} }}]
-        dependencies.kernel-runtime.path = {runtime:?}
-        profile.dev = {{ panic = "abort", debug = false }}
-        workspace = {{}}
-        "#
-    );
-    fs::write(package.join("Cargo.toml"), manifest).unwrap();
-    fs::copy(runtime.join("../Cargo.lock"), package.join("Cargo.lock")).unwrap();
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--quiet", "--offline", "--target-dir", "target"]).current_dir(&package);
-    let output = cargo.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    package.join("target/debug/program")
+    let source = crate::package::in_tests("finding_libraries/program.rs");
+    let target = format!(r#"bin = [{{ name = "program", path = {source:?} }}]"#);
+    crate::package::build("program", &target, &[]).join("program")
 }

@@ -5,6 +5,8 @@
 
 mod choosing;
 mod machine;
+#[path = "../common/package.rs"]
+mod package;
 mod places;
 mod real_libraries;
 mod versions;

@@ -140,6 +140,7 @@ impl Context {
         }
         for Node(kind) in nodes {
             match kind {
+                Kind::Launch(_) if !self.runs_kernels() => Ok(()),
                 Kind::Launch(launch) => self.enqueue(stream, Work::Launch(launch)),
                 Kind::Fill { to, pattern, count } => self.fill(to, &pattern, count, stream),
                 Kind::Copy { to, from, len } => self.copy(to, from, len, stream),

@@ -5,8 +5,8 @@ use std::mem::MaybeUninit;
 
 use super::stream::Work;
 use super::{Context, Handle};
-use crate::Vendor;
 use crate::error::*;
+use crate::{Setting, Vendor};
 
 /// `__emulator::Shape` in `emulator.hpp`.
 #[repr(C)]
@@ -72,6 +72,10 @@ impl Arguments {
 }
 
 impl Context {
+    pub(super) fn runs_kernels(&self) -> bool {
+        Setting::RunKernels.number::<u8>(self.gpu.vendor) != 0
+    }
+
     fn check_shape(&mut self, function: Handle, shape: Shape) -> Result {
         let (gpu, function) = (self.gpu, self.functions.get(function)?);
         let within = |extent: [u32; 3], limit: [i32; 3]| {
@@ -103,6 +107,9 @@ impl Context {
         stream: Handle,
         arguments: Arguments,
     ) -> Result {
+        if !self.runs_kernels() {
+            return self.functions.get(function).map(drop).and(self.end_of(stream).map(drop));
+        }
         // SAFETY: the caller's promise.
         let launch = unsafe { self.capture(function, shape, arguments) }?;
         self.enqueue(stream, Work::Launch(launch))
