@@ -138,7 +138,8 @@ impl<T: Pod> Buffer<T> {
     /// that is on `stream` now.
     ///
     /// Dropping the buffer waits for its work, and then drops `owner`. So pass the value that frees
-    /// the memory to hand it over, or `()` to borrow it.
+    /// the memory to hand it over, or `()` to borrow it. A [`Recording`](crate::Recording) that
+    /// uses the buffer puts that off until it is gone too.
     ///
     /// # Safety
     /// - `address` is that of `len` elements in the primary context of the stream's device, or in

@@ -35,6 +35,11 @@ exports! { driver;
     fn(address: Out<u64>, len: usize, pool: Handle, stream: Handle) |driver| {
         address.set(driver.context()?.allocate_pooled(len, pool, stream)?)
     }
+    Cuda cuMemAllocAsync, Hip hipMallocAsync: fn(address: Out<u64>, len: usize, stream: Handle) |driver| {
+        let context = driver.context()?;
+        let pool = context.default_pool()?;
+        address.set(context.allocate_pooled(len, pool, stream)?)
+    }
     Cuda cuMemFreeAsync, Hip hipFreeAsync: fn(address: u64, stream: Handle) |driver| {
         driver.context()?.free_pooled(address, stream)
     }

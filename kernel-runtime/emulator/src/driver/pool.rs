@@ -44,6 +44,13 @@ impl Context {
         Ok(self.pools.add(Pool::default()))
     }
 
+    pub fn default_pool(&mut self) -> Result<Handle> {
+        const DEFAULT: Handle = 1;
+        require!(self.gpu.has_pools(), NOT_SUPPORTED, "this device has no pools");
+        self.pools.live.entry(DEFAULT).or_default();
+        Ok(DEFAULT)
+    }
+
     pub fn destroy_pool(&mut self, pool: Handle) -> Result {
         let is_used = self.pooled.values().any(|pooled| pooled.pool == pool);
         require!(!is_used, NOT_SUPPORTED, "destroying a pool that is in use is not emulated");
