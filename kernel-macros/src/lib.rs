@@ -67,10 +67,11 @@ pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
 /// The grid and the block are each an integer or a tuple of two or three, and the grid may be
 /// `cover(extent)`, with which the block may be `auto_block()`.
 /// The arguments are checked as in a call, with `&Buffer<T>` for `&[T]` and
-/// `&mut Buffer<T>` for `&mut [T]`. The same goes for the fields of a struct literal among them.
+/// `&mut Buffer<T>` for `&mut [T]`, or parts of them. The same goes for a struct literal's fields.
 ///
 /// The kernel runs on its buffers' device. One with no buffers runs on `Device::best()`, unless
-/// `device = &device` follows the arguments. `shared_bytes = n` there sizes its `shared!([T])`.
+/// `device = &device` follows the arguments. `stream = &stream` there queues it on that stream, and
+/// `shared_bytes = n` sizes its `shared!([T])`.
 #[proc_macro]
 pub fn launch(input: TokenStream) -> TokenStream {
     launch::launch(input.into(), "launch").unwrap_or_else(syn::Error::into_compile_error).into()

@@ -34,9 +34,9 @@ impl Memory {
         let to = memory.address();
         match contents {
             Contents::Unset => queue.skip_sequence(),
-            // SAFETY: it has that many bytes, and is freed only after this work.
             Contents::Zeros => {
-                queue.submit("zero a buffer", |stream| unsafe { stream.fill(to, 0, bytes) })?
+                // SAFETY: it has that many bytes, and is freed only after this work.
+                queue.submit("zero a buffer", |stream| unsafe { stream.fill(to, 0, bytes) })?;
             }
             // SAFETY: it has that many bytes.
             Contents::Bytes(from) => unsafe { queue.upload(&from[..bytes], to) }?,
