@@ -3,6 +3,7 @@
 use super::candidates::Candidates;
 use super::rehearsal::Stage;
 use crate::backend::gpu::{self, Context};
+use crate::deploy::parallel::{Job, Runner};
 use crate::digest::Digest;
 use crate::kernel::Demand;
 use crate::launch::{Geometry, Request};
@@ -60,9 +61,10 @@ impl Plan {
 
     /// Compiles side by side, each launch with all its constants. A failure shows in its rehearsal.
     pub fn compile(&self) {
-        self.launches.iter().for_each(|launch| {
-            let Launch { context, kernel, geometry, parameters } = launch;
-            let _ = context.choose(*kernel, geometry, parameters, Demand::Trial);
+        let job = |input @ &Launch { kernel, .. }| Job { kernel, target: "", input };
+        let jobs: Vec<_> = self.launches.iter().map(job).collect();
+        let _ = Runner::default().run(&jobs, |Launch { context, kernel, geometry, parameters }| {
+            context.select_afresh(*kernel, geometry, parameters, Demand::Trial).map(drop)
         });
         gpu::forget_recent_launches();
     }

@@ -74,14 +74,14 @@ fn conflicts(weight_of_other: u8, access: Access) -> bool {
 impl Span<'_> {
     /// Cancels the recordings that this use conflicts with. It must come before every use.
     #[inline]
-    pub fn announce(self, access: Access) {
+    pub fn announce(&self, access: Access) {
         if conflicts(self.storage.watchers.heaviest.load(Acquire), access) {
             self.cancel_recordings(access);
         }
     }
 
     #[cold]
-    fn cancel_recordings(self, access: Access) {
+    fn cancel_recordings(&self, access: Access) {
         let role = ROLE.get();
         if role == Role::Replaying {
             return;

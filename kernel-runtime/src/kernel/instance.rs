@@ -33,6 +33,11 @@ pub(crate) struct Instance {
 impl Kernel {
     #[inline]
     pub(crate) fn instance(self) -> &'static Instance {
+        self.0.instances.0.get(self.0.instance).unwrap_or_else(|| self.add_instance())
+    }
+
+    #[cold]
+    fn add_instance(self) -> &'static Instance {
         self.0.instances.0.get_or_insert(self.0.instance, || Instance {
             variants: OnceCell::new(),
             needs: OnceCell::new(),

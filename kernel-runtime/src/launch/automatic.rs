@@ -26,7 +26,7 @@ pub(super) fn block(
     if extent.iter().any(|&size| size <= 0) {
         return Ok([1; 3]);
     }
-    let extent = extent.map(|size| u64::try_from(size).unwrap_or(u64::MAX));
+    let extent = extent.map(i64::unsigned_abs);
     let limits = &device.0.limits;
     let marked = kernel.0.options.max_threads.map_or(u32::MAX, |most| most.get() as u32);
     let (most, warp) = (marked.min(limits.block_threads), device.warp_size() as u32);
@@ -42,7 +42,7 @@ pub(super) fn block(
     while threads >= 2 * warp && points < u64::from(threads) * u64::from(enough_blocks) {
         threads /= 2;
     }
-    Ok(shape(threads, extent, warp, limits.block, limits.grid).map(i128::from))
+    Ok(shape(threads, extent, warp, limits.block, limits.grid).map(i64::from))
 }
 
 /// A block of at most `threads` that is a warp wide where it can be, so that neighbouring threads

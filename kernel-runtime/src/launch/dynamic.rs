@@ -1,7 +1,7 @@
 //! Launches whose arguments are checked at run time, against the kernel's metadata.
 
 use super::lent::{Lendable, Lent};
-use super::{Access, Arguments, Block, Grid, Piece, Target, refuse, submit};
+use super::{Access, Arguments, Block, Grid, Piece, Sizes, Target, refuse, submit};
 use crate::kernel::{ParamKind, Shape};
 use crate::{Buffer, DeviceSlice, DeviceValue, Element, Kernel, Param, PinnedBuffer, Result};
 use std::fmt;
@@ -140,7 +140,8 @@ impl Kernel {
     ) -> Result<()> {
         let mut arguments = Arguments::new();
         send_all(self, args, &mut arguments)?;
-        submit(self, &Grid::size(grid), &Block::size(block), &arguments, &on.into())
+        let sizes = Sizes { grid: Grid::size(grid), block: Block::size(block) };
+        submit(self, &sizes, &arguments, &on.into())
     }
 }
 

@@ -2,8 +2,8 @@
 
 use crate::error::Triple;
 
-/// Sizes along x, y and z as the user gave them, in a type that holds any integer.
-pub type Axes = [i128; 3];
+/// Sizes along x, y and z as the user gave them.
+pub type Axes = [i64; 3];
 
 /// A size in up to three dimensions: any integer, or a tuple of two or three.
 #[diagnostic::on_unimplemented(
@@ -25,7 +25,7 @@ pub trait Grid {
     fn size(grid: Self) -> GridSize;
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GridSize {
     Blocks(Axes),
     Threads(Axes),
@@ -57,11 +57,12 @@ impl<E: Extent> Grid for E {
     }
 }
 
-pub trait Integer: TryInto<i128> {
-    /// A `u128` that does not fit is past every limit anyway.
+pub trait Integer: TryInto<i64> + TryInto<u128> + Copy {
+    /// A number that does not fit is past every limit anyway.
     #[inline]
-    fn widen(self) -> i128 {
-        self.try_into().unwrap_or(i128::MAX)
+    fn widen(self) -> i64 {
+        let is_positive = TryInto::<u128>::try_into(self).is_ok();
+        self.try_into().unwrap_or(if is_positive { i64::MAX } else { i64::MIN })
     }
 }
 
@@ -124,36 +125,41 @@ pub(crate) struct Geometry {
 }
 
 impl Geometry {
-    /// Gives `None` for an empty grid, or says why the sizes cannot be launched.
-    #[inline]
-    pub fn new(
-        grid: &GridSize,
-        block: &Axes,
-        shared_bytes: u32,
-        limits: &Limits,
-    ) -> Result<Option<Self>, String> {
-        let block = check_block(block, limits)?;
+    /// `None` if there is nothing to launch, for a reason that [`Self::check_empty`] gives.
+    #[inline(always)]
+    pub fn new(grid: &GridSize, block: &Axes, shared_bytes: u32, limits: &Limits) -> Option<Self> {
+        let block = checked_block(block, limits)?;
+        let along = |axis| {
+            let blocks = blocks_along(axis, grid, block[axis]);
+            let fits = is_within(blocks, limits.grid[axis])
+                && blocks as u64 * u64::from(block[axis]) <= limits.axis_threads;
+            fits.then_some(blocks as u32)
+        };
+        Some(Self { grid: [along(0)?, along(1)?, along(2)?], block, shared_bytes })
+    }
+
+    /// For sizes that have no geometry: succeeds if the grid is just empty, or else says why.
+    #[cold]
+    pub fn check_empty(grid: &GridSize, block: &Axes, limits: &Limits) -> Result<(), String> {
+        let block = checked_block(block, limits).ok_or_else(|| bad_block(block, limits))?;
         let (GridSize::Blocks(sizes) | GridSize::Threads(sizes)) = grid;
-        if sizes.iter().any(|&size| size <= 0) {
-            return if sizes.iter().any(|&size| size < 0) {
-                Err(negative(sizes))
-            } else {
-                Ok(None)
-            };
+        if sizes.iter().any(|&size| size < 0) {
+            return Err(format!("its grid is {}, but a size cannot be negative", Triple(*sizes)));
         }
-        let mut checked = [0; 3];
-        for axis in 0..3 {
-            let (size, width) = (sizes[axis] as u128, u128::from(block[axis]));
-            let blocks = match grid {
-                GridSize::Threads(_) if size > 1 => size.div_ceil(width),
-                _ => size,
-            };
-            if blocks > limits.grid[axis].into() || blocks * width > limits.axis_threads.into() {
-                return Err(grid_too_large(axis, blocks, block[axis], limits));
+        for axis in (0..3).filter(|_| !sizes.contains(&0)) {
+            let blocks = blocks_along(axis, grid, block[axis]);
+            let most = limits.axis_threads / u64::from(block[axis]);
+            let most = most.min(limits.grid[axis].into());
+            if blocks as u64 > most {
+                let bound = if sizes[axis] == i64::MAX { "at least " } else { "" };
+                return Err(format!(
+                    "its grid has {bound}{blocks} blocks along {}, and the limit is {most}: \
+                     launch fewer, and let each thread loop, as with `grid_stride`",
+                    ['x', 'y', 'z'][axis]
+                ));
             }
-            checked[axis] = blocks as u32;
         }
-        Ok(Some(Self { grid: checked, block, shared_bytes }))
+        Ok(())
     }
 
     pub fn blocks(self) -> u64 {
@@ -170,20 +176,33 @@ impl Geometry {
     }
 }
 
-const AXIS_NAMES: [char; 3] = ['x', 'y', 'z'];
+/// Whether it is from 1 to `most`.
+#[inline(always)]
+fn is_within(size: i64, most: u32) -> bool {
+    (size as u64).wrapping_sub(1) < most.into()
+}
 
-#[inline]
-fn check_block(block: &Axes, limits: &Limits) -> Result<[u32; 3], String> {
-    let [x, y, z] = [block[0] as u32, block[1] as u32, block[2] as u32];
-    let fits = (0..3).all(|axis| (1..=limits.block[axis].into()).contains(&block[axis]))
-        && u64::from(x) * u64::from(y) * u64::from(z) <= limits.block_threads.into();
-    if fits { Ok([x, y, z]) } else { Err(bad_block(block, limits)) }
+#[inline(always)]
+fn blocks_along(axis: usize, grid: &GridSize, width: u32) -> i64 {
+    match grid {
+        GridSize::Threads(sizes) if sizes[axis] > 1 => {
+            ((sizes[axis] as u64 - 1) / u64::from(width)) as i64 + 1
+        }
+        GridSize::Blocks(sizes) | GridSize::Threads(sizes) => sizes[axis],
+    }
+}
+
+#[inline(always)]
+fn checked_block(block: &Axes, limits: &Limits) -> Option<[u32; 3]> {
+    let ([x, y, z], [most_x, most_y, most_z]) = (*block, limits.block);
+    let fits = is_within(x, most_x) && is_within(y, most_y) && is_within(z, most_z);
+    (fits && x * y * z <= limits.block_threads.into()).then_some([x as u32, y as u32, z as u32])
 }
 
 #[cold]
 fn bad_block(block: &Axes, limits: &Limits) -> String {
     let (shown, most) = (Triple(*block), limits.block_threads);
-    let threads = block.iter().fold(1_i128, |product, &size| product.saturating_mul(size));
+    let threads = block.iter().fold(1_i64, |product, &size| product.saturating_mul(size));
     if block.iter().any(|&size| size < 1) {
         format!("its block is {shown}, but a block needs at least 1 thread along each axis")
     } else if threads > most.into() {
@@ -194,19 +213,4 @@ fn bad_block(block: &Axes, limits: &Limits) -> String {
             Triple(limits.block)
         )
     }
-}
-
-#[cold]
-fn negative(grid: &Axes) -> String {
-    format!("its grid is {}, but a size cannot be negative", Triple(*grid))
-}
-
-#[cold]
-fn grid_too_large(axis: usize, blocks: u128, width: u32, limits: &Limits) -> String {
-    let most = u64::from(limits.grid[axis]).min(limits.axis_threads / u64::from(width));
-    format!(
-        "its grid has {blocks} blocks along {}, and the limit is {most}: \
-         launch fewer, and let each thread loop, as with `grid_stride`",
-        AXIS_NAMES[axis]
-    )
 }

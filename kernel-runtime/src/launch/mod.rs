@@ -10,6 +10,7 @@ pub mod lent;
 pub mod literal;
 mod parameter;
 mod request;
+mod sizes;
 mod support;
 mod target;
 mod view;
@@ -23,6 +24,7 @@ pub(crate) use geometry::{Geometry, Limits};
 pub use lent::Lent;
 pub use parameter::KernelParameter;
 pub(crate) use request::Request;
+pub(crate) use sizes::Sizes;
 pub use target::Target;
 
 use crate::{Error, ErrorKind, Kernel, Result, Variant};
@@ -68,7 +70,7 @@ impl<A> Launch for Call<A> {
     fn launch(grid: GridSize, block: BlockSize, target: Target<'_>, call: Self) -> Result<()> {
         let mut arguments = Arguments::new();
         (call.send)(&call.values, &mut arguments);
-        submit(call.kernel, &grid, &block, &arguments, &target)
+        submit(call.kernel, &Sizes { grid, block }, &arguments, &target)
     }
 
     fn variant(
@@ -79,7 +81,7 @@ impl<A> Launch for Call<A> {
     ) -> Result<Variant> {
         let mut arguments = Arguments::new();
         (call.send)(&call.values, &mut arguments);
-        request::variant(call.kernel, &grid, &block, &arguments, &target)
+        request::variant(call.kernel, &Sizes { grid, block }, &arguments, &target)
     }
 }
 

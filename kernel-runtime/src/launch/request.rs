@@ -1,9 +1,8 @@
 //! A launch that has passed the checks that all backends share.
 
 use super::arguments::MAX_PIECES;
-use super::geometry::GridSize;
-use super::{Arguments, BlockSize, Geometry, MAX_BLOCK_BYTES, Target, automatic, refuse, support};
-use crate::backend::{Engine, checked, cpu, gpu};
+use super::{Arguments, Geometry, MAX_BLOCK_BYTES, Sizes, Target, refuse};
+use crate::backend::{checked, cpu, gpu};
 use crate::divert::{self, Work};
 use crate::link::Sample;
 use crate::{Backend, Device, Error, Kernel, Result, Stream, Variant};
@@ -20,12 +19,11 @@ pub(crate) struct Request<'a> {
 
 impl Request<'_> {
     /// Queues it, whether or not the thread's work is diverted.
-    #[inline(always)]
     pub fn run(&self) -> Result<()> {
-        match &self.device.0.engine {
-            Engine::Gpu(context) => context.launch(self),
-            Engine::Cpu => self.run_on_cpu(),
-        }
+        let Self { kernel, device, ref geometry, arguments, stream } = *self;
+        let Some(context) = device.on_gpu() else { return self.run_on_cpu() };
+        let sizes = &Sizes::of(kernel, geometry);
+        context.launch(&gpu::Order { kernel, device, sizes, arguments, stream })
     }
 
     fn run_on_cpu(&self) -> Result<()> {
@@ -39,55 +37,50 @@ impl Request<'_> {
 
 pub(super) fn submit(
     kernel: Kernel,
-    grid: &GridSize,
-    block: &BlockSize,
+    sizes: &Sizes,
     arguments: &Arguments<'_>,
     target: &Target<'_>,
 ) -> Result<()> {
-    let (device, geometry) = check(kernel, grid, block, arguments, target)?;
-    let Some(geometry) = geometry else {
-        return device.on_gpu().map_or(Ok(()), gpu::Context::check);
-    };
-    let request = Request { kernel, device: &device, geometry, arguments, stream: target.stream };
-    if divert::is_active() { Work::Launch(&request).submit() } else { request.run() }
+    let (device, stream) = (&device_for(kernel, arguments, target)?, target.stream);
+    let order = gpu::Order { kernel, device, sizes, arguments, stream };
+    match device.on_gpu() {
+        // It checks the sizes itself, unless it has just seen them.
+        Some(context) if !divert::is_active() => context.launch(&order),
+        _ => check_and_submit(&order),
+    }
+}
+
+#[inline(never)]
+fn check_and_submit(order: &gpu::Order<'_>) -> Result<()> {
+    let gpu::Order { kernel, device, sizes, arguments, stream } = *order;
+    match sizes.fit(kernel, device)? {
+        Some(geometry) => {
+            Work::Launch(&Request { kernel, device, geometry, arguments, stream }).submit()
+        }
+        None => device.on_gpu().map_or(Ok(()), gpu::Context::check),
+    }
 }
 
 pub(super) fn variant(
     kernel: Kernel,
-    grid: &GridSize,
-    block: &BlockSize,
+    sizes: &Sizes,
     arguments: &Arguments<'_>,
     target: &Target<'_>,
 ) -> Result<Variant> {
-    let (_, geometry) = check(kernel, grid, block, arguments, target)?;
+    let geometry = sizes.fit(kernel, &device_for(kernel, arguments, target)?)?;
     let geometry =
         geometry.ok_or_else(|| refuse(kernel, "its grid is empty, so no code would run"))?;
     let parameters = gpu::encoded(arguments);
     Variant::of(kernel, &Sample { parameters: bytemuck::cast_slice(&parameters), geometry })
 }
 
-/// Gives no geometry for an empty grid.
+/// Checks the arguments, and gives the device that they are for.
 #[inline(always)]
-fn check(
-    kernel: Kernel,
-    grid: &GridSize,
-    block: &BlockSize,
-    arguments: &Arguments<'_>,
-    target: &Target<'_>,
-) -> Result<(Device, Option<Geometry>)> {
+fn device_for(kernel: Kernel, arguments: &Arguments<'_>, target: &Target<'_>) -> Result<Device> {
     if arguments.excess > 0 || arguments.block_bytes() > MAX_BLOCK_BYTES {
         return Err(too_large(kernel, arguments));
     }
-    let device = target.choose_device(kernel, arguments)?;
-    let shared_bytes = support::shared_bytes(&device, kernel, block.shared_bytes)?;
-    let threads = match block.threads {
-        Some(threads) => threads,
-        None => automatic::block(&device, kernel, grid, shared_bytes)?,
-    };
-    let geometry = Geometry::new(grid, &threads, shared_bytes, &device.0.limits)
-        .map_err(|why| refuse(kernel, why))?;
-    geometry.iter().try_for_each(|geometry| support::check_block(kernel, geometry.block))?;
-    Ok((device, geometry))
+    target.choose_device(kernel, arguments)
 }
 
 #[cold]

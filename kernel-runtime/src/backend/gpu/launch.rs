@@ -1,53 +1,108 @@
 //! Lays a launch's arguments out as a GPU takes them, and queues it.
 
-use super::Context;
-use crate::Result;
-use crate::launch::{Arguments, MAX_BLOCK_BYTES, Piece, Request};
+use super::recent::Likeness;
+use super::select::Selection;
+use super::{Context, Queue};
+use crate::kernel::Demand;
+use crate::launch::{Arguments, Geometry, MAX_BLOCK_BYTES, Piece, Sizes};
 use crate::link::LaunchTag;
+use crate::vendor::{DriverError, Stream};
+use crate::{Device, Kernel, Result};
 
 const WORD: usize = size_of::<u64>();
 /// Most parameter blocks fit in this, and clearing the largest would double a launch's cost.
 const SMALL_BLOCK_BYTES: usize = 128;
 
+/// A launch whose sizes have yet to be checked. Its arguments suit its device.
+#[derive(Clone, Copy)]
+pub(crate) struct Order<'a> {
+    pub kernel: Kernel,
+    pub device: &'a Device,
+    pub sizes: &'a Sizes,
+    pub arguments: &'a Arguments<'a>,
+    pub stream: Option<&'a crate::Stream>,
+}
+
 impl Context {
-    #[inline]
-    pub fn launch(&'static self, request: &Request<'_>) -> Result<()> {
-        if request.arguments.block_bytes() <= SMALL_BLOCK_BYTES {
-            self.enqueue::<{ SMALL_BLOCK_BYTES / WORD }>(request)
+    #[inline(always)]
+    pub fn launch(&'static self, order: &Order<'_>) -> Result<()> {
+        if order.arguments.block_bytes() <= SMALL_BLOCK_BYTES {
+            self.enqueue::<{ SMALL_BLOCK_BYTES / WORD }>(order)
         } else {
-            self.enqueue::<{ MAX_BLOCK_BYTES / WORD }>(request)
+            self.enqueue::<{ MAX_BLOCK_BYTES / WORD }>(order)
         }
     }
 
     #[inline(never)]
-    fn enqueue<const WORDS: usize>(&'static self, request: &Request<'_>) -> Result<()> {
-        let Request { kernel, ref geometry, arguments, stream, .. } = *request;
+    fn enqueue<const WORDS: usize>(&'static self, order: &Order<'_>) -> Result<()> {
         let mut room = [0; WORDS];
-        let block = &mut room[..arguments.block_bytes() / WORD];
-        encode(arguments, block);
-        let loaded = self.select(kernel, geometry, block)?;
-        self.with_queue(stream, |queue| {
-            arguments.buffers().try_for_each(|(span, access)| queue.claim(span, access))?;
-            let (sink, sequence) = (queue.sink(), queue.next_sequence());
-            set_tag(block, LaunchTag { sink, kernel: loaded.number, sequence });
-            let launch = |stream: &crate::vendor::Stream| {
-                // SAFETY: the function, the queue and the buffers are of one GPU, the function was
-                // selected for this launch, and each buffer has been claimed for this work.
-                unsafe {
-                    stream.launch(
-                        &loaded.function,
-                        geometry.grid,
-                        geometry.block,
-                        geometry.shared_bytes,
-                        bytemuck::cast_slice(block),
-                    )
-                }
-            };
-            queue.submit("launch a kernel", |stream| match loaded.printer {
-                None => launch(stream),
-                Some(name) => self.printing(stream, sink, format_args!("kernel `{name}`"), launch),
-            })
-        })
+        let block = &mut room[..order.arguments.block_bytes() / WORD];
+        encode(order.arguments, block);
+        let likeness = Likeness::new(self, order.kernel, order.sizes, block);
+        let Some(selection) = likeness.recall_or(|demand| self.prepare(order, block, demand))?
+        else {
+            return self.check();
+        };
+        self.with_queue(
+            order.stream,
+            #[inline(always)]
+            |queue| submit(queue, &selection, order.arguments, block),
+        )
+    }
+
+    /// Checks a launch that is like no recent one. An empty grid needs no code.
+    #[cold]
+    fn prepare(
+        &self,
+        order: &Order<'_>,
+        block: &[u64],
+        demand: Demand,
+    ) -> Result<Option<Selection>> {
+        let Order { kernel, device, sizes, .. } = *order;
+        let Some(geometry) = sizes.fit(kernel, device)? else { return Ok(None) };
+        self.select_afresh(kernel, &geometry, block, demand).map(Some)
+    }
+}
+
+#[inline(always)]
+fn submit(
+    queue: &'static Queue,
+    selection @ Selection { loaded, .. }: &Selection,
+    arguments: &Arguments<'_>,
+    block: &mut [u64],
+) -> Result<()> {
+    for (_, piece) in arguments.pieces() {
+        if let Piece::Buffer(span, access, _) = piece {
+            queue.claim(span, *access)?;
+        }
+    }
+    let (sink, sequence) = (queue.sink(), queue.next_sequence());
+    set_tag(block, LaunchTag { sink, kernel: loaded.number, sequence });
+    let block = bytemuck::cast_slice(block);
+    queue.submit(
+        "launch a kernel",
+        #[inline(always)]
+        |stream| match loaded.printer {
+            // SAFETY: the function, the queue and the buffers are of one GPU, the function was
+            // selected for this launch, and each buffer has been claimed for this work.
+            None => unsafe { selection.launch(stream, block) },
+            Some(name) => {
+                // SAFETY: as above.
+                let launch = |stream: &Stream| unsafe { selection.launch(stream, block) };
+                queue.context.printing(stream, sink, format_args!("kernel `{name}`"), launch)
+            }
+        },
+    )
+}
+
+impl Selection {
+    /// # Safety
+    /// As for [`Stream::launch`].
+    #[inline(always)]
+    unsafe fn launch(&self, stream: &Stream, parameters: &[u8]) -> Result<(), DriverError> {
+        let Geometry { grid, block, shared_bytes } = self.geometry;
+        // SAFETY: the caller's promise.
+        unsafe { stream.launch(&self.loaded.function, grid, block, shared_bytes, parameters) }
     }
 }
 

@@ -57,21 +57,19 @@ thread_local! {
 impl Context {
     /// Runs `work` with the turn of a stream of this GPU, or of this thread's default one. It must
     /// not ask for the same `Stream`'s turn again.
-    #[inline]
+    #[inline(always)]
     pub fn with_queue<T>(
         &'static self,
         stream: Option<&Stream>,
         work: impl FnOnce(&'static Queue) -> Result<T>,
     ) -> Result<T> {
         self.check()?;
-        match (stream.and_then(|stream| stream.lease.as_ref()), LATEST.get()) {
-            (None, Some(queue)) if ptr::eq(queue.context, self) => work(queue),
-            (None, _) => with_another_default(self, work),
-            (Some(lease), _) => {
-                let _turn = lock(&lease.turn);
-                work(lease.queue)
-            }
-        }
+        let (queue, _turn) = match (stream.and_then(|stream| stream.lease.as_ref()), LATEST.get()) {
+            (None, Some(queue)) if ptr::eq(queue.context, self) => (queue, None),
+            (None, _) => return with_another_default(self, work),
+            (Some(lease), _) => (lease.queue, Some(lock(&lease.turn))),
+        };
+        work(queue)
     }
 
     /// Waits for the work of every `Stream`, dropped ones too.

@@ -25,7 +25,7 @@ mod usage;
 pub(crate) use code::{Code, Loaded};
 pub(crate) use context::{Context, devices};
 pub(crate) use graph::Player;
-pub(crate) use launch::encoded;
+pub(crate) use launch::{Order, encoded};
 pub(crate) use lease::Lease;
 pub(crate) use memory::Memory;
 pub(crate) use point::Point;

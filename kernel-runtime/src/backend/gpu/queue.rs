@@ -97,7 +97,7 @@ impl Queue {
     }
 
     /// Adds work, with the turn. The number is used up even if that fails, since buffers have it.
-    #[inline]
+    #[inline(always)]
     pub fn submit(
         &self,
         action: &str,

@@ -1,105 +1,101 @@
-//! Each thread's latest launches, so that one that is like them takes no lock and proves nothing.
+//! Each thread's latest launches, so that one that is like them checks nothing and takes no lock.
 
-use super::{Context, Loaded};
-use crate::Kernel;
-use crate::launch::Geometry;
-use std::cell::{Cell, RefCell};
+use super::Context;
+use super::select::Selection;
+use crate::kernel::Demand;
+use crate::launch::Sizes;
+use crate::{Kernel, Result};
+use std::cell::Cell;
 use std::ptr;
 
 const PLACES: usize = 32;
-/// A launch whose choice depends on more words than this is not remembered.
+/// A launch whose selection depends on more words than this is not remembered.
 const MOST_WORDS: usize = 16;
-/// After so many uses a choice is made afresh, since there may be a better one by then.
+/// After so many uses a selection is made afresh, since there may be a better one by then.
 const USES: u32 = 1000;
 
-struct Choice {
+struct Earlier {
     /// The addresses of the kernel's descriptor and of the context.
     key: (usize, usize),
-    geometry: Geometry,
-    watched: &'static [(usize, u64)],
+    sizes: Sizes,
+    /// The words of its parameter block that the selection watches.
     words: [u64; MOST_WORDS],
-    loaded: &'static Loaded,
-    uses_left: Cell<u32>,
+    selection: Selection,
+    uses_left: u32,
 }
 
 thread_local! {
     // With no destructor, it needs no check that it is alive.
-    static RECENT: [RefCell<Option<Choice>>; PLACES] = const { [const { RefCell::new(None) }; PLACES] };
+    static RECENT: [Cell<Option<Earlier>>; PLACES] = const { [const { Cell::new(None) }; PLACES] };
 }
 
-/// A launch, as far as the choice of its code goes.
-#[derive(Clone, Copy)]
+/// All of a launch that its geometry and its code depend on.
 pub(super) struct Likeness<'a> {
     key: (usize, usize),
-    geometry: &'a Geometry,
+    sizes: &'a Sizes,
     parameters: &'a [u64],
 }
 
-pub(super) enum Recall {
-    Known(&'static Loaded),
-    /// It has been made many times in a row.
-    Settled,
-    New,
-}
-
 impl<'a> Likeness<'a> {
-    #[inline]
-    pub fn new(
-        context: &Context,
-        kernel: Kernel,
-        geometry: &'a Geometry,
-        parameters: &'a [u64],
-    ) -> Self {
+    #[inline(always)]
+    pub fn new(context: &Context, kernel: Kernel, sizes: &'a Sizes, parameters: &'a [u64]) -> Self {
         let key = (ptr::from_ref(kernel.0).addr(), ptr::from_ref(context).addr());
-        Self { key, geometry, parameters }
+        Self { key, sizes, parameters }
     }
 
-    /// The grid is part of it, so that one kernel on several sizes keeps them all.
-    #[inline]
+    #[inline(always)]
     fn place(&self) -> usize {
-        let [x, y, _] = self.geometry.grid.map(u64::from);
-        let mixed = (self.key.0 as u64 ^ self.key.1 as u64 ^ x << 20 ^ y << 40)
-            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (mixed >> (u64::BITS - PLACES.ilog2())) as usize
+        let bits = (self.key.0 ^ self.key.1) as u64 ^ self.sizes.hint() << 20;
+        (bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - PLACES.ilog2())) as usize
     }
 
-    #[inline]
-    pub fn recall(&self) -> Recall {
-        RECENT.with(|recent| match &*recent[self.place()].borrow() {
-            Some(choice) if self.is_like(choice) => match choice.uses_left.get().checked_sub(1) {
-                Some(left) => {
-                    choice.uses_left.set(left);
-                    Recall::Known(choice.loaded)
+    /// What a like launch got, or else what `select` makes of this one.
+    #[inline(always)]
+    pub fn recall_or(
+        &self,
+        select: impl FnOnce(Demand) -> Result<Option<Selection>>,
+    ) -> Result<Option<Selection>> {
+        let all = RECENT.with(ptr::from_ref);
+        // SAFETY: it lasts as long as the thread, and nothing sets it before this borrow ends.
+        let demand = match unsafe { &mut *(*all)[self.place()].as_ptr() } {
+            Some(earlier) if self.is_like(earlier) => {
+                if earlier.uses_left > 0 {
+                    earlier.uses_left -= 1;
+                    return Ok(Some(earlier.selection));
                 }
-                None => Recall::Settled,
-            },
-            _ => Recall::New,
-        })
+                Demand::Settled
+            }
+            _ => Demand::Ordinary,
+        };
+        let selection = select(demand)?;
+        selection.inspect(|selection| self.remember(selection));
+        Ok(selection)
     }
 
-    #[inline]
-    fn is_like(&self, choice: &Choice) -> bool {
-        let mut words = choice.watched.iter().zip(&choice.words);
-        choice.key == self.key
-            && choice.geometry == *self.geometry
+    #[inline(always)]
+    fn is_like(&self, earlier: &Earlier) -> bool {
+        let mut words = earlier.selection.watched.iter().zip(&earlier.words);
+        earlier.key == self.key
+            && earlier.sizes == *self.sizes
             && words.all(|(&(index, bits), word)| (self.parameters[index] ^ word) & bits == 0)
     }
 
-    pub fn remember(&self, watched: &'static [(usize, u64)], loaded: &'static Loaded) {
-        if watched.len() > MOST_WORDS {
+    #[cold]
+    fn remember(&self, &selection: &Selection) {
+        if selection.watched.len() > MOST_WORDS {
             return;
         }
         let mut words = [0; MOST_WORDS];
-        for (word, &(index, _)) in words.iter_mut().zip(watched) {
+        for (word, &(index, _)) in words.iter_mut().zip(selection.watched) {
             *word = self.parameters[index];
         }
-        let (key, geometry, uses_left) = (self.key, *self.geometry, Cell::new(USES));
-        let choice = Choice { key, geometry, watched, words, loaded, uses_left };
-        RECENT.with(|recent| *recent[self.place()].borrow_mut() = Some(choice));
+        let earlier =
+            Earlier { key: self.key, sizes: *self.sizes, words, selection, uses_left: USES };
+        RECENT.with(|recent| recent[self.place()].set(Some(earlier)));
     }
 }
 
-/// Makes this thread's next launches choose afresh.
+/// Makes this thread's next launches select afresh.
 pub(crate) fn forget_recent_launches() {
-    RECENT.with(|recent| recent.iter().for_each(|place| *place.borrow_mut() = None));
+    RECENT.with(|recent| recent.iter().for_each(|place| place.set(None)));
 }

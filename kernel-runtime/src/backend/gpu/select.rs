@@ -1,48 +1,52 @@
 //! Which of a kernel's variants a launch runs on one GPU.
 
-use super::recent::{Likeness, Recall};
+use super::recent::Likeness;
 use super::{Context, Loaded};
-use crate::backend::lock;
 use crate::kernel::{Demand, Linked};
-use crate::launch::{Geometry, refuse};
+use crate::launch::{Geometry, Sizes, refuse};
 use crate::link::Sample;
 use crate::{Error, ErrorKind, Kernel, Result, machine_code};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 /// What is known of one kernel on one GPU.
 pub(crate) struct Residence {
     /// Whether it was compiled ahead, so that no launch should wait for a compiler.
     is_precompiled: AtomicBool,
-    /// The shared memory that [`Context::fullest_block`] was last asked about, and the answer.
-    fullest: Mutex<Option<(u32, u32)>>,
+    /// The shared memory that [`Context::fullest_block`] was last asked about, and below it the answer.
+    fullest: AtomicU64,
+}
+
+/// What a launch comes to on a GPU.
+#[derive(Clone, Copy)]
+pub(crate) struct Selection {
+    pub geometry: Geometry,
+    pub(super) loaded: &'static Loaded,
+    /// See [`Linked::watched`].
+    pub(super) watched: &'static [(usize, u64)],
 }
 
 impl Context {
     /// The code for a launch, ready for its block and shared memory. `parameters` need no tag.
-    #[inline]
     pub fn select(
         &self,
         kernel: Kernel,
         geometry: &Geometry,
         parameters: &[u64],
     ) -> Result<&'static Loaded> {
-        match Likeness::new(self, kernel, geometry, parameters).recall() {
-            Recall::Known(loaded) => Ok(loaded),
-            Recall::Settled => self.choose(kernel, geometry, parameters, Demand::Settled),
-            Recall::New => self.choose(kernel, geometry, parameters, Demand::Ordinary),
-        }
+        let sizes = Sizes::of(kernel, geometry);
+        let afresh = |demand| self.select_afresh(kernel, geometry, parameters, demand).map(Some);
+        let selection = Likeness::new(self, kernel, &sizes, parameters).recall_or(afresh)?;
+        Ok(selection.expect("a geometry is never empty").loaded)
     }
 
     /// Like [`Self::select`], whatever this thread launched before.
-    #[cold]
-    pub fn choose(
+    pub fn select_afresh(
         &self,
         kernel: Kernel,
         geometry: &Geometry,
         parameters: &[u64],
         demand: Demand,
-    ) -> Result<&'static Loaded> {
+    ) -> Result<Selection> {
         self.check()?;
         let sample = Sample { parameters: bytemuck::cast_slice(parameters), geometry: *geometry };
         let (linked, loaded) = self.best_at_hand(kernel, &sample, demand)?;
@@ -53,8 +57,7 @@ impl Context {
         self.gpu.allow_shared_bytes(&loaded.function, geometry.shared_bytes).map_err(|error| {
             self.failed(&format!("give kernel `{}` its shared memory", kernel.name()), &error)
         })?;
-        Likeness::new(self, kernel, geometry, parameters).remember(&linked.watched, loaded);
-        Ok(loaded)
+        Ok(Selection { geometry: *geometry, loaded, watched: &linked.watched })
     }
 
     /// Loads the variants that depend on no launch. From then on, launches compile nothing.
@@ -75,8 +78,9 @@ impl Context {
         most: u32,
     ) -> Result<u32> {
         let known = &self.residence(kernel).fullest;
-        if let Some((_, threads)) = lock(known).filter(|&(bytes, _)| bytes == shared_bytes) {
-            return Ok(threads);
+        let last = known.load(Relaxed);
+        if last >> 32 == shared_bytes.into() {
+            return Ok(last as u32);
         }
         let function = &self.load(kernel, kernel.typical()?)?.function;
         let most = most.min(function.max_threads_per_block());
@@ -90,7 +94,7 @@ impl Context {
                 (best, best_resident) = (threads, blocks.saturating_mul(threads));
             }
         }
-        *lock(known) = Some((shared_bytes, best));
+        known.store(u64::from(shared_bytes) << 32 | u64::from(best), Relaxed);
         Ok(best)
     }
 
@@ -121,7 +125,7 @@ impl Context {
     fn residence(&self, kernel: Kernel) -> &'static Residence {
         kernel.instance().on_gpus.get_or_insert(std::ptr::from_ref(self).addr(), || Residence {
             is_precompiled: machine_code::is_shipped(self.gpu, kernel.name()).into(),
-            fullest: Mutex::default(),
+            fullest: u64::MAX.into(),
         })
     }
 

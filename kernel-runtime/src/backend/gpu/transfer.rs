@@ -18,7 +18,7 @@ impl Queue {
     }
 
     pub fn write(&'static self, from: &[u8], to: Span<'_>) -> Result<()> {
-        self.claim(to, Access::Write)?;
+        self.claim(&to, Access::Write)?;
         // SAFETY: it has that many bytes, and was just claimed.
         unsafe { self.upload(&from[..to.bytes], to.address()) }
     }
@@ -31,7 +31,7 @@ impl Queue {
         };
         // The host must wait anyway. Doing so first keeps this queue clear of others' panics.
         settle(Some(self))?;
-        self.claim(from, Access::Read)?;
+        self.claim(&from, Access::Read)?;
         let to = to[..from.bytes].as_mut_ptr();
         // SAFETY: both ends hold that many bytes, and the copy ends before this returns.
         self.submit("read a buffer", |stream| unsafe {
@@ -46,8 +46,8 @@ impl Queue {
         let [source, target] =
             [from, to].map(|span| span.storage.device.on_gpu().unwrap_or(self.context));
         source.check().and(target.check())?;
-        self.claim(from, Access::Read)?;
-        self.claim(to, Access::Write)?;
+        self.claim(&from, Access::Read)?;
+        self.claim(&to, Access::Write)?;
         let bytes = from.bytes.min(to.bytes);
         // SAFETY: both ends hold that many bytes, and are neither freed nor touched by others until
         // the claims are over.
@@ -72,7 +72,7 @@ impl Queue {
         if let Some(first) = plan.to_be_copied() {
             self.write(pattern, first)?;
         }
-        self.claim(to, Access::Write)?;
+        self.claim(&to, Access::Write)?;
         self.submit("fill a buffer", |stream| {
             // SAFETY: every step lies within the span, which was just claimed.
             plan.steps().try_for_each(|step| unsafe { stream.queue_transfer(step) })
@@ -81,7 +81,7 @@ impl Queue {
 
     /// Readies `span` for work that other code is about to put on the stream.
     pub fn begin_loan(&'static self, span: Span<'_>, access: Access) -> Result<()> {
-        self.claim(span, access).map(|()| self.skip_sequence())
+        self.claim(&span, access).map(|()| self.skip_sequence())
     }
 
     /// Counts that work as a use. It checks nothing, since it could report no panic that it found.

@@ -52,8 +52,8 @@ struct Use {
 impl Queue {
     /// Orders the next work after other queues' uses of `span`, and counts it as a use. With the
     /// turn, and with nothing that can fail between this and [`Queue::submit`].
-    #[inline]
-    pub fn claim(&'static self, span: Span<'_>, access: Access) -> Result<()> {
+    #[inline(always)]
+    pub fn claim(&'static self, span: &Span<'_>, access: Access) -> Result<()> {
         span.announce(access);
         let Some(usage) = span.storage.on_gpu().map(|memory| &memory.usage) else { return Ok(()) };
         match usage.lanes.get(self) {
@@ -92,7 +92,7 @@ impl Usage {
     }
 
     #[inline(never)]
-    fn claim(&self, queue: &'static Queue, span: Span<'_>, access: Access) -> Result<()> {
+    fn claim(&self, queue: &'static Queue, span: &Span<'_>, access: Access) -> Result<()> {
         let new = Use { queue, sequence: queue.next_sequence(), access, range: span.range() };
         if new.range.is_empty() {
             return Ok(());

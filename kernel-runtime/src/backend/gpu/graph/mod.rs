@@ -85,7 +85,7 @@ impl Player {
             unsafe { self.shelf.provide(queue, &self.script, arrangement) }?;
             self.ready_on = Some(queue);
         }
-        uses.iter().try_for_each(|(held, access)| queue.claim(held.span(), *access))?;
+        uses.iter().try_for_each(|(held, access)| queue.claim(&held.span(), *access))?;
         let built = self.shelf.latest();
         built.launched = queue.next_sequence();
         queue.mailbox.expect_replay(built.launched, |latest| queue.ended_well(latest));
