@@ -130,6 +130,15 @@ impl Work<'_> {
         if is_deferring() { self.submit() } else { Ok(()) }
     }
 
+    /// Visits all that it reads or writes on a device.
+    pub fn for_each_span(self, mut visit: impl FnMut(Span<'_>)) {
+        match self {
+            Self::Launch(launch) => launch.arguments.buffers().for_each(|(span, _)| visit(span)),
+            Self::Fill { to, .. } | Self::Write { to, .. } => visit(to),
+            Self::Copy { from, to, .. } => [from, to].into_iter().for_each(visit),
+        }
+    }
+
     /// Queues it. No diversion may be in place.
     pub fn run(self) -> Result<()> {
         match self {

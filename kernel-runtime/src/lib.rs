@@ -123,4 +123,5 @@ pub mod __private {
 #[doc = include_str!("../../docs/graphs.md")]
 #[doc = include_str!("../../docs/deployment.md")]
 #[doc = concat!(include_str!("../../docs/memory.md"), include_str!("../../docs/streams.md"))]
+#[doc = concat!(include_str!("../../docs/specialising.md"), include_str!("../../docs/tuning.md"))]
 struct Manual;

@@ -18,6 +18,7 @@ mod runner;
 mod session;
 mod startup;
 mod suite;
+mod tuning;
 
 use std::process::ExitCode;
 
@@ -30,6 +31,8 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark::new("hip-compile", Needs::Tools, suite::compile::for_amd),
     Benchmark::new("abstraction", Needs::Tools, abstraction::run),
     Benchmark::new("launch", Needs::NullDriver, launch::on_null_driver),
+    Benchmark::new("launch-ways", Needs::NullDriver, tuning::on_null_driver),
+    Benchmark::new("tuning", Needs::Nothing, tuning::choice),
     Benchmark::new("startup", Needs::Nothing, startup::run),
     Benchmark::new("debugging", Needs::Nothing, debugging::run),
     Benchmark::new("gpu-launch", Needs::Gpu, launch::on_gpu),

@@ -56,12 +56,16 @@ impl<'a, 'b> Contest<'a, 'b> {
             return Ok(tuned);
         }
         let choices = self.candidates.choices()?;
+        let plan = Plan::of(self.candidates, choices.len(), &self.stage).ok_or_else(|| {
+            let why = "its body runs many times, but each run changes which buffers the next uses: \
+                       swap references that are local to the body, and the buffers after `tune!`";
+            self.tuner.error(ErrorKind::InvalidLaunch, why)
+        })?;
         if setting == Setting::Off {
             return self.rank(choices, Basis::SwitchedOff);
         } else if self.device.backend() == Backend::Checked {
             return self.rank(choices, Basis::Checked);
         }
-        let plan = Plan::of(self.candidates, choices.len(), &self.stage);
         let code = plan.digest(self.tuner.text, &choices);
         let key = saved::key(self.device, code, self.size.class);
         let stored = saved::load(&key, choices.len()).filter(|_| setting != Setting::Again);

@@ -5,11 +5,14 @@ use super::rehearsal::Stage;
 use crate::backend::gpu::{self, Context};
 use crate::deploy::parallel::{Job, Runner};
 use crate::digest::Digest;
+use crate::divert::Work;
 use crate::kernel::Demand;
 use crate::launch::{Geometry, Request};
+use crate::memory::Held;
 use crate::record::Writer;
 use crate::{Backend, Kernel};
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 #[derive(Default)]
 pub(super) struct Plan {
@@ -26,14 +29,29 @@ struct Launch {
 }
 
 impl Plan {
-    pub fn of(candidates: &mut Candidates<'_>, count: usize, stage: &Stage) -> Self {
+    /// `None` if running a candidate changes which elements it uses, as swapping two buffers does.
+    pub fn of(candidates: &mut Candidates<'_>, count: usize, stage: &Stage) -> Option<Self> {
         let plan = RefCell::new(Self::default());
         for candidate in 0..count {
-            stage.read_through(&|launch| plan.borrow_mut().add(launch), || {
-                candidates.run(candidate)
-            });
+            let mut list_spans = |is_first: bool| {
+                let spans = RefCell::new(Vec::new());
+                let look = |work: Work<'_>| {
+                    work.for_each_span(|span| spans.borrow_mut().push(span.hold()));
+                    if let (Work::Launch(launch), true) = (work, is_first) {
+                        plan.borrow_mut().add(launch);
+                    }
+                };
+                stage.read_through(&look, || candidates.run(candidate));
+                spans.into_inner()
+            };
+            // The first may differ by making a buffer to keep. Passes come in pairs, to undo a swap.
+            if !are_alike(&list_spans(true), &list_spans(false))
+                && !are_alike(&list_spans(false), &list_spans(false))
+            {
+                return None;
+            }
         }
-        plan.into_inner()
+        Some(plan.into_inner())
     }
 
     fn add(&mut self, &Request { kernel, device, geometry, arguments, .. }: &Request<'_>) {
@@ -68,4 +86,16 @@ impl Plan {
         });
         gpu::forget_recent_launches();
     }
+}
+
+/// Whether two passes differ only in scratch: buffers that the first made, used and dropped.
+fn are_alike(first: &[Held], second: &[Held]) -> bool {
+    let storage = |held: &Held| std::ptr::from_ref(held.span().storage);
+    let mut uses = HashMap::new();
+    first.iter().for_each(|held| *uses.entry(storage(held)).or_insert(0) += 1);
+    first.iter().zip(second).all(|(before, after)| {
+        let is_scratch = before.holders() == uses[&storage(before)];
+        is_scratch
+            || storage(before) == storage(after) && before.span().range() == after.span().range()
+    })
 }

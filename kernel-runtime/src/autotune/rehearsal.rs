@@ -33,19 +33,15 @@ impl Stage {
         self.perform(None, candidate)
     }
 
-    /// Shows `look` each launch of `candidate`, and queues none of its work.
-    pub fn read_through(
-        &self,
-        look: &dyn Fn(&Request<'_>),
-        candidate: impl FnOnce() -> Result<()>,
-    ) {
-        // It may depend on results that are not there. A real failure shows in the rehearsal.
+    /// Shows `look` the work of `candidate` up to its first read of a buffer, and queues none of it.
+    pub fn read_through(&self, look: &dyn Fn(Work<'_>), candidate: impl FnOnce() -> Result<()>) {
+        // A failure of its own shows in its rehearsal.
         let _ = self.perform(Some(look), candidate);
     }
 
     fn perform(
         &self,
-        look: Option<&dyn Fn(&Request<'_>)>,
+        look: Option<&dyn Fn(Work<'_>)>,
         candidate: impl FnOnce() -> Result<()>,
     ) -> Result<Duration> {
         let (scratch, marks) = Default::default();
@@ -74,7 +70,7 @@ impl Stage {
 
 struct Rehearsal<'a> {
     stage: &'a Stage,
-    look: Option<&'a dyn Fn(&Request<'_>)>,
+    look: Option<&'a dyn Fn(Work<'_>)>,
     scratch: RefCell<Scratch>,
     /// Around each piece of work, so that neither the copies nor the host's pace count.
     marks: RefCell<Vec<[Event; 2]>>,
@@ -121,8 +117,7 @@ impl Rehearsal<'_> {
 impl Diversion for Rehearsal<'_> {
     fn take(&self, work: Work<'_>) -> Result<()> {
         match (work, self.look) {
-            (Work::Launch(launch), Some(look)) => look(launch),
-            (_, Some(_)) => {}
+            (_, Some(look)) => look(work),
             (Work::Launch(launch), None) => self.launch(launch)?,
             (Work::Fill { stream, to, pattern }, None) => {
                 let to = self.target(to)?;
@@ -142,7 +137,12 @@ impl Diversion for Rehearsal<'_> {
         Ok(())
     }
 
-    fn substitute(&self, _: &str, span: Span<'_>) -> Result<Option<Held>> {
+    fn substitute(&self, action: &str, span: Span<'_>) -> Result<Option<Held>> {
+        if self.look.is_some() {
+            // A loop that waited for a result would never end.
+            let message = format!("cannot {action} while `tune!` lists a candidate's launches");
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
         self.cover(span, Access::Read)?;
         Ok(self.scratch.borrow().find(span).map(Span::hold))
     }

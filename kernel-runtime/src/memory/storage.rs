@@ -121,6 +121,11 @@ pub(crate) struct Held {
 }
 
 impl Held {
+    /// How many counts there are on its storage.
+    pub fn holders(&self) -> usize {
+        Arc::strong_count(&self.storage)
+    }
+
     #[inline]
     pub fn span(&self) -> Span<'_> {
         Span { storage: &self.storage, offset: self.offset, bytes: self.bytes }

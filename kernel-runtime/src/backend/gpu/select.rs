@@ -105,18 +105,18 @@ impl Context {
         sample: &Sample<'_>,
         demand: Demand,
     ) -> Result<(&'static Linked, &'static Loaded)> {
-        let own = kernel.variant(sample, demand)?;
         let is_precompiled = self.residence(kernel).is_precompiled.load(Relaxed);
-        let loaded = match demand {
-            Demand::Trial if is_precompiled => match self.load(kernel, own) {
-                Err(error) if error.kind() == ErrorKind::Unavailable => None,
-                outcome => Some(outcome?),
-            },
-            _ if is_precompiled => self.load_if_compiled(kernel, own),
-            _ => Some(self.load(kernel, own)?),
-        };
-        if let Some(loaded) = loaded {
-            return Ok((own, loaded));
+        if !is_precompiled || demand == Demand::Trial {
+            let own = kernel.variant(sample, demand)?;
+            match self.load(kernel, own) {
+                Err(error) if is_precompiled && error.kind() == ErrorKind::Unavailable => {}
+                loaded => return Ok((own, loaded?)),
+            }
+        } else if machine_code::may_have_variant(self.gpu, kernel.name()) {
+            let own = kernel.variant(sample, demand)?;
+            if let Some(loaded) = self.load_if_compiled(kernel, own) {
+                return Ok((own, loaded));
+            }
         }
         let standard = kernel.standard_for(sample)?;
         Ok((standard, self.load(kernel, standard)?))

@@ -54,9 +54,10 @@ impl Kernel {
 
     /// The better of the [`standard`](Self::standard) programs that this launch may run.
     pub(crate) fn standard_for(self, launch: &Sample<'_>) -> Result<&'static Linked> {
-        let [typical, universal] = self.standard()?;
+        let Variants { marks, standard, .. } = &mut *self.variants();
+        let typical = standard.typical(self, marks)?;
         let is_sound = typical.program.premises().fit(launch) != Fit::Unsound;
-        Ok(if is_sound { typical } else { universal })
+        if is_sound { Ok(typical) } else { standard.universal(self, marks) }
     }
 
     /// The program that a launch would get now, with its constants in words. Nothing is kept, so
