@@ -1,4 +1,4 @@
-"""The suite's operations in eager PyTorch. Each takes its sizes, and gives a function and its inputs."""
+"""The operations in eager PyTorch. Each takes its sizes, and gives a function and its inputs."""
 
 from collections.abc import Callable
 

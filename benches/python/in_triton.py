@@ -1,7 +1,5 @@
 """The operations that suit Triton. Each takes the inputs of its namesake in `eager`."""
 
-from typing import Any
-
 import torch
 import triton
 import triton.language as tl
@@ -9,13 +7,11 @@ from torch import Tensor
 
 from eager import RATE, SAXPY_FACTOR, VOLATILITY, Function
 
-# A pointer or a number, as Triton's compiler sees it.
-Value = Any
 BLOCK = 1024
 
 
 @triton.jit
-def copy_kernel(x: Value, y: Value, n: Value, block: tl.constexpr) -> None:
+def copy_kernel(x: tl.tensor, y: tl.tensor, n: tl.tensor, block: tl.constexpr) -> None:
     at = tl.program_id(0) * block + tl.arange(0, block)
     tl.store(y + at, tl.load(x + at, at < n), at < n)
 
@@ -26,7 +22,9 @@ def copy(x: Tensor, y: Tensor) -> Tensor:
 
 
 @triton.jit
-def saxpy_kernel(a: Value, x: Value, y: Value, n: Value, block: tl.constexpr) -> None:
+def saxpy_kernel(
+    a: tl.tensor, x: tl.tensor, y: tl.tensor, n: tl.tensor, block: tl.constexpr
+) -> None:
     at = tl.program_id(0) * block + tl.arange(0, block)
     tl.store(y + at, tl.load(y + at, at < n) + a * tl.load(x + at, at < n), at < n)
 
@@ -37,7 +35,7 @@ def saxpy(x: Tensor, y: Tensor) -> Tensor:
 
 
 @triton.jit
-def softmax_kernel(x: Value, y: Value, columns: Value, block: tl.constexpr) -> None:
+def softmax_kernel(x: tl.tensor, y: tl.tensor, columns: tl.tensor, block: tl.constexpr) -> None:
     column = tl.arange(0, block)
     at, inside = tl.program_id(0) * columns + column, column < columns
     row = tl.load(x + at, inside, -float("inf"))
@@ -53,7 +51,12 @@ def softmax(x: Tensor) -> Tensor:
 
 @triton.jit
 def layer_norm_kernel(
-    x: Value, gain: Value, bias: Value, y: Value, columns: Value, block: tl.constexpr
+    x: tl.tensor,
+    gain: tl.tensor,
+    bias: tl.tensor,
+    y: tl.tensor,
+    columns: tl.tensor,
+    block: tl.constexpr,
 ) -> None:
     column = tl.arange(0, block)
     at, inside = tl.program_id(0) * columns + column, column < columns
@@ -72,19 +75,19 @@ def layer_norm(x: Tensor, gain: Tensor, bias: Tensor) -> Tensor:
 
 
 @triton.jit
-def normal_cdf(x: Value) -> Value:
+def normal_cdf(x: tl.tensor) -> tl.tensor:
     return 0.5 + 0.5 * tl.erf(x * 0.7071067811865476)
 
 
 @triton.jit
 def black_scholes_kernel(
-    rate: Value,
-    volatility: Value,
-    spots: Value,
-    strikes: Value,
-    terms: Value,
-    prices: Value,
-    n: Value,
+    rate: tl.tensor,
+    volatility: tl.tensor,
+    spots: tl.tensor,
+    strikes: tl.tensor,
+    terms: tl.tensor,
+    prices: tl.tensor,
+    n: tl.tensor,
     block: tl.constexpr,
 ) -> None:
     at = tl.program_id(0) * block + tl.arange(0, block)
@@ -107,7 +110,13 @@ def black_scholes(spots: Tensor, strikes: Tensor, terms: Tensor) -> Tensor:
 
 @triton.jit
 def matmul_kernel(
-    a: Value, b: Value, c: Value, n: Value, k: Value, side: tl.constexpr, depth: tl.constexpr
+    a: tl.tensor,
+    b: tl.tensor,
+    c: tl.tensor,
+    n: tl.tensor,
+    k: tl.tensor,
+    side: tl.constexpr,
+    depth: tl.constexpr,
 ) -> None:
     rows = (tl.program_id(1) * side + tl.arange(0, side))[:, None]
     columns = (tl.program_id(0) * side + tl.arange(0, side))[None, :]

@@ -1,13 +1,14 @@
 """Times PyTorch and Triton for the `speed` benchmark, which sends one request on each line.
 
-    prepare OPERATION SIZE...    answers with the libraries that have the operation
-    time LIBRARY COUNT           answers with the seconds for so many calls, up to their last result
+prepare OPERATION SIZE...    answers with the libraries that have the operation
+time LIBRARY COUNT           answers with the seconds for so many calls, up to their last result
 """
 
 import os
 import sys
 import time
 import traceback
+import warnings
 from collections.abc import Callable
 from importlib.util import find_spec
 
@@ -73,6 +74,8 @@ def main() -> None:
         return
     if device == "cpu":
         os.environ["TRITON_INTERPRET"] = "1"
+    warnings.filterwarnings("ignore", "Sparse")
+    os.environ.setdefault("TRITON_DEFAULT_FP_FUSION", "1")
     has_triton = find_spec("triton") is not None
     triton = "with" if has_triton else "without"
     print(f"ready PyTorch {torch.__version__} on {device}, {triton} Triton", file=ANSWERS)

@@ -5,24 +5,38 @@ mod product;
 mod support;
 
 use kernel_runtime::prelude::*;
-use product::{BLOCK, THREADS};
+use product::HEIGHT;
 use support::{Outcome, Sizes};
 
-#[gpu_kernel(max_threads = THREADS, min_blocks = 2)]
-fn tensor_matmul(#[specialize] side: usize, a: &[f16], b: &[f16], c: &mut [f32]) {
-    product::multiply(side, side, a, b, c);
+/// `side` is a multiple of `WIDTH`.
+#[gpu_kernel]
+pub fn tensor_matmul<const WIDTH: usize, const AHEAD: usize>(
+    #[specialize] side: usize,
+    a: &[f16],
+    b: &[f16],
+    c: &mut [f32],
+) {
+    product::multiply::<WIDTH, AHEAD>(side, side, a, b, c);
 }
 
 fn multiply(device: &Device, side: usize) -> Outcome {
-    if !side.is_multiple_of(BLOCK) {
-        return Err(format!("the size is {side}; give a multiple of {BLOCK}").into());
+    if !side.is_multiple_of(HEIGHT) {
+        return Err(format!("the size is {side}; give a multiple of {HEIGHT}").into());
     }
     let (a, b) = (support::random_matrix(side, 1), support::random_matrix(side, 2));
     let narrow = |values: &[f32]| values.iter().copied().map(f16::from_f32).collect::<Vec<_>>();
     let (left, right) = (device.upload(&narrow(&a))?, device.upload(&narrow(&b))?);
-    let (mut c, blocks) = (device.zeros::<f32>(side * side)?, side / BLOCK);
+    let mut c = device.zeros::<f32>(side * side)?;
     let seconds = support::time(device, || {
-        launch!(tensor_matmul, (blocks, blocks), THREADS, (side, &left, &right, &mut c))
+        // These take from 192 KiB of shared memory down to 64. Tuning skips those that do not fit.
+        let tuned = tune!(device, side,
+            const (WIDTH, AHEAD) in [(256, 2), (256, 1), (128, 1), (128, 0)],
+            if side.is_multiple_of(WIDTH) => {
+                let grid = (side / WIDTH, side / HEIGHT);
+                launch!(tensor_matmul::<WIDTH, AHEAD>, grid, WIDTH, (side, &left, &right, &mut c))
+            }
+        );
+        tuned.map(drop)
     })?;
     support::check_product(side, &a, &b, &c.to_vec()?)?;
     let speed = 2.0 * (side as f64).powi(3) / seconds / 1e9;

@@ -1,76 +1,103 @@
-//! A block computes 128 × 128 sums, a quarter in each of its warps. While they multiply one slab of
-//! the factors from shared memory, the next two are on their way there.
+//! One block's part of the product: 128 rows of sums, with a square of 64 × 64 in each warp.
+//!
+//! The factors come in slabs of 64 terms. While the warps multiply one from shared memory, later ones
+//! are on their way there; and while they multiply one pair of fragments, the next is being loaded.
 
-use kernel_runtime::matrix::{Accumulator, FragmentA, FragmentB, LANES, TILE};
+use kernel_runtime::matrix::{Accumulator, FragmentA, FragmentB, LANES, LINE, TILE, swizzle};
 use kernel_runtime::matrix::{commit_copies, copy_rows_async, wait_for_copies};
 use kernel_runtime::prelude::*;
 
-pub const THREADS: usize = 4 * LANES;
-/// The side of a block's square of sums, and of a warp's.
-pub const BLOCK: usize = 128;
-const QUARTER: usize = BLOCK / 2;
-const TILES: usize = QUARTER / TILE;
-/// The terms in a slab, and the slabs that shared memory holds.
-const DEPTH: usize = 32;
-const STAGES: usize = 3;
-/// The halves in one copy. Rows are padded by as many, so that any eight lie in different banks.
-const VECTOR: usize = 8;
-const A_STRIDE: usize = DEPTH + VECTOR;
-const B_STRIDE: usize = BLOCK + VECTOR;
-const A_SLAB: usize = BLOCK * A_STRIDE;
-const B_SLAB: usize = DEPTH * B_STRIDE;
+pub const HEIGHT: usize = 128;
+/// The terms in a slab, and the side of a warp's square.
+pub const DEPTH: usize = LINE;
+const TILES: usize = DEPTH / TILE;
+/// The halves in one copy, and the copies in a line.
+const RUN: usize = 8;
 
-/// Starts to copy `ROWS` × `COLUMNS` elements to padded rows, with all the threads of the block.
+/// Starts to copy `COUNT` rows of 64 halves to lines of `to`, with all `THREADS` of the block.
 #[gpu_device]
-fn copy_slab<const ROWS: usize, const COLUMNS: usize>(
-    to: &[DeviceCell<f16>],
-    to_start: usize,
-    from: &[f16],
-    from_start: usize,
-    stride: usize,
+#[inline(always)]
+fn copy_lines<const COUNT: usize, const THREADS: usize>(
+    (to, line): (&[DeviceCell<f16>], usize),
+    (from, start, stride): (&[f16], usize, usize),
 ) {
-    let (me, across) = (thread_idx().x % THREADS, COLUMNS / VECTOR);
-    let (row, column, rows_at_once) = (me / across, me % across * VECTOR, THREADS / across);
+    let (row, column) = (thread_idx().x / RUN, thread_idx().x % RUN * RUN);
+    let at_once = THREADS / RUN;
     copy_rows_async(
-        ROWS / rows_at_once,
-        (to, to_start + row * (COLUMNS + VECTOR) + column, rows_at_once * (COLUMNS + VECTOR)),
-        (from, from_start + row * stride + column, rows_at_once * stride),
+        COUNT / at_once,
+        (to, line * LINE + swizzle(row, column), at_once * LINE),
+        (from, start + row * stride + column, at_once * stride),
     );
 }
 
+/// Computes `WIDTH` columns of `c = a × b`, with as many threads. `a` has `k` columns and `b` has `n`.
+///
+/// Shared memory holds two slabs more than `AHEAD`, the number that a wait leaves on their way.
 #[gpu_device]
 #[inline(always)]
-pub fn multiply(n: usize, k: usize, a: &[f16], b: &[f16], c: &[DeviceCell<f32>]) {
-    let (near_a, near_b) = (shared!([f16; STAGES * A_SLAB]), shared!([f16; STAGES * B_SLAB]));
-    let (top, left, slabs) = (block_idx().y * BLOCK, block_idx().x * BLOCK, k / DEPTH);
-    let warp = thread_idx().x / LANES;
-    let (down, across) = (warp / 2 % 2 * QUARTER, warp % 2 * QUARTER);
+pub fn multiply<const WIDTH: usize, const AHEAD: usize>(
+    n: usize,
+    k: usize,
+    a: &[f16],
+    b: &[f16],
+    c: &[DeviceCell<f32>],
+) {
+    // A slab of `b` is cut into squares, one under another.
+    let near_a = shared!([f16; (AHEAD + 2) * HEIGHT * LINE]);
+    let near_b = shared!([f16; (AHEAD + 2) * WIDTH * LINE]);
+    let (stages, slabs, squares) = (AHEAD + 2, k / DEPTH, WIDTH / DEPTH);
+    let (top, left, warp) = (block_idx().y * HEIGHT, block_idx().x * WIDTH, thread_idx().x / LANES);
+    let (down, across) = (warp / squares * DEPTH, warp % squares * DEPTH);
 
+    // A slab is fetched in three parts, so that the copies are spread among the products.
+    let fetch = |slab: usize, part: usize| {
+        let (stage, first) = (slab % stages, slab * DEPTH);
+        if slab < slabs && part == 0 {
+            copy_lines::<HEIGHT, WIDTH>((near_a, stage * HEIGHT), (a, top * k + first, k));
+        } else if slab < slabs {
+            #[unroll]
+            for square in (part - 1) * squares / 2..part * squares / 2 {
+                let from = (b, first * n + left + square * DEPTH, n);
+                copy_lines::<DEPTH, WIDTH>((near_b, stage * WIDTH + square * DEPTH), from);
+            }
+        }
+    };
+    let load = |slab: usize, step: usize| {
+        let (stage, first) = (slab % stages, step * TILE);
+        (
+            FragmentA::<f16, TILES, 1>::load_swizzled(near_a, stage * HEIGHT + down, first),
+            FragmentB::<f16, 1, TILES>::load_swizzled(near_b, stage * WIDTH + across + first, 0),
+        )
+    };
     // Past the last slab the groups are empty, which keeps the count of pending ones the same.
-    let fetch = |slab: usize, stage: usize| {
-        if slab < slabs {
-            let first = slab * DEPTH;
-            copy_slab::<BLOCK, DEPTH>(near_a, stage * A_SLAB, a, top * k + first, k);
-            copy_slab::<DEPTH, BLOCK>(near_b, stage * B_SLAB, b, first * n + left, n);
+    #[unroll]
+    for slab in 0..stages - 1 {
+        #[unroll]
+        for part in 0..TILES - 1 {
+            fetch(slab, part);
         }
         commit_copies();
-    };
-    for slab in 0..STAGES - 1 {
-        fetch(slab, slab);
     }
+    wait_for_copies::<AHEAD>();
+    sync_threads();
 
-    let mut sums = Accumulator::<TILES, TILES>::fill(0.0);
-    let (mut stage, mut spent) = (0, STAGES - 1);
+    let (mut sums, mut next) = (Accumulator::<TILES, TILES>::fill(0.0), load(0, 0));
     for slab in 0..slabs {
-        wait_for_copies::<{ STAGES - 2 }>();
-        // Now all of this slab has come, and every warp is done with the one before.
-        sync_threads();
-        let (a_start, b_start) = (stage * A_SLAB + down * A_STRIDE, stage * B_SLAB + across);
-        let a = FragmentA::<f16, TILES, { DEPTH / TILE }>::load(near_a, a_start, A_STRIDE);
-        let b = FragmentB::load(near_b, b_start, B_STRIDE);
-        fetch(slab + STAGES - 1, spent);
-        sums.add_product(&a, &b);
-        (stage, spent) = (if stage == STAGES - 1 { 0 } else { stage + 1 }, stage);
+        #[unroll]
+        for step in 0..TILES {
+            let (a, b) = next;
+            if step < TILES - 1 {
+                next = load(slab, step + 1);
+                fetch(slab + stages - 1, step);
+            } else {
+                commit_copies();
+                wait_for_copies::<AHEAD>();
+                // Now all of the next slab has come, and every warp has this one in its registers.
+                sync_threads();
+                next = load((slab + 1).min(slabs - 1), 0);
+            }
+            sums.add_product(&a, &b);
+        }
     }
     sums.store(c, (top + down) * n + left + across, n);
 }

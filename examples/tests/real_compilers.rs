@@ -17,7 +17,7 @@ mod tiled_matmul;
 #[path = "../transpose.rs"]
 mod transpose;
 
-use kernel_runtime::kernels;
+use kernel_runtime::{kernel, kernels};
 
 #[test]
 fn every_example_is_included() {
@@ -33,7 +33,7 @@ fn every_example_is_included() {
 
 /// `machine` is the ELF header's `e_machine`.
 fn compile_all(arch: &str, machine: u8) {
-    for kernel in kernels() {
+    for kernel in kernels().chain([kernel!(tensor_matmul::tensor_matmul::<128, 0>)]) {
         let code = kernel.compile(arch).unwrap_or_else(|error| panic!("{error}"));
         assert_eq!(code.binary()[18], machine, "{kernel} is not code for {arch}");
     }

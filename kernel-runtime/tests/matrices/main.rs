@@ -9,6 +9,7 @@ mod layout;
 mod machine_code;
 mod mistakes;
 mod products;
+mod swizzles;
 
 use kernel_runtime::matrix::MatrixElement;
 use kernel_runtime::prelude::*;

@@ -40,7 +40,7 @@ pub struct Shapes {
     pub odd: &'static [usize],
     /// A few blocks of `large`, for the interpreter. Loops turn about as often.
     pub traced: &'static [usize],
-    /// For the emulator.
+    /// For a rehearsal, with ragged edges.
     pub tiny: &'static [usize],
 }
 

@@ -42,7 +42,7 @@ pub fn run(session: &mut Session) -> Result {
             &format!("{}.plain.cu", case.name()),
             &(case.kernel)().source(Backend::Cuda)?.to_string(),
         )?;
-        let counts = case.hold(&gpu, Size::Traced, |contest| {
+        let counts = case.hold(&gpu, session.size(Size::Traced, Size::Tiny), |contest| {
             SIDES
                 .iter()
                 .map(|&side| count(session, case, contest, side))

@@ -4,6 +4,7 @@
 
 use benches::Result;
 use benches::peer::Gpu;
+use kernel_runtime::ErrorKind;
 
 use super::case::{Case, Kind, Size};
 use super::chart::{Chart, Series};
@@ -75,6 +76,14 @@ pub fn run(session: &mut Session) -> Result {
     println!("{:37}{}", "", columns.map(|column| format!("{column:>12}")).concat());
     let mut rows = Vec::new();
     for case in &cases {
+        if let Err(why) = gpu.device.supports((case.kernel)()) {
+            // Only the kernel on tensor cores asks for more than some GPUs have.
+            if why.kind() != ErrorKind::Unsupported {
+                return Err(why.into());
+            }
+            println!("  {}: not measured, since {why}", case.name());
+            continue;
+        }
         for &size in session.size(&[Size::Small, Size::Large, Size::Odd][..], &[Size::Tiny]) {
             let seconds = case.hold(&gpu, size, |contest| {
                 measure(session, &gpu, python.as_mut(), case, size, contest)
@@ -130,9 +139,9 @@ fn measure(
         Ok(seconds / count as f64)
     };
     let mut counts = vec![1; runners.len()];
-    for (count, &runner) in counts.iter_mut().zip(&runners).filter(|_| !session.is_quick) {
+    for (count, &runner) in counts.iter_mut().zip(&runners) {
         // The first estimate includes a wait, which the second spreads out.
-        for _ in 0..2 {
+        for _ in 0..session.size(2, 1) {
             *count = (BATCH_SECONDS / sample(runner, *count)?).ceil() as usize;
         }
     }

@@ -29,6 +29,22 @@ pub fn check_lanes() {
     );
 }
 
+/// Where the elements of a matrix lie in a slice.
+#[gpu_library(real)]
+pub trait Layout: Copy {
+    /// It cannot overflow inside a matrix that was checked.
+    fn index(self, row: usize, column: usize) -> usize;
+
+    /// The layout whose first element is that one.
+    fn moved_by(self, row: usize, column: usize) -> Self;
+
+    /// Whether [`check`](Self::check) passes. It has no branch, so that several tests can share one.
+    fn suit<E>(self, memory: &[E]) -> bool;
+
+    #[track_caller]
+    fn check<E>(self, memory: &[E]);
+}
+
 /// `count` rows of `len` elements in a slice, which start at `start` and lie `stride` apart.
 #[gpu_library]
 #[derive(Clone, Copy)]
@@ -40,22 +56,25 @@ pub struct Rows {
 }
 
 #[gpu_library(real)]
-impl Rows {
-    /// It cannot overflow inside rows that were checked.
+impl Layout for Rows {
     #[inline]
-    pub fn index(self, row: usize, column: usize) -> usize {
+    fn index(self, row: usize, column: usize) -> usize {
         self.start.wrapping_add(row.wrapping_mul(self.stride)).wrapping_add(column)
     }
 
-    /// Whether [`check`](Self::check) passes. It has no branch, so that several tests can share one.
     #[inline]
-    pub fn suit<E>(self, memory: &[E]) -> bool {
+    fn moved_by(self, row: usize, column: usize) -> Self {
+        Self { start: self.index(row, column), ..self }
+    }
+
+    #[inline]
+    fn suit<E>(self, memory: &[E]) -> bool {
         self.fit(memory.len()) & self.are_aligned(memory)
     }
 
     #[inline]
     #[track_caller]
-    pub fn check<E>(self, memory: &[E]) {
+    fn check<E>(self, memory: &[E]) {
         let (Self { start, stride, count, len }, room) = (self, memory.len());
         assert!(
             self.fit(room),
@@ -68,7 +87,10 @@ impl Rows {
              {start} with a stride of {stride} do not"
         );
     }
+}
 
+#[gpu_library(real)]
+impl Rows {
     #[inline]
     fn fit(self, room: usize) -> bool {
         let span = self.stride.wrapping_mul(self.count.saturating_sub(1)).wrapping_add(self.len);
@@ -88,6 +110,6 @@ impl Rows {
 #[gpu_library(real)]
 #[inline]
 #[cpp("rs_low_address($1.ptr)")]
-fn address<E>(memory: &[E]) -> usize {
+pub fn address<E>(memory: &[E]) -> usize {
     memory.as_ptr().addr()
 }

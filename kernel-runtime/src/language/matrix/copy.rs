@@ -1,6 +1,6 @@
 //! Copies to shared memory that run while the thread goes on.
 
-use super::checks::{Rows, VECTOR};
+use super::checks::{Layout, Rows, VECTOR};
 use crate::{DeviceCell, Element};
 use kernel_macros::gpu_library;
 

@@ -1,8 +1,9 @@
 //! Loads and stores of whole fragments.
 
 use super::TILE;
-use super::checks::{Rows, all_lanes, check_lanes};
+use super::checks::{Layout, Rows, all_lanes, check_lanes};
 use super::fragment::{Accumulator, Fragment, zeroed};
+use super::lines::Lines;
 use super::tile::{Operand, SLOTS, Sums, Tile, lane, position};
 use crate::{DeviceCell, Element};
 use kernel_macros::gpu_library;
@@ -46,7 +47,7 @@ impl<K: Operand, const R: usize, const C: usize> Fragment<K, R, C> {
     #[inline(always)]
     #[track_caller]
     pub fn load<E: Holds<K::Element>>(from: &[E], start: usize, stride: usize) -> Self {
-        Self::load_as::<E, false>(from, start, stride)
+        Self::load_as::<_, _, false>(from, Rows { start, stride, count: R * TILE, len: C * TILE })
     }
 
     /// Loads the matrix whose element `(row, column)` is `from[start + column * stride + row]`.
@@ -56,18 +57,41 @@ impl<K: Operand, const R: usize, const C: usize> Fragment<K, R, C> {
     #[inline(always)]
     #[track_caller]
     pub fn load_transposed<E: Holds<K::Element>>(from: &[E], start: usize, stride: usize) -> Self {
-        Self::load_as::<E, true>(from, start, stride)
+        Self::load_as::<_, _, true>(from, Rows { start, stride, count: C * TILE, len: R * TILE })
+    }
+
+    /// Loads the matrix whose element `(r, c)` is `from[swizzle(line + r, column + c)]`. See
+    /// [`swizzle`](super::swizzle()).
+    ///
+    /// # Panics
+    /// If it is not all inside the whole lines of `from`, if `column` is no multiple of 8 or `from`
+    /// does not start at a multiple of 16 bytes, or if any of the 32 threads is absent.
+    #[inline(always)]
+    #[track_caller]
+    pub fn load_swizzled<E: Holds<K::Element>>(from: &[E], line: usize, column: usize) -> Self {
+        Self::load_as::<_, _, false>(from, Lines { line, column, count: R * TILE, len: C * TILE })
+    }
+
+    /// Loads the matrix whose element `(r, c)` is `from[swizzle(line + c, column + r)]`.
+    ///
+    /// # Panics
+    /// As [`load_swizzled`](Self::load_swizzled) does.
+    #[inline(always)]
+    #[track_caller]
+    pub fn load_swizzled_transposed<E: Holds<K::Element>>(
+        from: &[E],
+        line: usize,
+        column: usize,
+    ) -> Self {
+        Self::load_as::<_, _, true>(from, Lines { line, column, count: C * TILE, len: R * TILE })
     }
 
     #[inline(always)]
     #[track_caller]
-    fn load_as<E: Holds<K::Element>, const IS_TRANSPOSED: bool>(
+    fn load_as<E: Holds<K::Element>, L: Layout, const IS_TRANSPOSED: bool>(
         from: &[E],
-        start: usize,
-        stride: usize,
+        rows: L,
     ) -> Self {
-        let (count, len) = swap_if(IS_TRANSPOSED, R * TILE, C * TILE);
-        let rows = Rows { start, stride, count, len };
         if !all_lanes(rows.suit(from)) {
             rows.check(from);
             check_lanes();
@@ -80,7 +104,7 @@ impl<K: Operand, const R: usize, const C: usize> Fragment<K, R, C> {
         // Each eight lanes point to the lines of one quarter of a tile.
         let lane = lane();
         let (top, left) = swap_if(IS_TRANSPOSED, lane / 8 % 2 * 8, lane / 16 * 8);
-        let own = Rows { start: rows.index(top + lane % 8, left), ..rows };
+        let own = rows.moved_by(top + lane % 8, left);
         let mut fragment = Self::fill(zeroed());
         #[unroll]
         for down in 0..R {
@@ -147,7 +171,7 @@ impl<const M: usize, const N: usize> Accumulator<M, N> {
 #[track_caller]
 unsafe fn read<K: Tile, E: Holds<K::Element>, const R: usize, const C: usize>(
     from: &[E],
-    rows: Rows,
+    rows: impl Layout,
     is_transposed: bool,
 ) -> Fragment<K, R, C> {
     let (lane, mut fragment) = (lane(), Fragment::fill(zeroed()));

@@ -31,12 +31,15 @@
 mod checks;
 mod copy;
 mod fragment;
+mod lines;
 mod memory;
 mod product;
+
 mod tile;
 
 pub use copy::{commit_copies, copy_async, copy_rows_async, wait_for_copies};
 pub use fragment::{Accumulator, Fragment, FragmentA, FragmentB};
+pub use lines::{LINE, swizzle};
 pub use tile::MatrixElement;
 
 /// The number of threads that hold one fragment, whatever the size of a warp.

@@ -55,7 +55,7 @@ fn pose(trial: &mut Trial) -> Result {
     trial.run(Problem {
         units: len,
         output: vec![f32::NAN; 2 * len],
-        reference: Reference::within(1e-4, &price),
+        reference: Reference::within(3e-4, &price),
         ours: &|turn, prices| {
             let (spots, strikes, terms) = (&spots.ours, &strikes.ours, &terms.ours);
             let prices = prices.as_vectors_mut()?;

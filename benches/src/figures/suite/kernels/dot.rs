@@ -4,8 +4,12 @@ use super::prelude::*;
 
 plain_and_specialised! {
     #[gpu_kernel(fuse)]
-    fn dot(#[specialize] x: &[f32], #[specialize] y: &[f32], total: &[Atomic<f32>]) {
-        let own: f32 = grid_stride(x.len()).map(|i| x[i] * y[i]).sum();
+    fn dot(
+        #[specialize] x: &[Vector<f32, 4>],
+        #[specialize] y: &[Vector<f32, 4>],
+        total: &[Atomic<f32>],
+    ) {
+        let own: f32 = grid_stride(x.len()).flat_map(|i| (x[i] * y[i]).to_array()).sum();
         let sum = block::sum(own);
         if thread_idx().x == 0 {
             total[0].fetch_add(sum);
@@ -16,14 +20,14 @@ plain_and_specialised! {
 pub const CASE: Case = Case {
     kernel: || kernel!(plain::dot),
     cuda: concat!(include_str!("block_sum.cuh"), include_str!("dot.cu")),
-    unit: "element",
-    kind: Kind::Streaming { bytes_per_unit: 8 },
+    unit: "vector",
+    kind: Kind::Streaming { bytes_per_unit: 32 },
     shapes: Shapes {
-        small: &[1 << 14],
-        large: &[1 << 26],
-        odd: &[50_000_017],
-        traced: &[1 << 17],
-        tiny: &[3001],
+        small: &[1 << 12],
+        large: &[1 << 24],
+        odd: &[12_500_003],
+        traced: &[1 << 15],
+        tiny: &[1001],
     },
     pose,
 };
@@ -31,12 +35,20 @@ pub const CASE: Case = Case {
 fn pose(trial: &mut Trial) -> Result {
     let [len] = trial.shape();
     let (x, y, blocks) =
-        (trial.whole_numbers(len)?, trial.whole_numbers(len)?, trial.striding_blocks(len)?);
+        (trial.whole_numbers(4 * len)?, trial.whole_numbers(4 * len)?, trial.striding_blocks(len)?);
     trial.run(Problem {
         units: len,
         output: vec![0.0_f32],
-        reference: Reference::exact(&|_| (0..len).map(|i| x.at(i) * y.at(i)).sum()),
-        ours: &|turn, total| launch_as!(turn, dot, blocks, THREADS, (&x.ours, &y.ours, total)),
+        reference: Reference::exact(&|_| (0..4 * len).map(|i| x.at(i) * y.at(i)).sum()),
+        ours: &|turn, total| {
+            launch_as!(
+                turn,
+                dot,
+                blocks,
+                THREADS,
+                (x.ours.as_vectors()?, y.ours.as_vectors()?, total)
+            )
+        },
         peer: Counterpart::new([blocks, 1], [THREADS, 1], &[x.peer(), y.peer(), Output, int(len)]),
     })
 }

@@ -4,11 +4,11 @@ use super::prelude::*;
 
 plain_and_specialised! {
     #[gpu_kernel]
-    fn reduction(#[specialize] x: &[f32], total: &[Atomic<f32>]) {
+    fn reduction(#[specialize] x: &[Vector<f32, 4>], total: &[Atomic<f32>]) {
         let (sums, me) = (shared!([f32; THREADS]), thread_idx().x);
         let mut own = 0.0;
         for i in grid_stride(x.len()) {
-            own += x[i];
+            own += x[i].to_array().iter().sum::<f32>();
         }
         sums[me] = own;
         let mut half = THREADS / 2;
@@ -28,26 +28,28 @@ plain_and_specialised! {
 pub const CASE: Case = Case {
     kernel: || kernel!(plain::reduction),
     cuda: include_str!("reduction.cu"),
-    unit: "element",
-    kind: Kind::Streaming { bytes_per_unit: 4 },
+    unit: "vector",
+    kind: Kind::Streaming { bytes_per_unit: 16 },
     shapes: Shapes {
-        small: &[1 << 14],
-        large: &[1 << 27],
-        odd: &[100_000_007],
-        traced: &[1 << 18],
-        tiny: &[3001],
+        small: &[1 << 12],
+        large: &[1 << 25],
+        odd: &[25_000_009],
+        traced: &[1 << 16],
+        tiny: &[1001],
     },
     pose,
 };
 
 fn pose(trial: &mut Trial) -> Result {
     let [len] = trial.shape();
-    let (x, blocks) = (trial.whole_numbers(len)?, trial.striding_blocks(len)?);
+    let (x, blocks) = (trial.whole_numbers(4 * len)?, trial.striding_blocks(len)?);
     trial.run(Problem {
         units: len,
         output: vec![0.0_f32],
-        reference: Reference::exact(&|_| (0..len).map(|i| x.at(i)).sum()),
-        ours: &|turn, total| launch_as!(turn, reduction, blocks, THREADS, (&x.ours, total)),
+        reference: Reference::exact(&|_| (0..4 * len).map(|i| x.at(i)).sum()),
+        ours: &|turn, total| {
+            launch_as!(turn, reduction, blocks, THREADS, (x.ours.as_vectors()?, total))
+        },
         peer: Counterpart::new([blocks, 1], [THREADS, 1], &[x.peer(), Output, int(len)]),
     })
 }

@@ -1,49 +1,69 @@
-constexpr int THREADS = 128, BLOCK = 128, DEPTH = 32, STAGES = 3;
-constexpr int A_STRIDE = DEPTH + 8, B_STRIDE = BLOCK + 8, A_SLAB = BLOCK * A_STRIDE, B_SLAB = DEPTH * B_STRIDE;
+constexpr int HEIGHT = 128, WIDTH = 256, DEPTH = 64, STAGES = 4;
 
-template <int ROWS, int COLUMNS>
-static __device__ __forceinline__ void copy_slab(Half* to, const Half* from, int stride) {
-    constexpr int ACROSS = COLUMNS / 8, AT_ONCE = THREADS / ACROSS;
-    int row = threadIdx.x / ACROSS, column = threadIdx.x % ACROSS * 8;
-    to += row * (COLUMNS + 8) + column, from += row * stride + column;
+DEVICE int swizzle(int line, int column) { return line * 64 + (column ^ (line & 7) * 8); }
+
+template <int COUNT> DEVICE void copy_lines(Half* to, const Half* from, int stride) {
+    int row = threadIdx.x / 8, column = threadIdx.x % 8 * 8;
+    to += swizzle(row, column), from += row * stride + column;
 #pragma unroll
-    for (int pass = 0; pass < ROWS; pass += AT_ONCE) copy_async(to + pass * (COLUMNS + 8), from + pass * stride);
+    for (int line = 0; line < COUNT; line += WIDTH / 8) copy_async(to + line * 64, from + line * stride);
 }
 
-extern "C" __global__ void __launch_bounds__(128, 2)
+extern "C" __global__ void __launch_bounds__(256)
 tensor_matmul(int n, int k, const Half* __restrict__ a, const Half* __restrict__ b, float* __restrict__ c) {
-    extern __shared__ __align__(16) Half near_a[];
-    Half* near_b = near_a + STAGES * A_SLAB;
-    int top = blockIdx.y * BLOCK, left = blockIdx.x * BLOCK, slabs = k / DEPTH;
-    int lane = threadIdx.x % 32, warp = threadIdx.x / 32, down = warp / 2 * 64, across = warp % 2 * 64;
-    auto fetch = [&](int slab, int stage) {
-        if (slab < slabs) {
-            copy_slab<BLOCK, DEPTH>(near_a + stage * A_SLAB, a + top * k + slab * DEPTH, k);
-            copy_slab<DEPTH, BLOCK>(near_b + stage * B_SLAB, b + slab * DEPTH * n + left, n);
-        }
-        commit_copies();
+    extern __shared__ __align__(128) Half near_a[];
+    Half* near_b = near_a + STAGES * HEIGHT * 64;
+    int top = blockIdx.y * HEIGHT, left = blockIdx.x * WIDTH, slabs = k / DEPTH;
+    int lane = threadIdx.x % 32, warp = threadIdx.x / 32, down = warp / 4 * 64, across = warp % 4 * 64;
+    a += top * k, b += left;
+
+    auto fetch = [&](unsigned slab, int part) {
+        if (slab >= slabs) return;
+        int stage = slab % STAGES, first = slab * DEPTH;
+        if (part == 0) return copy_lines<HEIGHT>(near_a + stage * HEIGHT * 64, a + first, k);
+#pragma unroll
+        for (int square = 2 * part - 2; square < 2 * part; square++)
+            copy_lines<DEPTH>(near_b + (stage * WIDTH + square * 64) * 64, b + first * n + square * 64, n);
     };
-    for (int slab = 0; slab < STAGES - 1; slab++) fetch(slab, slab);
+    unsigned of_a[2][4][4], of_b[2][4][4];
+    auto load = [&](unsigned slab, int step) {
+        int stage = slab % STAGES, line = lane % 16, column = lane / 16 * 8;
+        const Half* own_a = near_a + (stage * HEIGHT + down) * 64;
+        const Half* own_b = near_b + (stage * WIDTH + across + 16 * step) * 64;
+#pragma unroll
+        for (int i = 0; i < 4; i++) load_tile<false>(of_a[step % 2][i], own_a + 16 * i * 64 + swizzle(line, 16 * step + column));
+#pragma unroll
+        for (int j = 0; j < 4; j++) load_tile<true>(of_b[step % 2][j], own_b + swizzle(line, 16 * j + column));
+    };
+#pragma unroll
+    for (int slab = 0; slab < STAGES - 1; slab++) {
+#pragma unroll
+        for (int part = 0; part < 3; part++) fetch(slab, part);
+        commit_copies();
+    }
+    wait_for_copies<STAGES - 2>();
+    __syncthreads();
+    load(0, 0);
 
     float sums[4][8][4] = {};
-    for (int slab = 0, stage = 0, spent = STAGES - 1; slab < slabs; slab++) {
-        wait_for_copies<STAGES - 2>();
-        __syncthreads();
-        const Half* own_a = near_a + stage * A_SLAB + (down + lane % 16) * A_STRIDE + lane / 16 * 8;
-        const Half* own_b = near_b + stage * B_SLAB + lane % 16 * B_STRIDE + across + lane / 16 * 8;
-        unsigned of_a[2][4][4], of_b[2][4][4];
+    for (int slab = 0; slab < slabs; slab++) {
 #pragma unroll
-        for (int at = 0; at < 8; at++) {
-            load_tile<false>(of_a[at / 4][at % 4], own_a + at % 4 * 16 * A_STRIDE + at / 4 * 16);
-            load_tile<true>(of_b[at / 4][at % 4], own_b + at / 4 * 16 * B_STRIDE + at % 4 * 16);
-        }
-        fetch(slab + STAGES - 1, spent);
+        for (int step = 0; step < 4; step++) {
+            if (step < 3) {
+                load(slab, step + 1);
+                fetch(slab + STAGES - 1, step);
+            } else {
+                commit_copies();
+                wait_for_copies<STAGES - 2>();
+                __syncthreads();
+                load(slab + 1, 0);
+            }
 #pragma unroll
-        for (int at = 0; at < 64; at++) {
-            int step = at / 32, i = at / 8 % 4, j = at % 8;
-            multiply(sums[i][j], of_a[step][i], &of_b[step][j / 2][j % 2 * 2]);
+            for (int at = 0; at < 32; at++) {
+                int i = at / 8, j = at % 8;
+                multiply(sums[i][j], of_a[step % 2][i], &of_b[step % 2][j / 2][j % 2 * 2]);
+            }
         }
-        spent = stage, stage = stage == STAGES - 1 ? 0 : stage + 1;
     }
     c += (top + down + lane / 4) * n + left + across + lane % 4 * 2;
 #pragma unroll

@@ -5,13 +5,15 @@ use super::prelude::*;
 #[path = "../../../../../examples/tensor_matmul/product.rs"]
 mod product;
 
-/// C++ can have no more than 48 KiB without asking at the launch.
-const PEER_SHARED_BYTES: usize = 2 * 3 * (128 * 40 + 32 * 136);
+/// A wide block reads a quarter less from the L2 cache than a square one. It takes 192 KiB.
+const WIDTH: usize = 256;
+const AHEAD: usize = 2;
+const SHARED_BYTES: usize = 2 * (AHEAD + 2) * (product::HEIGHT + WIDTH) * product::DEPTH;
 /// A lane's share of an `mma.m16n8k16`.
 const PRODUCTS_PER_MMA: usize = 16 * 8 * 16 / 32;
 
 plain_and_specialised! {
-    #[gpu_kernel(max_threads = product::THREADS, min_blocks = 2)]
+    #[gpu_kernel]
     fn tensor_matmul(
         #[specialize] n: usize,
         #[specialize] k: usize,
@@ -19,7 +21,7 @@ plain_and_specialised! {
         b: &[f16],
         c: &mut [f32],
     ) {
-        product::multiply(n, k, a, b, c);
+        product::multiply::<WIDTH, AHEAD>(n, k, a, b, c);
     }
 }
 
@@ -29,11 +31,11 @@ pub const CASE: Case = Case {
     unit: "mma",
     kind: Kind::Other,
     shapes: Shapes {
-        small: &[128, 128, 128],
+        small: &[128, 256, 128],
         large: &[4096, 4096, 4096],
-        odd: &[3968, 4224, 2112],
-        traced: &[128, 128, 4096],
-        tiny: &[128, 128, 64],
+        odd: &[3968, 4352, 2112],
+        traced: &[128, 256, 4096],
+        tiny: &[128, 256, 64],
     },
     pose,
 };
@@ -41,25 +43,19 @@ pub const CASE: Case = Case {
 fn pose(trial: &mut Trial) -> Result {
     let [m, n, k] = trial.shape();
     let (a, b) = (trial.whole_halves(m * k)?, trial.whole_halves(k * n)?);
-    let (across, down) = (n / product::BLOCK, m / product::BLOCK);
+    let (across, down) = (n / WIDTH, m / product::HEIGHT);
     trial.run(Problem {
         units: m * n * k / PRODUCTS_PER_MMA,
         output: vec![f32::NAN; m * n],
         reference: Reference::exact(&|at| a.times(&b, [n, k], at)).costing(k),
         ours: &|turn, c| {
-            launch_as!(
-                turn,
-                tensor_matmul,
-                (across, down),
-                product::THREADS,
-                (n, k, &a.ours, &b.ours, c)
-            )
+            launch_as!(turn, tensor_matmul, (across, down), WIDTH, (n, k, &a.ours, &b.ours, c))
         },
         peer: Counterpart::new(
             [across, down],
-            [product::THREADS, 1],
+            [WIDTH, 1],
             &[int(n), int(k), a.peer(), b.peer(), Output],
         )
-        .with_shared_bytes(PEER_SHARED_BYTES),
+        .with_shared_bytes(SHARED_BYTES),
     })
 }
