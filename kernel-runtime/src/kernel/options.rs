@@ -44,9 +44,10 @@ impl Options {
         Self { specialized, ..self }
     }
 
-    /// What goes before the entry point's name.
-    pub(crate) fn launch_bounds(&self) -> String {
-        match (self.max_threads, self.min_blocks) {
+    /// What goes before the entry point's name, given the block if that is known.
+    pub(crate) fn launch_bounds(&self, block: Option<[u32; 3]>) -> String {
+        let threads = block.map(|block| block.iter().product::<u32>() as usize);
+        match (self.max_threads.map(usize::from).or(threads), self.min_blocks) {
             (Some(threads), Some(blocks)) => format!("__launch_bounds__({threads}, {blocks}) "),
             (Some(threads), None) => format!("__launch_bounds__({threads}) "),
             (None, _) => String::new(),

@@ -67,11 +67,13 @@ pub(super) fn variant(
     arguments: &Arguments<'_>,
     target: &Target<'_>,
 ) -> Result<Variant> {
-    let geometry = sizes.fit(kernel, &device_for(kernel, arguments, target)?)?;
+    let device = device_for(kernel, arguments, target)?;
+    let geometry = sizes.fit(kernel, &device)?;
     let geometry =
         geometry.ok_or_else(|| refuse(kernel, "its grid is empty, so no code would run"))?;
     let parameters = gpu::encoded(arguments);
-    Variant::of(kernel, &Sample { parameters: bytemuck::cast_slice(&parameters), geometry })
+    let (parameters, warp_size) = (bytemuck::cast_slice(&parameters), device.warp_size() as u32);
+    Variant::of(kernel, &Sample { parameters, geometry, warp_size })
 }
 
 /// Checks the arguments, and gives the device that they are for.

@@ -1,5 +1,4 @@
 //! What a program may take for granted about the launches that run it.
-#![allow(dead_code)]
 
 use crate::launch::Geometry;
 
@@ -18,6 +17,7 @@ pub(crate) struct Sample<'a> {
     /// The parameter block. Its `LaunchTag` need not be there yet.
     pub parameters: &'a [u8],
     pub geometry: Geometry,
+    pub warp_size: u32,
 }
 
 /// The launches that a program's checks are proved for.

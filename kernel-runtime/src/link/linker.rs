@@ -1,6 +1,7 @@
 //! Finds every function that a kernel reaches, and keeps what their lowering shares.
 
 use super::describe::{Callee, Function, Hole};
+use super::ir::{Routine, Term};
 use super::lower::Instance;
 use super::site::Site;
 use super::template::Location;
@@ -28,9 +29,11 @@ pub(super) struct Linker {
     pub closures: HashMap<TypeId, (Instance, Vec<bool>)>,
     /// The functions being lowered, outermost first.
     pub active: Vec<TypeId>,
-    /// The name of each constant in global memory, by its type and initialiser.
-    pub static_names: HashMap<String, String>,
-    pub statics: String,
+    /// The name and the initialiser of each constant in global memory.
+    pub statics: Vec<(String, Term)>,
+    /// Each comes after those that it calls.
+    pub routines: Vec<Routine>,
+    /// Functions that are C++ from the start.
     pub definitions: String,
     pub symbols: usize,
     pub sites: Vec<Site>,
@@ -40,8 +43,6 @@ pub(super) struct Linker {
     pub payload_words: usize,
     /// Whether any of the text is the user's own C++.
     pub has_raw_cpp: bool,
-    /// Whether some loop watches for other threads' panics.
-    pub polls: bool,
     /// Whether a `println!` or one of its kin has been lowered.
     pub prints: bool,
     /// What the relative paths of source files start from.
@@ -59,8 +60,8 @@ impl Linker {
             instances: HashMap::new(),
             closures: HashMap::new(),
             active: Vec::new(),
-            static_names: HashMap::new(),
-            statics: String::new(),
+            statics: Vec::new(),
+            routines: Vec::new(),
             definitions: String::new(),
             symbols: 0,
             sites: Vec::new(),
@@ -68,7 +69,6 @@ impl Linker {
             reads_texts: false,
             payload_words: 1,
             has_raw_cpp: false,
-            polls: false,
             prints: false,
             folder: "",
         };
@@ -104,19 +104,6 @@ impl Linker {
                 "`{name}` cannot be called from GPU code: put `#[gpu_device]` above its definition"
             ))),
             _ => Ok(()),
-        }
-    }
-
-    /// Defines `texts`, which has the bytes of each string, if any code needs it.
-    pub fn define_texts(&mut self) {
-        if self.reads_texts {
-            let slices = self.texts.iter().map(|text| {
-                let escaped: String = text.bytes().map(|byte| format!("\\{byte:03o}")).collect();
-                format!("{{(u8*)\"{escaped}\", {}}}, ", text.len())
-            });
-            let slices: String = slices.collect();
-            self.statics +=
-                &format!("static __device__ const Slice<u8> texts[] = {{{slices}{{}}}};\n");
         }
     }
 

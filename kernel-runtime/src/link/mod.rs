@@ -1,19 +1,23 @@
 //! Links the C++ templates that a kernel reaches into one source text.
 //!
 //! `describe` gathers templates and types from the expansions, `template` parses them, `lower`
-//! turns each into plain C++ now that its types are known, and `prelude` adds what that C++ needs.
+//! turns each into a routine of the `ir` now that its types are known, `optimise` and `prove` improve
+//! those, `emit` writes them as C++, and `prelude` adds what that C++ needs.
 
 mod assumptions;
 pub(crate) mod describe;
+mod emit;
 mod fault;
+mod ir;
 mod layout;
 mod linker;
 mod lower;
 mod needs;
+mod optimise;
 mod paths;
 mod prelude;
-mod premises;
 mod print;
+mod prove;
 mod site;
 mod template;
 mod types;
@@ -24,9 +28,8 @@ pub(crate) use fault::{FaultRecord, FaultSink, LaunchTag};
 pub(crate) use layout::Slot;
 pub(crate) use needs::{Needs, SHARED_ALIGN};
 pub(crate) use prelude::Dialect;
-#[allow(unused_imports)]
-pub(crate) use premises::{Fit, Premises};
 pub(crate) use print::{PrintHeader, PrintSink};
+pub(crate) use prove::{Fit, Premises};
 
 pub(crate) mod private {
     pub use super::describe::*;
@@ -36,6 +39,7 @@ use crate::kernel::Options;
 use crate::vendor::{DebugInfo, Mode};
 use describe::Function;
 use linker::Linker;
+use prove::Prover;
 use site::Site;
 use types::Types;
 
@@ -72,41 +76,46 @@ impl Program {
     pub fn link(
         definition: fn() -> Function,
         options: Options,
-        _assumptions: &Assumptions,
-        _launches: Launches<'_>,
+        assumptions: &Assumptions,
+        launches: Launches<'_>,
     ) -> Result<Self, LinkError> {
-        std::thread::Builder::new()
-            .name("kernel linker".into())
-            .stack_size(STACK_BYTES)
-            .spawn(move || Self::link_here(&definition(), &options))
-            .map_err(|error| LinkError(format!("cannot start a thread to link on: {error}")))?
-            .join()
-            .map_err(|_| LinkError("the linker failed, which is a bug in kernel-runtime".into()))?
+        std::thread::scope(|scope| {
+            std::thread::Builder::new()
+                .name("kernel linker".into())
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, || {
+                    Self::link_here(&definition(), &options, assumptions, launches)
+                })
+                .map_err(|error| LinkError(format!("cannot start a thread to link on: {error}")))?
+                .join()
+                .map_err(|_| {
+                    LinkError("the linker failed, which is a bug in kernel-runtime".into())
+                })?
+        })
     }
 
-    fn link_here(kernel: &Function, options: &Options) -> Result<Self, LinkError> {
+    fn link_here(
+        kernel: &Function,
+        options: &Options,
+        assumptions: &Assumptions,
+        launches: Launches<'_>,
+    ) -> Result<Self, LinkError> {
         let mut linker = Linker::reaching(kernel);
         linker.impostor.take().map_or(Ok(()), Err)?;
-        let entry = lower::kernel(&mut linker, kernel, options)?;
-        linker.define_texts();
+        let entry = lower::kernel(&mut linker, kernel, assumptions)?;
+        let mut prover = Prover::new(assumptions, options.max_threads.map(usize::from), launches);
+        let routines = optimise::kernel(&linker.routines, &linker.types, &mut prover);
+        let bounds = options.launch_bounds(assumptions.block);
+        let text = emit::program(&mut linker, &routines, &entry, &bounds);
         let Options { fuse, fast_math, .. } = *options;
         let debug_info = DebugInfo::from_environment().map_err(LinkError)?;
         let mode = Mode { fuse, fast_math, whole_language: linker.has_raw_cpp, debug_info };
-        let (prints, folder) = (linker.prints, linker.folder);
-        let Linker { mut types, statics, definitions, sites, texts, payload_words, polls, .. } =
-            linker;
-        let mut text = types.definitions();
-        if !sites.is_empty() || polls {
-            let state = if prints { "rs_Printer" } else { "rs_Panic" };
-            text += &format!("typedef {state}<{payload_words}> Panic;\n");
-        }
-        text.extend([statics, lower::without_needless_warnings(definitions, polls)]);
-        let text = paths::with_full_paths(&text, folder);
-        Ok(Self { entry, mode, text, sites, types, texts, prints, premises: Premises::default() })
+        let Linker { types, sites, texts, prints, folder, .. } = linker;
+        let (text, premises) = (paths::with_full_paths(&text, folder), prover.into_premises());
+        Ok(Self { entry: entry.name, mode, text, sites, types, texts, prints, premises })
     }
 
     /// What a launch must meet before it runs this program.
-    #[allow(dead_code)]
     pub fn premises(&self) -> &Premises {
         &self.premises
     }

@@ -1,6 +1,6 @@
 //! Gives `#line` directives paths that a profiler can open from any folder.
 
-use super::lower::escaped;
+use super::emit::escaped;
 use std::path::Path;
 
 /// rustc names a workspace's own files from its root, `folder`. A vendor's compiler would put the

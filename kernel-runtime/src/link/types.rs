@@ -33,6 +33,12 @@ impl Type {
         if let Self::Scalar(scalar) = self { Some(*scalar) } else { None }
     }
 
+    /// For a reference or pointer to a slice, the type of its elements.
+    pub fn slice_element(&self) -> Option<&Self> {
+        let (Self::Ref(to) | Self::Ptr(to)) = self else { return None };
+        if let Self::Slice(element) = &**to { Some(element) } else { None }
+    }
+
     /// What is left when every reference has been followed.
     pub fn peeled(&self) -> &Self {
         if let Self::Ref(to) = self { to.peeled() } else { self }
@@ -121,6 +127,63 @@ impl Types {
             record.tagged.then(|| Member { name: "tag".into(), ty: Type::Scalar(Scalar::U32) });
         let fields = (0..record.variants.len()).flat_map(|variant| self.fields(record, variant));
         tag.into_iter().chain(fields.filter(|field| !self.is_empty(&field.ty))).collect()
+    }
+
+    /// The members of a struct or of a reference to a slice, or the elements of an array.
+    pub fn parts(&self, ty: &Type) -> Vec<Member> {
+        let member = |name: &str, ty: Type| Member { name: name.into(), ty };
+        match (ty, ty.slice_element()) {
+            (_, Some(of)) => {
+                vec![member("ptr", of.clone().reference()), member("len", Type::USIZE)]
+            }
+            (Type::Array(of, len), _) => {
+                (0..*len).map(|index| member(&index.to_string(), (**of).clone())).collect()
+            }
+            _ => self.members(ty),
+        }
+    }
+
+    /// Whether it may hold an index, a condition or a pointer that a proof can follow.
+    pub fn may_steer(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Scalar(Scalar::Bool) | Type::Ref(_) | Type::Ptr(_) => true,
+            Type::Scalar(scalar) => scalar.is_integer() && matches!(scalar.bits(), 32 | 64),
+            // A shape, or a position in one.
+            Type::Array(element, len) => **element == Type::USIZE && (1..=4).contains(len),
+            _ => self.members(ty).iter().any(|member| self.may_steer(&member.ty)),
+        }
+    }
+
+    /// The size and the alignment in C++ of a type that holds data.
+    pub fn size_and_align(&self, ty: &Type) -> (usize, usize) {
+        match ty {
+            Type::Scalar(scalar) => (scalar.bits() as usize / 8, scalar.bits() as usize / 8),
+            Type::Text => (4, 4),
+            Type::Ref(_) | Type::Ptr(_) => (if ty.slice_element().is_some() { 16 } else { 8 }, 8),
+            Type::Array(element, len) => {
+                let (size, align) = self.size_and_align(element);
+                (size.saturating_mul(*len), align)
+            }
+            _ => {
+                let (mut end, mut most) = (0_usize, self.record(ty).map_or(1, |it| it.align));
+                for member in self.members(ty) {
+                    let (size, align) = self.size_and_align(&member.ty);
+                    (end, most) = (end.next_multiple_of(align) + size, most.max(align));
+                }
+                (end.next_multiple_of(most), most)
+            }
+        }
+    }
+
+    /// The [`parts`](Self::parts), each with its offset.
+    pub fn placed_parts(&self, ty: &Type) -> Vec<(usize, Member)> {
+        let mut end = 0_usize;
+        let place = |part: Member| {
+            let (size, align) = self.size_and_align(&part.ty);
+            end = end.next_multiple_of(align) + size;
+            (end - size, part)
+        };
+        self.parts(ty).into_iter().map(place).collect()
     }
 
     /// Whether values of the type hold no data.

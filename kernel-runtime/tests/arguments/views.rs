@@ -92,7 +92,11 @@ fn each_dimension_is_checked() {
 
 #[test]
 fn the_flat_index_is_not_checked_again() {
-    let source = kernel!(probe).source(Backend::Cuda).unwrap();
+    #[gpu_kernel]
+    fn gather(from: View3<u8>, at: &[usize], to: ViewMut2<u8>) {
+        to[(at[3], at[4])] = from[(at[0], at[1], at[2])];
+    }
+    let source = kernel!(gather).source(Backend::Cuda).unwrap();
     let sites = source.matches("panic.site = ").count() - source.matches("panic.site = 0").count();
     assert_eq!(sites, 5, "{source}");
 }

@@ -48,7 +48,8 @@ impl Context {
         demand: Demand,
     ) -> Result<Selection> {
         self.check()?;
-        let sample = Sample { parameters: bytemuck::cast_slice(parameters), geometry: *geometry };
+        let (bytes, warp_size) = (bytemuck::cast_slice(parameters), self.gpu.limits().warp_size);
+        let sample = Sample { parameters: bytes, geometry: *geometry, warp_size };
         let (linked, loaded) = self.best_at_hand(kernel, &sample, demand)?;
         let most = loaded.function.max_threads_per_block();
         if geometry.block_threads() > most.into() {

@@ -1,12 +1,19 @@
 //! Builds arrays, structs, tuples and enums.
 
-use super::output::Line;
 use super::{Body, Form, Lowered, Value};
+use crate::link::describe::Scalar;
+use crate::link::ir::{Action, Op, Term};
 use crate::link::template::{Expr, HoleId, RecordLiteral};
 use crate::link::types::{Member, Type};
 
 /// Up to this length, `[x; N]` is written out, which keeps a small array in registers.
 const LONGEST_WRITTEN_REPEAT: usize = 8;
+
+impl Value {
+    pub fn array(ty: &Type, elements: &[Self]) -> Self {
+        if elements.is_empty() { Self::zero(ty) } else { Self::of(Op::Build, ty, elements) }
+    }
+}
 
 impl Body<'_> {
     fn array_type(&mut self, hole: HoleId) -> Lowered<(Type, Type, usize)> {
@@ -24,35 +31,26 @@ impl Body<'_> {
         let (ty, element, _) = self.array_type(hole)?;
         let values =
             self.in_order(elements.len(), |this, i| this.coerced(&elements[i], &element))?;
-        Ok(self.build_array(&ty, &values))
-    }
-
-    pub(super) fn build_array(&mut self, ty: &Type, elements: &[Value]) -> Value {
-        if elements.is_empty() {
-            return self.empty(ty);
-        }
-        let texts: Vec<&str> = elements.iter().map(Value::bare).collect();
-        Value::derived(
-            format!("{}{{{{{}}}}}", self.cpp(ty), texts.join(", ")),
-            ty.clone(),
-            elements,
-        )
+        Ok(Value::array(&ty, &values))
     }
 
     pub(super) fn repeat(&mut self, hole: HoleId, element: &Expr) -> Lowered {
         let (ty, element_type, len) = self.array_type(hole)?;
         let element = self.coerced(element, &element_type)?;
-        if element.known == Some(0) || matches!(element.text.as_str(), "0.0" | "0.0f") {
-            return Ok(self.empty(&ty));
+        if matches!(element.term.op, Op::Int(0) | Op::Float(0)) {
+            return Ok(Value::zero(&ty));
         }
         let element = if element.form == Form::Constant { element } else { self.reusable(element) };
         if len <= LONGEST_WRITTEN_REPEAT || element.form == Form::Constant && len <= 1024 {
-            return Ok(self.build_array(&ty, &vec![element; len]));
+            return Ok(Value::array(&ty, &vec![element; len]));
         }
-        let (id, array) = self.variable(None, &ty);
-        self.out.push(Line::Declare(id, None));
-        let (name, element) = (&array.text, element.bare());
-        self.out.line(format!("for (usize i = 0; i < {len}; ++i) {name}.at[i] = {element};"));
+        let array = self.declared(None, &ty, None);
+        let (start, end) = (Term::int(0, Scalar::Usize), Term::int(len as i128, Scalar::Usize));
+        self.count(None, [start, end], false, &mut |this, index| {
+            let place = this.element(&array, index)?;
+            this.push(Action::Assign(place.term, element.term.clone()));
+            Ok(())
+        })?;
         Ok(array)
     }
 
@@ -107,13 +105,16 @@ impl Body<'_> {
     pub(super) fn build_record(&mut self, ty: &Type, variant: usize, fields: &[Value]) -> Lowered {
         let types = &self.linker.types;
         let Some(record) = types.record(ty) else { return self.bug("a struct has no layout") };
-        let mut texts = Vec::from_iter(record.tagged.then(|| format!("{variant}u")));
-        if !fields.is_empty() {
-            let earlier = (0..variant).flat_map(|earlier| types.fields(record, earlier));
-            texts.extend(earlier.filter(|field| !types.is_empty(&field.ty)).map(|_| "{}".into()));
+        let mut parts =
+            Vec::from_iter(record.tagged.then(|| Term::int(variant as i128, Scalar::U32)));
+        for other in 0..record.variants.len() {
+            let zero = |field: Member| Term::leaf(Op::Zero, field.ty);
+            match other == variant {
+                true => parts.extend(fields.iter().map(|field| field.term.clone())),
+                false => parts.extend(types.fields(record, other).into_iter().map(zero)),
+            }
         }
-        let held = fields.iter().filter(|field| !types.is_empty(&field.ty));
-        texts.extend(held.map(|field| field.bare().into()));
-        Ok(Value::derived(format!("{}{{{}}}", self.cpp(ty), texts.join(", ")), ty.clone(), fields))
+        parts.retain(|part| !types.is_empty(&part.ty));
+        Ok(Value::derived(Term::new(Op::Build, ty.clone(), parts), fields))
     }
 }

@@ -1,8 +1,8 @@
 //! The `$name(…)` operations of templates: the steps of patterns, cells and the library's intrinsics.
 
-use super::operator::condition;
 use super::{Body, Form, Lowered, Value};
 use crate::link::describe::Scalar;
+use crate::link::ir::{Action, Binary, Comparison, Op, Term};
 use crate::link::template::{Access, Expr, Name};
 use crate::link::types::Type;
 use crate::printing::Outlet;
@@ -17,7 +17,7 @@ impl Body<'_> {
             ("overflow_checks", []) => Ok(Value::bool(self.caller.overflow_checks)),
             ("unique_number", []) => {
                 self.linker.symbols += 1;
-                Ok(self.integer(self.linker.symbols as i128, Scalar::U32))
+                Ok(Value::integer(self.linker.symbols as i128, Scalar::U32))
             }
             ("let", [Expr::Local(name), value]) => self.bind_in_condition(name, value),
             // A cell is written through a shared borrow, so nothing on the way needs `IndexMut`.
@@ -49,8 +49,8 @@ impl Body<'_> {
                 if !self.linker.types.record(&subject.ty).is_some_and(|record| record.tagged) {
                     return Ok(Value::bool(true));
                 }
-                let index = self.integer(index as i128, Scalar::U32);
-                Ok(self.compare("==", &subject.tag(), &index))
+                let index = Value::integer(index as i128, Scalar::U32);
+                Ok(subject.tag().compare(Comparison::Equal, &index))
             }
             ("field", [Expr::Local(variant), Expr::Local(field) | Expr::Number(field)]) => {
                 let index = self.variant_index(&subject.ty, variant)?;
@@ -63,7 +63,7 @@ impl Body<'_> {
             }
             ("at", [_]) => {
                 let (base, index) =
-                    (self.indexable(subject), self.integer(count(0) as i128, Scalar::Usize));
+                    (self.indexable(subject), Value::integer(count(0) as i128, Scalar::Usize));
                 self.element(&base, &index)
             }
             ("at_from_end", [_]) => {
@@ -79,7 +79,7 @@ impl Body<'_> {
             ("bytes", []) => {
                 self.linker.reads_texts = true;
                 let ty = Type::Slice(Box::new(Type::Scalar(Scalar::U8))).reference();
-                Ok(Value::derived(format!("texts[{}]", subject.text), ty, [&subject]).computed())
+                Ok(Value::of(Op::Cpp("texts[$1]".into()), &ty, &[subject]).computed())
             }
             ("clone", []) => self.clone_of(&subject),
             _ => self.bug("an operation is unknown"),
@@ -88,26 +88,28 @@ impl Body<'_> {
 
     fn shorter_by(&mut self, base: &Value, count: usize) -> Lowered {
         let len = self.len(base)?;
-        Ok(Value::derived(format!("({} - {count})", len.text), Type::USIZE, [&len]))
+        let count = Term::int(count as i128, Scalar::Usize);
+        Ok(Value::derived(len.term.binary(Binary::Sub, &count), [&len]))
     }
 
     /// What `rest @ ..` matches: all but the first `before` and the last `after` elements.
     fn between(&mut self, subject: Value, before: usize, after: usize) -> Lowered {
         let base = self.indexable(subject);
-        let index = self.integer(before as i128, Scalar::Usize);
+        let index = Value::integer(before as i128, Scalar::Usize);
         let first = self.element(&base, &index)?;
         let first = self.address_of(first, Access::Read);
-        let (text, ty) = match &base.ty {
+        let (term, ty) = match &base.ty {
             Type::Array(element, len) => {
                 let ty = Type::Array(element.clone(), len.saturating_sub(before + after));
-                (format!("(({}*){})", self.cpp(&ty), first.text), ty)
+                (first.term.apply(Op::Cast, ty.clone().reference()), ty)
             }
             slice => {
                 let len = self.shorter_by(&base, before + after)?;
-                (format!("{}{{{}, {}}}", self.cpp(slice), first.text, len.text), slice.clone())
+                let parts = vec![first.term.clone(), len.term];
+                (Term::new(Op::Build, slice.clone().reference(), parts), slice.clone())
             }
         };
-        let rest = Value::derived(text, ty.clone().reference(), [&first]).target(ty);
+        let rest = Value::derived(term, [&first]).target(ty);
         Ok(Value { binds_by_reference: base.binds_by_reference, ..rest })
     }
 
@@ -117,10 +119,10 @@ impl Body<'_> {
         // Each alternative of an or-pattern binds the same names.
         if !self.locals.contains_key(name) {
             let (id, place) = self.variable(Some(name), &value.ty);
-            self.out.variables[id].hoisted = true;
+            self.routine.variables[id].outlives_block = true;
             self.locals.insert(name, Value { stable: false, ..place });
         }
-        self.out.line(format!("{name} = {};", value.bare()));
+        self.push(Action::Assign(self.locals[name].term.clone(), value.term));
         Ok(Value::bool(true))
     }
 
@@ -144,12 +146,12 @@ impl Body<'_> {
         let mut pairs = Vec::new();
         match &left.ty {
             Type::Scalar(_) | Type::Text | Type::Ptr(_) => {
-                return Ok(self.compare("==", &left, &right));
+                return Ok(left.compare(Comparison::Equal, &right));
             }
             Type::Array(_, len) if right.ty == left.ty => {
                 let (left, right) = (self.indexable(left.clone()), self.indexable(right));
                 for index in 0..*len {
-                    let index = self.integer(index as i128, Scalar::Usize);
+                    let index = Value::integer(index as i128, Scalar::Usize);
                     pairs.push((self.element(&left, &index)?, self.element(&right, &index)?));
                 }
             }
@@ -162,7 +164,10 @@ impl Body<'_> {
             {
                 let members = self.linker.types.members(ty);
                 pairs.extend(
-                    members.iter().map(|member| (left.member(member), right.member(member))),
+                    members
+                        .iter()
+                        .enumerate()
+                        .map(|(at, it)| (left.member(at, it), right.member(at, it))),
                 );
             }
             other => {
@@ -172,10 +177,10 @@ impl Body<'_> {
                 ));
             }
         }
-        let mut tests = vec!["true".to_owned()];
+        let mut all = Value::bool(true).term;
         for (left, right) in pairs {
-            tests.push(self.structurally_equal(&left, &right)?.text);
+            all = all.with(Op::Both, &self.structurally_equal(&left, &right)?.term);
         }
-        Ok(Value { form: Form::Computed, ..condition(tests.join(" && ")) })
+        Ok(Value::new(all, Form::Computed, false))
     }
 }

@@ -1,7 +1,8 @@
 //! Calls.
 
-use super::{Body, Form, Instance, Lowered, Stop, Value};
-use crate::link::describe::{Callee, Fact, Function, Hole, Kind, Need};
+use super::{Body, Instance, Lowered, Value};
+use crate::link::describe::{Callee, Fact, Function, Hole, Kind};
+use crate::link::ir::{Action, Op, Term};
 use crate::link::template::{Access, Expr, HoleId};
 use crate::link::types::Type;
 use std::rc::Rc;
@@ -90,10 +91,9 @@ impl Body<'_> {
     }
 
     fn invoke(&mut self, instance: &Instance, arguments: &[Value]) -> Lowered {
-        let panic = instance.panics.then_some("panic");
-        let texts: Vec<&str> = panic.into_iter().chain(arguments.iter().map(Value::bare)).collect();
-        let call = format!("{}({})", instance.symbol, texts.join(", "));
-        let value = self.evaluate_now(call, &instance.result);
+        let args = arguments.iter().map(|argument| argument.term.clone()).collect();
+        let call = Term::new(Op::Call(instance.routine), instance.result.clone(), args);
+        let value = self.evaluate_now(call);
         // A function can write only through a pointer that it is given.
         let types = &self.linker.types;
         let may_point = |ty: &Type| match ty {
@@ -107,60 +107,14 @@ impl Body<'_> {
         self.atomic_reads.count += usize::from(instance.reads_atomics);
         self.barriers += usize::from(instance.has_barrier);
         self.blames_caller |= instance.blames_caller;
-        if instance.panics {
-            let unwind = self.unwind();
-            if instance.diverges {
-                return self.jump(&unwind);
-            }
-            self.out.line(format!("if (panic.site) {unwind}"));
-        }
-        if instance.diverges { Err(Stop::Diverges) } else { Ok(value) }
+        self.meetings += usize::from(instance.cooperates);
+        if instance.diverges { self.jump(Action::Unreachable) } else { Ok(value) }
     }
 
-    fn evaluate_now(&mut self, text: String, ty: &Type) -> Value {
-        if matches!(ty, Type::Unit | Type::Never) {
-            self.out.line(text + ";");
-            return Value::unit();
-        }
-        self.temporary(&Value::new(text, ty.clone(), Form::Computed, false))
-    }
-
-    /// Writes a leaf's C++ expression in place of the call.
-    fn leaf(&mut self, function: &Function, ordered: bool, mut arguments: Vec<Value>) -> Lowered {
-        if matches!(function.needs[..], [Need::Unroll]) {
-            self.unroll = arguments.first().and_then(|times| times.known);
-            return Ok(Value::unit());
-        }
-        let (ty, _) = self.signature(function, 0)?;
-        for (index, argument) in arguments.iter_mut().enumerate() {
-            if function.text.matches(&format!("${}", index + 1)).count() > 1 {
-                *argument = self.reusable(argument.clone());
-            }
-        }
-        let mut pieces = function.text.split('$');
-        let mut text = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
-            let (digit, rest) = piece.split_at_checked(1).unwrap_or_default();
-            match digit.parse::<usize>() {
-                Ok(0) => text += &self.cpp(&ty),
-                Ok(index) if index <= arguments.len() => text += &arguments[index - 1].text,
-                _ if digit == "S" => text += &self.shared_offset(function)?.to_string(),
-                _ if digit == "B" => text += &self.shared_bytes(function)?.to_string(),
-                _ => return self.bug("a leaf names an argument that it lacks"),
-            }
-            text += rest;
-        }
-        if ordered {
-            self.effects += 1;
-            self.touches_memory = true;
-            let result = self.evaluate_now(text, &ty);
-            if function.needs.iter().any(|need| matches!(need, Need::AtomicRead)) {
-                self.atomic_reads.add(&result);
-            }
-            self.barriers +=
-                function.needs.iter().filter(|need| matches!(need, Need::Barrier)).count();
-            return Ok(result);
-        }
-        Ok(Value::derived(text, ty, &arguments).computed())
+    pub(super) fn evaluate_now(&mut self, effect: Term) -> Value {
+        let has_value = !matches!(effect.ty, Type::Unit | Type::Never);
+        let (id, result) = has_value.then(|| self.variable(None, &effect.ty)).unzip();
+        self.push(Action::Effect(id, effect));
+        result.unwrap_or_else(Value::unit)
     }
 }

@@ -1,6 +1,7 @@
 //! A closure is a struct of its captures, and a function that takes that struct's address.
 
 use super::{Body, Form, Lowered, Value};
+use crate::link::ir::{Inlining, Op, Term, rewrite_terms};
 use crate::link::template::{Access, Closure};
 use crate::link::types::{Member, Type};
 
@@ -18,7 +19,7 @@ impl Body<'_> {
             outer.partition(|(_, value)| matches!(value.form, Form::Place { .. }));
         if !self.linker.closures.contains_key(&id) {
             // A closure that is returned cannot borrow this frame, so it has consumed what it uses.
-            let is_returned = self.linker.types.contains(&self.result, &|part| *part == ty);
+            let is_returned = self.linker.types.contains(&self.routine.result, &|part| *part == ty);
             let mut body =
                 Body::new(self.linker, self.holes, self.caller, closure.function.location);
             body.locals.extend(constants);
@@ -28,7 +29,8 @@ impl Body<'_> {
                 body.locals.insert(name, Value { stable: value.stable, ..place });
             }
             let instance = body.lower_function(&closure.function, Some(&ty))?;
-            let (mut members, mut by_address, mut prologue) = (Vec::new(), Vec::new(), Vec::new());
+            let (mut members, mut by_address, mut places) = (Vec::new(), Vec::new(), Vec::new());
+            let captures = body.routine.term(body.routine.params[0]).apply(Op::Deref, ty.clone());
             for (variable, (name, value)) in captured.iter().enumerate() {
                 // Nothing can change what a closure has borrowed, so a copy serves unless it
                 // writes or borrows. A copy also outlives its frame, as a moved value must.
@@ -38,14 +40,17 @@ impl Body<'_> {
                 let is_large = stays && holds(|ty| matches!(ty, Type::Array(..)));
                 let is_own = matches!(value.form, Form::Place { root: Some(root), .. } if root >= self.captures);
                 let moves = closure.moves || is_returned && is_own;
-                let borrows = !moves && (body.out.variables[variable].addressed || is_large);
-                let star = if borrows { "*" } else { "" };
-                prologue.push(format!("{}& {name} = {star}captures->{name};", body.cpp(&value.ty)));
+                let borrows = !moves && (body.addressed[variable] || is_large);
                 let ty = if borrows { value.ty.clone().reference() } else { value.ty.clone() };
-                members.push(Member { name: (*name).into(), ty });
+                let member = Member { name: (*name).into(), ty };
+                let held = captures.part(variable, &member);
+                places.push(if borrows { held.apply(Op::Deref, value.ty.clone()) } else { held });
+                members.push(member);
                 by_address.push(borrows);
             }
-            body.emit(&closure.function, &instance, "RS_INLINE", &prologue);
+            let in_captures = |term: &Term| term.substituted(&|id| places.get(id).cloned());
+            rewrite_terms(&mut body.routine.body, &in_captures);
+            let instance = body.finish(&closure.function, instance, Inlining::Always);
             self.linker.types.captures.insert(id, members);
             self.linker.closures.insert(id, (instance, by_address));
         }
@@ -53,12 +58,10 @@ impl Body<'_> {
         let values = captured.into_iter().zip(by_address).map(|((_, value), borrows)| {
             if let (Form::Place { root: Some(root), .. }, true) = (value.form, borrows) {
                 // The closure may have consumed the variable, and so outlive its block.
-                self.out.outlive_block(root);
+                self.routine.variables[root].outlives_block = true;
             }
             if borrows { self.address_of(value, Access::Write) } else { value }
         });
-        let values: Vec<Value> = values.collect();
-        let texts: Vec<&str> = values.iter().map(Value::bare).collect();
-        Ok(Value::derived(format!("{}{{{}}}", self.cpp(&ty), texts.join(", ")), ty, &values))
+        Ok(Value::of(Op::Build, &ty, &values.collect::<Vec<_>>()))
     }
 }

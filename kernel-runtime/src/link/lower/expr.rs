@@ -15,9 +15,9 @@ impl Body<'_> {
         location: Location,
         lower: impl FnOnce(&mut Self) -> Lowered,
     ) -> Lowered {
-        let outer = std::mem::replace(&mut self.out.location, location);
+        let outer = std::mem::replace(&mut self.location, location);
         let value = lower(self);
-        self.out.location = outer;
+        self.location = outer;
         value
     }
 
@@ -43,10 +43,10 @@ impl Body<'_> {
                 self.cast(value, &ty)?
             }
             Expr::Block(stmts, value) => {
-                let location = self.out.location;
+                let location = self.location;
                 self.stmts(stmts)?;
                 let value = self.expr(value)?.copied();
-                self.out.location = location;
+                self.location = location;
                 value
             }
             Expr::Unary(operator, hole, operand) => self.unary(operator, *hole, operand)?,

@@ -1,7 +1,8 @@
 //! Whole functions.
 
 use super::{Body, Lowered, Value, continues};
-use crate::link::describe::{Callee, Function, Kind};
+use crate::link::describe::{Callee, Function, Kind, Need};
+use crate::link::ir::{Inlining, Routine, RoutineId};
 use crate::link::linker::Caller;
 use crate::link::template::{self, Template};
 use crate::link::types::Type;
@@ -9,18 +10,18 @@ use crate::link::types::Type;
 /// How deep calls may nest.
 const DEEPEST_CALL: usize = 256;
 
-/// A function that has been emitted.
+/// A function that has been lowered.
 #[derive(Clone)]
 pub(in crate::link) struct Instance {
-    pub(super) symbol: String,
+    pub(super) routine: RoutineId,
     pub(super) params: Vec<Type>,
     pub(super) result: Type,
-    pub(super) panics: bool,
     pub(super) diverges: bool,
     pub(super) blames_caller: bool,
     pub(super) touches_memory: bool,
     pub(super) reads_atomics: bool,
     pub(super) has_barrier: bool,
+    pub(super) cooperates: bool,
 }
 
 impl Body<'_> {
@@ -32,7 +33,7 @@ impl Body<'_> {
     }
 
     pub(super) fn instance(&mut self, callee: Callee, function: &Function) -> Lowered<Instance> {
-        let here = Some(self.caller.location.unwrap_or(self.out.location));
+        let here = Some(self.caller.location.unwrap_or(self.location));
         let caller = match function.kind {
             Kind::User { overflow_checks, track_caller } => {
                 Caller { overflow_checks, location: here.filter(|_| track_caller) }
@@ -57,17 +58,18 @@ impl Body<'_> {
         self.linker.active.push(callee.id);
         let mut body = Body::new(self.linker, &function.holes, caller, template.location);
         let mut instance = body.lower_function(&template, None)?;
-        let prologue = match &function.native {
-            Some(native) => body.native_forms(native, &template, &mut instance)?,
-            None => Vec::new(),
+        if let Some(native) = &function.native {
+            body.native_forms(native, &template, &mut instance)?;
+        }
+        instance.cooperates |= function.needs.iter().any(|need| matches!(need, Need::Cooperation));
+        let inlining = match (function.kind, function.is_inlined) {
+            (_, is_inlined) if function.native.is_some() => Inlining::Native { is_inlined },
+            (Kind::User { .. }, Some(false)) => Inlining::Never,
+            (Kind::User { .. }, None) => Inlining::Free,
+            // Our own functions exist to be inlined.
+            _ => Inlining::Always,
         };
-        let qualifiers = match (function.kind, function.is_inlined) {
-            (Kind::User { .. }, Some(false)) => "RS_NEVER_INLINE",
-            // The vendors' compilers decide for the user's functions. Ours exist to be inlined.
-            (Kind::User { .. }, None) => "static __device__ inline",
-            _ => "RS_INLINE",
-        };
-        body.emit(&template, &instance, qualifiers, &prologue);
+        let instance = body.finish(&template, instance, inlining);
         self.linker.active.pop();
         let key = if instance.blames_caller { caller } else { any_caller };
         self.linker.instances.insert((callee.id, key), instance.clone());
@@ -80,52 +82,48 @@ impl Body<'_> {
         template: &Template,
         closure: Option<&Type>,
     ) -> Lowered<Instance> {
-        self.result = self.type_hole(template.result)?;
+        self.routine.result = self.type_hole(template.result)?;
         let mut params = Vec::from_iter(closure.cloned().map(Type::reference));
+        if let Some(captures) = params.first() {
+            let (id, _) = self.variable(Some("captures"), captures);
+            self.routine.params.push(id);
+        }
         for param in &template.params {
             let Some(hole) = param.ty else { return self.bug("a parameter has no type") };
             let ty = self.type_hole(hole)?;
-            let (_, place) = self.variable(Some(param.name), &ty);
+            let (id, place) = self.variable(Some(param.name), &ty);
+            self.routine.params.push(id);
             self.locals.insert(param.name, Value { stable: !param.mutable, ..place });
             params.push(ty);
         }
         let mut falls_through = continues(self.stmts(&template.body))?;
-        if falls_through && self.result != Type::Unit {
+        if falls_through && self.routine.result != Type::Unit {
             // rustc has seen that the end cannot be reached, by types that have no values.
             falls_through = continues(self.unreachable::<()>())?;
         }
         Ok(Instance {
-            symbol: self.linker.symbol(template.name, 'f'),
+            routine: 0,
             params,
-            result: self.result.clone(),
-            panics: self.panics,
+            result: self.routine.result.clone(),
             diverges: !falls_through && !self.returns,
             blames_caller: self.blames_caller && self.caller.location.is_some(),
             touches_memory: self.touches_memory,
             reads_atomics: self.atomic_reads.count > 0,
             has_barrier: self.barriers > 0,
+            cooperates: self.meetings > 0,
         })
     }
 
-    pub(super) fn emit(
-        &mut self,
+    /// Adds the routine to the program.
+    pub(super) fn finish(
+        self,
         template: &Template,
-        instance: &Instance,
-        qualifiers: &str,
-        prologue: &[String],
-    ) {
-        let is_closure = instance.params.len() > template.params.len();
-        let names = is_closure.then_some("captures").into_iter();
-        let names = names.chain(template.params.iter().map(|param| param.name));
-        let mut params = Vec::from_iter(instance.panics.then(|| "Panic& panic".to_owned()));
-        params.extend(
-            names.zip(&instance.params).map(|(name, ty)| format!("{} {name}", self.cpp(ty))),
-        );
-        let result = match &instance.result {
-            Type::Unit | Type::Never => "void".into(),
-            ty => self.cpp(ty),
-        };
-        let header = format!("{qualifiers} {result} {}({})", instance.symbol, params.join(", "));
-        self.linker.definitions += &self.out.render(template.location, &header, prologue);
+        instance: Instance,
+        inlining: Inlining,
+    ) -> Instance {
+        let symbol = self.linker.symbol(template.name, 'f');
+        let location = template.location;
+        self.linker.routines.push(Routine { symbol, location, inlining, ..self.routine });
+        Instance { routine: self.linker.routines.len() - 1, ..instance }
     }
 }

@@ -58,7 +58,7 @@ impl Body<'_> {
                 let value = self.place(expr, access)?;
                 Ok(match value.form {
                     Form::Computed if !value.stable => self.temporary(&value),
-                    _ => self.pinned(self.out.mark(), value),
+                    _ => self.pinned(self.mark(), value),
                 })
             }
         }

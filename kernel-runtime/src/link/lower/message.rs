@@ -1,9 +1,10 @@
 //! Sends the values in a message to the host, which formats them: a panic's, or a `println!`'s.
 
-use super::output::Output;
 use super::{Body, Lowered, Value};
 use crate::link::describe::Hole;
+use crate::link::emit::Page;
 use crate::link::fault::PAYLOAD_WORDS;
+use crate::link::ir::{Action, Op, Term};
 use crate::link::site::{Message, Site};
 use crate::link::template::{Expr, HoleId};
 use crate::link::types::Type;
@@ -36,13 +37,18 @@ impl Body<'_> {
         };
         self.linker.payload_words = self.linker.payload_words.max(count);
         if count > 0 {
-            let values = self.reusable(values);
-            let encoding = Encoding::of(&self.linker.types, &values.text, &values.ty);
+            let values = if values.term.op == Op::Build { values } else { self.reusable(values) };
+            // Sending what a reference leads to leaves no pointer to the variable.
+            let members = self.linker.types.members(&values.ty);
+            let parts = members.iter().enumerate().map(|(at, it)| values.member(at, it).peeled());
+            let parts: Vec<Term> = parts.map(|part| part.term).collect();
+            let encoding = Encoding::of_operands(&self.linker.types, &parts);
             if encoding.is_straight() {
-                encoding.into_array("panic.payload").into_iter().for_each(|l| self.out.line(l));
+                let text = encoding.into_array("panic.payload").join(" ");
+                self.run(text.trim_end_matches(';'), parts);
             } else {
                 let encoder = self.encoder(&values.ty);
-                self.out.line(format!("rs_pack(panic, {count}, {encoder}, {});", values.text));
+                self.run(&format!("rs_pack(panic, {count}, {encoder}, $1)"), vec![values.term]);
             }
         }
         Ok(message)
@@ -54,21 +60,25 @@ impl Body<'_> {
             return self
                 .error("GPU code cannot print a type that refers to itself: print its fields");
         }
-        self.linker.sites.push(Site { location: self.out.location, message });
+        self.linker.sites.push(Site { location: self.location, message });
         let number = 2 * self.linker.sites.len() + usize::from(outlet == Outlet::Stderr);
         let (values, encoder) = (self.temporary(&values), self.encoder(&values.ty));
-        self.out.line(format!("rs_print(panic, {number}, {encoder}, {});", values.text));
-        // The way to the host is in `panic`, which callers pass to whatever may panic.
-        (self.linker.prints, self.panics, self.touches_memory) = (true, true, true);
+        self.run(&format!("rs_print(panic, {number}, {encoder}, $1)"), vec![values.term]);
+        (self.linker.prints, self.touches_memory) = (true, true);
         Ok(Value::unit())
+    }
+
+    /// Adds a statement that is C++ text.
+    pub(super) fn run(&mut self, text: &str, operands: Vec<Term>) {
+        self.push(Action::Effect(None, Term::cpp(text, Type::Unit, operands)));
     }
 
     /// Defines a function that writes a value's words, and gives its name.
     fn encoder(&mut self, ty: &Type) -> String {
-        let (name, location) = (self.linker.symbol("encode", 'e'), self.out.location);
+        let (name, location) = (self.linker.symbol("encode", 'e'), self.location);
         let header = format!("RS_INLINE void {name}(rs_Words& to, {} value)", self.cpp(ty));
         let lines = Encoding::of(&self.linker.types, "value", ty).into_cursor();
-        self.linker.definitions += &Output::new(location).render(location, &header, &lines);
+        self.linker.definitions += &Page::function(location, &header, &lines);
         name
     }
 }

@@ -1,6 +1,6 @@
-//! Turns one template into plain C++, now that its holes are filled.
+//! Turns one template into a routine, now that its holes are filled.
 //!
-//! Types flow forwards from the holes. Each expression becomes a [`Value`], whose text is free of
+//! Types flow forwards from the holes. Each expression becomes a [`Value`], whose term is free of
 //! effects, after statements for its calls and checks have been emitted in Rust's order.
 
 mod aggregate;
@@ -13,10 +13,11 @@ mod entry;
 mod expr;
 mod function;
 mod index;
+mod leaf;
+mod loops;
 mod message;
 mod native;
 mod operator;
-mod output;
 mod panic;
 mod place;
 mod polling;
@@ -24,18 +25,16 @@ mod shared;
 mod stmt;
 mod value;
 
-pub(super) use entry::kernel;
+pub(super) use entry::{Entry, kernel};
 pub(super) use function::Instance;
-pub(super) use output::escaped;
-pub(super) use polling::without_needless_warnings;
 
 use super::LinkError;
 use super::describe::{Callee, Hole};
+use super::ir::{Action, Label, Routine, Stmt};
 use super::linker::{Caller, Linker};
 use super::template::{HoleId, Location, Name};
 use super::types::Type;
-use output::Output;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use value::{Form, Value};
 
 /// Why an expression has no value.
@@ -52,16 +51,21 @@ struct Body<'a> {
     linker: &'a mut Linker,
     holes: &'a [Hole],
     caller: Caller,
-    is_kernel: bool,
-    result: Type,
-    out: Output,
+    /// Its body is the innermost list of statements that is being written.
+    routine: Routine,
+    /// The Rust position that new statements belong to.
+    location: Location,
+    /// Whether something has borrowed each variable, or assigned to it.
+    addressed: Vec<bool>,
     locals: HashMap<Name, Value>,
     /// How many of the first variables are a closure's captures.
     captures: usize,
-    /// For each enclosing labelled block: its name in the template and in C++, and whether a jump reaches it.
-    labels: Vec<(Name, String, bool)>,
-    /// For each enclosing loop, whether a `break` leaves it.
-    loops: Vec<bool>,
+    /// Each enclosing labelled block, with its name in the template.
+    blocks: Vec<(Name, Label)>,
+    /// For each enclosing loop, where `break` and `continue` go.
+    loops: Vec<[Label; 2]>,
+    /// The labels that some jump goes to.
+    reached: HashSet<Label>,
     /// The hint that the innermost loop has been given.
     unroll: Option<i128>,
     /// Counts statements that may write, so that a pending read can tell that it must come first.
@@ -71,8 +75,9 @@ struct Body<'a> {
     atomic_reads: polling::AtomicReads,
     /// How many calls so far reach a barrier.
     barriers: usize,
+    /// How many calls so far wait for other threads in any way.
+    meetings: usize,
     returns: bool,
-    panics: bool,
     /// Whether the caller's location went into a panic, so that other callers need their own copy.
     blames_caller: bool,
 }
@@ -83,12 +88,13 @@ impl<'a> Body<'a> {
             linker,
             holes,
             caller,
-            is_kernel: false,
-            result: Type::Unit,
-            out: Output::new(location),
+            routine: Routine::new(location),
+            location,
+            addressed: Vec::new(),
             locals: HashMap::new(),
             captures: 0,
-            labels: Vec::new(),
+            blocks: Vec::new(),
+            reached: HashSet::new(),
             loops: Vec::new(),
             unroll: None,
             effects: 0,
@@ -96,13 +102,29 @@ impl<'a> Body<'a> {
             atomic_reads: Default::default(),
             barriers: 0,
             returns: false,
-            panics: false,
+            meetings: 0,
             blames_caller: false,
         }
     }
 
+    fn push(&mut self, action: Action) {
+        self.routine.body.push(action.at(self.location));
+    }
+
+    fn jump<T>(&mut self, action: Action) -> Lowered<T> {
+        self.push(action);
+        Err(Stop::Diverges)
+    }
+
+    /// The statements that `lower` writes, which go nowhere yet, and its result.
+    fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> (Vec<Stmt>, T) {
+        let outer = std::mem::take(&mut self.routine.body);
+        let result = lower(self);
+        (std::mem::replace(&mut self.routine.body, outer), result)
+    }
+
     fn error<T>(&self, message: impl std::fmt::Display) -> Lowered<T> {
-        let Location { file, line, .. } = self.caller.location.unwrap_or(self.out.location);
+        let Location { file, line, .. } = self.caller.location.unwrap_or(self.location);
         Err(Stop::Error(LinkError(format!("{file}:{line}: {message}"))))
     }
 

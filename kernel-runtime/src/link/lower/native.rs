@@ -1,21 +1,22 @@
 //! Inline PTX, and the user's own C++.
 
-use super::output::escaped;
 use super::{Body, Instance, Lowered};
 use crate::link::describe::{Native, PtxPiece, Scalar};
+use crate::link::emit::escaped;
+use crate::link::ir::{Action, Term};
 use crate::link::template::Template;
 use crate::link::types::Type;
 use std::fmt::Write;
 
 impl Body<'_> {
-    /// Emits each form as a function, and returns the lines with which the fallback passes on to it.
+    /// Emits each form as a function, and starts the fallback with a statement that passes on to it.
     pub(super) fn native_forms(
         &mut self,
         native: &Native,
         template: &Template,
         instance: &mut Instance,
-    ) -> Lowered<Vec<String>> {
-        (instance.diverges, instance.touches_memory) = (false, true);
+    ) -> Lowered<()> {
+        (instance.diverges, instance.touches_memory, instance.cooperates) = (false, true, true);
         self.linker.has_raw_cpp |= native.cuda.or(native.hip).is_some();
         let is_new_enough = format!("__CUDA_ARCH__ >= {}", u64::from(native.min_sm.max(1)) * 10);
         let ptx = native.ptx.map(|pieces| self.asm(pieces, native, instance)).transpose()?;
@@ -28,7 +29,9 @@ impl Body<'_> {
             if instance.result == Type::Unit { "void".into() } else { self.cpp(&instance.result) };
         let typed = instance.params.iter().zip(native.parameters);
         let typed: Vec<_> = typed.map(|(ty, name)| format!("{} {name}", self.cpp(ty))).collect();
-        let passed: Vec<_> = template.params.iter().map(|param| param.name).collect();
+        let passed: Vec<_> =
+            (1..=template.params.len()).map(|number| format!("${number}")).collect();
+        let params: Vec<_> = self.routine.params.iter().map(|&id| self.routine.term(id)).collect();
         let (typed, passed, at) = (typed.join(", "), passed.join(", "), template.location);
 
         let mut prologue = Vec::new();
@@ -44,9 +47,11 @@ impl Body<'_> {
                 at.line.max(1),
                 escaped(at.file),
             );
-            prologue.push(format!("{symbol}_or_not({passed});"));
+            let call = Term::cpp(&format!("{symbol}_or_not({passed})"), Type::Unit, params.clone());
+            prologue.push(Action::Effect(None, call).at(at));
         }
-        Ok(prologue)
+        self.routine.body.splice(..0, prologue);
+        Ok(())
     }
 
     /// The body of a C++ function that runs the PTX.

@@ -1,17 +1,14 @@
-//! Operators: Rust's meaning in C++ for scalars, and a call for everything else.
+//! Operators: Rust's checks for scalars, and a call for everything else.
 
-use super::output::Line;
-use super::{Body, Form, Lowered, Value, continues};
+use super::{Body, Lowered, Value, continues};
 use crate::link::describe::{Hole, Scalar};
+use crate::link::ir::{Action, Binary, Comparison, Op, Term};
 use crate::link::template::{Access, Expr, HoleId};
 use crate::link::types::Type;
 
-/// The unsigned type in which arithmetic on `scalar` wraps, and is not promoted to `int`.
-fn wrapping_type(scalar: Scalar) -> &'static str {
-    match scalar.bits() {
-        128 => "u128",
-        64 => "u64",
-        _ => "u32",
+impl Value {
+    pub fn compare(&self, comparison: Comparison, right: &Self) -> Self {
+        Self::derived(self.term.compare(comparison, &right.term), [self, right])
     }
 }
 
@@ -31,24 +28,23 @@ impl Body<'_> {
             return self.call_with(self.callee_hole(hole)?, vec![operand]);
         };
         let mut operand = operand.peeled();
-        let ty = self.cpp(&operand.ty);
-        let text = match (operator, operand.known) {
-            ("!", Some(known)) if scalar == Scalar::Bool => return Ok(Value::bool(known == 0)),
-            ("!", _) if scalar == Scalar::Bool => format!("(!{})", operand.text),
-            ("!", _) => format!("(({ty})~{})", operand.text),
-            _ if scalar.is_float() => format!("(-{})", operand.text),
+        let term = match operator {
+            "!" => operand.term.not(),
+            _ if scalar.is_float() => {
+                Term::cpp("(-$1)", operand.ty.clone(), vec![operand.term.clone()])
+            }
             _ => {
+                let zero = Term::int(0, scalar);
                 if self.caller.overflow_checks {
                     operand = self.reusable(operand);
-                    let min = self.integer(scalar.min(), scalar);
-                    let overflows = self.compare("==", &operand, &min);
-                    self.check(&overflows, "attempt to negate with overflow")?;
+                    let min = Term::int(scalar.min(), scalar);
+                    let overflows = operand.term.compare(Comparison::Equal, &min);
+                    self.check(overflows, "attempt to negate with overflow")?;
                 }
-                let negated = format!("(-({}){})", wrapping_type(scalar), operand.text);
-                return Ok(self.narrowed(&negated, scalar, &[&operand]));
+                zero.binary(Binary::Sub, &operand.term)
             }
         };
-        Ok(Value::derived(text, operand.ty.clone(), [&operand]))
+        Ok(Value::derived(term, [&operand]))
     }
 
     pub(super) fn binary(
@@ -58,9 +54,11 @@ impl Body<'_> {
         left: &Expr,
         right: &Expr,
     ) -> Lowered {
+        if let Some(comparison) = Comparison::parse(operator) {
+            return self.comparison(comparison, hole, left, right);
+        }
         match operator {
             "&&" | "||" => self.short_circuit(operator, left, right),
-            "==" | "!=" | "<" | "<=" | ">" | ">=" => self.comparison(operator, hole, left, right),
             "=" => {
                 let value = self.expr(right)?;
                 let then = self.now();
@@ -91,31 +89,28 @@ impl Body<'_> {
 
     fn short_circuit(&mut self, operator: &str, left: &Expr, right: &Expr) -> Lowered {
         let left = self.expr(left)?;
-        if let Some(known) = left.known {
+        if let Some(known) = left.known() {
             let decides = (known != 0) == (operator == "||");
             return if decides { Ok(left) } else { Ok(self.expr(right)?.copied()) };
         }
-        let mark = self.out.mark();
-        let right = self.expr(right);
+        let (mut stmts, right) = self.nested(|this| this.expr(right));
         if let Ok(right) = &right
-            && mark == self.out.mark()
+            && stmts.is_empty()
         {
-            let text = format!("({} {operator} {})", left.text, right.text);
-            return Ok(Value::derived(text, Type::BOOL, [&left, right]));
+            let op = if operator == "||" { Op::Either } else { Op::Both };
+            return Ok(Value::derived(left.term.with(op, &right.term), [&left, right]));
         }
-        let result = self.temporary_at(mark, &left);
-        let negation = if operator == "||" { "!" } else { "" };
-        self.out.insert(mark + 1, Line::Text(format!("if ({negation}{}) {{", result.text)));
-        continues(
-            right.map(|right| self.out.line(format!("{} = {};", result.text, right.bare()))),
-        )?;
-        self.out.line("}");
+        let result = self.temporary(&left);
+        let assignment = |right: Value| Action::Assign(result.term.clone(), right.term);
+        continues(right.map(|right| stmts.push(assignment(right).at(self.location))))?;
+        let goes_on = if operator == "||" { result.term.not() } else { result.term.clone() };
+        self.push(Action::If(goes_on, stmts, Vec::new()));
         Ok(result)
     }
 
     fn comparison(
         &mut self,
-        operator: &str,
+        comparison: Comparison,
         hole: Option<HoleId>,
         left: &Expr,
         right: &Expr,
@@ -126,7 +121,7 @@ impl Body<'_> {
         let is_primitive = |v: &Value| matches!(v.ty.peeled(), Type::Scalar(_) | Type::Ptr(_));
         if is_primitive(&left) && is_primitive(&right) {
             let left = self.as_of(then, left);
-            return Ok(self.compare(operator, &left.peeled(), &right.peeled()));
+            return Ok(left.peeled().compare(comparison, &right.peeled()));
         }
         let Some(hole) = hole else {
             // A constant in a pattern.
@@ -135,19 +130,6 @@ impl Body<'_> {
         let operands = [self.place_as_of(then, left), right];
         let operands = operands.map(|operand| self.address_of(operand, Access::Read));
         self.call_with(self.callee_hole(Some(hole))?, operands.into())
-    }
-
-    pub(super) fn compare(&self, operator: &str, left: &Value, right: &Value) -> Value {
-        if let (Some(left), Some(right)) = (left.known, right.known) {
-            let holds = match left.cmp(&right) {
-                std::cmp::Ordering::Less => ["<", "<=", "!="],
-                std::cmp::Ordering::Equal => ["==", "<=", ">="],
-                std::cmp::Ordering::Greater => [">", ">=", "!="],
-            };
-            return Value::bool(holds.contains(&operator));
-        }
-        let text = format!("({} {operator} {})", left.text, right.text);
-        Value::derived(text, Type::BOOL, [left, right])
     }
 
     /// Rust evaluates the right side first where it knows both to be primitive, and else the left.
@@ -167,7 +149,7 @@ impl Body<'_> {
             return self.update(operator, &place, value);
         }
         let place = self.place(left, Access::Write)?;
-        let place = self.pinned(self.out.mark(), place);
+        let place = self.pinned(self.mark(), place);
         let value = self.expr(right)?;
         if is_scalar(&value) && place.ty.scalar().is_some() {
             return self.update(operator, &place, value.peeled());
@@ -187,111 +169,70 @@ impl Body<'_> {
     }
 
     fn arithmetic(&mut self, operator: &str, mut left: Value, mut right: Value) -> Lowered {
-        let Some(scalar) = left.ty.scalar() else { return self.bug("an operand is no scalar") };
-        if let Some(folded) = fold(operator, scalar, left.known, right.known) {
-            return Ok(self.integer(folded, scalar));
-        }
+        let (Some(scalar), Some(operator)) = (left.ty.scalar(), Binary::parse(operator)) else {
+            return self.bug("an operand is no scalar");
+        };
         if scalar.is_integer() {
             self.check_arithmetic(operator, scalar, &mut left, &mut right)?;
+        } else if operator == Binary::Rem {
+            let fmod = Op::Cpp("rs_fmod($1, $2)".into());
+            return Ok(Value::of(fmod, &Type::Scalar(scalar), &[left, right]).computed());
         }
-        let (ty, wide) = (self.cpp(&left.ty), wrapping_type(scalar));
-        let (a, mut b) = (&left.text, right.text.clone());
-        if matches!(operator, "<<" | ">>") {
-            let mask = scalar.bits() - 1;
-            b = right
-                .known
-                .map_or(format!("((u32){b} & {mask})"), |by| (by as u32 & mask).to_string());
-        }
-        let is_native = scalar.is_float() || scalar.bits() >= 32 && !scalar.is_signed();
-        let text = match operator {
-            "%" if scalar.is_float() => {
-                let text = format!("rs_fmod({a}, {b})");
-                return Ok(Value::derived(text, left.ty.clone(), [&left, &right]).computed());
-            }
-            _ if is_native => format!("({a} {operator} {b})"),
-            "+" | "-" | "*" => {
-                let wrapped = format!("(({wide}){a} {operator} ({wide}){b})");
-                return Ok(self.narrowed(&wrapped, scalar, &[&left, &right]));
-            }
-            "<<" => format!("(({ty})(({wide}){a} << {b}))"),
-            _ if scalar.bits() >= 32 => format!("({a} {operator} {b})"),
-            _ => format!("(({ty})({a} {operator} {b}))"),
-        };
-        Ok(Value::derived(text, left.ty.clone(), [&left, &right]))
+        Ok(Value::derived(left.term.binary(operator, &right.term), [&left, &right]))
     }
 
     fn check_arithmetic(
         &mut self,
-        operator: &str,
+        operator: Binary,
         scalar: Scalar,
         left: &mut Value,
         right: &mut Value,
     ) -> Lowered<()> {
-        let (verb, test) = match operator {
-            "/" | "%" => return self.check_division(operator, scalar, left, right),
+        let verb = match operator {
+            Binary::Div | Binary::Rem => return self.check_division(operator, scalar, left, right),
             _ if !self.caller.overflow_checks => return Ok(()),
-            "+" => ("add", "add"),
-            "-" => ("subtract", "sub"),
-            "*" => ("multiply", "mul"),
-            "<<" => ("shift left", ""),
-            ">>" => ("shift right", ""),
-            _ => return Ok(()),
+            Binary::Add => "add",
+            Binary::Sub => "subtract",
+            Binary::Mul => "multiply",
+            Binary::Shl => "shift left",
+            Binary::Shr => "shift right",
+            Binary::And | Binary::Or | Binary::Xor => return Ok(()),
         };
         *right = self.reusable(right.clone());
-        let overflows = if test.is_empty() {
-            let wide = wrapping_type(right.ty.scalar().unwrap_or(scalar));
-            match right.known {
-                Some(by) => Value::bool(!(0..scalar.bits().into()).contains(&by)),
-                None => condition(format!("({wide}){} >= {}", right.text, scalar.bits())),
-            }
+        let overflows = if matches!(operator, Binary::Shl | Binary::Shr) {
+            let unsigned = right.ty.scalar().unwrap_or(scalar).wrapping_type();
+            let bits = Term::int(scalar.bits().into(), unsigned);
+            right.term.cast(unsigned).compare(Comparison::AtLeast, &bits)
         } else {
             *left = self.reusable(left.clone());
-            condition(format!("rs_{test}_overflows({}, {})", left.bare(), right.bare()))
+            left.term.overflows(operator, &right.term)
         };
-        self.check(&overflows, &format!("attempt to {verb} with overflow"))
+        self.check(overflows, &format!("attempt to {verb} with overflow"))
     }
 
     fn check_division(
         &mut self,
-        operator: &str,
+        operator: Binary,
         scalar: Scalar,
         left: &mut Value,
         right: &mut Value,
     ) -> Lowered<()> {
         let (by_zero, verb) = match operator {
-            "/" => ("attempt to divide by zero", "divide"),
+            Binary::Div => ("attempt to divide by zero", "divide"),
             _ => (
                 "attempt to calculate the remainder with a divisor of zero",
                 "calculate the remainder",
             ),
         };
+        let is =
+            |value: &Value, known| value.term.compare(Comparison::Equal, &Term::int(known, scalar));
         *right = self.reusable(right.clone());
-        let zero = self.integer(0, scalar);
-        self.check(&self.compare("==", right, &zero), by_zero)?;
-        if scalar.is_signed() && right.known.is_none_or(|divisor| divisor == -1) {
+        self.check(is(right, 0), by_zero)?;
+        if scalar.is_signed() && right.known().is_none_or(|divisor| divisor == -1) {
             *left = self.reusable(left.clone());
-            let min = self.integer(scalar.min(), scalar);
-            let overflows =
-                condition(format!("{} == -1 && {} == {}", right.text, left.text, min.text));
-            self.check(&overflows, &format!("attempt to {verb} with overflow"))?;
+            let overflows = is(right, -1).with(Op::Both, &is(left, scalar.min()));
+            self.check(overflows, &format!("attempt to {verb} with overflow"))?;
         }
         Ok(())
     }
-}
-
-pub(super) fn condition(text: String) -> Value {
-    Value::new(format!("({text})"), Type::BOOL, Form::Computed, false)
-}
-
-/// The result of an operator on known integers, unless it overflows.
-fn fold(operator: &str, scalar: Scalar, left: Option<i128>, right: Option<i128>) -> Option<i128> {
-    let (left, right) = (left?, right?);
-    let result = match operator {
-        "+" => left.checked_add(right),
-        "-" => left.checked_sub(right),
-        "*" => left.checked_mul(right),
-        "/" => left.checked_div(right),
-        _ => None,
-    };
-    result.filter(|result| scalar.wrap(*result) == *result && (scalar.is_signed() || *result >= 0))
 }

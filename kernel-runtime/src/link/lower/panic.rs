@@ -1,72 +1,53 @@
-//! Checks and panics. A panic notes its site and values, then returns through every caller.
+//! Checks and panics.
 
 use super::{Body, Lowered, Value};
+use crate::link::ir::{Action, Comparison, Term};
 use crate::link::site::{Message, Site};
 use crate::link::template::{Expr, HoleId};
-use crate::link::types::Type;
 
 impl Body<'_> {
-    /// The statement that carries a panic out of this function.
-    pub(super) fn unwind(&mut self) -> String {
-        self.panics = true;
-        match self.result.clone() {
-            _ if self.is_kernel => "goto panicked;".into(),
-            Type::Unit | Type::Never => "return;".into(),
-            ty if is_struct(&ty) => format!("return rs_unset<{}>();", self.cpp(&ty)),
-            _ => "return {};".into(),
-        }
-    }
-
-    /// The statements that start a panic whose payload has been written.
-    fn raise(&mut self, message: Message) -> String {
+    /// Starts a panic whose payload has been written.
+    fn raise<T>(&mut self, message: Message) -> Lowered<T> {
         self.blames_caller = true;
-        let location = self.caller.location.unwrap_or(self.out.location);
+        let location = self.caller.location.unwrap_or(self.location);
         self.linker.sites.push(Site { location, message });
-        let (site, warning) = (self.linker.sites.len(), super::polling::WARN_POLLERS);
-        format!("panic.site = {site}; {warning}{}", self.unwind())
+        self.jump(Action::Panic(self.linker.sites.len()))
     }
 
-    fn fail_if(&mut self, failed: &Value, payload: &str, message: Message) -> Lowered<()> {
-        if failed.known != Some(0) {
-            let raise = self.raise(message);
-            if failed.known.is_some() {
-                return self.jump(&format!("{payload}{raise}"));
+    fn fail_if(&mut self, failed: Term, fail: &dyn Fn(&mut Self) -> Lowered<()>) -> Lowered<()> {
+        match failed.known() {
+            Some(0) => {}
+            Some(_) => fail(self)?,
+            None => {
+                let (failure, _) = self.nested(fail);
+                self.push(Action::If(failed, failure, Vec::new()));
             }
-            self.out.line(format!("if ({}) {{ {payload}{raise} }}", failed.bare()));
         }
         Ok(())
     }
 
-    pub(super) fn check(&mut self, failed: &Value, message: &str) -> Lowered<()> {
-        self.fail_if(failed, "", Message::Fixed(message.into()))
+    pub(super) fn check(&mut self, failed: Term, message: &str) -> Lowered<()> {
+        self.fail_if(failed, &|this| this.raise(Message::Fixed(message.into())))
     }
 
     pub(super) fn check_bounds(&mut self, base: &Value, index: &Value) -> Lowered<()> {
         let len = self.len(base)?;
         self.linker.payload_words = self.linker.payload_words.max(2);
-        let payload =
-            format!("panic.payload[0] = {}; panic.payload[1] = {}; ", len.text, index.text);
-        self.fail_if(&self.compare(">=", index, &len), &payload, Message::OutOfBounds)
+        self.fail_if(index.term.compare(Comparison::AtLeast, &len.term), &|this| {
+            let payload = vec![len.term.clone(), index.term.clone()];
+            this.run("panic.payload[0] = $1; panic.payload[1] = $2", payload);
+            this.raise(Message::OutOfBounds)
+        })
     }
 
     /// Ends code that no run can reach. If that is ever wrong, it is an error and no wrong result.
     pub(super) fn unreachable<T>(&mut self) -> Lowered<T> {
         let text = "reached code that seemed unreachable, which is a bug in kernel-runtime";
-        let raise = self.raise(Message::Fixed(text.into()));
-        self.jump(&raise)
+        self.raise(Message::Fixed(text.into()))
     }
 
     pub(super) fn panic(&mut self, hole: HoleId, arguments: &Expr) -> Lowered {
         let message = self.panic_message(hole, arguments)?;
-        let raise = self.raise(message);
-        self.jump(&raise)
-    }
-}
-
-/// Only these may be left unset: Clang takes the return of an unset scalar to be unreachable.
-fn is_struct(ty: &Type) -> bool {
-    match ty {
-        Type::Ref(to) => matches!(**to, Type::Slice(_)),
-        _ => matches!(ty, Type::Named(_)),
+        self.raise(message)
     }
 }

@@ -1,25 +1,19 @@
 //! Places: dereferences, borrows, fields, elements, and the conversions that Rust makes unasked.
 
-use super::value::inside_brackets;
 use super::{Body, Form, Lowered, Value};
 use crate::link::describe::Scalar;
+use crate::link::ir::{Action, Op, Term};
 use crate::link::template::Access;
 use crate::link::types::{Member, Type};
 
 impl Value {
     /// The place of type `ty` that this pointer leads to. A slice is written as its reference.
     pub fn target(&self, ty: Type) -> Self {
-        let text = match (&ty, self.operand_of('&')) {
-            (Type::Slice(_), _) => self.text.clone(),
-            (_, Some(place)) => place.into(),
-            (_, None) => format!("(*{})", self.text),
+        let term = match ty {
+            Type::Slice(_) => self.term.clone(),
+            _ => self.term.apply(Op::Deref, ty.clone()),
         };
-        Self::new(text, ty, Form::Place { root: None, fixed: self.stable }, false)
-    }
-
-    /// `x`, if the text is `(*x)` or `(&x)` as `operator` says.
-    fn operand_of(&self, operator: char) -> Option<&str> {
-        inside_brackets(&self.text)?.strip_prefix(operator)
+        Self { ty, ..Self::new(term, Form::Place { root: None, fixed: self.stable }, false) }
     }
 
     /// Follows every reference, as field access, indexing and patterns do.
@@ -32,17 +26,14 @@ impl Value {
         }
     }
 
-    pub fn member(&self, Member { name, ty }: &Member) -> Self {
-        let text = match self.operand_of('*') {
-            Some(pointer) => format!("{pointer}->{name}"),
-            None => format!("{}.{name}", self.text),
-        };
-        Self { text, ty: ty.clone(), known: None, ..*self }
+    /// The member at this position of the C++ struct.
+    pub fn member(&self, index: usize, member: &Member) -> Self {
+        Self { term: self.term.part(index, member), ty: member.ty.clone(), ..*self }
     }
 
     /// The variant index of an enum.
     pub fn tag(&self) -> Self {
-        self.member(&Member { name: "tag".into(), ty: Type::Scalar(Scalar::U32) })
+        self.member(0, &Member { name: "tag".into(), ty: Type::Scalar(Scalar::U32) })
     }
 
     fn has_stable_address(&self) -> bool {
@@ -63,8 +54,7 @@ impl Body<'_> {
             (Form::Place { .. }, _) => value,
             (Form::Constant | Form::Static, Access::Read) => {
                 let stored = self.stored(value);
-                let ty = stored.ty.reference();
-                return Value::constant(format!("(({})&{})", self.cpp(&ty), stored.text), ty);
+                return Value::constant(stored.term.apply(Op::Address, stored.ty.reference()));
             }
             _ => self.temporary(&value),
         };
@@ -73,30 +63,26 @@ impl Body<'_> {
 
     pub(super) fn place_address(&mut self, place: &Value) -> Value {
         self.note_address(place);
-        let text = match (&place.ty, place.operand_of('*')) {
-            (Type::Slice(_), _) => place.text.clone(),
-            (_, Some(pointer)) => pointer.into(),
-            (_, None) => format!("(&{})", place.text),
+        let ty = place.ty.clone().reference();
+        let term = match place.ty {
+            Type::Slice(_) => place.term.clone(),
+            _ => place.term.apply(Op::Address, ty.clone()),
         };
-        Value::new(text, place.ty.clone().reference(), Form::Computed, place.has_stable_address())
+        Value { ty, ..Value::new(term, Form::Computed, place.has_stable_address()) }
     }
 
     pub(super) fn note_address(&mut self, place: &Value) {
         if let Form::Place { root: Some(root), .. } = place.form {
-            self.out.variables[root].addressed = true;
+            self.addressed[root] = true;
         }
     }
 
     pub(super) fn assign(&mut self, place: &Value, value: &Value) {
-        if !self.linker.types.is_empty(&place.ty) {
-            // Rust lets code assign to part of a temporary, to no effect.
-            if let Form::Place { root, .. } = place.form {
-                if root.is_some_and(|root| !self.out.variables[root].is_temporary) {
-                    self.note_address(place);
-                }
-                self.out.line(format!("{} = {};", place.bare(), value.bare()));
-                self.effects += 1;
-            }
+        // Rust lets code assign to part of a temporary, to no effect.
+        if !self.linker.types.is_empty(&place.ty) && matches!(place.form, Form::Place { .. }) {
+            self.note_address(place);
+            self.push(Action::Assign(place.term.clone(), value.term.clone()));
+            self.effects += 1;
         }
     }
 
@@ -114,22 +100,13 @@ impl Body<'_> {
     }
 
     pub(super) fn member(&mut self, base: &Value, member: &Member) -> Value {
-        if self.linker.types.is_empty(&member.ty) {
-            return Value { binds_by_reference: base.binds_by_reference, ..self.empty(&member.ty) };
-        }
-        self.written_out(base, member).unwrap_or_else(|| base.member(member))
-    }
-
-    /// The `x` of `Dim3{x, y, z}.x`, which saves the vendors' compilers the work of the others.
-    fn written_out(&mut self, base: &Value, member: &Member) -> Option<Value> {
         let members = self.linker.types.members(&base.ty);
-        let index = members.iter().position(|other| other.name == member.name)?;
-        let list =
-            base.text.strip_prefix(&self.cpp(&base.ty))?.strip_prefix('{')?.strip_suffix('}')?;
-        let is_name = |part: &&str| part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let names: Vec<&str> = list.split(", ").collect();
-        (names.len() == members.len() && names.iter().all(is_name) && base.form == Form::Computed)
-            .then(|| Value { text: names[index].into(), ..base.member(member) })
+        match members.iter().position(|other| other.name == member.name) {
+            Some(index) => base.member(index, member),
+            None => {
+                Value { binds_by_reference: base.binds_by_reference, ..Value::zero(&member.ty) }
+            }
+        }
     }
 
     /// An array that is in memory, or a slice whose reference can be read twice.
@@ -148,10 +125,9 @@ impl Body<'_> {
 
     pub(super) fn len(&mut self, base: &Value) -> Lowered {
         match &base.ty {
-            Type::Array(_, len) => Ok(self.integer(*len as i128, Scalar::Usize)),
+            Type::Array(_, len) => Ok(Value::integer(*len as i128, Scalar::Usize)),
             Type::Slice(_) => {
-                let text = format!("{}.len", base.text);
-                Ok(Value::new(text, Type::USIZE, Form::Computed, base.has_stable_address()))
+                Ok(Value::new(base.term.len(), Form::Computed, base.has_stable_address()))
             }
             other => self.misfit(other, "asked for its length"),
         }
@@ -159,20 +135,22 @@ impl Body<'_> {
 
     /// An element of an [`indexable`](Self::indexable) base, unchecked.
     pub(super) fn element(&mut self, base: &Value, index: &Value) -> Lowered {
-        let (name, ty) = match &base.ty {
-            Type::Array(element, _) => ("at", (**element).clone()),
-            Type::Slice(element) => ("ptr", (**element).clone()),
-            other => return self.misfit(other, "indexed"),
+        let (Type::Array(ty, _) | Type::Slice(ty)) = &base.ty else {
+            return self.misfit(&base.ty, "indexed");
         };
-        let mut element = base.member(&Member { name: name.into(), ty });
-        element.text = format!("{}[{}]", element.text, index.bare());
+        let ty = (**ty).clone();
+        let term = match base.ty {
+            Type::Slice(_) => {
+                base.term.ptr().with(Op::Offset, &index.term).apply(Op::Deref, ty.clone())
+            }
+            _ => Term::new(Op::Element, ty.clone(), vec![base.term.clone(), index.term.clone()]),
+        };
+        let mut element = Value { term, ty, ..*base };
         element.stable &= index.stable;
         match &mut element.form {
             Form::Place { fixed, .. } => *fixed &= index.stable,
             // Its address must outlive the index, as a reference into a constant does.
             Form::Static if !index.stable || index.form != Form::Constant => {
-                let pointer = self.cpp(&element.ty.clone().reference());
-                element.text = format!("(*(({pointer})&{}))", element.text);
                 element.form = Form::Place { root: None, fixed: index.stable };
             }
             _ => {}
@@ -194,9 +172,9 @@ impl Body<'_> {
             if let (Type::Array(element, len), Type::Slice(wanted)) = (&**from, &**target)
                 && element == wanted
             {
-                let (slice, first) = (self.cpp(target), self.cpp(element));
-                let text = format!("{slice}{{({first}*){}, {len}}}", value.text);
-                return Ok(Value::derived(text, to.clone(), [&value]));
+                let first = value.term.apply(Op::Cast, (**element).clone().reference());
+                let parts = vec![first, Term::int(*len as i128, Scalar::Usize)];
+                return Ok(Value::derived(Term::new(Op::Build, to.clone(), parts), [&value]));
             }
             if let Type::Ref(_) = **from {
                 let inner = self.deref(&value)?;

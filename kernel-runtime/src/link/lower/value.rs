@@ -1,22 +1,21 @@
 //! The result of lowering an expression, and the temporaries that keep Rust's evaluation order.
 
-use super::output::{Line, VariableId};
 use super::{Body, Lowered};
+use crate::link::describe::Scalar;
+use crate::link::ir::{Action, Op, Term, VariableId};
 use crate::link::types::Type;
 
-/// Longer expressions go into a temporary, which keeps lines readable and brackets shallow.
-const LONGEST_EXPRESSION: usize = 140;
+/// Larger terms go into a temporary, which keeps lines readable and brackets shallow.
+const LARGEST_TERM: usize = 24;
 
 #[derive(Clone)]
 pub(super) struct Value {
-    /// A C++ expression without effects, bracketed so that any operator can follow it.
-    pub text: String,
+    /// For a slice, the term of its reference.
+    pub term: Term,
     pub ty: Type,
     pub form: Form,
-    /// Whether the text gives the same value wherever it is evaluated from here on.
+    /// Whether the term gives the same value wherever it is evaluated from here on.
     pub stable: bool,
-    /// The value of an integer or `bool`, if it is known.
-    pub known: Option<i128>,
     /// Whether a pattern reached it through a reference, and so binds it by reference.
     pub binds_by_reference: bool,
 }
@@ -37,25 +36,43 @@ pub(super) enum Form {
 }
 
 impl Value {
-    pub fn new(text: String, ty: Type, form: Form, stable: bool) -> Self {
-        Self { text, ty, form, stable, known: None, binds_by_reference: false }
+    pub fn new(term: Term, form: Form, stable: bool) -> Self {
+        Self { ty: term.ty.clone(), term, form, stable, binds_by_reference: false }
     }
 
-    pub fn constant(text: String, ty: Type) -> Self {
-        Self::new(text, ty, Form::Constant, true)
+    pub fn constant(term: Term) -> Self {
+        Self::new(term, Form::Constant, true)
     }
 
     pub fn unit() -> Self {
-        Self::constant("Unit{}".into(), Type::Unit)
+        Self::zero(&Type::Unit)
+    }
+
+    /// It is also the only value of a type that holds no data.
+    pub fn zero(ty: &Type) -> Self {
+        Self::constant(Term::leaf(Op::Zero, ty.clone()))
     }
 
     pub fn bool(value: bool) -> Self {
-        Self { known: Some(value.into()), ..Self::constant(value.to_string(), Type::BOOL) }
+        Self::integer(value.into(), Scalar::Bool)
     }
 
-    /// The result of a pure C++ operator on `inputs`.
-    pub fn derived<'a>(text: String, ty: Type, inputs: impl IntoIterator<Item = &'a Self>) -> Self {
-        let mut value = Self::constant(text, ty);
+    pub fn integer(value: i128, scalar: Scalar) -> Self {
+        Self::constant(Term::int(value, scalar))
+    }
+
+    /// The result of an operation on `inputs`.
+    pub fn of(op: Op, ty: &Type, inputs: &[Self]) -> Self {
+        let args = inputs.iter().map(|input| input.term.clone()).collect();
+        Self::derived(Term::new(op, ty.clone(), args), inputs)
+    }
+
+    /// A term that depends on nothing but `inputs`.
+    pub fn derived<'a>(term: Term, inputs: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut value = Self::constant(term);
+        if value.known().is_some() {
+            return value;
+        }
         for input in inputs {
             value.stable &= input.stable;
             if input.form != Form::Constant {
@@ -76,26 +93,18 @@ impl Value {
         Self { form: Form::Computed, ..self }
     }
 
-    /// The text without the brackets around it, for where none are needed.
-    pub fn bare(&self) -> &str {
-        inside_brackets(&self.text).unwrap_or(&self.text)
+    pub fn known(&self) -> Option<i128> {
+        self.term.known()
     }
 
-    /// Whether the text is cheap enough to write twice.
+    /// Whether the term is cheap enough to write twice, and reads no memory but a variable's.
     fn is_simple(&self) -> bool {
-        self.known.is_some() || self.text.chars().all(|c| c.is_alphanumeric() || "_.".contains(c))
+        let mut term = &self.term;
+        while let Op::Member(..) = term.op {
+            term = &term.args[0];
+        }
+        term.args.is_empty() && !matches!(term.op, Op::Cpp(_))
     }
-}
-
-/// The inside of `text`, if one pair of brackets encloses all of it.
-pub(super) fn inside_brackets(text: &str) -> Option<&str> {
-    let inner = text.strip_prefix('(')?.strip_suffix(')')?;
-    let step = |depth: usize, byte| match byte {
-        b'(' => Some(depth + 1),
-        b')' => depth.checked_sub(1),
-        _ => Some(depth),
-    };
-    inner.bytes().try_fold(0, step).map(|_| inner)
 }
 
 /// A moment in the lowering of a function.
@@ -106,22 +115,37 @@ pub(super) struct Moment {
 }
 
 impl Body<'_> {
-    /// A variable with no declaration yet.
+    /// A position that statements can be inserted at later.
+    pub(super) fn mark(&self) -> usize {
+        self.routine.body.len()
+    }
+
+    /// A variable with no value yet.
     pub(super) fn variable(&mut self, name: Option<&str>, ty: &Type) -> (VariableId, Value) {
-        let cpp_type = self.cpp(ty);
-        let id = self.out.variable(name, cpp_type);
+        let held = if let Type::Slice(_) = ty { &ty.clone().reference() } else { ty };
+        let id = self.routine.variable(name.map(Into::into), held);
+        self.addressed.push(false);
         let form = Form::Place { root: Some(id), fixed: true };
-        (id, Value::new(self.out.variables[id].name.clone(), ty.clone(), form, true))
+        (id, Value { ty: ty.clone(), ..Value::new(self.routine.term(id), form, true) })
+    }
+
+    /// A variable that starts here, with or without a value.
+    pub(super) fn declared(&mut self, name: Option<&str>, ty: &Type, value: Option<Term>) -> Value {
+        let (_, place) = self.variable(name, ty);
+        let value = value.unwrap_or_else(|| Term::leaf(Op::Unset, ty.clone()));
+        self.push(Action::Assign(place.term.clone(), value));
+        place
     }
 
     /// Evaluates `value` now, into a temporary.
     pub(super) fn temporary(&mut self, value: &Value) -> Value {
-        self.temporary_at(self.out.mark(), value)
+        self.temporary_at(self.mark(), value)
     }
 
     pub(super) fn temporary_at(&mut self, mark: usize, value: &Value) -> Value {
-        let (id, temporary) = self.variable(None, &value.ty);
-        self.out.insert(mark, Line::Declare(id, Some(value.bare().into())));
+        let (_, temporary) = self.variable(None, &value.ty);
+        let assignment = Action::Assign(temporary.term.clone(), value.term.clone());
+        self.routine.body.insert(mark, assignment.at(self.location));
         temporary
     }
 
@@ -131,12 +155,12 @@ impl Body<'_> {
     }
 
     pub(super) fn shortened(&mut self, value: Value) -> Value {
-        let too_long = value.text.len() > LONGEST_EXPRESSION && value.form == Form::Computed;
+        let too_long = value.term.size > LARGEST_TERM && value.form == Form::Computed;
         if too_long { self.temporary(&value) } else { value }
     }
 
     pub(super) fn now(&self) -> Moment {
-        Moment { line: self.out.mark(), effects: self.effects }
+        Moment { line: self.mark(), effects: self.effects }
     }
 
     /// `value` as it was at `then`, whatever has been written since.

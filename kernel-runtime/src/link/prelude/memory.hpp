@@ -13,13 +13,13 @@ template <class T, class V> RS_INLINE void rs_write_unaligned(T* target, V given
   for (usize i = 0; i < sizeof(T); ++i) ((u8*)target)[i] = ((u8*)&value)[i];
 }
 
-//> rs_Words
+//> rs_Pieces
 // C++ cannot copy a volatile struct, so a T goes as words that are as wide as its alignment allows.
 template <int N> struct rs_Word { typedef u64 type; };
 template <> struct rs_Word<1> { typedef u8 type; };
 template <> struct rs_Word<2> { typedef u16 type; };
 template <> struct rs_Word<4> { typedef u32 type; };
-template <class T> struct rs_Words {
+template <class T> struct rs_Pieces {
   typedef typename rs_Word<alignof(T)>::type Word;
   static constexpr usize count = sizeof(T) / sizeof(Word);
   Word at[count];
@@ -27,15 +27,15 @@ template <class T> struct rs_Words {
 
 //> rs_read_volatile
 template <class T> RS_INLINE T rs_read_volatile(T* source) {
-  rs_Words<T> words;
-  for (usize i = 0; i < words.count; ++i) words.at[i] = ((volatile typename rs_Words<T>::Word*)source)[i];
+  rs_Pieces<T> words;
+  for (usize i = 0; i < words.count; ++i) words.at[i] = ((volatile typename rs_Pieces<T>::Word*)source)[i];
   return rs_bit_cast(T, words);
 }
 
 //> rs_write_volatile
 template <class T, class V> RS_INLINE void rs_write_volatile(T* target, V value) {
-  rs_Words<T> words = rs_bit_cast(rs_Words<T>, (T)value);
-  for (usize i = 0; i < words.count; ++i) ((volatile typename rs_Words<T>::Word*)target)[i] = words.at[i];
+  rs_Pieces<T> words = rs_bit_cast(rs_Pieces<T>, (T)value);
+  for (usize i = 0; i < words.count; ++i) ((volatile typename rs_Pieces<T>::Word*)target)[i] = words.at[i];
 }
 
 //> rs_none rs_set_some

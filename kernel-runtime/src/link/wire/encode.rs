@@ -2,6 +2,7 @@
 
 use super::words;
 use crate::link::describe::Scalar;
+use crate::link::ir::Term;
 use crate::link::types::{Type, Types};
 
 enum Step {
@@ -24,6 +25,15 @@ impl<'a> Encoding<'a> {
     pub fn of(types: &'a Types, place: &str, ty: &Type) -> Self {
         let mut encoding = Self { types, steps: Vec::new(), ahead: 0, loops: 0 };
         encoding.value(place, ty);
+        encoding
+    }
+
+    /// For values that follow each other, and are written `$1`, `$2` and so on.
+    pub fn of_operands(types: &'a Types, operands: &[Term]) -> Self {
+        let mut encoding = Self::of(types, "", &Type::Unit);
+        for (index, operand) in operands.iter().enumerate() {
+            encoding.value(&format!("${}", index + 1), &operand.ty);
+        }
         encoding
     }
 

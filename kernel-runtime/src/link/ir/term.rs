@@ -1,0 +1,263 @@
+//! Expressions without effects. Their constructor folds what is plain to see.
+
+use super::{Binary, Comparison, Count, Position, RoutineId, VariableId};
+use crate::link::describe::Scalar;
+use crate::link::types::{Member, Type};
+use std::rc::Rc;
+
+#[derive(Clone, PartialEq)]
+pub enum Op {
+    /// An integer, `bool` or `char`, or the number of a string.
+    Int(i128),
+    /// The bits of a float.
+    Float(u64),
+    /// The value of any type whose parts are all zero.
+    Zero,
+    /// A value that nothing will look at.
+    Unset,
+    Variable(VariableId),
+    /// A constant in global memory.
+    Static(usize),
+    /// A struct's member by its position and name. A slice is a struct of `ptr` and `len`.
+    Member(usize, Rc<str>),
+    /// An array, and an index.
+    Element,
+    /// A pointer, and a number of elements.
+    Offset,
+    Deref,
+    Address,
+    /// A struct, slice or array, from all its parts.
+    Build,
+    /// Between pointers, or between scalars unless from a float to an integer.
+    Cast,
+    Not,
+    /// Integers wrap, and a shift takes its count modulo the width. A division has been checked.
+    Binary(Binary),
+    /// An operation that is known not to overflow.
+    Exact(Binary),
+    Overflows(Binary),
+    Compare(Comparison),
+    /// `&&`
+    Both,
+    /// `||`
+    Either,
+    Count(Count),
+    Position(Position, usize),
+    WarpSize,
+    Lane,
+    /// A pointer to an offset in shared memory.
+    Shared(usize),
+    SharedBytes,
+    /// A number whose lowest four bits are those of a pointer.
+    LowAddress,
+    /// C++ text, in which `$0` is the type and `$1`… are the operands.
+    Cpp(Rc<str>),
+    /// Only an effect has one, and only at its top.
+    Call(RoutineId),
+}
+
+#[derive(PartialEq)]
+pub struct Node {
+    pub op: Op,
+    pub ty: Type,
+    pub args: Vec<Term>,
+    /// The number of nodes.
+    pub size: usize,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Term(Rc<Node>);
+
+impl std::ops::Deref for Term {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        &self.0
+    }
+}
+
+impl Term {
+    pub fn new(op: Op, ty: Type, args: Vec<Self>) -> Self {
+        fold(&op, &ty, &args).unwrap_or_else(|| {
+            let size = args.iter().fold(1, |size: usize, arg| size.saturating_add(arg.size));
+            Self(Rc::new(Node { op, ty, args, size }))
+        })
+    }
+
+    pub fn leaf(op: Op, ty: Type) -> Self {
+        Self::new(op, ty, Vec::new())
+    }
+
+    pub fn int(value: i128, scalar: Scalar) -> Self {
+        Self::leaf(Op::Int(scalar.wrap(value)), Type::Scalar(scalar))
+    }
+
+    pub fn cpp(text: &str, ty: Type, args: Vec<Self>) -> Self {
+        Self::new(Op::Cpp(text.into()), ty, args)
+    }
+
+    pub fn apply(&self, op: Op, ty: Type) -> Self {
+        Self::new(op, ty, vec![self.clone()])
+    }
+
+    pub fn cast(&self, to: Scalar) -> Self {
+        self.apply(Op::Cast, Type::Scalar(to))
+    }
+
+    pub fn not(&self) -> Self {
+        self.apply(Op::Not, self.ty.clone())
+    }
+
+    /// An operation whose result has this term's type.
+    pub fn with(&self, op: Op, right: &Self) -> Self {
+        Self::new(op, self.ty.clone(), vec![self.clone(), right.clone()])
+    }
+
+    pub fn binary(&self, operator: Binary, right: &Self) -> Self {
+        self.with(Op::Binary(operator), right)
+    }
+
+    pub fn compare(&self, comparison: Comparison, right: &Self) -> Self {
+        Self::new(Op::Compare(comparison), Type::BOOL, vec![self.clone(), right.clone()])
+    }
+
+    pub fn overflows(&self, operator: Binary, right: &Self) -> Self {
+        Self::new(Op::Overflows(operator), Type::BOOL, vec![self.clone(), right.clone()])
+    }
+
+    /// One of the [`parts`](crate::link::types::Types::parts) of a value, by its position.
+    pub fn part(&self, index: usize, part: &Member) -> Self {
+        if let Type::Array(..) = self.ty {
+            let index = Self::int(index as i128, Scalar::Usize);
+            return Self::new(Op::Element, part.ty.clone(), vec![self.clone(), index]);
+        }
+        self.apply(Op::Member(index, part.name.as_str().into()), part.ty.clone())
+    }
+
+    /// The pointer of a slice.
+    pub fn ptr(&self) -> Self {
+        let element = self.ty.slice_element().cloned().unwrap_or(Type::Unit);
+        self.apply(Op::Member(0, "ptr".into()), element.reference())
+    }
+
+    /// The length of a slice.
+    pub fn len(&self) -> Self {
+        self.apply(Op::Member(1, "len".into()), Type::USIZE)
+    }
+
+    /// The value of an integer or `bool`, if it is known and an `i128` holds it.
+    pub fn known(&self) -> Option<i128> {
+        let Op::Int(value) = self.op else { return None };
+        (value >= 0 || self.ty.scalar()?.is_signed()).then_some(value)
+    }
+
+    pub fn variable(&self) -> Option<VariableId> {
+        if let Op::Variable(id) = self.op { Some(id) } else { None }
+    }
+
+    /// What is left of a place without its members and elements.
+    pub fn base(&self) -> &Self {
+        if matches!(self.op, Op::Member(..) | Op::Element) { self.args[0].base() } else { self }
+    }
+
+    /// The variable that a place is part of, unless it lies behind a pointer.
+    pub fn root(&self) -> Option<VariableId> {
+        self.base().variable()
+    }
+
+    /// Whether it is a variable, or a part of one that is always the same part.
+    pub fn is_fixed_place(&self) -> bool {
+        match self.op {
+            Op::Member(..) => self.args[0].is_fixed_place(),
+            Op::Element => self.args[1].known().is_some() && self.args[0].is_fixed_place(),
+            _ => self.variable().is_some(),
+        }
+    }
+
+    pub fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self) || self.args.iter().any(|arg| arg.any(test))
+    }
+
+    pub fn visit(&self, visit: &mut dyn FnMut(&Self)) {
+        visit(self);
+        self.args.iter().for_each(|arg| arg.visit(visit));
+    }
+
+    /// The same operation on other operands.
+    pub fn with_args(&self, args: Vec<Self>) -> Self {
+        let is_same = args.iter().zip(&self.args).all(|(new, old)| Rc::ptr_eq(&new.0, &old.0));
+        if is_same { self.clone() } else { Self::new(self.op.clone(), self.ty.clone(), args) }
+    }
+
+    /// Puts what `replace` gives in place of each variable.
+    pub fn substituted(&self, replace: &dyn Fn(VariableId) -> Option<Self>) -> Self {
+        match self.op {
+            Op::Variable(id) => replace(id).unwrap_or_else(|| self.clone()),
+            _ => self.with_args(self.args.iter().map(|arg| arg.substituted(replace)).collect()),
+        }
+    }
+}
+
+fn fold(op: &Op, ty: &Type, args: &[Term]) -> Option<Term> {
+    let integer = |ty: &Type| ty.scalar().filter(|scalar| scalar.is_integer());
+    let boolean = |value: bool| Term::int(value.into(), Scalar::Bool);
+    let Some(first) = args.first() else {
+        let scalar = ty.scalar().filter(|_| *op == Op::Zero)?;
+        return Some(Term::leaf(
+            if scalar.is_float() { Op::Float(0) } else { Op::Int(0) },
+            ty.clone(),
+        ));
+    };
+    let second = args.get(1).and_then(Term::known);
+    match (op, &first.op) {
+        (Op::Member(index, _), Op::Build) => first.args.get(*index).cloned(),
+        (Op::Element, Op::Build) => first.args.get(usize::try_from(second?).ok()?).cloned(),
+        (Op::Member(..), Op::Zero | Op::Unset) => Some(Term::leaf(first.op.clone(), ty.clone())),
+        (Op::Deref, Op::Address) | (Op::Address, Op::Deref) => Some(first.args[0].clone()),
+        (Op::Cast, _) if first.ty == *ty => Some(first.clone()),
+        (Op::Cast, Op::Int(value)) => Some(Term::int(*value, integer(ty)?)),
+        (Op::Cast, Op::Cast) => {
+            let (to, by_way_of) = (integer(ty)?, integer(&first.ty)?);
+            (to.bits() <= by_way_of.bits()).then(|| first.args[0].cast(to))
+        }
+        (Op::Not, Op::Int(value)) => {
+            Some(integer(ty).map_or(boolean(*value == 0), |scalar| Term::int(!value, scalar)))
+        }
+        (Op::Not, Op::Not) => Some(first.args[0].clone()),
+        (Op::Not, Op::Compare(comparison)) => {
+            integer(&first.args[0].ty)?;
+            Some(first.args[0].compare(comparison.negated(), &first.args[1]))
+        }
+        (Op::Compare(comparison), _) => Some(boolean(comparison.holds(first.known()?, second?))),
+        (Op::Both | Op::Either, _) => {
+            let decides = i128::from(*op == Op::Either);
+            let (known, other) = match first.known() {
+                Some(known) => (known, &args[1]),
+                None => (second?, first),
+            };
+            Some(if known == decides { boolean(known != 0) } else { other.clone() })
+        }
+        (Op::Offset, _) if second == Some(0) => Some(first.clone()),
+        (Op::Overflows(operator), _) => {
+            let scalar = integer(&first.ty).filter(|scalar| scalar.bits() <= 64)?;
+            let result = operator.apply(first.known()?, second?);
+            Some(boolean(result.is_none_or(|result| scalar.wrap(result) != result)))
+        }
+        (Op::Binary(operator) | Op::Exact(operator), _) => {
+            match (operator, first.known(), second) {
+                (Binary::Add | Binary::Sub, _, Some(0)) | (Binary::Mul, _, Some(1)) => {
+                    return Some(first.clone());
+                }
+                (Binary::Add, Some(0), _) | (Binary::Mul, Some(1), _) => {
+                    return Some(args[1].clone());
+                }
+                _ => {}
+            }
+            let scalar = integer(ty).filter(|scalar| scalar.bits() <= 64)?;
+            let is_shift = matches!(operator, Binary::Shl | Binary::Shr);
+            let right = if is_shift { second? & i128::from(scalar.bits() - 1) } else { second? };
+            Some(Term::int(operator.apply(first.known()?, right)?, scalar))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,149 @@
+//! Puts the bodies of routines in place of their calls.
+
+use crate::link::ir::{
+    Action, Inlining, Label, Op, Routine, RoutineId, Stmt, Term, VariableId, each_stmt,
+};
+use crate::link::types::Types;
+
+/// How many statements inlining may add to a program. Calls that nest can double it at each level.
+const MOST_STATEMENTS: usize = 30_000;
+/// A routine this short is inlined even after that.
+const SHORT: usize = 6;
+
+pub(super) struct Inliner<'a> {
+    routines: &'a [Routine],
+    /// For each routine worth inlining, how many statements that makes.
+    sizes: Vec<Option<usize>>,
+    room: usize,
+}
+
+/// One copy of a routine's body, inside another routine.
+struct Copy {
+    first_variable: VariableId,
+    first_label: usize,
+    /// Where a `return` goes, and where it leaves its value.
+    end: Option<(Label, Option<Term>)>,
+}
+
+impl<'a> Inliner<'a> {
+    /// Each routine comes after those that it calls.
+    pub fn new(routines: &'a [Routine], types: &Types) -> Self {
+        let (mut sizes, mut panicking) = (Vec::<Option<usize>>::new(), Vec::new());
+        for routine in routines {
+            let (mut size, mut panics) = (routine.params.len(), false);
+            each_stmt(&routine.body, &mut |stmt| {
+                size = size.saturating_add(1);
+                panics |= matches!(stmt.action, Action::Panic(_));
+                if let Action::Effect(_, effect) = &stmt.action
+                    && let Op::Call(callee) = effect.op
+                {
+                    size = size.saturating_add(sizes[callee].unwrap_or(0));
+                    panics |= panicking[callee];
+                }
+            });
+            let params = routine.params.iter().map(|&param| &routine.variables[param].ty);
+            // A helper that has nothing to do with any proof reads better as a function.
+            let is_wanted = match routine.inlining {
+                Inlining::Always => true,
+                Inlining::Never | Inlining::Native { .. } => false,
+                Inlining::Free => {
+                    panics || params.chain([&routine.result]).any(|ty| types.may_steer(ty))
+                }
+            };
+            sizes.push(Some(size).filter(|&size| is_wanted && size <= MOST_STATEMENTS));
+            panicking.push(panics);
+        }
+        Self { routines, sizes, room: MOST_STATEMENTS }
+    }
+
+    pub fn expanded(&mut self, id: RoutineId) -> Routine {
+        let original = &self.routines[id];
+        let mut routine = original.clone();
+        let copy = Copy { first_variable: 0, first_label: 0, end: None };
+        routine.body = self.copied(&original.body, &copy, &mut routine);
+        routine
+    }
+
+    fn copied(&mut self, stmts: &[Stmt], copy: &Copy, into: &mut Routine) -> Vec<Stmt> {
+        let mut out = Vec::with_capacity(stmts.len());
+        for stmt in stmts {
+            let term = |term: &Term| match copy.end {
+                Some(_) => term.substituted(&|id| Some(into.term(id + copy.first_variable))),
+                None => term.clone(),
+            };
+            let label = |label: &Label| Label { number: label.number + copy.first_label, ..*label };
+            let action = match &stmt.action {
+                Action::Assign(place, value) => Action::Assign(term(place), term(value)),
+                Action::Effect(result, effect) => {
+                    let (result, effect) =
+                        (result.map(|id| id + copy.first_variable), term(effect));
+                    match effect.op {
+                        Op::Call(callee) if self.admits(callee, copy) => {
+                            self.call(callee, &effect.args, result, stmt, into, &mut out);
+                            continue;
+                        }
+                        _ => Action::Effect(result, effect),
+                    }
+                }
+                Action::If(condition, then, otherwise) => Action::If(
+                    term(condition),
+                    self.copied(then, copy, into),
+                    self.copied(otherwise, copy, into),
+                ),
+                Action::Block(name, body) => {
+                    Action::Block(label(name), self.copied(body, copy, into))
+                }
+                Action::Loop(it) => {
+                    let body = self.copied(&it.body, copy, into);
+                    Action::Loop(crate::link::ir::Loop { label: label(&it.label), body, ..*it })
+                }
+                Action::Exit(name) => Action::Exit(label(name)),
+                Action::Return(value) => match (&copy.end, value.as_ref().map(term)) {
+                    (Some((end, result)), value) => {
+                        let assign = |(result, value)| Action::Assign(result, value).at(stmt.at);
+                        out.extend(result.clone().zip(value).map(assign));
+                        Action::Exit(*end)
+                    }
+                    (None, value) => Action::Return(value),
+                },
+                Action::Panic(_) | Action::Unreachable => stmt.action.clone(),
+            };
+            out.push(action.at(stmt.at));
+        }
+        out
+    }
+
+    fn admits(&mut self, callee: RoutineId, copy: &Copy) -> bool {
+        let Some(size) = self.sizes[callee] else { return false };
+        // The outermost call has paid for those inside it.
+        if copy.end.is_some() || size <= SHORT {
+            return true;
+        }
+        self.room.checked_sub(size).map(|left| self.room = left).is_some()
+    }
+
+    fn call(
+        &mut self,
+        callee: RoutineId,
+        arguments: &[Term],
+        result: Option<VariableId>,
+        call: &Stmt,
+        into: &mut Routine,
+        out: &mut Vec<Stmt>,
+    ) {
+        let callee = &self.routines[callee];
+        let end = into.label("returned");
+        let copy = Copy {
+            first_variable: into.variables.len(),
+            first_label: into.labels,
+            end: Some((end, result.map(|id| into.term(id)))),
+        };
+        into.variables.extend_from_slice(&callee.variables);
+        into.labels += callee.labels;
+        for (param, argument) in callee.params.iter().zip(arguments) {
+            let param = into.term(param + copy.first_variable);
+            out.push(Action::Assign(param, argument.clone()).at(call.at));
+        }
+        out.push(Action::Block(end, self.copied(&callee.body, &copy, into)).at(call.at));
+    }
+}

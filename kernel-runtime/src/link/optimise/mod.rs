@@ -1,0 +1,68 @@
+//! Takes a kernel's abstractions apart, so that its integers lie in plain variables, and then has
+//! [`prove`](super::prove) remove its checks.
+//!
+//! The vendors' compilers could do the first part themselves. It is done here because a proof must
+//! see through helpers, closures and iterators.
+
+mod forward;
+mod inline;
+mod narrow;
+mod split;
+mod sweep;
+mod tidy;
+
+use super::ir::{Action, Op, Routine, RoutineId, each_stmt};
+use super::prove::Prover;
+use super::types::Types;
+use inline::Inliner;
+
+/// Each round follows one more pointer that is held in a struct.
+const MOST_ROUNDS: usize = 12;
+
+/// Optimises a kernel, which is the last of the routines, and those that it then still calls.
+/// They come with their numbers, each after all that it calls.
+pub(super) fn kernel(
+    routines: &[Routine],
+    types: &Types,
+    prover: &mut Prover<'_>,
+) -> Vec<(RoutineId, Routine)> {
+    let mut inliner = Inliner::new(routines, types);
+    let mut is_called = vec![false; routines.len()];
+    let mut done = Vec::new();
+    for id in (0..routines.len()).rev() {
+        if is_called[id] || done.is_empty() {
+            let mut routine = inliner.expanded(id);
+            optimise(&mut routine, types, prover);
+            each_stmt(&routine.body, &mut |stmt| {
+                if let Action::Effect(_, effect) = &stmt.action
+                    && let Op::Call(callee) = effect.op
+                {
+                    is_called[callee] = true;
+                }
+            });
+            done.push((id, routine));
+        }
+    }
+    done.reverse();
+    done
+}
+
+fn optimise(routine: &mut Routine, types: &Types, prover: &mut Prover<'_>) {
+    tidy::control_flow(&mut routine.body);
+    for _ in 0..MOST_ROUNDS {
+        if !(forward::copies(routine) | split::aggregates(routine, types)) {
+            break;
+        }
+        sweep::dead_code(routine);
+    }
+    tidy::control_flow(&mut routine.body);
+    prover.improve(routine, types);
+    narrow::variables(routine);
+    for _ in 0..2 {
+        sweep::dead_code(routine);
+        tidy::control_flow(&mut routine.body);
+        forward::copies(routine);
+    }
+    sweep::dead_code(routine);
+    forward::single_uses(routine);
+}

@@ -1,0 +1,70 @@
+//! Loops.
+
+use super::Walker;
+use super::invariants::Carried;
+use super::solver::{Effort, INFINITY, Interval};
+use super::state::sorted;
+use crate::link::ir::{Action, Loop, Stmt, VariableId, each_stmt};
+use crate::link::template::Location;
+
+/// How often a loop is walked with claims. After that it has none.
+const MOST_TRIES: usize = 6;
+/// How many statements a routine may walk before its loops stop getting claims.
+const MOST_WALKS: usize = 200_000;
+
+impl Walker<'_, '_> {
+    pub(super) fn repeat(&mut self, at: Location, it: &Loop, out: &mut Vec<Stmt>) -> bool {
+        let mut written = Vec::new();
+        each_stmt(&it.body, &mut |stmt| written.extend(stmt.written()));
+        let written = sorted(written);
+        let is_thorough = self.compared.is_none()
+            && self.most_effort == Effort::Launch
+            && self.walks < MOST_WALKS;
+        let mut carried: Vec<Carried> =
+            written.iter().filter(|_| is_thorough).filter_map(|&id| self.carried(id)).collect();
+        let (start, first, reliance) = (self.mark(), self.exits.len(), self.solver.reliance());
+        let give_up = |this: &mut Self| {
+            this.go_back(start);
+            this.exits.truncate(first);
+            this.solver.rely_less(reliance);
+        };
+        self.open.push((it.label, start));
+        if !carried.is_empty() {
+            self.forget(&written);
+            self.probe(it, &mut carried);
+            give_up(self);
+        }
+        let mut tries = 0;
+        let improved = loop {
+            let claimed = if tries < MOST_TRIES { &carried[..] } else { &[] };
+            match self.turn(it, &written, claimed) {
+                Some(improved) => break improved,
+                None => give_up(self),
+            }
+            tries += 1;
+        };
+        self.open.pop();
+        self.go_back(start);
+        out.push(Action::Loop(improved).at(at));
+        self.arrive(it.label, first)
+    }
+
+    fn forget(&mut self, written: &[VariableId]) {
+        written.iter().for_each(|&id| self.state.set(id, None));
+    }
+
+    /// Walks any one turn. It gives nothing if a claim turns out false.
+    fn turn(&mut self, it: &Loop, written: &[VariableId], carried: &[Carried]) -> Option<Loop> {
+        self.forget(written);
+        let turns = self.solver.unknown(Interval::new(0, INFINITY));
+        let heads: Vec<_> = carried.iter().map(|one| self.head(it.label, one, turns)).collect();
+        let mut body = Vec::new();
+        if !self.block(&it.body, &mut body) {
+            return Some(Loop { body, may_be_endless: false, ..*it });
+        }
+        let failures = heads.iter().filter(|head| !self.upholds(it.label, head, turns)).count();
+        let may_be_endless =
+            failures == 0 && it.may_be_endless && !heads.iter().any(|it| self.runs_out(it));
+        (failures == 0).then_some(Loop { body, may_be_endless, ..*it })
+    }
+}

@@ -1,0 +1,79 @@
+//! What the launch at hand says about a uniform polynomial.
+
+use super::{Fact, INFINITY, Interval, Poly, Solver, TYPICAL};
+use crate::link::Launches;
+
+/// How far back along the path to look for a guard that the launch never passes.
+const MOST_GUARDS: usize = 64;
+
+impl Solver<'_> {
+    pub(super) fn has_launch(&self) -> bool {
+        !matches!(self.launches, Launches::All)
+    }
+
+    /// Its value in the launch, or the highest that a typical launch gives it.
+    pub(super) fn estimate(&self, uniform: &Poly) -> i128 {
+        match self.launches {
+            Launches::All => self.range(uniform).low,
+            Launches::Typical => self.at_best(uniform),
+            Launches::Like(_) => uniform.value(&self.values).unwrap_or(-INFINITY),
+        }
+    }
+
+    fn at_best(&self, uniform: &Poly) -> i128 {
+        if uniform.is_lost() {
+            return -INFINITY;
+        }
+        let is_gain =
+            |product: super::poly::Product, factor| factor > 0 && !product.atoms().is_empty();
+        let gains = uniform.map(&|it, factor| (it, if is_gain(it, factor) { factor } else { 0 }));
+        // A product of sizes is a size too.
+        let gain = self.typical_range(&gains).high.min(TYPICAL.high);
+        self.typical_range(&uniform.minus(&gains)).high.saturating_add(gain)
+    }
+
+    /// Makes it a premise that the polynomial is at least zero, if the launch allows.
+    pub(super) fn rely_on(&mut self, uniform: &Poly) -> bool {
+        if self.range(uniform).low >= 0 {
+            return true;
+        }
+        let premise = match self.launches {
+            _ if self.estimate(uniform) >= 0 => uniform.clone(),
+            Launches::Like(_) if self.at_best(uniform) >= 0 => match self.why_unreached() {
+                Some(reason) => reason,
+                None => {
+                    self.wished
+                        .extend(self.recorded.insert(uniform.clone()).then(|| uniform.clone()));
+                    return false;
+                }
+            },
+            _ => return false,
+        };
+        self.required.extend(self.recorded.insert(premise.clone()).then_some(premise));
+        true
+    }
+
+    /// A premise that holds, and by which no thread comes along this path. So an empty loop, or an
+    /// argument that is `None`, gets the same code as any other launch.
+    fn why_unreached(&self) -> Option<Poly> {
+        self.path.iter().rev().take(MOST_GUARDS).find_map(|fact| {
+            let Fact::Guard(guard) = fact else { return None };
+            let fixed = guard.map(&|it, factor| {
+                (it, if it.by_kind().0.atoms().is_empty() { factor } else { 0 })
+            });
+            let Interval { high, .. } = self.range(&guard.minus(&fixed));
+            Some(fixed.affine(-1, -1 - high.min(0)))
+                .filter(|it| high <= 0 && self.estimate(it) >= 0)
+        })
+    }
+
+    /// How many premises there are so far.
+    pub fn reliance(&self) -> usize {
+        self.required.len()
+    }
+
+    /// Drops the later premises. All that was proved since must be thrown away.
+    pub fn rely_less(&mut self, reliance: usize) {
+        self.required.drain(reliance..).for_each(|premise| _ = self.recorded.remove(&premise));
+    }
+}
