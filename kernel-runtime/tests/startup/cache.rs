@@ -124,9 +124,9 @@ fn a_damaged_entry_is_replaced_before_the_driver_sees_it() {
 fn an_entry_that_the_driver_rejects_is_replaced() {
     let machine = warmed().set(Setting::Fail, "cuModuleLoadData=200");
     machine.run(LAUNCH).assert_cold().says(&["the driver rejected the cached code"]);
-    // A full GPU is no fault of the entry's.
-    let machine = machine.set(Setting::Fail, "cuModuleLoadData=2");
-    machine.fail(LAUNCH).says(&["OUT_OF_MEMORY"]);
+    // A lost GPU is no fault of the entry's.
+    let machine = machine.set(Setting::Fail, "cuModuleLoadData=700");
+    machine.fail(LAUNCH).says(&["ILLEGAL_ADDRESS"]).lacks(&["rejected"]);
     machine.set(Setting::Fail, "").run(LAUNCH).assert_warm();
 }
 
