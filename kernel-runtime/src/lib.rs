@@ -51,6 +51,7 @@ mod vendor;
 
 pub use autotune::{ProblemSize, Trial, Tuned};
 pub use backend::Backend;
+pub use backend::cpu::CpuPath;
 pub use deploy::{Export, Precompile, Progress};
 pub use device::{Device, MemoryInfo};
 pub use doctor::{BackendDiagnosis, Diagnosis, doctor};
@@ -104,7 +105,7 @@ pub use vendor::Unavailable;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::autotune::{Tuner, Walk};
-    pub use crate::backend::cpu::{CpuArguments, Threads};
+    pub use crate::backend::cpu::{CpuArguments, Threads, split};
     pub use crate::kernel::{BROKEN_KERNEL, Descriptor, Instances, KernelType, Options};
     pub use crate::language::private::*;
     pub use crate::launch::{Arguments, Target, lent, literal};

@@ -16,15 +16,18 @@ pub fn items(kernel: &Kernel, options: &TokenStream) -> TokenStream {
     let lifetime_bounds = &lifetimes.where_clause;
 
     let with_cells = kernel.with_cells();
-    let translate::KernelBody { on_cpu, allow, definition, errors } =
+    let translate::KernelBody { on_cpu, split, allow, definition, errors } =
         translate::kernel_body(&with_cells);
     let syn::Signature { unsafety, inputs, .. } = &with_cells.sig;
     let on_body = &kernel.attributes.on_body;
 
     let arguments = kernel.parameters.iter().map(|parameter| parameter.trait_item("DESCRIBE"));
     let host_function = host_function(kernel, Some(send_arguments(kernel, &type_generics)));
-    let (hidden_type, metadata, run) =
-        (hidden_type(kernel), metadata(kernel, options), run_on_cpu(kernel));
+    let (hidden_type, metadata, run) = (
+        hidden_type(kernel),
+        metadata(kernel, options),
+        super::on_cpu::run(kernel, &with_cells.sig, split),
+    );
     quote! {
         #errors
         #host_function
@@ -179,28 +182,6 @@ fn hidden_type(kernel: &Kernel) -> TokenStream {
     }
 }
 
-fn run_on_cpu(kernel: &Kernel) -> TokenStream {
-    let receives = kernel.parameters.iter().map(|parameter| parameter.trait_item("receive"));
-    let (locals, pieces, threads) = (locals(kernel), local("__pieces"), local("__threads"));
-    let duplicates = kernel.parameters.iter().map(|parameter| parameter.trait_item("duplicate"));
-    let names = kernel.parameters.iter().map(|parameter| &parameter.name);
-    let mut call = quote!(Self::__body(#(#duplicates(&#locals)),*));
-    if kernel.function.sig.unsafety.is_some() {
-        // Every way to launch an unsafe kernel is itself unsafe.
-        call = quote!(unsafe { #call });
-    }
-    quote! {
-        #[allow(clippy::inline_always)]
-        fn __run(
-            #pieces: &mut ::kernel_runtime::__private::CpuArguments<'_>,
-            #threads: &mut ::kernel_runtime::__private::Threads,
-        ) {
-            #(let #locals = #receives(#pieces.of(#names));)*
-            #threads.for_each(#[inline(always)] move || #call);
-        }
-    }
-}
-
 fn metadata(kernel: &Kernel, options: &TokenStream) -> TokenStream {
     let name = &kernel.function.sig.ident;
     let text = name.unraw().to_string();
@@ -236,10 +217,10 @@ fn metadata(kernel: &Kernel, options: &TokenStream) -> TokenStream {
 }
 
 /// A name for each argument that none of the user's can clash with.
-fn locals(kernel: &Kernel) -> Vec<Ident> {
+pub(super) fn locals(kernel: &Kernel) -> Vec<Ident> {
     (0..kernel.parameters.len()).map(|position| local(&format!("__value_{position}"))).collect()
 }
 
-fn local(name: &str) -> Ident {
+pub(super) fn local(name: &str) -> Ident {
     format_ident!("{name}", span = Span::mixed_site())
 }

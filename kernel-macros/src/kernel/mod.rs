@@ -4,6 +4,7 @@ mod attributes;
 mod expand;
 mod generics;
 mod marks;
+mod on_cpu;
 mod options;
 mod parameter;
 mod signature;

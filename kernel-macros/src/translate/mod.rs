@@ -13,6 +13,7 @@ mod numeric_methods;
 mod printing;
 mod scope;
 mod spinning;
+mod split;
 mod twin;
 mod unroll;
 mod witness;
@@ -21,6 +22,8 @@ pub use body::too_deep;
 pub use implied::add_element_bounds;
 pub use items::{device_item, library_item};
 pub use names::is_primitive;
+pub use split::{Split, block_name};
+pub use twin::allow_lints;
 
 use proc_macro2::TokenStream;
 
@@ -28,6 +31,8 @@ use proc_macro2::TokenStream;
 pub struct KernelBody {
     /// The body with each access to an output parameter rewritten to go through its cells.
     pub on_cpu: syn::Block,
+    /// A faster copy of that, if it can have one.
+    pub split: Option<Split>,
     /// The lints that the rewritten body cannot satisfy.
     pub allow: Option<syn::Attribute>,
     /// An expression of type `Function`, valid wherever the kernel's generics are in scope.
@@ -43,7 +48,8 @@ pub fn kernel_body(kernel: &syn::ItemFn) -> KernelBody {
     let allow = cells::rewrite(&kernel.sig, &mut on_cpu, true, &mut errors);
     let source = twin::Source { attrs: &kernel.attrs, sig: &kernel.sig, block: Some(&on_cpu) };
     let definition = twin::kernel_definition(&source, &mut errors);
-    KernelBody { on_cpu, allow, definition, errors: errors.into_tokens() }
+    let split = errors.0.is_empty().then(|| split::split(&kernel.sig, &on_cpu)).flatten();
+    KernelBody { on_cpu, split, allow, definition, errors: errors.into_tokens() }
 }
 
 /// Adds to a kernel's bounds the twins that its body needs.

@@ -3,7 +3,7 @@
 use super::variants::Variants;
 use crate::Kernel;
 use crate::append_map::AppendMap;
-use crate::backend::gpu;
+use crate::backend::{cpu, gpu};
 use crate::link::Needs;
 use once_cell::sync::OnceCell;
 use std::any::TypeId;
@@ -28,6 +28,7 @@ pub(crate) struct Instance {
     pub on_gpus: AppendMap<usize, gpu::Residence>,
     /// Whether its last launch on the CPU was worth sharing among cores.
     pub was_slow_on_cpu: AtomicBool,
+    pub split_on_cpu: OnceCell<cpu::split::Verdict>,
 }
 
 impl Kernel {
@@ -43,6 +44,7 @@ impl Kernel {
             needs: OnceCell::new(),
             on_gpus: AppendMap::new(),
             was_slow_on_cpu: AtomicBool::new(false),
+            split_on_cpu: OnceCell::new(),
         })
     }
 

@@ -19,6 +19,7 @@ mod prelude;
 mod print;
 mod prove;
 mod site;
+mod splitting;
 mod template;
 mod types;
 mod wire;
@@ -30,6 +31,7 @@ pub(crate) use needs::{Needs, SHARED_ALIGN};
 pub(crate) use prelude::Dialect;
 pub(crate) use print::{PrintHeader, PrintSink};
 pub(crate) use prove::{Fit, Premises};
+pub(crate) use splitting::bears_out;
 
 pub(crate) mod private {
     pub use super::describe::*;

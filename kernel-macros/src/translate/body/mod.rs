@@ -24,6 +24,7 @@ pub use macros::{macro_arguments, quoted};
 pub use operator::is_assignment;
 pub use pattern::for_each_binding;
 pub use position::folder;
+pub use position::start;
 pub use shared::shared_array;
 pub use unsupported::reject_host_types;
 

@@ -46,6 +46,10 @@ pub fn library_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
         ("", Item::Impl(mut block)) if block.trait_.is_some() => {
             impls::twin_impl(&mut block, &setting, &mut errors)
         }
+        ("", Item::Impl(mut block)) => {
+            let (twins, ty) = (impls::twins(&mut block, &setting, &mut errors), &block.self_ty);
+            quote!(impl #ty { #twins })
+        }
         ("", Item::Trait(mut definition)) => {
             let twins = traits::twins(&mut definition, &setting, &mut errors);
             traits::add_bounds_inside(&mut definition);

@@ -1,6 +1,6 @@
 //! One launch, whose blocks any number of OS threads claim in batches.
 
-use super::{CpuArguments, Threads, cooperation, panics, position};
+use super::{CpuArguments, Threads, cooperation, panics, position, split};
 use crate::backend::{checked, lock};
 use crate::launch::{Arguments, Geometry};
 use crate::printing::Printer;
@@ -75,18 +75,25 @@ impl<'a> Job<'a> {
         let start = Instant::now();
         let _inside = position::enter(self.geometry, self.warp_size);
         let _printing = self.printer.enter();
-        if !self.kernel.needs().cooperates {
-            self.run_batches(workers, go_on);
+        if split::suits(self) {
+            split::run_batches(self, workers, go_on);
+        } else if !self.kernel.needs().cooperates {
+            self.each_batch(workers, go_on, |blocks| self.run(blocks));
         } else if let Err(error) = cooperation::run_blocks(self, go_on) {
             self.error.get_or_init(|| error);
         }
         self.busy_nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
     }
 
-    fn run_batches(&self, workers: u64, go_on: impl Fn() -> bool) {
+    pub fn each_batch(
+        &self,
+        workers: u64,
+        go_on: impl Fn() -> bool,
+        mut run: impl FnMut(Range<u64>),
+    ) {
         while let Some(blocks) = self.claim(|left| self.least_batch.max(left / (SHARES * workers)))
         {
-            self.run(blocks);
+            run(blocks);
             if self.unclaimed_blocks() == 0 || !go_on() {
                 break;
             }
@@ -126,7 +133,7 @@ impl<'a> Job<'a> {
         self.panics.load(Relaxed) > 0 || self.is_stopped()
     }
 
-    fn has_given_up(&self) -> bool {
+    pub fn has_given_up(&self) -> bool {
         self.panics.load(Relaxed) >= MAX_PANICS || self.is_stopped()
     }
 

@@ -1,20 +1,26 @@
 //! Runs a kernel's Rust body on all cores. A launch returns when the kernel has finished.
 
 mod arguments;
+pub(crate) mod collective;
 mod cooperation;
 mod crew;
 mod devices;
+mod features;
 mod job;
+pub(crate) mod mask;
 mod memory;
 mod panics;
+mod path;
 mod position;
+pub mod split;
 mod threads;
 
 pub use arguments::CpuArguments;
 pub(crate) use cooperation::{barrier, meet, pause};
-pub(crate) use cooperation::{dynamic_shared_bytes, shared_array, with_block_state};
+pub(crate) use cooperation::{dynamic_shared_bytes, shared_array};
 pub(crate) use devices::{device, device_of_width};
 pub(crate) use memory::Memory;
+pub use path::CpuPath;
 pub(crate) use position::{
     block_dim, block_idx, global_idx, grid_dim, lane, thread_idx, warp_size,
 };

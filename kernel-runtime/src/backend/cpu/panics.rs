@@ -54,7 +54,7 @@ pub(super) fn catch<R>(kernel: Kernel, run: impl FnOnce() -> R) -> Result<R, Box
 }
 
 #[cold]
-fn describe(kernel: Kernel, payload: &(dyn Any + Send)) -> Box<KernelPanic> {
+pub(super) fn describe(kernel: Kernel, payload: &(dyn Any + Send)) -> Box<KernelPanic> {
     let site = SITE.try_with(Cell::take).ok().flatten();
     let location = match &site {
         Some((file, line, column)) => Location { file, line: *line, column: *column },

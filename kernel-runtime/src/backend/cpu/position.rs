@@ -37,7 +37,7 @@ thread_local! {
             row: Cell::new(Row { block: [0; 3], origin: [0; 3], thread_y: 0, thread_z: 0 }),
             block_dim: Cell::new([0; 3]),
             grid_dim: Cell::new([0; 3]),
-warp_size: Cell::new(0),
+            warp_size: Cell::new(0),
         }
     };
 }
@@ -71,10 +71,38 @@ pub(super) fn block_at(geometry: Geometry, number: u64) -> Axes {
     [number % width, number / width % height, number / width / height].map(|index| index as usize)
 }
 
-pub(super) fn set_block(block: Axes) {
-    let size = POSITION.with(|position| position.block_dim.get());
-    let origin = [0, 1, 2].map(|axis| block[axis] * size[axis]);
+/// The index of the thread with this number in its block.
+#[inline]
+pub(super) fn thread_at([width, height, _]: Axes, number: usize) -> Axes {
+    [number % width, number / width % height, number / width / height]
+}
+
+/// Counts up like an odometer, and says whether it went round to zero.
+#[inline]
+pub(super) fn step(indices: &mut [usize], sizes: &[usize]) -> bool {
+    for (index, size) in indices.iter_mut().zip(sizes) {
+        *index += 1;
+        if *index < *size {
+            return false;
+        }
+        *index = 0;
+    }
+    true
+}
+
+/// Moves to a block of this `size`, and gives the global index of its first thread.
+#[inline]
+pub(super) fn set_block(block: Axes, size: Axes) -> Axes {
+    let origin = [block[0] * size[0], block[1] * size[1], block[2] * size[2]];
     set_row(Row { block, origin, thread_y: 0, thread_z: 0 });
+    origin
+}
+
+/// Just the global `x`, which comes nowhere near this bound. Saying so lets a body skip its test for
+/// being in a kernel.
+#[inline(always)]
+pub(super) fn inside(x: usize) -> usize {
+    x & (OUTSIDE >> 1)
 }
 
 /// Moves to another thread of the same block.
@@ -87,8 +115,13 @@ pub(super) fn set_thread([x, thread_y, thread_z]: Axes) {
     });
 }
 
+#[inline(always)]
+pub(super) fn global_x() -> usize {
+    POSITION.with(|position| position.global_x.get())
+}
+
 pub(super) fn in_kernel() -> bool {
-    POSITION.with(|position| position.global_x.get() != OUTSIDE)
+    global_x() != OUTSIDE
 }
 
 #[inline(always)]
@@ -104,7 +137,7 @@ pub(super) fn set_global_x(x: usize) {
 #[inline(always)]
 #[track_caller]
 fn read<R>(what: &'static str, look: impl FnOnce(usize, &Position) -> R) -> R {
-    match POSITION.with(|position| position.global_x.get()) {
+    match global_x() {
         OUTSIDE => outside_a_kernel(what),
         x => POSITION.with(|position| look(x, position)),
     }

@@ -1,7 +1,9 @@
 //! The loop over a batch of blocks, which is compiled into each kernel.
 
 use super::cooperation;
-use super::position::{self, Row};
+use super::features::with_features;
+use super::position::{self, Row, inside, step};
+use super::split::Block;
 use crate::backend::checked;
 use crate::launch::Geometry;
 use std::ops::Range;
@@ -15,8 +17,12 @@ pub struct Threads {
     block: [usize; 3],
     /// Where the current row, a run of threads along x, starts.
     thread: [usize; 3],
+    /// Whether [`Self::next_row`] has given that row.
+    is_in_row: bool,
     /// Whether the scheduler of a block that cooperates picks the threads instead.
     is_fiber: bool,
+    /// What picks them instead, if the kernel's split copy is to run.
+    split: Option<Box<Block>>,
 }
 
 impl Threads {
@@ -34,95 +40,82 @@ impl Threads {
         Self { is_fiber: true, ..Self::default() }
     }
 
-    /// Runs `body` as each thread in turn, at the cost of one store for each.
+    pub(super) fn of_split(block: Block) -> Self {
+        Self { split: Some(Box::new(block)), ..Self::default() }
+    }
+
+    /// The block to drive, if the kernel's split copy is to run.
+    #[inline]
+    pub fn split(&mut self) -> Option<&mut Block> {
+        self.split.as_deref_mut()
+    }
+
+    /// Runs `body` as each thread in turn, from a copy that is compiled for this processor if it can.
     #[inline(always)]
     pub fn for_each(&mut self, body: impl Fn()) {
-        if self.is_fiber || checked::is_on() {
-            let mut has_thread = self.is_fiber || self.start_checked_thread();
-            while has_thread {
-                body();
-                has_thread = if self.is_fiber {
-                    cooperation::finish_thread()
-                } else {
-                    self.start_checked_thread()
-                };
-            }
-            return;
+        #[cfg(not(debug_assertions))]
+        if !checked::is_on() && super::features::are_present() {
+            // SAFETY: that was just tested.
+            return unsafe { self.row_by_row(&body) };
         }
-        let run = |x| {
-            position::set_global_x(x);
-            // SAFETY: it was off just above, and only a launch turns it on.
-            unsafe { checked::assume_off() };
-            body();
-        };
-        while self.blocks_left > 0 {
-            let mut row = self.enter_row();
-            // LLVM unrolls no loop that can panic. It inlines these calls only if they are small.
-            while row.len() >= 4 {
-                let x = row.start;
-                run(x);
-                run(x + 1);
-                run(x + 2);
-                run(x + 3);
-                row.start += 4;
+        self.one_by_one(&body);
+    }
+
+    /// Runs `body` as each thread in turn, from the one copy that every processor and `Checked` can use.
+    pub fn one_by_one(&mut self, body: &dyn Fn()) {
+        while let Some(row) = self.next_row() {
+            for x in row {
+                position::set_global_x(x);
+                if !self.is_fiber && checked::is_on() && !checked::start_next_thread() {
+                    return;
+                }
+                body();
             }
-            row.for_each(run);
-            self.leave_row();
         }
     }
 
-    /// Moves on by one thread, and says whether there is one.
-    fn start_checked_thread(&mut self) -> bool {
-        if self.thread[0] == self.block_dim[0] {
-            self.leave_row();
+    with_features! {
+        /// # Safety
+        /// The processor must have the features, and `Checked` must be off.
+        #[cfg_attr(debug_assertions, expect(dead_code))]
+        unsafe fn row_by_row(&mut self, body: &impl Fn()) {
+            while let Some(row) = self.next_row() {
+                for x in inside(row.start)..inside(row.end) {
+                    position::set_global_x(x);
+                    // SAFETY: the caller says so, and only a launch turns it on.
+                    unsafe { checked::assume_off() };
+                    body();
+                }
+            }
+        }
+    }
+
+    /// Moves to the next row, and gives the global x of each of its threads. A fiber's has one.
+    #[inline]
+    fn next_row(&mut self) -> Option<Range<usize>> {
+        let was_in_row = std::mem::replace(&mut self.is_in_row, true);
+        if self.is_fiber {
+            let has_thread = !was_in_row || cooperation::finish_thread();
+            return has_thread.then(|| position::global_x()..position::global_x() + 1);
+        } else if was_in_row {
+            self.thread[0] = 0;
+            if step(&mut self.thread[1..], &self.block_dim[1..]) {
+                step(&mut self.block, &self.grid_dim);
+                self.blocks_left -= 1;
+            }
         }
         if self.blocks_left == 0 {
-            return false;
+            return None;
         }
-        if self.thread[0] == 0 {
-            self.enter_row();
-        }
-        position::set_global_x(self.block[0] * self.block_dim[0] + self.thread[0]);
-        self.thread[0] += 1;
-        checked::start_next_thread()
-    }
-
-    /// Gives the global x of each thread in the row.
-    #[inline]
-    fn enter_row(&self) -> Range<usize> {
         let Self { block, block_dim: size, thread: [x, thread_y, thread_z], .. } = *self;
         let origin = [block[0] * size[0], block[1] * size[1], block[2] * size[2]];
         position::set_row(Row { block, origin, thread_y, thread_z });
-        // No index comes near this bound. Saying so lets the body skip its test for being in a kernel.
-        let bounded = |index: usize| index & (usize::MAX >> 1);
-        bounded(origin[0] + x)..bounded(origin[0] + size[0])
-    }
-
-    #[inline]
-    fn leave_row(&mut self) {
-        self.thread[0] = 0;
-        if step(&mut self.thread[1..], &self.block_dim[1..]) {
-            step(&mut self.block, &self.grid_dim);
-            self.blocks_left -= 1;
-        }
+        Some(origin[0] + x..origin[0] + size[0])
     }
 
     pub(super) fn skip_panicked(&mut self) {
-        self.thread[0] = position::thread_idx()[0] + 1;
+        (self.thread[0], self.is_in_row) = (position::thread_idx()[0] + 1, false);
     }
-}
-
-/// Counts up like an odometer, and says whether it went round to zero.
-#[inline]
-fn step(indices: &mut [usize], sizes: &[usize]) -> bool {
-    for (index, size) in indices.iter_mut().zip(sizes) {
-        *index += 1;
-        if *index < *size {
-            return false;
-        }
-        *index = 0;
-    }
-    true
 }
 
 #[cfg(test)]

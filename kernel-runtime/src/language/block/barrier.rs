@@ -1,5 +1,6 @@
 //! Barriers, with and without a vote.
 
+use super::on_cpu::voting;
 use crate::backend::cpu;
 use crate::link::describe::Need;
 use kernel_macros::gpu_library;
@@ -17,7 +18,7 @@ use kernel_macros::gpu_library;
 #[needs(Need::Barrier)]
 #[cpp_ordered("rs_sync_threads()")]
 pub fn sync_threads() {
-    cpu::barrier(false);
+    cpu::barrier();
 }
 
 /// Like [`sync_threads`], and counts the threads that came with `true`.
@@ -41,27 +42,34 @@ pub fn sync_threads() {
 /// # Ok::<(), kernel_runtime::Error>(())
 /// ```
 #[gpu_library(real)]
-#[inline(always)]
 #[track_caller]
 #[needs(Need::Barrier)]
 #[needs(TALLY)]
 #[cpp_ordered("(usize)rs_sync_count($1, $S)")]
 pub fn sync_threads_count(vote: bool) -> usize {
-    cpu::barrier(vote).in_favour as usize
+    voting(vote, |ayes, _| ayes)
 }
 
 /// Like [`sync_threads`], and says whether any thread came with `true`.
-#[gpu_library(real)]
-#[inline(always)]
 #[track_caller]
+pub fn sync_threads_any(vote: bool) -> bool {
+    voting(vote, |ayes, _| ayes != 0)
+}
+
+#[gpu_library]
+#[inline(always)]
 pub fn sync_threads_any(vote: bool) -> bool {
     sync_threads_count(vote) != 0
 }
 
 /// Like [`sync_threads`], and says whether every thread that came did so with `true`.
-#[gpu_library(real)]
-#[inline(always)]
 #[track_caller]
+pub fn sync_threads_all(vote: bool) -> bool {
+    voting(vote, |ayes, came| ayes == came)
+}
+
+#[gpu_library]
+#[inline(always)]
 pub fn sync_threads_all(vote: bool) -> bool {
     sync_threads_count(!vote) == 0
 }

@@ -28,11 +28,16 @@
 //! Every function here panics outside a launch.
 
 pub(crate) mod barrier;
-mod combine;
+mod on_cpu;
+mod on_gpu;
 pub(crate) mod shared;
 mod slots;
 
-pub use combine::{
+// The functions come from one, and their twins of the same names from the other.
+pub use on_cpu::{
+    exclusive_scan, exclusive_sum, inclusive_scan, inclusive_sum, max, min, reduce, sum,
+};
+pub use on_gpu::{
     exclusive_scan, exclusive_sum, inclusive_scan, inclusive_sum, max, min, reduce, sum,
 };
 

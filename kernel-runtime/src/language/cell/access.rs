@@ -13,7 +13,7 @@ pub use super::methods::*;
 
 /// What reading an element gives. rustc prints the name when code tries to change one in place.
 #[allow(non_camel_case_types)]
-pub struct CopyOfElement_ChangeALocalAndAssignItBack<T>(T);
+pub struct CopyOfElement_ChangeALocalAndAssignItBack<T>(pub(crate) T);
 
 impl<T> Deref for CopyOfElement_ChangeALocalAndAssignItBack<T> {
     type Target = T;

@@ -80,6 +80,11 @@ impl<T: Element> DeviceCell<T> {
 }
 
 impl<T: Element> DeviceCell<T> {
+    #[inline]
+    pub(crate) fn raw(&self) -> *mut T {
+        self.0.get()
+    }
+
     /// Views memory that the host has to itself as cells, so that it can call a helper that takes them.
     pub fn from_mut_slice(elements: &mut [T]) -> &[Self] {
         // SAFETY: a cell has its element's layout, and the borrow keeps all other access away.

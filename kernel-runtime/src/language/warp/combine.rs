@@ -1,4 +1,4 @@
-//! Reductions and scans. A complete part takes the short way, and the others step round the gaps.
+//! Reductions and scans on a GPU. A complete part takes the short way, and the others step round the gaps.
 
 use super::Part;
 use super::leaves::{self, BY_XOR, FROM_BELOW, MAX, MIN, SUM};
@@ -8,9 +8,8 @@ use super::leaves::{
 use crate::{DeviceValue, Number};
 use kernel_macros::gpu_library;
 
-#[gpu_library(real)]
+#[gpu_library]
 impl Part {
-    /// As [`reduce`](super::reduce).
     #[inline(always)]
     #[track_caller]
     pub fn reduce<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
@@ -20,35 +19,30 @@ impl Part {
         })
     }
 
-    /// As [`sum`](super::sum).
     #[inline(always)]
     #[track_caller]
     pub fn sum<T: Number>(self, value: T) -> T {
         self.reduce_numbers(value, SUM, |own: T, other, _| own.plus(other))
     }
 
-    /// As [`min`](super::min).
     #[inline(always)]
     #[track_caller]
     pub fn min<T: Number>(self, value: T) -> T {
         self.reduce_numbers(value, MIN, |own: T, other, _| own.lesser(other))
     }
 
-    /// As [`max`](super::max).
     #[inline(always)]
     #[track_caller]
     pub fn max<T: Number>(self, value: T) -> T {
         self.reduce_numbers(value, MAX, |own: T, other, _| own.greater(other))
     }
 
-    /// As [`inclusive_scan`](super::inclusive_scan).
     #[inline(always)]
     #[track_caller]
     pub fn inclusive_scan<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
         self.scan(self.present(), value, combine)
     }
 
-    /// As [`exclusive_scan`](super::exclusive_scan).
     #[inline(always)]
     #[track_caller]
     pub fn exclusive_scan<T: DeviceValue>(
@@ -63,14 +57,12 @@ impl Part {
         }
     }
 
-    /// As [`inclusive_sum`](super::inclusive_sum).
     #[inline(always)]
     #[track_caller]
     pub fn inclusive_sum<T: Number>(self, value: T) -> T {
         self.inclusive_scan(value, T::plus)
     }
 
-    /// As [`exclusive_sum`](super::exclusive_sum).
     #[inline(always)]
     #[track_caller]
     pub fn exclusive_sum<T: Number>(self, value: T) -> T {
@@ -100,8 +92,7 @@ impl Part {
         if present == lanes {
             for level in 0..self.levels {
                 let step = 1_u32.wrapping_shl(level);
-                let other =
-                    leaves::fetch(self.width(), lanes, value, BY_XOR, step, lane ^ step, true);
+                let other = leaves::fetch(lanes, value, BY_XOR, step, lane ^ step, true);
                 value = combine(value, other, lane & step == 0);
             }
         } else {
@@ -125,8 +116,7 @@ impl Part {
             for level in 0..self.levels {
                 let step = 1_u32.wrapping_shl(level);
                 let (source, exists) = (lane.wrapping_sub(step), self.rank() >= step);
-                let earlier =
-                    leaves::fetch(self.width(), lanes, value, FROM_BELOW, step, source, exists);
+                let earlier = leaves::fetch(lanes, value, FROM_BELOW, step, source, exists);
                 if exists {
                     value = combine(earlier, value);
                 }
@@ -157,9 +147,7 @@ impl Part {
 }
 
 /// The highest lane in a mask, or any number if it is empty.
-#[gpu_library(real)]
+#[gpu_library]
 #[inline]
 #[cpp("rs_last_lane($1)")]
-fn last(lanes: u64) -> u32 {
-    lanes.leading_zeros() ^ 63
-}
+fn last(lanes: u64) -> u32;

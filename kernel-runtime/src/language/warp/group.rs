@@ -1,7 +1,6 @@
-//! Votes and shuffles, among an aligned group of a warp's lanes.
+//! An aligned group of a warp's lanes.
 
-use super::leaves::{self, BY_NUMBER, can_read, lanes_around, own_lane, warp_size};
-use crate::DeviceValue;
+use super::leaves::{own_lane, warp_size};
 use kernel_macros::gpu_library;
 
 /// The caller's group of neighbouring lanes, from [`part`]. It has every operation of a warp.
@@ -66,70 +65,6 @@ impl Part {
         self.rank() as usize
     }
 
-    /// As [`sync`](super::sync).
-    #[inline(always)]
-    #[track_caller]
-    pub fn sync(self) {
-        leaves::wait(self.width(), self.lanes());
-    }
-
-    /// As [`ballot`](super::ballot). Bit 0 is the first lane of the part.
-    #[inline(always)]
-    #[track_caller]
-    pub fn ballot(self, vote: bool) -> u64 {
-        leaves::ayes(self.width(), self.lanes(), vote).wrapping_shr(self.first())
-    }
-
-    /// As [`any`](super::any).
-    #[inline(always)]
-    #[track_caller]
-    pub fn any(self, vote: bool) -> bool {
-        leaves::ayes(self.width(), self.lanes(), vote) != 0
-    }
-
-    /// As [`all`](super::all).
-    #[inline(always)]
-    #[track_caller]
-    pub fn all(self, vote: bool) -> bool {
-        !self.any(!vote)
-    }
-
-    /// As [`shuffle`](super::shuffle).
-    #[inline(always)]
-    #[track_caller]
-    pub fn shuffle<T: DeviceValue>(self, value: T, lane: usize) -> T {
-        let (present, source) = (self.present(), self.first().wrapping_add(lane as u32));
-        self.read(value, source, can_read(present, source, lane < self.size()))
-    }
-
-    /// As [`shuffle_up`](super::shuffle_up).
-    #[inline(always)]
-    #[track_caller]
-    pub fn shuffle_up<T: DeviceValue>(self, value: T, by: usize) -> T {
-        self.shuffle(value, self.lane().wrapping_sub(by.min(super::MAX_SIZE)))
-    }
-
-    /// As [`shuffle_down`](super::shuffle_down).
-    #[inline(always)]
-    #[track_caller]
-    pub fn shuffle_down<T: DeviceValue>(self, value: T, by: usize) -> T {
-        self.shuffle(value, self.lane().wrapping_add(by.min(super::MAX_SIZE)))
-    }
-
-    /// As [`shuffle_xor`](super::shuffle_xor).
-    #[inline(always)]
-    #[track_caller]
-    pub fn shuffle_xor<T: DeviceValue>(self, value: T, mask: usize) -> T {
-        self.shuffle(value, self.lane() ^ mask)
-    }
-
-    /// As [`broadcast`](super::broadcast).
-    #[inline(always)]
-    #[track_caller]
-    pub fn broadcast<T: DeviceValue>(self, value: T) -> T {
-        self.read(value, self.present().trailing_zeros(), true)
-    }
-
     #[inline]
     pub(super) fn width(self) -> u32 {
         1_u32.wrapping_shl(self.levels)
@@ -139,31 +74,5 @@ impl Part {
     #[track_caller]
     pub(super) fn rank(self) -> u32 {
         own_lane() & self.width().wrapping_sub(1)
-    }
-
-    #[inline]
-    #[track_caller]
-    fn first(self) -> u32 {
-        own_lane() & self.width().wrapping_neg()
-    }
-
-    /// Its lanes, numbered within the warp, as they are from here on.
-    #[inline]
-    #[track_caller]
-    pub(super) fn lanes(self) -> u64 {
-        lanes_around(own_lane(), self.width())
-    }
-
-    #[inline(always)]
-    #[track_caller]
-    pub(super) fn present(self) -> u64 {
-        leaves::roll_call(self.width(), self.lanes())
-    }
-
-    #[inline(always)]
-    #[track_caller]
-    pub(super) fn read<T: DeviceValue>(self, value: T, source: u32, is_wanted: bool) -> T {
-        // NVIDIA is quickest with a constant mask, and does not wait for lanes that have left.
-        leaves::fetch(self.width(), self.lanes(), value, BY_NUMBER, 0, source, is_wanted)
     }
 }

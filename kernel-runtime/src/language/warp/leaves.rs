@@ -1,12 +1,8 @@
-//! The few operations that each backend does in its own way. Lanes are numbered within the warp.
-//!
-//! The CPU meets by `width`, and a GPU by the mask `lanes`.
+//! The few operations that each vendor does in its own way. Lanes are numbered within the warp.
 
-use super::on_cpu;
 use crate::DeviceValue;
-use crate::backend::{checked, cpu};
+use crate::backend::cpu;
 use kernel_macros::gpu_library;
-use std::panic::Location;
 
 // How a shuffle finds its source. NVIDIA has an instruction for each, which takes a constant.
 pub const BY_NUMBER: u32 = 0;
@@ -34,71 +30,39 @@ pub fn own_lane() -> u32 {
     cpu::lane() as u32
 }
 
-#[gpu_library(real)]
-#[inline(always)]
-#[track_caller]
+#[gpu_library]
 #[cooperates]
-#[cpp_ordered("rs_warp_sync($2)")]
-pub fn wait(width: u32, _lanes: u64) {
-    on_cpu::wait(width);
-}
+#[cpp_ordered("rs_warp_sync($1)")]
+pub fn wait(lanes: u64);
 
 /// The lanes that have not left.
-#[gpu_library(real)]
-#[inline(always)]
-#[track_caller]
+#[gpu_library]
 #[cooperates]
-#[cpp_ordered("rs_ballot($2, true)")]
-pub fn roll_call(width: u32, _lanes: u64) -> u64 {
-    cpu::meet(width as usize, 0).present
-}
+#[cpp_ordered("rs_ballot($1, true)")]
+pub fn roll_call(lanes: u64) -> u64;
 
-#[gpu_library(real)]
-#[inline(always)]
-#[track_caller]
+#[gpu_library]
 #[cooperates]
-#[cpp_ordered("rs_ballot($2, $3)")]
-pub fn ayes(width: u32, _lanes: u64, vote: bool) -> u64 {
-    on_cpu::ayes(width, vote)
-}
+#[cpp_ordered("rs_ballot($1, $2)")]
+pub fn ayes(lanes: u64, vote: bool) -> u64;
 
-#[gpu_library(real)]
-#[inline]
+#[gpu_library]
 #[cpp("rs_reduces_in_hardware($1)")]
-pub fn has_hardware_reduction<T>(_: T) -> bool {
-    false
-}
+pub fn has_hardware_reduction<T>(_: T) -> bool;
 
 /// Covers the whole warp.
-#[gpu_library(real)]
-#[inline]
+#[gpu_library]
 #[cpp_ordered("rs_reduce_in_hardware($1, $2)")]
-pub fn reduce_in_hardware<T>(value: T, _operation: u32) -> T {
-    value
-}
+pub fn reduce_in_hardware<T>(value: T, operation: u32) -> T;
 
 /// The value of the lane `source` if it `is_wanted`, and otherwise the caller's own. `route` and
 /// `step` say the same as `source`.
-#[inline(always)]
-#[track_caller]
-pub fn fetch<T: DeviceValue>(
-    width: u32,
-    _lanes: u64,
-    value: T,
-    _route: u32,
-    _step: u32,
-    source: u32,
-    is_wanted: bool,
-) -> T {
-    on_cpu::fetch(width, value, is_wanted.then_some(source as usize))
-}
-
+///
 /// A lane in diverged code may be paired with one that sends another type, or with none. That is
 /// harmless for numbers. For other types, the lanes first find out who else is in this function.
 #[gpu_library]
 #[cooperates]
 pub fn fetch<T: DeviceValue>(
-    _width: u32,
     lanes: u64,
     value: T,
     route: u32,
@@ -122,29 +86,16 @@ fn lanes_at(lanes: u64, place: u32) -> u64;
 fn shuffle_words<T>(lanes: u64, value: T, route: u32, step: u32, source: u32, is_wanted: bool)
 -> T;
 
-#[gpu_library(real)]
-#[inline]
+#[gpu_library]
 #[cpp("((bool)($1 >> ($2 & 63) & 1))")]
-pub fn holds(lanes: u64, lane: u32) -> bool {
-    lanes.wrapping_shr(lane) & 1 == 1
-}
+pub fn holds(lanes: u64, lane: u32) -> bool;
 
 /// Whether the lane that a user's shuffle names is there. If it `exists`, it ought to be.
-#[gpu_library(real)]
-#[inline]
-#[track_caller]
+#[gpu_library]
 #[cpp("($3 & (bool)($1 >> ($2 & 63) & 1))")]
-pub fn can_read(present: u64, lane: u32, exists: bool) -> bool {
-    if exists && !holds(present, lane) {
-        checked::read_absent_lane(lane as usize, Location::caller());
-    }
-    exists & holds(present, lane)
-}
+pub fn can_read(present: u64, lane: u32, exists: bool) -> bool;
 
 /// The mask of the aligned group of `width` lanes that `lane` is in.
-#[gpu_library(real)]
-#[inline]
+#[gpu_library]
 #[cpp("rs_lanes_around($1, $2)")]
-pub fn lanes_around(lane: u32, width: u32) -> u64 {
-    u64::MAX >> (64 - width) << (lane & !(width - 1))
-}
+pub fn lanes_around(lane: u32, width: u32) -> u64;

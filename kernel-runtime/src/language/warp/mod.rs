@@ -34,7 +34,9 @@
 mod combine;
 mod group;
 mod leaves;
-mod on_cpu;
+pub(super) mod on_cpu;
+pub(super) mod order;
+mod shuffles;
 
 pub use group::{Part, part};
 

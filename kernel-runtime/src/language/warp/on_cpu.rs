@@ -1,96 +1,233 @@
-//! Passes values between lanes on the CPU, where a meeting carries one word from each.
+//! The operations of a group of lanes on the CPU, where each is a single meeting.
 
-use crate::DeviceValue;
-use crate::backend::cpu;
-use std::any::{Any, TypeId};
-use std::cell::RefCell;
-use std::ptr;
+use super::order::{self, below, last};
+use super::{MAX_SIZE, Part};
+use crate::backend::cpu::collective::{Group, Scope, collective, on_behalf_of, second_argument};
+use crate::backend::cpu::mask::{first_lanes, lanes};
+use crate::backend::{checked, cpu};
+use crate::{DeviceValue, Number};
+use std::panic::Location;
 
-#[inline(always)]
-#[track_caller]
-pub fn wait(width: u32) {
-    cpu::meet(width as usize, 0);
+/// A user's way of combining, which may panic, as one that is told the thread that calls it.
+#[inline]
+pub(in crate::language) fn blaming<T>(combine: impl Fn(T, T) -> T) -> impl Fn(usize, T, T) -> T {
+    move |thread, first, second| on_behalf_of(thread, || combine(first, second))
 }
 
-#[inline(always)]
-#[track_caller]
-pub fn ayes(width: u32, vote: bool) -> u64 {
-    let met = cpu::meet(width as usize, vote.into());
-    let first = cpu::lane() & !(width as usize - 1);
-    let lanes = first..first + width as usize;
-    lanes.filter(|&lane| met.word(lane) == Some(1)).fold(0, |ayes, lane| ayes | 1 << lane)
+/// Likewise for the library's own, which never panic.
+#[inline]
+pub(in crate::language) fn blameless<T>(combine: impl Fn(T, T) -> T) -> impl Fn(usize, T, T) -> T {
+    move |_, first, second| combine(first, second)
 }
 
-/// The value of the lane `source`, or the caller's own if there is none.
-#[inline(always)]
-#[track_caller]
-pub fn fetch<T: DeviceValue>(width: u32, value: T, source: Option<usize>) -> T {
-    if !fits_in_word::<T>() {
-        return fetch_from_shelf(width, value, source);
+impl<T: Copy> Group<'_, T> {
+    #[inline]
+    pub(in crate::language) fn lanes(&self) -> u64 {
+        self.present.group(self.first, self.values.len())
     }
-    let mut word = 0_u64;
-    // SAFETY: the number is no larger than the word, no more aligned, and has no padding.
-    unsafe { ptr::from_mut(&mut word).cast::<T>().write(value) };
-    let met = cpu::meet(width as usize, word);
-    let word = source.and_then(|source| met.word(source)).unwrap_or(word);
-    // SAFETY: as above, and any bits are a valid number.
-    unsafe { ptr::from_ref(&word).cast::<T>().read() }
-}
 
-#[inline(always)]
-fn fits_in_word<T: 'static>() -> bool {
-    macro_rules! is_any_of {
-        ($($type:ty),*) => { $(TypeId::of::<T>() == TypeId::of::<$type>())||* };
+    #[inline]
+    pub(in crate::language) fn total(&mut self, combine: &impl Fn(usize, T, T) -> T) -> T {
+        let (first, lanes) = (self.first, self.lanes());
+        order::total(self.values, lanes, &|lane, low, high| combine(first + lane, low, high))
     }
-    is_any_of!(f32, u32, i32, f64, u64, i64, usize, isize, u16, i16, u8, i8)
+
+    /// Gives the lanes that are present, of the `width` that there could be.
+    #[inline]
+    pub(in crate::language) fn scan(
+        &mut self,
+        width: usize,
+        combine: &impl Fn(usize, T, T) -> T,
+    ) -> u64 {
+        let (first, lanes) = (self.first, self.lanes());
+        let combine = |lane, low, high| combine(first + lane, low, high);
+        order::scan(self.values, lanes, lanes == first_lanes(width), &combine);
+        lanes
+    }
 }
 
-/// The word is a place on the shelf. In diverged code it may be anything, so it is checked.
-#[inline(always)]
-#[track_caller]
-fn fetch_from_shelf<T: DeviceValue>(width: u32, value: T, source: Option<usize>) -> T {
-    // It stays in this frame, which gives the place back before `value` goes.
-    let place = Place::of(&value);
-    let met = cpu::meet(width as usize, place.0 as u64);
-    let found = source.and_then(|source| met.word(source)).and_then(|word| {
-        let offered = SHELF.with_borrow(|shelf| *shelf.values.get(word as usize)?)?;
-        // SAFETY: the value lives for as long as it is on the shelf, and nothing writes it.
-        unsafe { &*offered }.downcast_ref::<T>().copied()
-    });
-    // Every lane must have read before any takes its value back.
-    cpu::meet(width as usize, u64::MAX);
-    drop(place);
-    found.unwrap_or(value)
-}
+impl Part {
+    /// As [`sync`](super::sync).
+    #[inline(always)]
+    #[track_caller]
+    pub fn sync(self) {
+        cpu::meet(self.size(), 0);
+    }
 
-/// The values that the lanes on this OS thread are offering.
-struct Shelf {
-    values: Vec<Option<*const dyn Any>>,
-    vacant: Vec<usize>,
-}
+    /// As [`ballot`](super::ballot). Bit 0 is the first lane of the part.
+    #[track_caller]
+    pub fn ballot(self, vote: bool) -> u64 {
+        self.voting(vote, |ayes, _| ayes)
+    }
 
-thread_local! {
-    static SHELF: RefCell<Shelf> = const { RefCell::new(Shelf { values: Vec::new(), vacant: Vec::new() }) };
-}
+    /// As [`any`](super::any).
+    #[track_caller]
+    pub fn any(self, vote: bool) -> bool {
+        self.voting(vote, |ayes, _| ayes != 0)
+    }
 
-struct Place(usize);
+    /// As [`all`](super::all).
+    #[track_caller]
+    pub fn all(self, vote: bool) -> bool {
+        self.voting(vote, |ayes, present| ayes == present)
+    }
 
-impl Place {
-    fn of(value: *const dyn Any) -> Self {
-        SHELF.with_borrow_mut(|shelf| {
-            let place = shelf.vacant.pop().unwrap_or(shelf.values.len());
-            shelf.values.resize(shelf.values.len().max(place + 1), None);
-            shelf.values[place] = Some(value);
-            Self(place)
+    /// As [`shuffle`](super::shuffle).
+    #[track_caller]
+    pub fn shuffle<T: DeviceValue>(self, value: T, lane: usize) -> T {
+        self.fetching(value, lane, |_, lane| lane)
+    }
+
+    /// As [`shuffle_up`](super::shuffle_up).
+    #[track_caller]
+    pub fn shuffle_up<T: DeviceValue>(self, value: T, by: usize) -> T {
+        self.fetching(value, by, |own, by| own.wrapping_sub(by.min(MAX_SIZE)))
+    }
+
+    /// As [`shuffle_down`](super::shuffle_down).
+    #[track_caller]
+    pub fn shuffle_down<T: DeviceValue>(self, value: T, by: usize) -> T {
+        self.fetching(value, by, |own, by| own + by.min(MAX_SIZE))
+    }
+
+    /// As [`shuffle_xor`](super::shuffle_xor).
+    #[track_caller]
+    pub fn shuffle_xor<T: DeviceValue>(self, value: T, mask: usize) -> T {
+        self.fetching(value, mask, |own, mask| own ^ mask)
+    }
+
+    /// As [`broadcast`](super::broadcast).
+    #[track_caller]
+    pub fn broadcast<T: DeviceValue>(self, value: T) -> T {
+        let of_first = |group: Group<'_, T>| group.values[group.lanes().trailing_zeros() as usize];
+        collective(self.scope(), value, of_first, |_, value, _| *value)
+    }
+
+    /// As [`reduce`](super::reduce).
+    #[track_caller]
+    pub fn reduce<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
+        self.reducing(value, blaming(combine))
+    }
+
+    /// As [`sum`](super::sum).
+    #[track_caller]
+    pub fn sum<T: Number>(self, value: T) -> T {
+        self.reducing(value, blameless(T::plus))
+    }
+
+    /// As [`min`](super::min).
+    #[track_caller]
+    pub fn min<T: Number>(self, value: T) -> T {
+        self.reducing(value, blameless(T::lesser))
+    }
+
+    /// As [`max`](super::max).
+    #[track_caller]
+    pub fn max<T: Number>(self, value: T) -> T {
+        self.reducing(value, blameless(T::greater))
+    }
+
+    /// As [`inclusive_scan`](super::inclusive_scan).
+    #[track_caller]
+    pub fn inclusive_scan<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
+        self.scanning(value, &blaming(combine), |own, _, _| own)
+    }
+
+    /// As [`exclusive_scan`](super::exclusive_scan).
+    #[track_caller]
+    pub fn exclusive_scan<T: DeviceValue>(
+        self,
+        value: T,
+        initial: T,
+        combine: impl Fn(T, T) -> T,
+    ) -> T {
+        let (initial, combine) = (second_argument(initial), blaming(combine));
+        self.scanning(value, &combine, |_, earlier, thread| {
+            earlier.map_or(initial(thread), |earlier| combine(thread, initial(thread), earlier))
         })
     }
-}
 
-impl Drop for Place {
-    fn drop(&mut self) {
-        SHELF.with_borrow_mut(|shelf| {
-            shelf.values[self.0] = None;
-            shelf.vacant.push(self.0);
-        });
+    /// As [`inclusive_sum`](super::inclusive_sum).
+    #[track_caller]
+    pub fn inclusive_sum<T: Number>(self, value: T) -> T {
+        self.scanning(value, &blameless(T::plus), |own, _, _| own)
+    }
+
+    /// As [`exclusive_sum`](super::exclusive_sum).
+    #[track_caller]
+    pub fn exclusive_sum<T: Number>(self, value: T) -> T {
+        self.scanning(value, &blameless(T::plus), |_, earlier, _| earlier.unwrap_or(T::zero()))
+    }
+
+    #[inline]
+    fn scope(self) -> Scope {
+        Scope::Lanes(self.size())
+    }
+
+    /// `outcome` takes the lanes that voted `true`, and those that are present.
+    #[inline(always)]
+    #[track_caller]
+    fn voting<R: Copy + 'static>(self, vote: bool, outcome: impl Fn(u64, u64) -> R) -> R {
+        let count = |group: Group<'_, bool>| {
+            let bit = |lane| u64::from(group.values[lane]) << lane;
+            outcome(lanes(group.lanes()).map(bit).sum(), group.lanes())
+        };
+        collective(self.scope(), vote, count, |_, outcome, _| *outcome)
+    }
+
+    /// `source` takes the caller's lane and its `argument`.
+    #[inline(always)]
+    #[track_caller]
+    fn fetching<T: DeviceValue>(
+        self,
+        value: T,
+        argument: usize,
+        source: impl Fn(usize, usize) -> usize,
+    ) -> T {
+        let (argument, size, site) = (second_argument(argument), self.size(), Location::caller());
+        collective(
+            self.scope(),
+            value,
+            |group| group.lanes(),
+            |values, present, thread| {
+                let own = thread & (size - 1);
+                let source = source(own, argument(thread));
+                if source >= size {
+                    values[own]
+                } else if present >> source & 1 == 1 {
+                    values[source]
+                } else {
+                    checked::read_absent_lane((thread - own + source) % cpu::warp_size(), site);
+                    values[own]
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn reducing<T: DeviceValue>(self, value: T, combine: impl Fn(usize, T, T) -> T) -> T {
+        collective(self.scope(), value, |mut group| group.total(&combine), |_, total, _| *total)
+    }
+
+    /// `result` takes the inclusive scan at the caller and at the lane before, and the caller.
+    #[inline(always)]
+    #[track_caller]
+    fn scanning<T: DeviceValue>(
+        self,
+        value: T,
+        combine: &impl Fn(usize, T, T) -> T,
+        result: impl Fn(T, Option<T>, usize) -> T,
+    ) -> T {
+        let size = self.size();
+        collective(
+            self.scope(),
+            value,
+            |mut group| group.scan(size, combine),
+            |values, present, thread| {
+                let own = thread & (size - 1);
+                result(values[own], last(below(*present, own)).map(|lane| values[lane]), thread)
+            },
+        )
     }
 }

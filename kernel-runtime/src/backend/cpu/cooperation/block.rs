@@ -2,18 +2,19 @@
 //!
 //! Each warp in turn runs as far as it can, lowest lane first. When none can, the barrier opens.
 
-use super::board::{Board, Votes};
+use super::board::Board;
 use super::fiber::{Fiber, Fibers, Wait};
-use super::warp::{Warp, first_lanes, lanes};
+use super::warp::Warp;
 use crate::Result;
 use crate::backend::checked;
 use crate::backend::cpu::job::Job;
+use crate::backend::cpu::mask::{first_lanes, lanes};
 use crate::backend::cpu::{panics, position};
 use std::mem::take;
 
 /// Once a launch has failed, a block stops after so many more barriers. It may be looping on a value
 /// that a thread which panicked would have written.
-const BARRIERS_AFTER_FAILURE: u32 = 1024;
+pub(in crate::backend::cpu) const BARRIERS_AFTER_FAILURE: u32 = 1024;
 
 /// Why a block gave its OS thread back.
 #[derive(PartialEq)]
@@ -41,8 +42,6 @@ struct Schedule<'a> {
     index: [usize; 3],
     threads: Vec<Thread<'a>>,
     warps: Vec<Warp>,
-    /// The votes for `true` at the barrier so far.
-    in_favour: u32,
     barriers_since_failure: u32,
 }
 
@@ -52,15 +51,13 @@ impl<'a> Block<'a> {
         let index = |n| [n % width, n / width % height, n / width / height];
         let threads: Vec<_> =
             (0..width * height * depth).map(|n| Thread { index: index(n), fiber: None }).collect();
-        let fixed = job.kernel.needs().static_shared_bytes;
-        let board = Board::new(threads.len(), job.geometry.shared_bytes as usize - fixed);
+        let board = Board::new(job, threads.len());
         let schedule = Schedule {
             job,
             number: 0,
             index: [0; 3],
             threads,
             warps: Vec::new(),
-            in_favour: 0,
             barriers_since_failure: 0,
         };
         Self { board, schedule }
@@ -88,7 +85,7 @@ impl<'a> Block<'a> {
 
 impl<'a> Schedule<'a> {
     fn advance(&mut self, board: &Board, fibers: &mut Fibers<'a>) -> Result<Progress> {
-        position::set_block(self.index);
+        position::set_block(self.index, position::widen(self.job.geometry.block));
         checked::enter_block(self.number);
         loop {
             for warp in 0..self.warps.len() {
@@ -99,20 +96,16 @@ impl<'a> Schedule<'a> {
                 checked::park_block();
                 return Ok(Progress::Spinning);
             }
-            let warps =
-                self.warps.iter().rfold(0, |mask, warp| mask << 1 | u32::from(warp.live != 0));
-            if warps == 0 {
+            if self.warps.iter().all(|warp| warp.live == 0) {
                 return Ok(Progress::Finished);
             }
             self.barriers_since_failure += u32::from(self.job.has_failed());
             if self.barriers_since_failure == BARRIERS_AFTER_FAILURE {
                 let waiting = self.threads.iter_mut().filter_map(|thread| thread.fiber.take());
                 waiting.for_each(|fiber| fibers.discard(fiber));
-                self.in_favour = 0;
                 return Ok(Progress::Finished);
             }
             checked::open_barrier();
-            board.votes.set(Votes { warps, in_favour: take(&mut self.in_favour) });
             self.warps.iter_mut().for_each(|warp| warp.ready = warp.live);
         }
     }
@@ -132,7 +125,7 @@ impl<'a> Schedule<'a> {
                 position::set_thread(position::widen(*index));
                 let bit = 1 << lane;
                 match panics::catch(job.kernel, || fiber.resume()) {
-                    Ok(Wait::Barrier { vote }) => self.in_favour += u32::from(vote),
+                    Ok(Wait::Barrier) => {}
                     Ok(Wait::Meeting { width_log2 }) => warp.meeting[width_log2 as usize] |= bit,
                     Ok(Wait::Pause) if !job.has_failed() => warp.paused |= bit,
                     Ok(Wait::Finished) => {

@@ -1,18 +1,10 @@
 //! What the threads of a running block and their scheduler both see.
 
 use super::shared::Arrays;
-use std::any::Any;
+use crate::backend::cpu::job::Job;
+use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::ptr;
-
-/// The outcome of a barrier.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Votes {
-    /// One bit for each warp from which a thread came.
-    pub warps: u32,
-    /// The threads that voted `true`.
-    pub in_favour: u32,
-}
 
 /// One thread's part of the board.
 #[derive(Default)]
@@ -25,15 +17,13 @@ pub(super) struct Seat {
     pub polls: Cell<u8>,
 }
 
-pub(super) struct Board {
+pub(in crate::backend::cpu) struct Board {
     /// The running thread's number in the block.
     pub thread: Cell<usize>,
-    /// Of the last barrier.
-    pub votes: Cell<Votes>,
-    pub seats: Box<[Seat]>,
-    pub arrays: Arrays,
+    pub(super) seats: Box<[Seat]>,
+    pub(super) arrays: Arrays,
     /// At most one of each type.
-    pub states: RefCell<Vec<Box<dyn Any>>>,
+    pub states: RefCell<Vec<(TypeId, Box<dyn Any>)>>,
     pub dynamic_shared_bytes: usize,
 }
 
@@ -42,20 +32,20 @@ thread_local! {
 }
 
 impl Board {
-    pub fn new(threads: usize, dynamic_shared_bytes: usize) -> Self {
-        let seats = (0..threads).map(|_| Seat::default()).collect();
+    pub fn new(job: &Job<'_>, coroutines: usize) -> Self {
+        let seats = (0..coroutines).map(|_| Seat::default()).collect();
+        let fixed = job.kernel.needs().static_shared_bytes;
         Self {
             thread: Cell::new(0),
-            votes: Cell::default(),
             seats,
             arrays: Arrays::default(),
             states: RefCell::default(),
-            dynamic_shared_bytes,
+            dynamic_shared_bytes: job.geometry.shared_bytes as usize - fixed,
         }
     }
 
     #[inline]
-    pub fn seat(&self) -> &Seat {
+    pub(super) fn seat(&self) -> &Seat {
         &self.seats[self.thread.get()]
     }
 

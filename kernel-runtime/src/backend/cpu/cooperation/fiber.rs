@@ -12,7 +12,7 @@ use std::ptr;
 /// Why a thread gave way.
 #[derive(Clone, Copy)]
 pub(super) enum Wait {
-    Barrier { vote: bool },
+    Barrier,
     Meeting { width_log2: u8 },
     Pause,
     Finished,

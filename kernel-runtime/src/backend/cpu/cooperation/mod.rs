@@ -12,13 +12,15 @@ mod shared;
 mod stacks;
 mod warp;
 
+pub(super) use block::BARRIERS_AFTER_FAILURE;
+pub(super) use board::Board;
 pub(super) use fiber::finish_thread;
 pub(super) use residents::run_blocks;
 pub(crate) use shared::shared_array;
 
 use crate::backend::checked;
-use board::Votes;
 use fiber::Wait;
+use std::any::TypeId;
 use std::panic::Location;
 
 /// A thread lets the others run once in so many calls of [`pause`].
@@ -27,21 +29,26 @@ const POLLS_PER_TURN: u8 = 64;
 /// Waits for every thread of the block that has not returned or panicked.
 #[inline(always)]
 #[track_caller]
-pub(crate) fn barrier(vote: bool) -> Votes {
+pub(crate) fn barrier() {
     checked::wait(checked::Wait::Barrier, Location::caller());
-    fiber::suspend(Wait::Barrier { vote });
-    board::with(|board| board.votes.get())
+    fiber::suspend(Wait::Barrier);
 }
 
 /// What the lanes of a group posted. It holds until this thread next waits or pauses.
 #[derive(Clone, Copy)]
 pub(crate) struct Meeting {
     /// One bit for each lane that came, numbered within the warp.
-    pub present: u64,
+    present: u64,
     first_thread: usize,
 }
 
 impl Meeting {
+    /// Those that came, among the aligned 64 threads of the block that they are in.
+    #[inline]
+    pub(super) fn threads(self) -> u64 {
+        self.present << (self.first_thread % 64)
+    }
+
     /// The word of a lane, numbered within the warp, if it came.
     #[inline]
     pub fn word(self, lane: usize) -> Option<u64> {
@@ -91,19 +98,28 @@ pub(crate) fn dynamic_shared_bytes() -> usize {
     board::with(|board| board.dynamic_shared_bytes)
 }
 
-/// Lends the running block's one `S`, which an earlier block may have used. `change` must not wait.
+/// Lends the running block's one `S`, which an earlier block may have used, and gives the thread's
+/// number. `change` must not wait.
+#[inline(always)]
 #[track_caller]
-pub(crate) fn with_block_state<S: Default + 'static, R>(change: impl FnOnce(&mut S) -> R) -> R {
+pub(super) fn with_block_state<S: Default + 'static, R>(
+    change: impl FnOnce(&mut S, usize) -> R,
+) -> R {
     board::with(|board| {
         let mut states = board.states.borrow_mut();
-        if let Some(state) = states.iter_mut().find_map(|state| state.downcast_mut()) {
-            return change(state);
-        }
-        let mut state = Box::default();
-        let result = change(&mut state);
-        states.push(state as Box<S>);
-        result
+        let index =
+            states.iter().position(|(id, _)| *id == TypeId::of::<S>()).unwrap_or_else(|| {
+                states.push((TypeId::of::<S>(), Box::<S>::default()));
+                states.len() - 1
+            });
+        // SAFETY: each state is beside its own `TypeId`.
+        change(unsafe { &mut *(&raw mut *states[index].1).cast::<S>() }, board.thread.get())
     })
+}
+
+/// Makes the next `shared!` at each site the first of a new block.
+pub(super) fn forget_shared_arrays() {
+    board::with(|board| board.arrays.reset());
 }
 
 #[cold]

@@ -5,7 +5,6 @@
 
 use super::board;
 use crate::backend::{checked, lock};
-use crate::link::SHARED_ALIGN;
 use crate::{DeviceCell, Element};
 use std::alloc::{self, Layout};
 use std::any::TypeId;
@@ -17,6 +16,9 @@ use std::sync::Mutex;
 
 /// What an array starts as in each block. It is no zero, so that a test shows a forgotten write.
 const UNWRITTEN: u8 = 0xff;
+
+/// An array starts a cache line, so that no vector of it spans two.
+const LINE_BYTES: usize = 64;
 
 /// A site, the type of its elements, and how many it has room for.
 type Key = (TypeId, TypeId, usize);
@@ -57,18 +59,12 @@ pub(crate) fn shared_array<T: Element>(
     board::with(|board| {
         cells(board.arrays.find(key).unwrap_or_else(|| {
             let start = board.arrays.add(key, Layout::new::<T>());
-            scramble(cells(start));
+            // SAFETY: the array has room, any bytes are elements, and it is this OS thread's alone.
+            unsafe { start.cast::<T>().write_bytes(UNWRITTEN, len.min(room)) };
             checked::add_array(cells(start), caller);
             start
         }))
     })
-}
-
-#[cold]
-fn scramble<T: Element>(cells: &[DeviceCell<T>]) {
-    let mut value = T::zeroed();
-    bytemuck::bytes_of_mut(&mut value).fill(UNWRITTEN);
-    cells.iter().for_each(|cell| cell.set(value));
 }
 
 impl Arrays {
@@ -89,14 +85,14 @@ impl Arrays {
     }
 
     /// Makes ready for another block.
-    pub fn reset(&mut self) {
-        self.spare.get_mut().append(self.in_use.get_mut());
+    pub fn reset(&self) {
+        self.spare.borrow_mut().append(&mut self.in_use.borrow_mut());
     }
 }
 
 fn allocate(element: Layout, room: usize) -> NonNull<u8> {
     let bytes = element.size().saturating_mul(room).max(1);
-    let layout = Layout::from_size_align(bytes, element.align().max(SHARED_ALIGN))
+    let layout = Layout::from_size_align(bytes, element.align().max(LINE_BYTES))
         .expect("the launch has checked the size of shared memory");
     // SAFETY: the size is not zero.
     NonNull::new(unsafe { alloc::alloc_zeroed(layout) })

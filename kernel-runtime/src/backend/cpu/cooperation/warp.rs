@@ -2,6 +2,7 @@
 
 use super::board::Seat;
 use crate::backend::checked;
+use crate::backend::cpu::mask::{first_lanes, lanes};
 
 /// A live lane that is in no other mask is at the barrier.
 #[derive(Clone, Copy, Default)]
@@ -11,21 +12,6 @@ pub(super) struct Warp {
     pub paused: u64,
     /// By the logarithm of the meeting's width.
     pub meeting: [u64; 7],
-}
-
-/// The mask of the first `count` lanes, from 1 to 64.
-pub(super) fn first_lanes(count: usize) -> u64 {
-    u64::MAX >> (64 - count)
-}
-
-/// The lanes in a mask, lowest first.
-#[inline]
-pub(super) fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(lane)
-    })
 }
 
 impl Warp {

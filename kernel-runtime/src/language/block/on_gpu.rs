@@ -1,13 +1,10 @@
-//! Reductions and scans: within each warp, and then over the warps' totals.
+//! Reductions and scans on a GPU: within each warp, and then over the warps' totals.
 
 use super::slots::{MAX_WARPS, read_slot, sync_warps, write_slot};
 use crate::{DeviceValue, Number, block_dim, sync_threads, thread_idx, warp};
 use kernel_macros::gpu_library;
 
-/// Combines the values of all threads in their order, and gives each thread the result.
-///
-/// `combine` must be associative and need not be commutative. It may not wait for other threads.
-#[gpu_library(real)]
+#[gpu_library]
 #[inline(always)]
 #[track_caller]
 pub fn reduce<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T {
@@ -15,32 +12,28 @@ pub fn reduce<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T {
     total(of_warp, combine)
 }
 
-/// The sum over all threads. Integers wrap.
-#[gpu_library(real)]
+#[gpu_library]
 #[inline(always)]
 #[track_caller]
 pub fn sum<T: Number>(value: T) -> T {
     total(warp::sum(value), T::plus)
 }
 
-/// The least value of any thread. A NaN counts only if there is nothing else.
-#[gpu_library(real)]
+#[gpu_library]
 #[inline(always)]
 #[track_caller]
 pub fn min<T: Number>(value: T) -> T {
     total(warp::min(value), T::lesser)
 }
 
-/// The greatest value of any thread. A NaN counts only if there is nothing else.
-#[gpu_library(real)]
+#[gpu_library]
 #[inline(always)]
 #[track_caller]
 pub fn max<T: Number>(value: T) -> T {
     total(warp::max(value), T::greater)
 }
 
-/// As [`reduce`], over the threads up to and including the caller.
-#[gpu_library(real)]
+#[gpu_library]
 #[inline(always)]
 #[track_caller]
 pub fn inclusive_scan<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T {
@@ -51,8 +44,7 @@ pub fn inclusive_scan<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> 
     }
 }
 
-/// As [`reduce`], over `initial` and then the threads before the caller.
-#[gpu_library(real)]
+#[gpu_library]
 #[inline(always)]
 #[track_caller]
 pub fn exclusive_scan<T: DeviceValue>(value: T, initial: T, combine: impl Fn(T, T) -> T) -> T {
@@ -66,23 +58,21 @@ pub fn exclusive_scan<T: DeviceValue>(value: T, initial: T, combine: impl Fn(T, 
     if earlier_lanes == 0 { start } else { combine(start, of_earlier_lanes) }
 }
 
-/// The sum over the threads up to and including the caller.
-#[gpu_library(real)]
+#[gpu_library]
 #[inline(always)]
 #[track_caller]
 pub fn inclusive_sum<T: Number>(value: T) -> T {
     inclusive_scan(value, T::plus)
 }
 
-/// The sum over the threads before the caller.
-#[gpu_library(real)]
+#[gpu_library]
 #[inline(always)]
 #[track_caller]
 pub fn exclusive_sum<T: Number>(value: T) -> T {
     exclusive_scan(value, T::zero(), T::plus)
 }
 
-#[gpu_library(real)]
+#[gpu_library]
 #[inline(always)]
 #[track_caller]
 fn total<T: DeviceValue>(of_warp: T, combine: impl Fn(T, T) -> T) -> T {
@@ -90,7 +80,7 @@ fn total<T: DeviceValue>(of_warp: T, combine: impl Fn(T, T) -> T) -> T {
     read_slot(MAX_WARPS | highest(warps), of_warp)
 }
 
-#[gpu_library(real)]
+#[gpu_library]
 #[inline(always)]
 #[track_caller]
 fn of_earlier_warps<T: DeviceValue>(in_warp: T, combine: &impl Fn(T, T) -> T) -> Option<T> {
@@ -103,7 +93,7 @@ fn of_earlier_warps<T: DeviceValue>(in_warp: T, combine: &impl Fn(T, T) -> T) ->
 ///
 /// Each half of the slots is written on the other side of a barrier from where it is read, so one
 /// call can follow another with no barrier between.
-#[gpu_library(real)]
+#[gpu_library]
 #[inline(always)]
 #[track_caller]
 fn scan_warps<T: DeviceValue>(value: T, combine: &impl Fn(T, T) -> T) -> u64 {
@@ -140,7 +130,7 @@ fn scan_warps<T: DeviceValue>(value: T, combine: &impl Fn(T, T) -> T) -> u64 {
 }
 
 /// The same scan by one thread, whose warp is the first of `warps` and has the total `sum`.
-#[gpu_library(real)]
+#[gpu_library]
 #[track_caller]
 fn scan_alone<T: DeviceValue>(mut warps: u64, mut sum: T, combine: &impl Fn(T, T) -> T) {
     loop {
@@ -153,7 +143,7 @@ fn scan_alone<T: DeviceValue>(mut warps: u64, mut sum: T, combine: &impl Fn(T, T
     }
 }
 
-#[gpu_library(real)]
+#[gpu_library]
 #[inline]
 #[track_caller]
 fn own_warp() -> usize {
@@ -162,7 +152,7 @@ fn own_warp() -> usize {
     warp_of(row.wrapping_mul(size.x).wrapping_add(at.x) as u32)
 }
 
-#[gpu_library(real)]
+#[gpu_library]
 #[inline]
 #[track_caller]
 fn warp_of(thread: u32) -> usize {
@@ -170,14 +160,14 @@ fn warp_of(thread: u32) -> usize {
 }
 
 /// The bits of `mask` under the bit `end`, which is less than 64.
-#[gpu_library(real)]
+#[gpu_library]
 #[inline]
 fn below(mask: u64, end: usize) -> u64 {
     mask & !u64::MAX.wrapping_shl(end as u32)
 }
 
 /// The highest bit of a mask, or more than 63 if it has none.
-#[gpu_library(real)]
+#[gpu_library]
 #[inline]
 fn highest(mask: u64) -> usize {
     (mask.leading_zeros() ^ 63) as usize

@@ -1,0 +1,56 @@
+//! Emits the function through which the CPU backend runs a kernel.
+
+use super::expand::{local, locals};
+use super::generics;
+use super::signature::Kernel;
+use crate::translate::{Split, allow_lints, block_name};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// `sig` is the body's, with cells for outputs.
+pub fn run(kernel: &Kernel, sig: &syn::Signature, split: Option<Split>) -> TokenStream {
+    let receives = kernel.parameters.iter().map(|parameter| parameter.trait_item("receive"));
+    let (locals, pieces, threads) = (locals(kernel), local("__pieces"), local("__threads"));
+    let duplicates = kernel.parameters.iter().map(|parameter| parameter.trait_item("duplicate"));
+    let names = kernel.parameters.iter().map(|parameter| &parameter.name);
+    let mut call = quote!(Self::__body(#(#duplicates(&#locals)),*));
+    if sig.unsafety.is_some() {
+        // Every way to launch an unsafe kernel is itself unsafe.
+        call = quote!(unsafe { #call });
+    }
+    let (run, copy) = match split {
+        None => (quote!(#threads.for_each(#[inline(always)] move || #call);), None),
+        Some(Split { body, has_meetings }) => {
+            let (block, allow, inputs) = (block_name(), allow_lints(), &sig.inputs);
+            let lifetimes = generics::split(&sig.generics).1;
+            let bounds = &lifetimes.where_clause;
+            let condition = (!has_meetings).then(|| quote!(#[cfg(not(debug_assertions))]));
+            let run = quote! {
+                #condition
+                if let ::core::option::Option::Some(#block) = #threads.split() {
+                    return Self::__split(#block, #(#locals),*);
+                }
+                #threads.one_by_one(&move || #call);
+            };
+            let copy = quote! {
+                #condition
+                #allow
+                fn __split #lifetimes (#block: &mut ::kernel_runtime::__private::split::Block, #inputs)
+                #bounds #body
+            };
+            (run, Some(copy))
+        }
+    };
+    quote! {
+        #[allow(clippy::inline_always)]
+        fn __run(
+            #pieces: &mut ::kernel_runtime::__private::CpuArguments<'_>,
+            #threads: &mut ::kernel_runtime::__private::Threads,
+        ) {
+            #(let #locals = #receives(#pieces.of(#names));)*
+            #run
+        }
+
+        #copy
+    }
+}

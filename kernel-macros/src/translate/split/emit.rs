@@ -1,0 +1,300 @@
+//! Writes the code that runs once for each block.
+
+use super::positions::{bare, root};
+use super::sweeps::Plan;
+use super::tree::{Code, Loop, Meeting, Node, flatten};
+use super::variables::{Borrowing, Var, Vars, ours};
+use crate::translate::body::start;
+use crate::translate::names::last;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use std::collections::{BTreeMap, BTreeSet};
+use syn::{Expr, Lifetime, Stmt};
+
+pub struct Writer {
+    pub(super) plan: Plan,
+    /// The variables that have a slot, if only for its type.
+    pub(super) typed: Vars,
+    /// Each way in which the kernel writes a function that gives a position.
+    functions: BTreeMap<String, (Ident, syn::Path)>,
+    /// Where to go when no thread is active.
+    regions: Vec<Lifetime>,
+    divergent: BTreeSet<usize>,
+    labels: usize,
+}
+
+pub fn block_name() -> Ident {
+    ours("__block")
+}
+
+pub(super) fn slot_name(var: Var) -> Ident {
+    ours(&format!("__slot_{var}"))
+}
+
+pub(super) fn runtime() -> TokenStream {
+    quote!(::kernel_runtime::__private::split)
+}
+
+fn label(name: &str, number: usize) -> Lifetime {
+    Lifetime::new(&format!("'__{name}_{number}"), Span::mixed_site())
+}
+
+/// The threads that have left a loop, or skipped the rest of its turn.
+fn parked(target: usize, continues: bool) -> Ident {
+    ours(&format!("__{}_{target}", if continues { "skipped" } else { "left" }))
+}
+
+pub fn function(mut plan: Plan) -> TokenStream {
+    let (block, runtime, claims) = (block_name(), runtime(), claims(&plan));
+    let nodes = std::mem::take(&mut plan.nodes);
+    let mut functions = BTreeMap::new();
+    for path in flatten(&nodes).into_iter().flat_map(Node::uses).flat_map(|uses| &uses.positions) {
+        let name = ours(&format!("__function_{}", functions.len()));
+        functions.entry(path.to_token_stream().to_string()).or_insert((name, path.clone()));
+    }
+    let mut writer = Writer {
+        plan,
+        typed: Vars::new(),
+        functions,
+        regions: Vec::new(),
+        divergent: BTreeSet::new(),
+        labels: 0,
+    };
+    let body = writer.region(&nodes);
+    let Writer { plan: Plan { variables, stored, .. }, typed, functions, .. } = writer;
+    let functions = functions.values().map(|(name, path)| {
+        let (ours, function) =
+            (quote!(::kernel_runtime), Ident::new(&last(path).to_string(), Span::call_site()));
+        let module = (function == "size" || function == "lane").then(|| quote!(::warp));
+        quote!(let #name = #path; #block.expect(#name, #ours #module::#function);)
+    });
+    let slots = typed.union(&stored).map(|&var| {
+        let (slot, may_borrow) = (slot_name(var), variables[var].borrowing != Borrowing::Never);
+        match stored.contains(&var) {
+            true => quote!(let #slot = #block.slot(#may_borrow);),
+            false => quote!(let #slot = #runtime::Slot::UNUSED;),
+        }
+    });
+    let parameters = (0..variables.parameters).map(|var| &variables[var].name);
+    // The original has shown that the user's own code needs no more `unsafe` than it has.
+    quote!({
+        #(#functions)*
+        #(#slots)*
+        #block.claim(&#claims);
+        while #block.start() {
+            unsafe {
+                #(let #parameters = #runtime::duplicate(&#parameters);)*
+                #body
+            }
+        }
+    })
+}
+
+fn claims(plan: &Plan) -> TokenStream {
+    let nodes = flatten(&plan.nodes);
+    let uses = Vec::from_iter(nodes.iter().flat_map(|node| node.uses()));
+    let familiar = BTreeSet::from_iter(uses.iter().flat_map(|uses| &uses.familiar)).into_iter();
+    // A guess about what each thread runs anyway has changed nothing.
+    let relied_on = nodes.iter().filter(|node| matches!(node, Node::Code(_) | Node::Choice { .. }));
+    let guessed =
+        BTreeSet::from_iter(relied_on.flat_map(|node| node.uses()).flat_map(|uses| &uses.guessed))
+            .into_iter();
+    let polls = |node: &&Node| {
+        flatten(std::slice::from_ref(*node))
+            .iter()
+            .flat_map(|node| node.uses())
+            .any(|uses| uses.polls > 0)
+    };
+    let may_spin = uses.iter().any(|uses| uses.may_spin)
+        || nodes.iter().filter(|node| matches!(node, Node::Loop(_))).any(polls);
+    let (runtime, meetings, needs_flat_grid) =
+        (runtime(), plan.meetings(), plan.has_plain_output());
+    quote!(#runtime::Claims {
+        meetings: #meetings,
+        may_spin: #may_spin,
+        familiar: &[#(#familiar),*],
+        guessed: &[#(#guessed),*],
+        needs_flat_grid: #needs_flat_grid,
+    })
+}
+
+impl Writer {
+    pub(super) fn function_name(&self, written: &Expr) -> Option<&Ident> {
+        self.functions.get(&written.to_token_stream().to_string()).map(|(name, _)| name)
+    }
+
+    /// A stretch of code that is left as soon as no thread is active.
+    fn region(&mut self, nodes: &[Node]) -> TokenStream {
+        self.labels += 1;
+        self.regions.push(label("region", self.labels));
+        let (body, label) = (self.nodes(nodes), self.regions.pop());
+        quote!(#label: { #body })
+    }
+
+    fn unless_idle(&self, any: TokenStream) -> TokenStream {
+        let region = self.regions.last();
+        quote!(if !#any { break #region; })
+    }
+
+    fn nodes(&mut self, nodes: &[Node]) -> TokenStream {
+        nodes.iter().map(|node| self.node(node)).collect()
+    }
+
+    fn node(&mut self, node: &Node) -> TokenStream {
+        let (block, runtime) = (block_name(), runtime());
+        let any = match node {
+            Node::Code(code) => return self.uniform(code),
+            Node::Sweep(sweep) => self.sweep(sweep),
+            Node::Barrier { is_of_block } => return self.barrier(*is_of_block),
+            Node::Meeting(meeting) => return self.meeting(meeting),
+            Node::If { flag, arms } if self.plan.variables[*flag].is_uniform => {
+                let (flag, [then, otherwise]) = (
+                    self.plan.variables[*flag].name.clone(),
+                    arms.each_ref().map(|arm| self.nodes(arm)),
+                );
+                return quote!(if #flag { #then } else { #otherwise });
+            }
+            Node::If { flag, arms } => {
+                let (flags, aside, then) =
+                    (slot_name(*flag), ours("__aside"), self.region(&arms[0]));
+                let otherwise = (!arms[1].is_empty()).then(|| self.region(&arms[1])).into_iter();
+                quote!(({
+                    let mut #aside = #runtime::Mask::NONE;
+                    if #block.branch(#flags, &mut #aside) { #then }
+                    #(if #block.switch(&mut #aside) { #otherwise })*
+                    #block.rejoin(#aside)
+                }))
+            }
+            Node::Choice { shape, arms } => return self.choice(shape, arms),
+            Node::Loop(Loop { number, body, is_divergent: false, .. }) => {
+                let (label, body) = (label("loop", *number), self.nodes(body));
+                return quote!(#label: loop { #body });
+            }
+            Node::Loop(Loop { number, body, .. }) => {
+                self.divergent.insert(*number);
+                let (left, skipped, body) =
+                    (parked(*number, false), parked(*number, true), self.region(body));
+                let label = label("loop", *number);
+                quote!(({
+                    let mut #left = #runtime::Mask::NONE;
+                    #label: loop {
+                        let mut #skipped = #runtime::Mask::NONE;
+                        #body
+                        if !#block.rejoin(#skipped) { break #label; }
+                    }
+                    #block.rejoin(#left)
+                }))
+            }
+            Node::Block(body) => {
+                let body = self.nodes(body);
+                return quote!({ #body });
+            }
+            Node::Jump { target, continues } => {
+                let (label, parked, region) =
+                    (label("loop", *target), parked(*target, *continues), self.regions.last());
+                return match (self.divergent.contains(target), continues) {
+                    (true, _) => quote!(#block.park(&mut #parked); break #region;),
+                    (false, true) => quote!(continue #label;),
+                    (false, false) => quote!(break #label;),
+                };
+            }
+            Node::Guard { test, body } => {
+                let (test, body) = (self.question(test), self.region(body));
+                quote!(({ if #block.narrow(&#test) { #body } #block.widen() }))
+            }
+            Node::Retire(test) => {
+                let test = self.question(test);
+                quote!(#block.retire(&#test))
+            }
+        };
+        self.unless_idle(any)
+    }
+
+    fn uniform(&self, code: &Code) -> TokenStream {
+        let mut statement = code.statement.clone();
+        // A later sweep duplicates the whole of a variable, so no part may be moved out of it.
+        if let Stmt::Local(syn::Local { init: Some(init), .. }) = &mut statement
+            && is_field_of_name(&init.expr)
+            && root(&init.expr)
+                .is_some_and(|name| self.plan.variables.named(&code.uses.reads, name).is_some())
+        {
+            let (runtime, place) = (runtime(), &init.expr);
+            *init.expr = Expr::Verbatim(quote!(#runtime::duplicate(&raw const #place)));
+        }
+        statement.into_token_stream()
+    }
+
+    fn barrier(&self, is_of_block: bool) -> TokenStream {
+        let (block, end) = (block_name(), &self.regions[0]);
+        if is_of_block { quote!(if !#block.barrier() { break #end; }) } else { TokenStream::new() }
+    }
+
+    fn meeting(
+        &mut self,
+        Meeting { call, arguments, result, is_of_block, .. }: &Meeting,
+    ) -> TokenStream {
+        let (block, runtime, variables) = (block_name(), runtime(), &self.plan.variables);
+        let mut call = call.clone();
+        let (Expr::Call(syn::ExprCall { args, .. })
+        | Expr::MethodCall(syn::ExprMethodCall { args, .. })) = &mut call
+        else {
+            return TokenStream::new();
+        };
+        for (argument, &var) in args.iter_mut().zip(arguments) {
+            // With the argument's own extent, an error about it is the original's, and is shown once.
+            let end = argument
+                .to_token_stream()
+                .into_iter()
+                .last()
+                .map_or(start(argument), |token| token.span());
+            let (name, slot) = (&variables[var].name, slot_name(var));
+            let (function, inputs) = match variables[var].is_uniform {
+                true => ("duplicate", quote!(&#name)),
+                false => ("first", quote!(#block, #slot)),
+            };
+            let (function, inputs) =
+                (Ident::new(function, start(argument)), quote_spanned!(end=> (#inputs)));
+            *argument = Expr::Verbatim(
+                quote_spanned!(start(argument)=> ::kernel_runtime::__private::split::#function #inputs),
+            );
+        }
+        let slot_of = |var: Option<&Var>| match var
+            .filter(|&&var| !variables[var].is_uniform)
+            .map(|&var| slot_name(var))
+        {
+            Some(slot) => quote!(::core::option::Option::Some(#slot)),
+            None => quote!(::core::option::Option::None::<#runtime::Slot<()>>),
+        };
+        let (values, second, results) =
+            (slot_name(arguments[0]), slot_of(arguments.get(1)), slot_of(Some(result)));
+        let (name, slot, barrier) =
+            (&variables[*result].name, slot_name(*result), self.barrier(*is_of_block));
+        let typed = (!variables[*result].is_uniform).then(|| quote!(#slot.holds(&#name);));
+        quote!(#block.offer(#values, #second, #results); let #name = #call; #typed #barrier)
+    }
+
+    fn choice(&mut self, shape: &Code, arms: &[Vec<Node>]) -> TokenStream {
+        let arms = Vec::from_iter(arms.iter().map(|arm| self.nodes(arm)));
+        match shape.value() {
+            Some(Expr::If(syn::ExprIf { cond, .. })) => {
+                let (then, otherwise) = (&arms[0], &arms[1]);
+                quote!(if #cond { #then } else { #otherwise })
+            }
+            Some(Expr::Match(syn::ExprMatch { expr, arms: cases, .. })) => {
+                let cases = cases.iter().map(|syn::Arm { pat, guard, .. }| {
+                    let guard = guard.iter().map(|(_, guard)| guard);
+                    quote!(#pat #(if #guard)*)
+                });
+                quote!(match #expr { #(#cases => { #arms })* })
+            }
+            _ => TokenStream::new(),
+        }
+    }
+}
+
+fn is_field_of_name(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Field(field) => is_field_of_name(&field.base),
+        other => matches!(other, Expr::Path(_)),
+    }
+}

@@ -1,0 +1,75 @@
+//! Writes a second copy of a kernel for the CPU, in which the loop over threads is cut at barriers.
+//!
+//! 1. `open` turns the body into a `tree`, as deep as its barriers and other `meetings` lie. The rest
+//!    stays whole, with a summary of what it `uses`.
+//! 2. `uniform` finds what is the same for all threads, which then runs once for the block.
+//! 3. `refine` finds the `recipes` of variables that follow from the thread's position, and with
+//!    `slopes` the guards and loops that neighbouring threads can take together.
+//! 4. `sweeps` gathers what is left into loops over threads, and decides what each must store.
+//! 5. `emit` writes the block's code, and `stretch` that of each thread.
+//!
+//! Any step may give up, and the kernel then runs as coroutines or as a plain loop.
+
+mod emit;
+mod meetings;
+mod open;
+mod plain;
+mod positions;
+mod recipes;
+mod refine;
+mod slopes;
+mod stretch;
+mod sweeps;
+mod tree;
+mod uniform;
+mod uses;
+mod variables;
+
+use open::Opener;
+use proc_macro2::TokenStream;
+use sweeps::Plan;
+use tree::Node;
+use variables::Variables;
+
+pub use emit::block_name;
+
+/// The body of a function that takes the runtime's `Block` and then the kernel's parameters.
+pub struct Split {
+    pub body: TokenStream,
+    /// If threads never meet, the copy pays only where it is optimised.
+    pub has_meetings: bool,
+}
+
+pub fn split(sig: &syn::Signature, body: &syn::Block) -> Option<Split> {
+    let has_meetings = meetings::may_be_in(body);
+    if !has_meetings && !refine::may_gain(sig, body) {
+        return None;
+    }
+    // A guess that proves wrong costs the whole split, so none is made unless it has to be.
+    let attempt = |guesses| {
+        let (mut nodes, mut variables) = Opener::kernel(sig, body, guesses)?;
+        uniform::settle(&mut nodes, &mut variables)?;
+        Some((nodes, variables))
+    };
+    let (nodes, variables) = attempt(false).or_else(|| has_meetings.then(|| attempt(true))?)?;
+    let plan = best_plan(nodes, variables)?;
+    let has_meetings = plan.has_meetings();
+    (has_meetings || plan.has_rounds() || plan.has_plain_output())
+        .then(|| Split { body: emit::function(plan), has_meetings })
+}
+
+/// Refining makes more variables outlive a sweep, and one that holds a reference rules the copy out.
+fn best_plan(nodes: Vec<Node>, variables: Variables) -> Option<Plan> {
+    let plan = |mut nodes, mut variables, refines| {
+        refine::nodes(&mut nodes, &mut variables, refines);
+        // With no meetings, there is too little to gain to take that risk.
+        Plan::new(nodes, variables).filter(|plan| plan.has_meetings() || plan.doubts() == 0)
+    };
+    match plan(nodes.clone(), variables.clone(), true) {
+        Some(refined) if refined.doubts() == 0 => Some(refined),
+        refined => {
+            let coarse = plan(nodes, variables, false);
+            [refined, coarse].into_iter().flatten().min_by_key(Plan::doubts)
+        }
+    }
+}

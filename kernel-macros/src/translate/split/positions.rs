@@ -1,0 +1,70 @@
+//! The calls that the splitter knows by name. The runtime checks that each is the library's.
+
+use crate::translate::names::listed;
+use syn::{Expr, ExprCall, Ident, Path};
+
+const OF_BLOCK: &str = "block_idx block_dim grid_dim";
+const OF_THREAD: &str = "thread_idx global_idx";
+
+pub fn callee(call: &ExprCall) -> Option<&Path> {
+    if let Expr::Path(function) = &*call.func { Some(&function.path) } else { None }
+}
+
+/// The name of the function that is called, if it is written as one of the library's `module`.
+pub fn library_function<'a>(call: &'a ExprCall, module: Option<&str>) -> Option<&'a Ident> {
+    let mut words = callee(call)?.segments.iter().rev().map(|segment| &segment.ident);
+    let name = words.next()?;
+    let is_in_module = module.is_none_or(|module| words.next().is_some_and(|word| word == module));
+    (is_in_module && words.all(|word| listed("kernel_runtime prelude", word))).then_some(name)
+}
+
+/// The name of a function that gives a position, and whether its result differs between threads.
+pub fn position(call: &ExprCall) -> Option<(&Ident, bool)> {
+    call.args.is_empty().then_some(())?;
+    match (library_function(call, None), library_function(call, Some("warp"))) {
+        (Some(name), _) if listed(OF_BLOCK, name) => Some((name, false)),
+        (Some(name), _) if listed(OF_THREAD, name) => Some((name, true)),
+        (_, Some(name)) if listed("size lane", name) => Some((name, name == "lane")),
+        _ => None,
+    }
+}
+
+pub fn is_grid_stride(call: &ExprCall) -> bool {
+    call.args.len() == 1 && library_function(call, None).is_some_and(|name| name == "grid_stride")
+}
+
+/// Whether a `use` inside the kernel could change what one of those names means.
+pub fn may_be_imported(name: &Ident) -> bool {
+    [OF_BLOCK, OF_THREAD, "warp grid_stride"].iter().any(|names| listed(names, name))
+}
+
+/// The name of the function of the runtime's that another part of the macro has written.
+pub fn private_function(call: &ExprCall) -> Option<&Ident> {
+    let path = callee(call)?;
+    (path.segments.get(1)?.ident == "__private").then(|| crate::translate::names::last(path))
+}
+
+pub fn bare(mut expr: &Expr) -> &Expr {
+    while let Expr::Paren(inner) = expr {
+        expr = &inner.expr;
+    }
+    expr
+}
+
+pub fn plain_name(expr: &Expr) -> Option<&Ident> {
+    if let Expr::Path(path) = bare(expr) { path.path.get_ident() } else { None }
+}
+
+/// The name that a place, or a borrow of one, starts from.
+pub fn root(expr: &Expr) -> Option<&Ident> {
+    match bare(expr) {
+        Expr::Field(field) => root(&field.base),
+        Expr::Index(index) => root(&index.expr),
+        Expr::Reference(reference) => root(&reference.expr),
+        Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr, .. }) => root(expr),
+        Expr::Call(call) if private_function(call).is_some_and(|name| name == "field") => {
+            root(call.args.first()?)
+        }
+        other => plain_name(other),
+    }
+}

@@ -1,0 +1,163 @@
+//! What a `let` tells about its variables, and whether each sweep can work them out anew.
+//!
+//! A variable that follows from the thread's position is better recomputed than stored, since LLVM
+//! then sees that neighbouring threads touch neighbouring elements.
+
+use super::meetings::is_part;
+use super::positions::{bare, plain_name, private_function};
+use super::slopes::{Slope, Slopes};
+use super::tree::Code;
+use super::variables::{Borrowing, Kind, Variables};
+use crate::translate::body::shared_array;
+use crate::translate::names::{is_capitalised, is_numeric_method, is_type, last, listed};
+use std::rc::Rc;
+use syn::{Expr, Pat, Stmt};
+
+pub struct Recipe {
+    pub code: Code,
+    pub slope: Slope,
+    /// As [`Slopes::of`] has rewritten it, unless the slope is `Other`.
+    pub for_runs: Stmt,
+    pub is_fine: bool,
+}
+
+/// Notes what the form of a declaration shows.
+pub fn describe(code: &mut Code, variables: &mut Variables) {
+    let Stmt::Local(local) = &code.statement else { return };
+    let Some(value) = code.value() else {
+        return code
+            .declares
+            .iter()
+            .for_each(|&var| (variables[var].is_mut, variables[var].is_deferred) = (true, true));
+    };
+    let (reads, is_whole) = (&code.uses.reads, is_name(&local.pat));
+    let term = Slopes::new(variables, reads).term(value).filter(|_| is_whole);
+    let whole = whole_of(value).and_then(|name| variables.named(reads, name));
+    let kind = match bare(value) {
+        Expr::Macro(call) if let Some((_, len)) = shared_array(&call.mac) => {
+            Kind::Shared(len.map(Rc::new))
+        }
+        Expr::Closure(_) => Kind::Closure,
+        _ if is_part(value) => Kind::Part,
+        _ => match whole.map(|var| &variables[var].kind) {
+            Some(Kind::Shared(_)) => Kind::Shared(None),
+            Some(Kind::Input) if is_whole => Kind::Input,
+            _ => Kind::Unknown,
+        },
+    };
+    let is_slice = |kind: &Kind| matches!(kind, Kind::Shared(_) | Kind::Input);
+    for &var in &code.declares {
+        let variable = &mut variables[var];
+        // Users write `let mut` for shared memory, whose elements are all that they change.
+        if !variable.is_mut || is_slice(&kind) {
+            (variable.kind, variable.term, variable.whole) = (kind.clone(), term, whole);
+        }
+        if matches!(kind, Kind::Shared(_)) {
+            variable.borrowing = Borrowing::Never;
+        } else if looks_plain(value) {
+            variable.borrowing = Borrowing::Unlikely;
+        }
+    }
+}
+
+fn is_name(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Type(typed) => is_name(&typed.pat),
+        Pat::Ident(name) => name.by_ref.is_none() && name.subpat.is_none(),
+        _ => false,
+    }
+}
+
+/// The name of the slice of which `value` is all or a part.
+fn whole_of(value: &Expr) -> Option<&syn::Ident> {
+    fn of_place(place: &Expr) -> Option<&syn::Ident> {
+        if let Expr::Index(index) = bare(place) { of_place(&index.expr) } else { whole_of(place) }
+    }
+    match bare(value) {
+        Expr::Reference(reference) if matches!(bare(&reference.expr), Expr::Index(_)) => {
+            of_place(&reference.expr)
+        }
+        Expr::MethodCall(call) if listed("split_at as_vectors", &call.method) => {
+            of_place(&call.receiver)
+        }
+        other => plain_name(other),
+    }
+}
+
+/// Whether it is probably a number, or made of them.
+fn looks_plain(value: &Expr) -> bool {
+    match bare(value) {
+        Expr::Lit(_)
+        | Expr::Binary(_)
+        | Expr::Unary(_)
+        | Expr::Cast(_)
+        | Expr::Index(_)
+        | Expr::Field(_)
+        | Expr::Path(_) => true,
+        Expr::Repeat(repeat) => looks_plain(&repeat.expr),
+        Expr::Array(syn::ExprArray { elems, .. }) | Expr::Tuple(syn::ExprTuple { elems, .. }) => {
+            elems.iter().all(looks_plain)
+        }
+        Expr::MethodCall(call) => is_numeric_method(&call.method),
+        Expr::If(branch) => {
+            matches!(branch.then_branch.stmts.last(), Some(Stmt::Expr(value, None)) if looks_plain(value))
+        }
+        Expr::Call(call) if let Expr::Path(function) = &*call.func => {
+            let is_of_type = function.path.segments.iter().any(|segment| is_type(&segment.ident));
+            private_function(call).is_none()
+                && (is_of_type || is_capitalised(last(&function.path)))
+                && call.args.iter().all(looks_plain)
+        }
+        _ => false,
+    }
+}
+
+/// Gives the variables that `code` declares a recipe, if they can have one.
+pub fn add(code: &Code, variables: &mut Variables) -> Option<()> {
+    let (Stmt::Local(local), uses) = (&code.statement, &code.uses) else { return None };
+    let (value, is_whole) = (code.value()?, is_name(&local.pat));
+    let is_fixed = |&var: &usize| {
+        let variable = &variables[var];
+        // The block's own variable must still go by its name where the recipe is used.
+        let is_hidden = variable.is_uniform
+            && variable.shadows.iter().any(|&later| variables[later].is_uniform);
+        (!variable.is_mut || variable.is_never_changed) && !is_hidden
+    };
+    let is_pure = !uses.has_effects && !uses.calls && !uses.has_shared && uses.accesses.is_empty();
+    let is_wanted = code.declares.iter().all(|var| is_fixed(var) && !variables[*var].is_pinned);
+    (!code.is_uniform && is_pure && is_wanted && uses.reads.iter().all(is_fixed)).then_some(())?;
+    local.init.as_ref()?.diverge.is_none().then_some(())?;
+
+    let (mut slopes, mut for_runs) = (Slopes::new(variables, &uses.reads), local.clone());
+    let slope = slopes.of(&mut for_runs.init.as_mut()?.expr);
+    let slope = if is_whole || slope == Slope::Steady { slope } else { Slope::Other };
+    let is_known = |&var: &usize| variables[var].is_uniform || variables[var].recipe.is_some();
+    let is_borrow = match bare(value) {
+        Expr::MethodCall(call) => listed("row as_vectors split_at", &call.method),
+        other => matches!(other, Expr::Reference(_)),
+    };
+    (is_borrow || uses.reads.iter().all(is_known) && (slope != Slope::Other || is_cheap(value)))
+        .then_some(())?;
+    let for_runs =
+        if slope == Slope::Other { code.statement.clone() } else { Stmt::Local(for_runs) };
+    let recipe = Rc::new(Recipe { code: code.clone(), slope, for_runs, is_fine: slopes.is_fine });
+    code.declares.iter().for_each(|&var| variables[var].recipe = Some(Rc::clone(&recipe)));
+    Some(())
+}
+
+/// Whether it is only arithmetic.
+fn is_cheap(value: &Expr) -> bool {
+    match bare(value) {
+        Expr::Lit(_) | Expr::Path(_) => true,
+        Expr::Call(call) => call.args.is_empty(),
+        Expr::MethodCall(call) => {
+            call.args.is_empty() && !is_numeric_method(&call.method) && is_cheap(&call.receiver)
+        }
+        Expr::Binary(binary) => is_cheap(&binary.left) && is_cheap(&binary.right),
+        Expr::Field(syn::ExprField { base: inner, .. })
+        | Expr::Cast(syn::ExprCast { expr: inner, .. })
+        | Expr::Unary(syn::ExprUnary { expr: inner, .. }) => is_cheap(inner),
+        Expr::Tuple(tuple) => tuple.elems.iter().all(is_cheap),
+        _ => false,
+    }
+}

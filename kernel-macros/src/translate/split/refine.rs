@@ -1,0 +1,327 @@
+//! Opens the guards and counted loops that neighbouring threads can take together.
+//!
+//! With a guard's test out of the way, a sweep skips the threads that fail it and can be vectorised.
+//! A loop in which neighbours touch neighbouring elements is turned inside out, so that each round
+//! walks memory in order.
+
+use super::open::Opener;
+use super::positions::{bare, is_grid_stride, plain_name, root};
+use super::recipes::{self, Recipe};
+use super::slopes::{Slope, Slopes, Term};
+use super::tree::{Code, Node, Rounds, Sweep, flatten};
+use super::uses::Uses;
+use super::variables::{Kind, Var, Variables, ours};
+use crate::syntax::mentions;
+use crate::translate::names::listed;
+use quote::ToTokens;
+use std::rc::Rc;
+use syn::visit_mut::{self, VisitMut};
+use syn::{BinOp, Expr, Stmt, parse_quote};
+
+/// Whether a kernel whose threads never meet is worth a closer look.
+pub fn may_gain(sig: &syn::Signature, body: &syn::Block) -> bool {
+    let has = |tokens, words| mentions(tokens, &|word, _| listed(words, word));
+    has(sig.inputs.to_token_stream(), "DeviceCell") || has(body.to_token_stream(), "for while")
+}
+
+/// Finds the recipes, and if it `opens` the rest.
+pub fn nodes(nodes: &mut Vec<Node>, variables: &mut Variables, opens: bool) {
+    let mut mentions = vec![0; variables.next()];
+    let all = flatten(nodes);
+    all.iter().flat_map(|node| node.reads()).for_each(|var| mentions[var] += 1);
+    let changed =
+        Vec::from_iter(all.iter().flat_map(|node| node.uses()).flat_map(|uses| &uses.changes));
+    for var in 0..variables.next() {
+        let variable = &mut variables[var];
+        if matches!(variable.kind, Kind::Shared(_) | Kind::Input) {
+            variable.is_never_changed = !changed.contains(&&var);
+        }
+    }
+    Refiner { variables, mentions, opens }.nodes(nodes);
+}
+
+struct Refiner<'a> {
+    variables: &'a mut Variables,
+    /// By how many statements each variable is mentioned.
+    mentions: Vec<usize>,
+    opens: bool,
+}
+
+impl Refiner<'_> {
+    fn nodes(&mut self, nodes: &mut Vec<Node>) {
+        for mut node in std::mem::take(nodes) {
+            node.children_mut().iter_mut().for_each(|nodes| self.nodes(nodes));
+            if let Node::Code(code) = &node {
+                recipes::add(code, self.variables);
+                if let (Stmt::Expr(expr, _), false, true) =
+                    (&code.statement, code.is_uniform, self.opens)
+                {
+                    node = self.attempt(expr, &code.uses, nodes).unwrap_or(node);
+                }
+            }
+            nodes.push(node);
+        }
+    }
+
+    /// Leaves the variables as they were unless it succeeds.
+    fn attempt(&mut self, expr: &Expr, uses: &Uses, earlier: &[Node]) -> Option<Node> {
+        let before = match expr {
+            Expr::If(_) | Expr::ForLoop(_) | Expr::While(_) if uses.guessed.is_empty() => {
+                self.variables.clone()
+            }
+            _ => return None,
+        };
+        let node = match expr {
+            Expr::If(branch) => self.guard(branch, uses),
+            Expr::ForLoop(for_loop) => self.for_loop(for_loop, uses),
+            Expr::While(while_loop) => self.while_loop(while_loop, uses, earlier),
+            _ => None,
+        };
+        if node.is_none() {
+            *self.variables = before;
+        }
+        node
+    }
+
+    /// `expr` as a question that a run's first thread can answer, with its slope and whether it is fine.
+    fn question(&self, expr: &Expr, uses: &Uses) -> Option<(Expr, Slope, bool)> {
+        let own = Uses::of_expr(expr, self.variables, &self.variables.scope_of(&uses.reads));
+        (!own.has_effects && own.accesses.is_empty() && own.changes.is_empty()).then_some(())?;
+        own.reads.is_disjoint(&uses.changes).then_some(())?;
+        let (mut slopes, mut asked) = (Slopes::new(self.variables, &own.reads), expr.clone());
+        let slope = slopes.of(&mut asked);
+        (slope != Slope::Other).then_some((asked, slope, slopes.is_fine))
+    }
+
+    /// `asked` is what runs, and `written` has its parts as the user wrote them.
+    fn code_of(&self, asked: Expr, written: &Expr, uses: &Uses) -> Code {
+        let uses = Uses::of_expr(written, self.variables, &self.variables.scope_of(&uses.reads));
+        Code { statement: Stmt::Expr(asked, None), uses, declares: Vec::new(), is_uniform: false }
+    }
+
+    /// The statements of a body, none of which the block runs, and the variables of its `pattern`.
+    fn open(
+        &mut self,
+        pattern: &syn::Pat,
+        statements: &[Stmt],
+        uses: &Uses,
+    ) -> Option<(Vec<Var>, Vec<Node>)> {
+        let (first, scope) = (self.variables.next(), self.variables.scope_of(&uses.reads));
+        let mut opener = Opener::new(std::mem::take(self.variables), scope, false);
+        let bound = opener.bind(pattern, false);
+        let nodes = opener.block(statements.to_vec(), None);
+        *self.variables = opener.variables;
+        let mut nodes = nodes?;
+        (first..self.variables.next()).for_each(|var| self.variables[var].is_uniform = false);
+        self.mentions.resize(self.variables.next(), 0);
+        for node in &mut nodes {
+            node.reads()
+                .into_iter()
+                .filter(|&var| var >= first)
+                .for_each(|var| self.mentions[var] += 1);
+            let Node::Code(
+                code @ Code { statement: Stmt::Local(_) | Stmt::Expr(..) | Stmt::Macro(_), .. },
+            ) = node
+            else {
+                return None;
+            };
+            code.is_uniform = false;
+        }
+        Some((bound, nodes))
+    }
+
+    fn guard(&mut self, branch: &syn::ExprIf, uses: &Uses) -> Option<Node> {
+        let (asked, Slope::Steady, false) = self.question(&branch.cond, uses)? else { return None };
+        let test = self.code_of(asked, &branch.cond, uses);
+        branch.else_branch.is_none().then_some(())?;
+        let differs = test.uses.knows_thread || !self.variables.are_uniform(&test.uses.reads);
+        if let [Stmt::Expr(Expr::Return(syn::ExprReturn { expr: None, .. }), _)] =
+            branch.then_branch.stmts[..]
+        {
+            return Some(Node::Retire(test));
+        }
+        let (_, mut body) = self.open(&parse_quote!(_), &branch.then_branch.stmts, uses)?;
+        self.nodes(&mut body);
+        (differs || body.iter().any(|node| !matches!(node, Node::Code(_))))
+            .then_some(Node::Guard { test, body })
+    }
+
+    fn for_loop(&mut self, for_loop: &syn::ExprForLoop, uses: &Uses) -> Option<Node> {
+        let syn::ExprForLoop { pat, expr: items, body, .. } = for_loop;
+        let thread = ours("__thread");
+        let steady = |expr: &Expr| {
+            self.question(expr, uses).filter(|asked| asked.1 == Slope::Steady).map(|asked| asked.0)
+        };
+        let (range, stepping) = match bare(items) {
+            Expr::Call(call) if is_grid_stride(call) => {
+                let len = steady(&call.args[0])?;
+                let plan = self.code_of(parse_quote!(#thread.grid_rounds(#len)), items, uses);
+                return self.rounds(plan, true, Some(Term::Strided), pat, &body.stmts, uses);
+            }
+            Expr::MethodCall(call) if call.method == "step_by" && call.args.len() == 1 => {
+                (bare(&call.receiver), Some(call))
+            }
+            other => (other, None),
+        };
+        let Expr::Range(syn::ExprRange {
+            start: Some(start),
+            limits: syn::RangeLimits::HalfOpen(_),
+            end: Some(end),
+            ..
+        }) = range
+        else {
+            return None;
+        };
+        let ((start, slope, _), end) = (self.question(start, uses)?, steady(end)?);
+        let (rises, names) = (slope == Slope::Rising, ["__start", "__end", "__step"].map(ours));
+        let [first, last, step] = &names;
+        let asked = match stepping {
+            Some(syn::ExprMethodCall { method, args, .. }) => {
+                let by = steady(&args[0])?;
+                parse_quote!({
+                    let (#first, #last, #step): (usize, usize, usize) = (#start, #end, #by);
+                    let _ = (#first..#last).#method(#step);
+                    #thread.rounds(#first, #last, #step, #rises)
+                })
+            }
+            // Each thread would walk memory in order by itself.
+            None if rises => return None,
+            None => parse_quote!(#thread.rounds(#start, #end, 1, false)),
+        };
+        self.rounds(self.code_of(asked, items, uses), rises, None, pat, &body.stmts, uses)
+    }
+
+    /// `let mut k = start; … while k < end { …; k += step; }`, where nothing else mentions `k`.
+    fn while_loop(
+        &mut self,
+        while_loop: &syn::ExprWhile,
+        uses: &Uses,
+        earlier: &[Node],
+    ) -> Option<Node> {
+        let Expr::Binary(syn::ExprBinary { left: counter, op: BinOp::Lt(_), right: end, .. }) =
+            bare(&while_loop.cond)
+        else {
+            return None;
+        };
+        let (name, (last, body)) = (plain_name(counter)?, while_loop.body.stmts.split_last()?);
+        let Stmt::Expr(
+            Expr::Binary(syn::ExprBinary { left, op: BinOp::AddAssign(_), right: step, .. }),
+            _,
+        ) = last
+        else {
+            return None;
+        };
+        let var = self.variables.named(&uses.reads, name).filter(|&var| self.mentions[var] == 1)?;
+        let declaration = earlier.iter().find_map(|node| match node {
+            Node::Code(code) if code.declares == [var] => Some(code),
+            _ => None,
+        })?;
+        let scope = self.variables.scope_of(&uses.reads);
+        let of_body = Uses::of_expr(&parse_quote!({ #(#body)* }), self.variables, &scope);
+        let of_step = Uses::of_expr(&parse_quote!((#left, #step)), self.variables, &scope);
+        let is_hidden = !of_body.hides.is_disjoint(&of_step.reads);
+        (plain_name(left) == Some(name) && !of_body.changes.contains(&var) && !is_hidden)
+            .then_some(())?;
+        self.variables[var].is_never_changed = true;
+        recipes::add(declaration, self.variables)?;
+        let uses = Uses { changes: of_body.changes, ..uses.clone() };
+        let [(start, Slope::Rising, _), (last, Slope::Steady, _), (by, Slope::Steady, _)] = [
+            self.question(counter, &uses)?,
+            self.question(end, &uses)?,
+            self.question(step, &uses)?,
+        ] else {
+            return None;
+        };
+        let thread = ours("__thread");
+        let plan = self.code_of(
+            parse_quote!(#thread.rounds(#start, #last, #by, true)),
+            &parse_quote!((#counter, #end, #step)),
+            &uses,
+        );
+        self.rounds(plan, true, None, &parse_quote!(#name), body, &uses)
+    }
+
+    fn rounds(
+        &mut self,
+        plan: Code,
+        rises: bool,
+        term: Option<Term>,
+        pattern: &syn::Pat,
+        body: &[Stmt],
+        uses: &Uses,
+    ) -> Option<Node> {
+        (!uses.returns
+            && matches!(pattern, syn::Pat::Ident(syn::PatIdent { mutability: None, .. })))
+        .then_some(())?;
+        let (index, nodes) = self.open(pattern, body, uses)?;
+        let codes = Vec::from_iter(
+            nodes
+                .into_iter()
+                .filter_map(|node| if let Node::Code(code) = node { Some(code) } else { None }),
+        );
+        self.variables[index[0]].term = term;
+        if !rises && !self.walks_across(index[0], &codes, &plan) {
+            return None;
+        }
+        let rounds = Rounds { plan, rises, pattern: pattern.clone(), index };
+        Some(Node::Sweep(Sweep { codes, rounds: Some(rounds), ..Sweep::default() }))
+    }
+
+    /// Whether a loop with the same bounds for all reads an input in long strides, next to where each
+    /// thread's neighbour does. The index's arithmetic then also shows that it counts in `usize`.
+    fn walks_across(&self, index: Var, codes: &[Code], plan: &Code) -> bool {
+        let mut variables = self.variables.clone();
+        let (code, for_runs) = (plan.clone(), plan.statement.clone());
+        variables[index].recipe =
+            Some(Rc::new(Recipe { code, slope: Slope::Steady, for_runs, is_fine: false }));
+        let mut slopes = Vec::new();
+        for code in codes {
+            let mut reads = Reads { variables: &variables, code, index, slopes: &mut slopes };
+            reads.visit_stmt_mut(&mut code.statement.clone());
+        }
+        slopes.contains(&Slope::Rising) && !slopes.contains(&Slope::Other)
+    }
+}
+
+/// Gathers the slope of each index into an input that has the loop's variable in it.
+struct Reads<'a> {
+    variables: &'a Variables,
+    code: &'a Code,
+    index: Var,
+    slopes: &'a mut Vec<Slope>,
+}
+
+impl Reads<'_> {
+    /// Whether sums and products lead from `expr` to the loop's variable.
+    fn has_index(&self, expr: &Expr, is_in_product: bool) -> bool {
+        match bare(expr) {
+            Expr::Binary(syn::ExprBinary {
+                left,
+                op: op @ (BinOp::Add(_) | BinOp::Mul(_)),
+                right,
+                ..
+            }) => [left, right]
+                .iter()
+                .any(|part| self.has_index(part, is_in_product || matches!(op, BinOp::Mul(_)))),
+            other => is_in_product && plain_name(other) == Some(&self.variables[self.index].name),
+        }
+    }
+}
+
+impl VisitMut for Reads<'_> {
+    fn visit_expr_index_mut(&mut self, access: &mut syn::ExprIndex) {
+        let (variables, reads) = (self.variables, &self.code.uses.reads);
+        let array = root(&access.expr).and_then(|name| variables.named(reads, name));
+        let name = &variables[self.index].name;
+        let is_mentioned = mentions(access.index.to_token_stream(), &|word, _| word == name);
+        if is_mentioned && array.is_some_and(|var| matches!(variables[var].kind, Kind::Input)) {
+            let is_strided =
+                self.has_index(&access.index, false) && !self.code.uses.hides.contains(&self.index);
+            match Slopes::new(variables, reads).of(&mut access.index.clone()) {
+                Slope::Rising if !is_strided => {}
+                slope => self.slopes.push(slope),
+            }
+        }
+        visit_mut::visit_expr_index_mut(self, access);
+    }
+}

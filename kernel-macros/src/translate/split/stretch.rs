@@ -1,0 +1,192 @@
+//! Writes the closures that run as one thread.
+
+use super::emit::{Writer, runtime, slot_name};
+use super::positions::{self, private_function, root};
+use super::recipes::Recipe;
+use super::slopes::Slope;
+use super::tree::{Code, Sweep};
+use super::variables::{Kind, Var, Vars, ours};
+use crate::translate::names::listed;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use std::rc::Rc;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Stmt, parse_quote};
+
+impl Writer {
+    /// The call that runs a sweep, and gives whether any thread is left.
+    pub(super) fn sweep(&mut self, sweep: &Sweep) -> TokenStream {
+        let (block, thread, in_runs) =
+            (super::block_name(), ours("__thread"), sweep.rounds.is_some());
+        let variables = &self.plan.variables;
+        let (updated, mut body) = (sweep.updated(variables), TokenStream::new());
+        let accesses = Vec::from_iter(sweep.codes.iter().flat_map(|code| &code.uses.accesses));
+        let is_watched = accesses
+            .iter()
+            .any(|access| access.cells.is_none_or(|var| !self.plan.plain.contains(&var)));
+        let calls = is_watched || sweep.codes.iter().any(|code| code.uses.calls);
+        let is_shared = |var: Var| matches!(variables[var].kind, Kind::Shared(_));
+        let touches = |writes| {
+            accesses.iter().any(|it| {
+                it.cells.is_some_and(is_shared) && if writes { it.writes } else { it.reads }
+            })
+        };
+        let in_place = touches(true) && touches(false);
+
+        if let Some(rounds) = &sweep.rounds {
+            let (pattern, rises) = (&rounds.pattern, rounds.rises);
+            body.extend(quote!(let #pattern = #thread.index(#rises);));
+        }
+        for code in &sweep.codes {
+            body.extend(self.rewritten(&code.statement, code));
+            for &var in &code.declares {
+                body.extend(self.typed(var));
+                if self.plan.stored.contains(&var)
+                    && !updated.contains(&var)
+                    && !self.plan.variables[var].is_deferred
+                {
+                    body.extend(self.put(var));
+                }
+            }
+        }
+        // A later variable may borrow an earlier one.
+        body.extend(updated.iter().rev().map(|&var| self.put(var)));
+        let each = self.closure(&sweep.inputs, in_runs, body);
+        match &sweep.rounds {
+            Some(rounds) => {
+                // The plan works out the body's recipes too, since they decide where runs end.
+                let plan = self.rewritten(&rounds.plan.statement, &rounds.plan);
+                let is_needed = |&var: &Var| {
+                    self.plan.variables[var]
+                        .recipe
+                        .as_ref()
+                        .is_some_and(|recipe| recipe.slope != Slope::Other)
+                };
+                let reads = sweep
+                    .inputs
+                    .iter()
+                    .copied()
+                    .filter(is_needed)
+                    .chain(rounds.plan.uses.reads.clone());
+                let plan = self.closure(&self.plan.variables.with_ingredients(reads), true, plan);
+                quote!(#block.each_round::<#calls, #in_place>(&#plan, #each))
+            }
+            None => quote!(#block.each::<#calls, #in_place>(#each)),
+        }
+    }
+
+    /// A closure with which one thread answers for its run.
+    pub(super) fn question(&mut self, test: &Code) -> TokenStream {
+        let (inputs, body) = (
+            self.plan.variables.with_ingredients(test.uses.reads.clone()),
+            self.rewritten(&test.statement, test),
+        );
+        self.closure(&inputs, true, body)
+    }
+
+    /// Declares the `inputs` under their own names, in their own order, and then runs `body`.
+    fn closure(&mut self, inputs: &Vars, in_runs: bool, body: TokenStream) -> TokenStream {
+        let (runtime, thread) = (runtime(), ours("__thread"));
+        let (mut captures, mut prelude) = (TokenStream::new(), TokenStream::new());
+        let mut followed: Vec<Rc<Recipe>> = Vec::new();
+        for &var in inputs {
+            let variable = self.plan.variables[var].clone();
+            let (name, mutability) = (&variable.name, variable.is_mut.then(|| quote!(mut)));
+            if variable.is_uniform {
+                // Held by value, it is known not to change while the loop runs.
+                let captured = ours(&format!("__captured_{var}"));
+                captures.extend(quote!(let #captured = #runtime::duplicate(&#name);));
+                prelude.extend(match &variable.kind {
+                    Kind::Shared(Some(len)) if !variable.is_mut || variable.is_never_changed => {
+                        quote!(let #name = &#captured[..const { #len }];)
+                    }
+                    _ => quote!(let #mutability #name = #runtime::duplicate(&#captured);),
+                });
+            } else if let Some(recipe) = variable.recipe {
+                if !followed.iter().any(|done| Rc::ptr_eq(done, &recipe)) {
+                    prelude.extend(self.rewritten(
+                        if in_runs { &recipe.for_runs } else { &recipe.code.statement },
+                        &recipe.code,
+                    ));
+                    followed.push(recipe);
+                }
+                prelude.extend(self.typed(var));
+            } else {
+                let slot = slot_name(var);
+                prelude.extend(quote!(let #mutability #name = #thread.get(#slot);));
+            }
+        }
+        quote!({ #captures #runtime::inlined(#[inline(always)] move |#thread| { #prelude #body }) })
+    }
+
+    /// Gives a variable's slot its type, or all the copies that its recipe makes the same one.
+    fn typed(&mut self, var: Var) -> Option<TokenStream> {
+        let variable = &self.plan.variables[var];
+        let is_inferred = variable.term.is_none()
+            && variable.recipe.as_ref().is_some_and(|recipe| recipe.slope != Slope::Rising);
+        (is_inferred || self.plan.stored.contains(&var)).then_some(())?;
+        let (name, slot) = (&variable.name, slot_name(var));
+        self.typed.insert(var);
+        Some(quote!(if false { loop {} #slot.holds(&#name); }))
+    }
+
+    fn put(&self, var: Var) -> TokenStream {
+        let (thread, name, slot) =
+            (ours("__thread"), &self.plan.variables[var].name, slot_name(var));
+        quote!(#thread.put(#slot, &#name);)
+    }
+
+    fn rewritten(&self, statement: &Stmt, code: &Code) -> TokenStream {
+        let mut statement = statement.clone();
+        Rewriter { writer: self, reads: &code.uses.reads, closures: 0 }
+            .visit_stmt_mut(&mut statement);
+        statement.into_token_stream()
+    }
+}
+
+/// Takes positions from the loop, and says when the thread returns.
+struct Rewriter<'a> {
+    writer: &'a Writer,
+    reads: &'a Vars,
+    closures: usize,
+}
+
+impl VisitMut for Rewriter<'_> {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        let is_closure = matches!(expr, Expr::Closure(_));
+        self.closures += usize::from(is_closure);
+        visit_mut::visit_expr_mut(self, expr);
+        self.closures -= usize::from(is_closure);
+        let (thread, plan) = (ours("__thread"), &self.writer.plan);
+        match expr {
+            Expr::Return(syn::ExprReturn { expr: value, .. }) if self.closures == 0 => {
+                let value = value.iter();
+                *expr = parse_quote!(return { #(let () = #value;)* #thread.leave() });
+            }
+            Expr::Call(call) if let Some((name, _)) = positions::position(call) => {
+                let function = self.writer.function_name(&call.func);
+                *expr = parse_quote!(#thread.#name(#function));
+            }
+            Expr::Call(call)
+                if let Some(how) =
+                    private_function(call).filter(|how| listed("read write edit", how)) =>
+            {
+                let cells = call
+                    .args
+                    .first()
+                    .and_then(root)
+                    .and_then(|name| plan.variables.named(self.reads, name));
+                if cells.is_some_and(|var| plan.plain.contains(&var)) {
+                    *call.func = Expr::Verbatim(
+                        quote_spanned!(how.span()=> ::kernel_runtime::__private::split::plain::#how),
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+
+    fn visit_expr_const_mut(&mut self, _: &mut syn::ExprConst) {}
+}

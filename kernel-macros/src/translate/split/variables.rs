@@ -1,0 +1,147 @@
+//! The locals that are declared between the statements of a tree, and not inside them.
+
+use super::recipes::Recipe;
+use super::slopes::Term;
+use crate::translate::scope::Scope;
+use proc_macro2::{Ident, Span};
+use std::collections::BTreeSet;
+use std::ops::{Index, IndexMut};
+use std::rc::Rc;
+
+/// Variables are numbered in the order of their declarations.
+pub type Var = usize;
+pub type Vars = BTreeSet<Var>;
+
+/// What a variable is known to refer to.
+#[derive(Clone, Default)]
+pub enum Kind {
+    #[default]
+    Unknown,
+    /// A parameter that is a slice of an input, or part of one.
+    Input,
+    /// A parameter that is a slice of cells.
+    Output,
+    /// Shared memory, and its length if that is a constant.
+    Shared(Option<Rc<syn::Expr>>),
+    /// What `warp::part` gives.
+    Part,
+    Closure,
+}
+
+/// Whether a variable may hold a reference to a local, which would dangle in a later sweep.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Borrowing {
+    #[default]
+    Possible,
+    /// It looks like a number, which the linker must still confirm.
+    Unlikely,
+    Never,
+}
+
+#[derive(Clone)]
+pub struct Variable {
+    pub name: Ident,
+    pub is_mut: bool,
+    /// Whether its `mut` is known to be needless.
+    pub is_never_changed: bool,
+    /// Whether it is declared with no value.
+    pub is_deferred: bool,
+    pub is_uniform: bool,
+    /// Whether it must be stored, since the block's own code reads it.
+    pub is_pinned: bool,
+    pub kind: Kind,
+    /// The slice that it was cut from.
+    pub whole: Option<Var>,
+    pub borrowing: Borrowing,
+    pub term: Option<Term>,
+    pub recipe: Option<Rc<Recipe>>,
+    /// The later variables of the same name in its scope.
+    pub shadows: Vec<Var>,
+}
+
+#[derive(Clone, Default)]
+pub struct Variables {
+    all: Vec<Variable>,
+    /// How many of the first are the kernel's parameters.
+    pub parameters: usize,
+}
+
+impl Variables {
+    pub fn declare(&mut self, scope: &mut Scope<Var>, name: &Ident, is_mut: bool) -> Var {
+        let var = self.all.len();
+        scope.candidates(name).iter().for_each(|&(_, _, &old)| self.all[old].shadows.push(var));
+        scope.declare(name, var);
+        self.all.push(Variable {
+            name: name.clone(),
+            is_mut,
+            is_never_changed: false,
+            is_deferred: false,
+            is_uniform: true,
+            is_pinned: false,
+            kind: Kind::Unknown,
+            whole: None,
+            borrowing: Borrowing::Possible,
+            term: None,
+            recipe: None,
+            shadows: Vec::new(),
+        });
+        var
+    }
+
+    /// The number that the next variable will have.
+    pub fn next(&self) -> Var {
+        self.all.len()
+    }
+
+    /// A name that no other variable has.
+    pub fn fresh_name(&self) -> Ident {
+        ours(&format!("__value_{}", self.next()))
+    }
+
+    pub fn are_uniform<'a>(&self, vars: impl IntoIterator<Item = &'a Var>) -> bool {
+        vars.into_iter().all(|&var| self[var].is_uniform)
+    }
+
+    /// A scope in which the names that a statement `reads` mean what they did.
+    pub fn scope_of(&self, reads: &Vars) -> Scope<Var> {
+        let mut scope = Scope::new();
+        reads.iter().for_each(|&var| scope.declare(&self[var].name, var));
+        scope
+    }
+
+    /// Which of those `name` is, if only one can be.
+    pub fn named(&self, reads: &Vars, name: &Ident) -> Option<Var> {
+        let mut found = reads.iter().filter(|&&var| self[var].name == *name);
+        found.next().copied().filter(|_| found.next().is_none())
+    }
+
+    /// `reads`, and all that their recipes read.
+    pub fn with_ingredients(&self, reads: impl IntoIterator<Item = Var>) -> Vars {
+        let (mut all, mut pending) = (Vars::new(), Vec::from_iter(reads));
+        while let Some(var) = pending.pop() {
+            if all.insert(var) {
+                pending.extend(self[var].recipe.iter().flat_map(|recipe| &recipe.code.uses.reads));
+            }
+        }
+        all
+    }
+}
+
+impl Index<Var> for Variables {
+    type Output = Variable;
+
+    fn index(&self, var: Var) -> &Variable {
+        &self.all[var]
+    }
+}
+
+impl IndexMut<Var> for Variables {
+    fn index_mut(&mut self, var: Var) -> &mut Variable {
+        &mut self.all[var]
+    }
+}
+
+/// A name that none of the user's can clash with.
+pub fn ours(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
+}

@@ -1,0 +1,57 @@
+//! Threads that are neighbours along x, which one loop can run.
+
+use super::Mask;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Run {
+    /// The first thread's number in the block.
+    pub first: usize,
+    pub len: usize,
+    /// The first thread's position in the block.
+    pub at: [usize; 3],
+    pub rounds: Rounds,
+}
+
+/// A counted loop that the threads of a run go through in step.
+#[derive(Clone, Copy, Default)]
+pub struct Rounds {
+    /// The first thread's next index.
+    pub(super) index: usize,
+    pub(super) end: usize,
+    pub(super) step: usize,
+    /// Whether each thread's index is one more than its neighbour's, and not the same.
+    pub(super) rises: bool,
+}
+
+impl Run {
+    /// One for each row of a block.
+    pub fn rows([width, height, depth]: [usize; 3]) -> Vec<Self> {
+        let at = |row| [0, row % height, row / height];
+        let run = |row| Self { first: row * width, len: width, at: at(row), ..Self::default() };
+        (0..height * depth).map(run).collect()
+    }
+
+    pub fn end(&self) -> usize {
+        self.first + self.len
+    }
+
+    /// Its threads from the number `first` up to `end`.
+    pub fn part(&self, first: usize, end: usize) -> Self {
+        let (skipped, [x, y, z]) = (first - self.first, self.at);
+        let index = self.rounds.index.saturating_add(if self.rounds.rises { skipped } else { 0 });
+        let rounds = Rounds { index, ..self.rounds };
+        Self { first, len: end - first, at: [x + skipped, y, z], rounds }
+    }
+}
+
+/// Adds the parts of `runs` that are in `mask`.
+pub(super) fn extend_within(into: &mut Vec<Run>, runs: &[Run], mask: &Mask) {
+    for run in runs {
+        let mut first = mask.find(run.first..run.end(), true);
+        while first < run.end() {
+            let end = mask.find(first..run.end(), false);
+            into.push(run.part(first, end));
+            first = mask.find(end..run.end(), true);
+        }
+    }
+}

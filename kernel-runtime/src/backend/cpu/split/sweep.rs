@@ -1,0 +1,74 @@
+//! The loop over threads, which is compiled round each stretch of a split kernel.
+
+use super::Thread;
+use super::runs::Run;
+use super::slot::Line;
+use super::thread::Frame;
+use crate::backend::checked;
+use crate::backend::cpu::features::with_features;
+use crate::backend::cpu::position;
+
+/// How far a sweep has come, which tells the thread that panicked.
+#[derive(Default)]
+pub(super) struct Cursor {
+    pub thread: usize,
+    pub round: usize,
+}
+
+pub(super) trait Sweep {
+    /// As parameters, the references are known not to overlap the kernel's memory.
+    ///
+    /// # Safety
+    /// The processor must have the features, and `Checked` must be off.
+    unsafe fn run(&self, frame: &Frame, runs: &[Run], arena: &mut [Line], cursor: &mut Cursor);
+}
+
+/// A stretch of a kernel.
+///
+/// - `CALLS`: it may call what looks up the thread's position, or the checker.
+/// - `IN_PLACE`: it reads and writes one array.
+/// - `LOOPS`: it is the body of each run's [`Rounds`](super::runs::Rounds).
+pub(super) struct Stretch<F, const CALLS: bool, const IN_PLACE: bool, const LOOPS: bool>(pub F);
+
+impl<F: Fn(Thread<'_>), const CALLS: bool, const IN_PLACE: bool, const LOOPS: bool> Sweep
+    for Stretch<F, CALLS, IN_PLACE, LOOPS>
+{
+    with_features! {
+        unsafe fn run(&self, frame: &Frame, runs: &[Run], arena: &mut [Line], cursor: &mut Cursor) {
+            let arena = arena.as_mut_ptr().cast();
+            for run in runs {
+                if CALLS {
+                    position::set_thread(run.at);
+                }
+                let mut round = run.rounds.index;
+                while !LOOPS || round < run.rounds.end {
+                    let is_short = LOOPS && run.rounds.rises && run.rounds.end - round < run.len;
+                    let len = if is_short { run.rounds.end - round } else { run.len };
+                    // LLVM leaves the last turn of a loop that can panic to scalar code, and with it
+                    // a whole vector's worth. So there is a spare turn, unless it would make the
+                    // parts of an array seem to overlap.
+                    let turns = if CALLS || IN_PLACE { len } else { len.wrapping_add(frame.one) };
+                    cursor.round = round;
+                    let mut place = 0;
+                    while place < turns {
+                        let thread = Thread { frame, run, place, round, arena, alike: None };
+                        cursor.thread = thread.number();
+                        if place == len {
+                            break;
+                        } else if CALLS {
+                            position::set_global_x(position::inside(thread.global(0).wrapping_add(place)));
+                            // SAFETY: the caller says so.
+                            unsafe { checked::assume_off() };
+                        }
+                        self.0(thread);
+                        place += 1;
+                    }
+                    if !LOOPS {
+                        break;
+                    }
+                    round = round.saturating_add(run.rounds.step);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Votes and shuffles on a GPU.
+
+use super::Part;
+use super::leaves::{self, BY_NUMBER, can_read, lanes_around, own_lane};
+use crate::DeviceValue;
+use kernel_macros::gpu_library;
+
+#[gpu_library]
+impl Part {
+    #[inline(always)]
+    #[track_caller]
+    pub fn sync(self) {
+        leaves::wait(self.lanes());
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn ballot(self, vote: bool) -> u64 {
+        leaves::ayes(self.lanes(), vote).wrapping_shr(self.first())
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn any(self, vote: bool) -> bool {
+        leaves::ayes(self.lanes(), vote) != 0
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn all(self, vote: bool) -> bool {
+        !self.any(!vote)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn shuffle<T: DeviceValue>(self, value: T, lane: usize) -> T {
+        let (present, source) = (self.present(), self.first().wrapping_add(lane as u32));
+        self.read(value, source, can_read(present, source, lane < self.size()))
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn shuffle_up<T: DeviceValue>(self, value: T, by: usize) -> T {
+        self.shuffle(value, self.lane().wrapping_sub(by.min(super::MAX_SIZE)))
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn shuffle_down<T: DeviceValue>(self, value: T, by: usize) -> T {
+        self.shuffle(value, self.lane().wrapping_add(by.min(super::MAX_SIZE)))
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn shuffle_xor<T: DeviceValue>(self, value: T, mask: usize) -> T {
+        self.shuffle(value, self.lane() ^ mask)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn broadcast<T: DeviceValue>(self, value: T) -> T {
+        self.read(value, self.present().trailing_zeros(), true)
+    }
+
+    #[inline]
+    #[track_caller]
+    fn first(self) -> u32 {
+        own_lane() & self.width().wrapping_neg()
+    }
+
+    /// Its lanes, numbered within the warp, as they are from here on.
+    #[inline]
+    #[track_caller]
+    pub(super) fn lanes(self) -> u64 {
+        lanes_around(own_lane(), self.width())
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn present(self) -> u64 {
+        leaves::roll_call(self.lanes())
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn read<T: DeviceValue>(self, value: T, source: u32, is_wanted: bool) -> T {
+        // NVIDIA is quickest with a constant mask, and does not wait for lanes that have left.
+        leaves::fetch(self.lanes(), value, BY_NUMBER, 0, source, is_wanted)
+    }
+}

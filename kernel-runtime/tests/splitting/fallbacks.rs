@@ -1,0 +1,107 @@
+//! Kernels that must not be split, and still compile and give the right result.
+
+use crate::harness::{SHAPES, kernels, number, place};
+use kernel_runtime::CpuPath;
+use kernel_runtime::prelude::*;
+
+#[gpu_device]
+#[derive(Clone, Copy)]
+struct Personal(usize);
+
+#[gpu_device]
+impl Personal {
+    fn len(self) -> usize {
+        self.0 + thread_idx().x
+    }
+}
+
+#[gpu_device]
+fn twice(mut step: impl FnMut()) {
+    step();
+    step();
+}
+
+mod own {
+    use kernel_runtime::prelude::*;
+
+    #[gpu_device]
+    pub fn block_idx() -> u32 {
+        thread_idx().x as u32
+    }
+}
+
+kernels! {
+    CpuPath::Coroutines, &SHAPES;
+
+    fn a_borrow_of_a_local(x: &[u32], out: &mut [u32]) {
+        let mut local = [x[number()], 1, 2];
+        let mut items = local.iter_mut();
+        let first = items.next().unwrap();
+        sync_threads();
+        *first += *items.next().unwrap();
+        sync_threads();
+        out[number()] = local[0];
+    }
+
+    fn a_closure_over_a_threads_own_value(x: &[u32], out: &mut [u32]) {
+        let own = x[number()];
+        let plus = |more: u32| own + more;
+        out[number()] = plus(block::sum(own));
+    }
+
+    fn a_barrier_in_a_closure(x: &[u32], out: &mut [u32]) {
+        let mut value = x[number()];
+        twice(|| value += block::min(value));
+        out[number()] = value;
+    }
+
+    fn a_familiar_name_that_depends_on_the_thread(x: &[u32], out: &mut [u32]) {
+        let at = Personal(2).len();
+        sync_threads();
+        out[number()] = x[at];
+    }
+
+    fn a_barrier_passed_as_a_function(x: &[u32], out: &mut [u32]) {
+        sync_threads();
+        twice(sync_threads);
+        out[number()] = x[number()];
+    }
+
+    fn work_for_the_threads_that_pass_a_barrier_by(x: &[u32], out: &mut [u32]) {
+        let word = shared!([u32; 1]);
+        if place().0 != 5 {
+            sync_threads();
+            out[number()] = word[0];
+        } else {
+            word[0] = x[number()];
+        }
+    }
+
+    fn a_spin_on_a_later_thread(x: &[u32], out: &mut [u32]) {
+        let flag = shared!([Atomic<u32>; 1]);
+        if place().0 == 0 {
+            flag[0].store(0);
+        }
+        sync_threads();
+        if place().0 == 70 {
+            flag[0].store(x[number()] + 1);
+        }
+        while flag[0].load() == 0 {}
+        out[number()] = flag[0].load();
+    }
+}
+
+mod hidden {
+    use super::own::block_idx;
+    use super::*;
+
+    kernels! {
+        CpuPath::Coroutines, &SHAPES;
+
+        fn a_position_with_the_librarys_name(x: &[u32], out: &mut [u32]) {
+            let at = block_idx();
+            sync_threads();
+            out[number()] = x[at as usize];
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Guards and loops that neighbouring threads take together.
+
+use crate::harness::{BLOCKS, SHAPES, compare, kernels, number};
+use kernel_runtime::CpuPath;
+use kernel_runtime::prelude::*;
+
+kernels! {
+    CpuPath::Split, &SHAPES;
+
+    fn guards(x: &[u32], out: &mut [u32]) {
+        let (column, row, i) = (thread_idx().x, thread_idx().y, global_idx().x);
+        let mut value = 1;
+        if i >= 200 || row == 5 {
+            return;
+        }
+        sync_threads();
+        if column > 0 && column - 1 < 9 || 40 <= i && i != 43 {
+            value += x[i];
+            if warp::lane() == 3 || column % 32 > 29 {
+                value *= 2;
+            }
+        }
+        if i.wrapping_sub(0) < 1 || block_idx().x == 1 {
+            value += 5;
+        }
+        out[number()] = value;
+    }
+
+    fn a_warp_for_each_row(x: &[u32], out: &mut [u32]) {
+        let (row, lane) = (global_idx().x / warp::size(), thread_idx().x % warp::size());
+        let (weights, mut sum) = (&x[row * 100..][..100], 0.0);
+        for k in (lane..100 - row).step_by(warp::size()) {
+            sum += weights[k] as f32 / (x[k] + 1) as f32;
+        }
+        out[number()] = warp::sum(sum).to_bits();
+    }
+
+    fn a_stride_written_with_while(x: &[u32], out: &mut [u32]) {
+        let mut k = thread_idx().x + thread_idx().y;
+        let (mut most, mut turns) = (0, 0);
+        while k < 300 {
+            most = most.max(x[k + block_idx().x]);
+            turns += 1;
+            k += block_dim().x;
+        }
+        out[number()] = block::max(most) + turns;
+    }
+
+    fn a_column_for_each_thread(x: &[u32], out: &mut [u32]) {
+        let (column, mut sum) = (global_idx().x, 0);
+        sync_threads();
+        if column < 150 {
+            for k in 0..20 + thread_idx().y {
+                sum = sum / 2 + x[k * 150 + column] * x[k];
+            }
+        }
+        out[number()] = sum;
+    }
+}
+
+#[gpu_kernel]
+fn own_elements(x: &[u32], out: &mut [u32]) {
+    let i = global_idx().x;
+    if i + 5 < out.len() {
+        out[i] = x[i];
+    }
+    for i in grid_stride(out.len() - 1) {
+        out[i] += x[i + 1];
+    }
+}
+
+#[test]
+fn threads_that_never_meet_are_split_where_that_is_optimised() {
+    let path = if cfg!(debug_assertions) { CpuPath::Loop } else { CpuPath::Split };
+    compare(kernel!(own_elements), path, &[(128, 1), (75, 1)], &|shape, x, out| {
+        launch!(own_elements, BLOCKS - 1, shape, (x, out))
+    });
+}
