@@ -102,11 +102,12 @@ fn generic<T: Number, const N: usize>(mut offset: usize, x: &[T], out: &mut [T])
     let (me, count) = place();
     offset += me;
     let own = x[offset];
+    let most = block::max(own);
     (fixed[me], sized[me]) = (own, x[me]);
     sync_threads();
     out[number()] = fixed[count - 1 - me]
         .plus(sized[(me + 1) % sized.len()])
-        .plus(block::max(own))
+        .plus(own).plus(most)
         .plus(x[offset + 1]);
 }
 

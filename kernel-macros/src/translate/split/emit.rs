@@ -48,7 +48,9 @@ pub fn function(mut plan: Plan) -> TokenStream {
     let (block, runtime, claims) = (block_name(), runtime(), claims(&plan));
     let nodes = std::mem::take(&mut plan.nodes);
     let mut functions = BTreeMap::new();
-    for path in flatten(&nodes).into_iter().flat_map(Node::uses).flat_map(|uses| &uses.positions) {
+    let recipes = (0..plan.variables.next()).filter_map(|var| plan.variables[var].recipe.as_ref());
+    let uses = flatten(&nodes).into_iter().flat_map(Node::uses).chain(recipes.map(|recipe| &recipe.code.uses));
+    for path in uses.flat_map(|uses| &uses.positions) {
         let name = ours(&format!("__function_{}", functions.len()));
         functions.entry(path.to_token_stream().to_string()).or_insert((name, path.clone()));
     }

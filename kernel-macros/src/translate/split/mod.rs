@@ -11,6 +11,7 @@
 //! Any step may give up, and the kernel then runs as coroutines or as a plain loop.
 
 mod emit;
+mod guesses;
 mod meetings;
 mod open;
 mod plain;
@@ -48,6 +49,7 @@ pub fn split(sig: &syn::Signature, body: &syn::Block) -> Option<Split> {
     // A guess that proves wrong costs the whole split, so none is made unless it has to be.
     let attempt = |guesses| {
         let (mut nodes, mut variables) = Opener::kernel(sig, body, guesses)?;
+        guesses::withdraw_needless(&mut nodes);
         uniform::settle(&mut nodes, &mut variables)?;
         Some((nodes, variables))
     };

@@ -161,3 +161,11 @@ pub fn flatten(nodes: &[Node]) -> Vec<&Node> {
     add(nodes, &mut all);
     all
 }
+
+/// Whether the whole block meets anywhere in the nodes.
+pub fn has_barrier(nodes: &[Node]) -> bool {
+    flatten(nodes).into_iter().any(|node| match node {
+        Node::Barrier { is_of_block } | Node::Meeting(Meeting { is_of_block, .. }) => *is_of_block,
+        _ => false,
+    })
+}

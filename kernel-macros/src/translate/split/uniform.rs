@@ -2,7 +2,7 @@
 //!
 //! Everything starts as uniform, and stops being so until nothing more changes.
 
-use super::tree::{Code, Loop, Node, flatten};
+use super::tree::{Code, Loop, Node, flatten, has_barrier};
 use super::variables::{Kind, Var, Variables};
 use std::collections::BTreeSet;
 
@@ -102,13 +102,6 @@ impl Spread<'_> {
 /// A thread that passes a barrier by counts as having arrived only once it has returned, and the
 /// block would run it later. So that is allowed only where it has nothing left to do.
 fn barriers_are_exact(nodes: &[Node], variables: &Variables, is_last: bool) -> bool {
-    let has_barrier = |nodes: &[Node]| {
-        flatten(nodes).into_iter().any(|node| match node {
-            Node::Barrier { is_of_block } => *is_of_block,
-            Node::Meeting(meeting) => meeting.is_of_block,
-            _ => false,
-        })
-    };
     nodes.iter().enumerate().all(|(index, node)| {
         let is_last = is_last && index + 1 == nodes.len();
         let inside = |is_last| {

@@ -227,11 +227,13 @@ impl Summary<'_> {
     /// Says whether it has visited the arguments too.
     fn call(&mut self, call: &mut syn::ExprCall) -> bool {
         let Some(path) = callee(call).cloned() else {
+            self.uses.changes.extend(self.mutable_root(&call.func));
             (self.uses.has_effects, self.uses.calls) = (true, true);
             return false;
         };
         let (name, is_local) =
             (last(&path), path.get_ident().is_some_and(|name| self.is_local(name)));
+        self.uses.changes.extend(self.mutable_root(&call.func));
         let position = positions::position(call).map(|(_, is_of_thread)| is_of_thread);
         if position.is_some() || positions::is_grid_stride(call) {
             self.uses.is_unfit |= is_local;
@@ -448,6 +450,8 @@ impl VisitMut for Summary<'_> {
                     closure.inputs.iter().for_each(|input| this.bind(input));
                     this.visit_expr_mut(&mut closure.body);
                 });
+                // Its changes are made by whoever calls it.
+                self.uses.has_effects |= !self.uses.changes.is_empty();
                 return self.closures -= 1;
             }
             _ => {}
