@@ -37,6 +37,8 @@ pub struct KernelBody {
     pub allow: Option<syn::Attribute>,
     /// An expression of type `Function`, valid wherever the kernel's generics are in scope.
     pub definition: TokenStream,
+    /// An item that must be in scope of both that and the faster copy.
+    pub witness: Option<TokenStream>,
     /// One `compile_error!` for each thing in the body that cannot run on a GPU.
     pub errors: TokenStream,
 }
@@ -47,9 +49,11 @@ pub fn kernel_body(kernel: &syn::ItemFn) -> KernelBody {
     let mut on_cpu = (*kernel.block).clone();
     let allow = cells::rewrite(&kernel.sig, &mut on_cpu, true, &mut errors);
     let source = twin::Source { attrs: &kernel.attrs, sig: &kernel.sig, block: Some(&on_cpu) };
-    let definition = twin::kernel_definition(&source, &mut errors);
-    let split = errors.0.is_empty().then(|| split::split(&kernel.sig, &on_cpu)).flatten();
-    KernelBody { on_cpu, split, allow, definition, errors: errors.into_tokens() }
+    let (definition, witness) = twin::kernel_definition(&source, &mut errors);
+    let (item, array) = witness.map(|witness| (witness.item, witness.array)).unzip();
+    let witness = item.flatten().map(|item| [twin::allow_lints(), item].into_iter().collect());
+    let split = errors.0.is_empty().then(|| split::split(&kernel.sig, &on_cpu, array)).flatten();
+    KernelBody { on_cpu, split, allow, definition, witness, errors: errors.into_tokens() }
 }
 
 /// Adds to a kernel's bounds the twins that its body needs.

@@ -2,7 +2,8 @@
 
 use super::body::{self, Context};
 use super::names::{is_capitalised, private};
-use super::{Errors, bounds, witness};
+use super::witness::{self, Witness};
+use super::{Errors, bounds};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -119,17 +120,25 @@ pub fn function(
         outer_slots.push(quote!(let #name = #result_slot;));
         result_slot = quote!(#name);
     }
-    let definition = definition(source, setting, &parameters, result_slot.clone(), false, errors);
+    let may_witness = !setting.is_library && !setting.is_generic;
+    let witness =
+        may_witness.then(|| witness::of(source, &parameters, setting.is_associated)).flatten();
+    let witness = witness.map(|Witness { item, array }| quote!({ #item #array }));
+    let definition =
+        definition(source, setting, &parameters, result_slot.clone(), false, witness, errors);
     quote!(#header { #(#outer_slots)* #private::twin(#result_slot, move || #definition) })
 }
 
-pub fn kernel_definition(source: &Source, errors: &mut Errors) -> TokenStream {
+/// Also gives the witness, whose item the caller must put in scope of the definition.
+pub fn kernel_definition(source: &Source, errors: &mut Errors) -> (TokenStream, Option<Witness>) {
     let setting = Setting::default();
     let parameters = parameters(source.sig, &setting, |_, ty| slot(ty));
-    let definition =
-        definition(source, &setting, &parameters, slot(&parse_quote!(())), true, errors);
+    let (result, witness) = (slot(&parse_quote!(())), witness::of(source, &parameters, false));
+    let array = witness.as_ref().map(|witness| witness.array.clone());
+    let definition = definition(source, &setting, &parameters, result, true, array, errors);
     let allow = allow_lints();
-    quote!({ #allow let definition = #definition; #[allow(clippy::let_and_return)] definition })
+    let definition = quote!({ #allow let definition = #definition; #[allow(clippy::let_and_return)] definition });
+    (definition, witness.filter(|_| errors.0.is_empty()))
 }
 
 fn definition(
@@ -138,6 +147,7 @@ fn definition(
     parameters: &[Parameter],
     result: TokenStream,
     is_kernel: bool,
+    witness: Option<TokenStream>,
     errors: &mut Errors,
 ) -> TokenStream {
     let private = private(Span::call_site());
@@ -178,9 +188,6 @@ fn definition(
     };
     let errors_before = errors.0.len();
     let empty = parse_quote!({});
-    let may_witness = !setting.is_library && !setting.is_generic;
-    let witness =
-        may_witness.then(|| witness::of(source, parameters, setting.is_associated)).flatten();
     let block = source.block.unwrap_or(&empty);
     let walked = body::walk(context, parameters, result, block, witness, errors);
     if errors.0.len() > errors_before || errors_before > 0 {

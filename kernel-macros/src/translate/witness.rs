@@ -10,8 +10,14 @@ use crate::syntax::{any_token, mentions};
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
+/// The array can be used wherever the item is in scope.
+pub struct Witness {
+    pub item: Option<TokenStream>,
+    pub array: TokenStream,
+}
+
 /// An array's length cannot mention generic parameters, so a generic function has no witness.
-pub fn of(source: &Source, parameters: &[Parameter], is_associated: bool) -> Option<TokenStream> {
+pub fn of(source: &Source, parameters: &[Parameter], is_associated: bool) -> Option<Witness> {
     let Source { sig, block, .. } = source;
     let (inputs, output) = (&sig.inputs, &sig.output);
     // Inside a format string, `self` cannot be renamed.
@@ -29,10 +35,11 @@ pub fn of(source: &Source, parameters: &[Parameter], is_associated: bool) -> Opt
     let output = if let syn::ReturnType::Default = output { &unit } else { output };
     let copy = quote!(let _ = |#(#inputs),*| #output { loop {} #unsafety #body };);
     // Only an array's length can say `Self`, but some of clippy's lints crash on a loop in one.
-    Some(match is_associated {
-        true => quote!([(); { #[cfg(not(clippy))] #copy 0 }]),
-        false => quote!({ const __WITNESS: usize = { #copy 0 }; [(); __WITNESS] }),
-    })
+    let (item, array) = match is_associated {
+        true => (None, quote!([(); { #[cfg(not(clippy))] #copy 0 }])),
+        false => (Some(quote!(const __WITNESS: usize = { #copy 0 };)), quote!([(); __WITNESS])),
+    };
+    Some(Witness { item, array })
 }
 
 fn rename_self(tokens: TokenStream) -> TokenStream {

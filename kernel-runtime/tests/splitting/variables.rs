@@ -107,7 +107,8 @@ fn generic<T: Number, const N: usize>(mut offset: usize, x: &[T], out: &mut [T])
     sync_threads();
     out[number()] = fixed[count - 1 - me]
         .plus(sized[(me + 1) % sized.len()])
-        .plus(own).plus(most)
+        .plus(own)
+        .plus(most)
         .plus(x[offset + 1]);
 }
 

@@ -44,12 +44,15 @@ fn parked(target: usize, continues: bool) -> Ident {
     ours(&format!("__{}_{target}", if continues { "skipped" } else { "left" }))
 }
 
-pub fn function(mut plan: Plan) -> TokenStream {
+pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
     let (block, runtime, claims) = (block_name(), runtime(), claims(&plan));
     let nodes = std::mem::take(&mut plan.nodes);
     let mut functions = BTreeMap::new();
     let recipes = (0..plan.variables.next()).filter_map(|var| plan.variables[var].recipe.as_ref());
-    let uses = flatten(&nodes).into_iter().flat_map(Node::uses).chain(recipes.map(|recipe| &recipe.code.uses));
+    let uses = flatten(&nodes)
+        .into_iter()
+        .flat_map(Node::uses)
+        .chain(recipes.map(|recipe| &recipe.code.uses));
     for path in uses.flat_map(|uses| &uses.positions) {
         let name = ours(&format!("__function_{}", functions.len()));
         functions.entry(path.to_token_stream().to_string()).or_insert((name, path.clone()));
@@ -77,9 +80,14 @@ pub fn function(mut plan: Plan) -> TokenStream {
             false => quote!(let #slot = #runtime::Slot::UNUSED;),
         }
     });
-    let parameters = (0..variables.parameters).map(|var| &variables[var].name);
+    let parameters = Vec::from_iter((0..variables.parameters).map(|var| &variables[var].name));
+    // If the body has a mistake, nothing here then has a type, and rustc says no more about it.
+    let hush = witness.map(
+        |witness| quote!(let (#block, #(#parameters,)* ..) = (#block, #(#parameters,)* #witness);),
+    );
     // The original has shown that the user's own code needs no more `unsafe` than it has.
     quote!({
+        #hush
         #(#functions)*
         #(#slots)*
         #block.claim(&#claims);

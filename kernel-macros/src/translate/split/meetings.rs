@@ -188,7 +188,8 @@ impl Opener {
             rest.push(combine.clone());
         }
         let uses = self.uses_of(&parse_quote!((#(#rest,)*)));
-        (!uses.meets && !uses.is_unfit && uses.changes.is_empty()).then_some(())?;
+        (!uses.meets && !uses.is_unfit && !uses.knows_thread && uses.changes.is_empty())
+            .then_some(())?;
         let name = self.variables.fresh_name();
         let result = self.variables.declare(&mut self.scope, &name, false);
         (self.variables[result].is_uniform, self.variables[result].borrowing) =

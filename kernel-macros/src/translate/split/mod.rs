@@ -41,7 +41,12 @@ pub struct Split {
     pub has_meetings: bool,
 }
 
-pub fn split(sig: &syn::Signature, body: &syn::Block) -> Option<Split> {
+/// `witness` is an expression whose type is an error if the body has one.
+pub fn split(
+    sig: &syn::Signature,
+    body: &syn::Block,
+    witness: Option<TokenStream>,
+) -> Option<Split> {
     let has_meetings = meetings::may_be_in(body);
     if !has_meetings && !refine::may_gain(sig, body) {
         return None;
@@ -57,7 +62,7 @@ pub fn split(sig: &syn::Signature, body: &syn::Block) -> Option<Split> {
     let plan = best_plan(nodes, variables)?;
     let has_meetings = plan.has_meetings();
     (has_meetings || plan.has_rounds() || plan.has_plain_output())
-        .then(|| Split { body: emit::function(plan), has_meetings })
+        .then(|| Split { body: emit::function(plan, witness), has_meetings })
 }
 
 /// Refining makes more variables outlive a sweep, and one that holds a reference rules the copy out.

@@ -86,7 +86,7 @@ impl Writer {
 
     /// Declares the `inputs` under their own names, in their own order, and then runs `body`.
     fn closure(&mut self, inputs: &Vars, in_runs: bool, body: TokenStream) -> TokenStream {
-        let (runtime, thread) = (runtime(), ours("__thread"));
+        let (runtime, block, thread) = (runtime(), super::block_name(), ours("__thread"));
         let (mut captures, mut prelude) = (TokenStream::new(), TokenStream::new());
         let mut followed: Vec<Rc<Recipe>> = Vec::new();
         for &var in inputs {
@@ -116,7 +116,7 @@ impl Writer {
                 prelude.extend(quote!(let #mutability #name = #thread.get(#slot);));
             }
         }
-        quote!({ #captures #runtime::inlined(#[inline(always)] move |#thread| { #prelude #body }) })
+        quote!({ #captures #block.closure(#[inline(always)] move |#thread| { #prelude #body }) })
     }
 
     /// Gives a variable's slot its type, or all the copies that its recipe makes the same one.

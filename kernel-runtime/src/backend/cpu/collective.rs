@@ -4,6 +4,8 @@ use super::mask::{MAX_THREADS, Mask, lanes};
 use super::split::{self, Offer};
 use super::{cooperation, position};
 
+pub(crate) use cooperation::Lent;
+
 /// Who meets.
 #[derive(Clone, Copy)]
 pub(crate) enum Scope {

@@ -74,6 +74,9 @@ pub(super) fn block_at(geometry: Geometry, number: u64) -> Axes {
 /// The index of the thread with this number in its block.
 #[inline]
 pub(super) fn thread_at([width, height, _]: Axes, number: usize) -> Axes {
+    if number < width {
+        return [number, 0, 0];
+    }
     [number % width, number / width % height, number / width / height]
 }
 

@@ -2,9 +2,9 @@
 
 use super::slots::MAX_WARPS;
 use crate::backend::cpu;
-use crate::backend::cpu::collective::{Group, Scope, collective, second_argument};
+use crate::backend::cpu::collective::{Group, Lent, Scope, collective, second_argument};
 use crate::backend::cpu::mask::{first_lanes, lanes};
-use crate::language::warp::on_cpu::{blameless, blaming};
+use crate::language::warp::combiner::{Builtin, Combiner};
 use crate::language::warp::order::{self, below, last};
 use crate::{DeviceValue, Number};
 
@@ -13,49 +13,49 @@ use crate::{DeviceValue, Number};
 /// `combine` must be associative and need not be commutative. It may not wait for other threads.
 #[track_caller]
 pub fn reduce<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T {
-    reducing(value, blaming(combine))
+    reducing(value, Lent::new(&combine))
 }
 
 /// The sum over all threads. Integers wrap.
 #[track_caller]
 pub fn sum<T: Number>(value: T) -> T {
-    reducing(value, blameless(T::plus))
+    reducing(value, Builtin(T::plus))
 }
 
 /// The least value of any thread. A NaN counts only if there is nothing else.
 #[track_caller]
 pub fn min<T: Number>(value: T) -> T {
-    reducing(value, blameless(T::lesser))
+    reducing(value, Builtin(T::lesser))
 }
 
 /// The greatest value of any thread. A NaN counts only if there is nothing else.
 #[track_caller]
 pub fn max<T: Number>(value: T) -> T {
-    reducing(value, blameless(T::greater))
+    reducing(value, Builtin(T::greater))
 }
 
 /// As [`reduce`], over the threads up to and including the caller.
 #[track_caller]
 pub fn inclusive_scan<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T {
-    inclusive(value, blaming(combine))
+    inclusive(value, Lent::new(&combine))
 }
 
 /// As [`reduce`], over `initial` and then the threads before the caller.
 #[track_caller]
 pub fn exclusive_scan<T: DeviceValue>(value: T, initial: T, combine: impl Fn(T, T) -> T) -> T {
-    exclusive(value, second_argument(initial), blaming(combine))
+    exclusive(value, second_argument(initial), Lent::new(&combine))
 }
 
 /// The sum over the threads up to and including the caller.
 #[track_caller]
 pub fn inclusive_sum<T: Number>(value: T) -> T {
-    inclusive(value, blameless(T::plus))
+    inclusive(value, Builtin(T::plus))
 }
 
 /// The sum over the threads before the caller.
 #[track_caller]
 pub fn exclusive_sum<T: Number>(value: T) -> T {
-    exclusive(value, |_| T::zero(), blameless(T::plus))
+    exclusive(value, |_| T::zero(), Builtin(T::plus))
 }
 
 /// The inclusive scan of the warps' totals.
@@ -71,7 +71,7 @@ impl<T: Copy> Totals<T> {
     #[inline]
     fn of(
         Group { values, present, .. }: Group<'_, T>,
-        combine: &impl Fn(usize, T, T) -> T,
+        combine: &impl Combiner<T>,
         total: impl Fn(&mut Group<'_, T>, usize) -> T,
     ) -> Self {
         let (width, mut all) = (cpu::warp_size(), 0);
@@ -86,12 +86,12 @@ impl<T: Copy> Totals<T> {
         // The first warp does it with a lane for each, if it can, and otherwise its last lane alone.
         if warps == all && of_warps[0] & all == all {
             let totals = &mut totals[..all.count_ones() as usize];
-            order::scan(totals, all, of_warps[0] == first_lanes(width), combine);
+            order::scan(totals, all, of_warps[0] == first_lanes(width), 0, combine);
         } else {
             let first = warps.trailing_zeros() as usize;
             let thread = first * width + last(of_warps[first]).unwrap_or(0);
             for (before, warp) in lanes(warps).zip(lanes(warps).skip(1)) {
-                totals[warp] = combine(thread, totals[before], totals[warp]);
+                totals[warp] = combine.combine(thread, totals[before], totals[warp]);
             }
         }
         Self { values: totals, warps, lanes: of_warps, width_log2: width.ilog2() }
@@ -99,7 +99,7 @@ impl<T: Copy> Totals<T> {
 
     /// Leaves each warp's own scan in its threads' values.
     #[inline]
-    fn of_scans(group: Group<'_, T>, combine: &impl Fn(usize, T, T) -> T) -> Self {
+    fn of_scans(group: Group<'_, T>, combine: &impl Combiner<T>) -> Self {
         Self::of(group, combine, |warp, width| {
             let lanes = warp.scan(width, combine);
             warp.values[last(lanes).unwrap_or(0)]
@@ -123,7 +123,7 @@ impl<T: Copy> Totals<T> {
 
 #[inline(always)]
 #[track_caller]
-fn reducing<T: DeviceValue>(value: T, combine: impl Fn(usize, T, T) -> T) -> T {
+fn reducing<T: DeviceValue>(value: T, combine: impl Combiner<T>) -> T {
     let total = |group: Group<'_, T>| {
         let totals = Totals::of(group, &combine, |warp, _| warp.total(&combine));
         totals.values[last(totals.warps).unwrap_or(0)]
@@ -133,11 +133,11 @@ fn reducing<T: DeviceValue>(value: T, combine: impl Fn(usize, T, T) -> T) -> T {
 
 #[inline(always)]
 #[track_caller]
-fn inclusive<T: DeviceValue>(value: T, combine: impl Fn(usize, T, T) -> T) -> T {
+fn inclusive<T: DeviceValue>(value: T, combine: impl Combiner<T>) -> T {
     let prepare = |group: Group<'_, T>| Totals::of_scans(group, &combine);
     collective(Scope::Block, value, prepare, |in_warp, totals, thread| {
         let own = in_warp[thread];
-        totals.before(thread).map_or(own, |earlier| combine(thread, earlier, own))
+        totals.before(thread).map_or(own, |earlier| combine.combine(thread, earlier, own))
     })
 }
 
@@ -146,7 +146,7 @@ fn inclusive<T: DeviceValue>(value: T, combine: impl Fn(usize, T, T) -> T) -> T 
 fn exclusive<T: DeviceValue>(
     value: T,
     initial: impl Fn(usize) -> T,
-    combine: impl Fn(usize, T, T) -> T,
+    combine: impl Combiner<T>,
 ) -> T {
     let prepare = |group: Group<'_, T>| Totals::of_scans(group, &combine);
     collective(Scope::Block, value, prepare, |in_warp, totals, thread| {
@@ -154,7 +154,7 @@ fn exclusive<T: DeviceValue>(
         earlier
             .into_iter()
             .flatten()
-            .fold(initial(thread), |so_far, next| combine(thread, so_far, next))
+            .fold(initial(thread), |so_far, next| combine.combine(thread, so_far, next))
     })
 }
 

@@ -32,9 +32,10 @@
 //! Every function here panics outside a launch.
 
 mod combine;
+pub(super) mod combiner;
 mod group;
 mod leaves;
-pub(super) mod on_cpu;
+mod on_cpu;
 pub(super) mod order;
 mod shuffles;
 

@@ -1,24 +1,13 @@
 //! The operations of a group of lanes on the CPU, where each is a single meeting.
 
+use super::combiner::{Builtin, Combiner};
 use super::order::{self, below, last};
 use super::{MAX_SIZE, Part};
-use crate::backend::cpu::collective::{Group, Scope, collective, on_behalf_of, second_argument};
+use crate::backend::cpu::collective::{Group, Lent, Scope, collective, second_argument};
 use crate::backend::cpu::mask::{first_lanes, lanes};
 use crate::backend::{checked, cpu};
 use crate::{DeviceValue, Number};
 use std::panic::Location;
-
-/// A user's way of combining, which may panic, as one that is told the thread that calls it.
-#[inline]
-pub(in crate::language) fn blaming<T>(combine: impl Fn(T, T) -> T) -> impl Fn(usize, T, T) -> T {
-    move |thread, first, second| on_behalf_of(thread, || combine(first, second))
-}
-
-/// Likewise for the library's own, which never panic.
-#[inline]
-pub(in crate::language) fn blameless<T>(combine: impl Fn(T, T) -> T) -> impl Fn(usize, T, T) -> T {
-    move |_, first, second| combine(first, second)
-}
 
 impl<T: Copy> Group<'_, T> {
     #[inline]
@@ -27,21 +16,16 @@ impl<T: Copy> Group<'_, T> {
     }
 
     #[inline]
-    pub(in crate::language) fn total(&mut self, combine: &impl Fn(usize, T, T) -> T) -> T {
+    pub(in crate::language) fn total(&mut self, combine: &impl Combiner<T>) -> T {
         let (first, lanes) = (self.first, self.lanes());
-        order::total(self.values, lanes, &|lane, low, high| combine(first + lane, low, high))
+        order::total(self.values, lanes, first, combine)
     }
 
     /// Gives the lanes that are present, of the `width` that there could be.
     #[inline]
-    pub(in crate::language) fn scan(
-        &mut self,
-        width: usize,
-        combine: &impl Fn(usize, T, T) -> T,
-    ) -> u64 {
+    pub(in crate::language) fn scan(&mut self, width: usize, combine: &impl Combiner<T>) -> u64 {
         let (first, lanes) = (self.first, self.lanes());
-        let combine = |lane, low, high| combine(first + lane, low, high);
-        order::scan(self.values, lanes, lanes == first_lanes(width), &combine);
+        order::scan(self.values, lanes, lanes == first_lanes(width), first, combine);
         lanes
     }
 }
@@ -106,31 +90,31 @@ impl Part {
     /// As [`reduce`](super::reduce).
     #[track_caller]
     pub fn reduce<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
-        self.reducing(value, blaming(combine))
+        self.reducing(value, Lent::new(&combine))
     }
 
     /// As [`sum`](super::sum).
     #[track_caller]
     pub fn sum<T: Number>(self, value: T) -> T {
-        self.reducing(value, blameless(T::plus))
+        self.reducing(value, Builtin(T::plus))
     }
 
     /// As [`min`](super::min).
     #[track_caller]
     pub fn min<T: Number>(self, value: T) -> T {
-        self.reducing(value, blameless(T::lesser))
+        self.reducing(value, Builtin(T::lesser))
     }
 
     /// As [`max`](super::max).
     #[track_caller]
     pub fn max<T: Number>(self, value: T) -> T {
-        self.reducing(value, blameless(T::greater))
+        self.reducing(value, Builtin(T::greater))
     }
 
     /// As [`inclusive_scan`](super::inclusive_scan).
     #[track_caller]
     pub fn inclusive_scan<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
-        self.scanning(value, &blaming(combine), |own, _, _| own)
+        self.scanning(value, &Lent::new(&combine), |own, _, _| own)
     }
 
     /// As [`exclusive_scan`](super::exclusive_scan).
@@ -141,22 +125,24 @@ impl Part {
         initial: T,
         combine: impl Fn(T, T) -> T,
     ) -> T {
-        let (initial, combine) = (second_argument(initial), blaming(combine));
+        let (initial, combine) = (second_argument(initial), Lent::new(&combine));
         self.scanning(value, &combine, |_, earlier, thread| {
-            earlier.map_or(initial(thread), |earlier| combine(thread, initial(thread), earlier))
+            earlier.map_or(initial(thread), |earlier| {
+                combine.combine(thread, initial(thread), earlier)
+            })
         })
     }
 
     /// As [`inclusive_sum`](super::inclusive_sum).
     #[track_caller]
     pub fn inclusive_sum<T: Number>(self, value: T) -> T {
-        self.scanning(value, &blameless(T::plus), |own, _, _| own)
+        self.scanning(value, &Builtin(T::plus), |own, _, _| own)
     }
 
     /// As [`exclusive_sum`](super::exclusive_sum).
     #[track_caller]
     pub fn exclusive_sum<T: Number>(self, value: T) -> T {
-        self.scanning(value, &blameless(T::plus), |_, earlier, _| earlier.unwrap_or(T::zero()))
+        self.scanning(value, &Builtin(T::plus), |_, earlier, _| earlier.unwrap_or(T::zero()))
     }
 
     #[inline]
@@ -206,7 +192,7 @@ impl Part {
 
     #[inline(always)]
     #[track_caller]
-    fn reducing<T: DeviceValue>(self, value: T, combine: impl Fn(usize, T, T) -> T) -> T {
+    fn reducing<T: DeviceValue>(self, value: T, combine: impl Combiner<T>) -> T {
         collective(self.scope(), value, |mut group| group.total(&combine), |_, total, _| *total)
     }
 
@@ -216,7 +202,7 @@ impl Part {
     fn scanning<T: DeviceValue>(
         self,
         value: T,
-        combine: &impl Fn(usize, T, T) -> T,
+        combine: &impl Combiner<T>,
         result: impl Fn(T, Option<T>, usize) -> T,
     ) -> T {
         let size = self.size();

@@ -1,7 +1,8 @@
 //! On the CPU, combines a warp's values in the very pairs that `combine` makes on a GPU.
 //!
-//! Each `combine` here is told which lane would have called it.
+//! Lane 0 is the thread with the number `base`.
 
+use super::combiner::Combiner;
 use crate::backend::cpu::mask::{first_lanes, lanes};
 use std::array::from_fn;
 
@@ -28,9 +29,12 @@ pub(in crate::language) fn below(present: u64, lane: usize) -> u64 {
 pub(in crate::language) fn total<T: Copy>(
     values: &mut [T],
     present: u64,
-    combine: &impl Fn(usize, T, T) -> T,
+    base: usize,
+    combiner: &impl Combiner<T>,
 ) -> T {
+    let combine = |lane, first, second| combiner.combine(base + lane, first, second);
     if present == first_lanes(32)
+        && !combiner.is_personal()
         && let Some(values) = values.first_chunk::<32>()
     {
         // With its sizes fixed, this is vectorised.
@@ -46,7 +50,11 @@ pub(in crate::language) fn total<T: Copy>(
             let [low, high] =
                 [first, first + step].map(|at| lanes(within(present, at, step)).next());
             if let (Some(low), Some(high)) = (low, high) {
-                values[low] = combine(low, values[low], values[high]);
+                let (group, operands) =
+                    (within(present, first, 2 * step), [values[low], values[high]]);
+                for lane in lanes(group).take(if combiner.is_personal() { 2 * step } else { 1 }) {
+                    values[lane] = combine(lane, operands[0], operands[1]);
+                }
             }
         }
         step *= 2;
@@ -60,8 +68,10 @@ pub(in crate::language) fn scan<T: Copy>(
     values: &mut [T],
     present: u64,
     is_complete: bool,
-    combine: &impl Fn(usize, T, T) -> T,
+    base: usize,
+    combiner: &impl Combiner<T>,
 ) {
+    let combine = |lane, first, second| combiner.combine(base + lane, first, second);
     let mut step = 1;
     while step < values.len() {
         if is_complete {

@@ -15,6 +15,8 @@ pub(super) struct Seat {
     /// The lanes at its last meeting.
     pub present: Cell<u64>,
     pub polls: Cell<u8>,
+    /// What it has lent, and the type of that.
+    pub lent: Cell<Option<(TypeId, *const ())>>,
 }
 
 pub(in crate::backend::cpu) struct Board {
@@ -71,5 +73,13 @@ pub(super) fn with<R>(look: impl FnOnce(&Board) -> R) -> R {
     match unsafe { CURRENT.get().as_ref() } {
         Some(board) => look(board),
         None => super::not_cooperating(),
+    }
+}
+
+/// Likewise, but does nothing if no block is running, as when a launch that has failed is dropped.
+#[inline]
+pub(super) fn if_any(look: impl FnOnce(&Board)) {
+    if !CURRENT.get().is_null() {
+        with(look);
     }
 }

@@ -41,6 +41,15 @@ pub(super) fn suspend(wait: Wait) {
     YIELDER.set(yielder);
 }
 
+/// Runs `work` as if outside a fiber, so that a wait in it panics and a pause does nothing.
+#[inline]
+pub(super) fn without_switching<R>(work: impl FnOnce() -> R) -> R {
+    let yielder = YIELDER.replace(ptr::null());
+    let result = work();
+    YIELDER.set(yielder);
+    result
+}
+
 /// Ends this fiber's thread, and says whether it has been given another.
 #[inline(always)]
 pub(in crate::backend::cpu) fn finish_thread() -> bool {

@@ -7,6 +7,7 @@
 mod block;
 mod board;
 mod fiber;
+mod lent;
 mod residents;
 mod shared;
 mod stacks;
@@ -15,6 +16,7 @@ mod warp;
 pub(super) use block::BARRIERS_AFTER_FAILURE;
 pub(super) use board::Board;
 pub(super) use fiber::finish_thread;
+pub(crate) use lent::Lent;
 pub(super) use residents::run_blocks;
 pub(crate) use shared::shared_array;
 

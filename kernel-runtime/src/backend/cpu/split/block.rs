@@ -142,6 +142,12 @@ impl Block {
         self.runs.first().map(|run| position::set_thread(run.at)).is_some()
     }
 
+    /// Just `closure`, which an attribute can precede only as an argument.
+    #[inline(always)]
+    pub fn closure<R, F: Fn(Thread<'_>) -> R>(&self, closure: F) -> F {
+        closure
+    }
+
     /// Runs `stretch` as each active thread.
     ///
     /// # Safety

@@ -20,7 +20,7 @@ pub(crate) use claims::Verdict;
 pub use offer::first;
 pub(super) use offer::{Offer, second_argument};
 pub use slot::{Slot, duplicate};
-pub use thread::{Thread, inlined};
+pub use thread::Thread;
 
 pub use super::mask::Mask;
 

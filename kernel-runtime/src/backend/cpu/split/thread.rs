@@ -36,12 +36,6 @@ pub struct Thread<'a> {
     pub(super) alike: Option<&'a Cell<usize>>,
 }
 
-/// Just `closure`, which an attribute can precede only as an argument.
-#[inline(always)]
-pub fn inlined<R, F: Fn(Thread<'_>) -> R>(closure: F) -> F {
-    closure
-}
-
 macro_rules! positions {
     ($this:ident; $($name:ident = $value:expr;)*) => {$(
         /// What the function of this name gives.
