@@ -13,7 +13,7 @@ pub trait Block {
 }
 
 /// What [`auto_block`] and [`with_shared_bytes`] return.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct BlockSize {
     /// `None` leaves them to the runtime.
     pub(super) threads: Option<Axes>,

@@ -25,7 +25,7 @@ pub trait Grid {
     fn size(grid: Self) -> GridSize;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub enum GridSize {
     Blocks(Axes),
     Threads(Axes),

@@ -1,10 +1,10 @@
 //! A launch's grid and block as they were given, and the geometry that they come to on a device.
 
-use super::geometry::GridSize;
+use super::geometry::{Axes, GridSize};
 use super::{BlockSize, Geometry, automatic, refuse, support};
 use crate::{Device, Kernel, Result};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Sizes {
     pub(super) grid: GridSize,
     pub(super) block: BlockSize,
@@ -36,6 +36,22 @@ impl Sizes {
             }
         }
         Ok(geometry)
+    }
+
+    /// Compares a word at a time. A wider load would wait for the stores that have just made `other`.
+    #[inline(always)]
+    pub fn is(&self, other: &Self) -> bool {
+        use GridSize::{Blocks, Threads};
+        let same = |[a, b, c]: &Axes, [x, y, z]: &Axes| (a ^ x) | (b ^ y) | (c ^ z) == 0;
+        let grid = match (&self.grid, &other.grid) {
+            (Blocks(own), Blocks(theirs)) | (Threads(own), Threads(theirs)) => same(own, theirs),
+            _ => false,
+        };
+        let block = match (&self.block.threads, &other.block.threads) {
+            (Some(own), Some(theirs)) => same(own, theirs),
+            (own, theirs) => own.is_none() && theirs.is_none(),
+        };
+        grid && block && self.block.shared_bytes == other.block.shared_bytes
     }
 
     /// A number that tends to differ between the sizes that a program launches one kernel with.

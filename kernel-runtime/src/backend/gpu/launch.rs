@@ -3,7 +3,6 @@
 use super::recent::Likeness;
 use super::select::Selection;
 use super::{Context, Queue};
-use crate::kernel::Demand;
 use crate::launch::{Arguments, Geometry, MAX_BLOCK_BYTES, Piece, Sizes};
 use crate::link::LaunchTag;
 use crate::vendor::{DriverError, Stream};
@@ -38,10 +37,8 @@ impl Context {
         let mut room = [0; WORDS];
         let block = &mut room[..order.arguments.block_bytes() / WORD];
         encode(order.arguments, block);
-        let likeness = Likeness::new(self, order.kernel, order.sizes, block);
-        let Some(selection) = likeness.recall_or(|demand| self.prepare(order, block, demand))?
-        else {
-            return self.check();
+        let Some(selection) = Likeness::new(self, order.kernel, order.sizes, block).recall() else {
+            return self.enqueue_unlike(order, block);
         };
         self.with_queue(
             order.stream,
@@ -50,17 +47,14 @@ impl Context {
         )
     }
 
-    /// Checks a launch that is like no recent one. An empty grid needs no code.
+    /// For a launch that is like no recent one.
     #[cold]
-    fn prepare(
-        &self,
-        order: &Order<'_>,
-        block: &[u64],
-        demand: Demand,
-    ) -> Result<Option<Selection>> {
-        let Order { kernel, device, sizes, .. } = *order;
-        let Some(geometry) = sizes.fit(kernel, device)? else { return Ok(None) };
-        self.select_afresh(kernel, &geometry, block, demand).map(Some)
+    fn enqueue_unlike(&'static self, order: &Order<'_>, block: &mut [u64]) -> Result<()> {
+        let Order { kernel, device, sizes, arguments, stream } = *order;
+        let Some(geometry) = sizes.fit(kernel, device)? else { return self.check() };
+        let selection = Likeness::new(self, kernel, sizes, block)
+            .renew(|demand| self.select_afresh(kernel, &geometry, block, demand))?;
+        self.with_queue(stream, |queue| submit(queue, &selection, arguments, block))
     }
 }
 

@@ -49,26 +49,33 @@ impl<'a> Likeness<'a> {
         (bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - PLACES.ilog2())) as usize
     }
 
-    /// What a like launch got, or else what `select` makes of this one.
+    /// What a like launch got, if that is still fresh.
     #[inline(always)]
-    pub fn recall_or(
-        &self,
-        select: impl FnOnce(Demand) -> Result<Option<Selection>>,
-    ) -> Result<Option<Selection>> {
+    pub fn recall(&self) -> Option<Selection> {
         let all = RECENT.with(ptr::from_ref);
-        // SAFETY: it lasts as long as the thread, and nothing sets it before this borrow ends.
-        let demand = match unsafe { &mut *(*all)[self.place()].as_ptr() } {
-            Some(earlier) if self.is_like(earlier) => {
-                if earlier.uses_left > 0 {
-                    earlier.uses_left -= 1;
-                    return Ok(Some(earlier.selection));
-                }
-                Demand::Settled
+        // SAFETY: it lasts as long as the thread, and nothing sets it while this function runs.
+        let earlier = unsafe { &mut *(*all)[self.place()].as_ptr() }.as_mut()?;
+        if !self.is_like(earlier) {
+            return None;
+        }
+        earlier.uses_left = earlier.uses_left.checked_sub(1)?;
+        Some(earlier.selection)
+    }
+
+    /// Selects for a launch that could not be [recalled](Self::recall), and remembers the result.
+    pub fn renew(&self, select: impl FnOnce(Demand) -> Result<Selection>) -> Result<Selection> {
+        let earlier = RECENT.with(|recent| recent[self.place()].take());
+        let has_settled = earlier.is_some_and(|earlier| self.is_like(&earlier));
+        let selection = select(if has_settled { Demand::Settled } else { Demand::Ordinary })?;
+        if selection.watched.len() <= MOST_WORDS {
+            let mut words = [0; MOST_WORDS];
+            for (word, &(index, _)) in words.iter_mut().zip(selection.watched) {
+                *word = self.parameters[index];
             }
-            _ => Demand::Ordinary,
-        };
-        let selection = select(demand)?;
-        selection.inspect(|selection| self.remember(selection));
+            let (key, sizes) = (self.key, *self.sizes);
+            let earlier = Earlier { key, sizes, words, selection, uses_left: USES };
+            RECENT.with(|recent| recent[self.place()].set(Some(earlier)));
+        }
         Ok(selection)
     }
 
@@ -76,22 +83,8 @@ impl<'a> Likeness<'a> {
     fn is_like(&self, earlier: &Earlier) -> bool {
         let mut words = earlier.selection.watched.iter().zip(&earlier.words);
         earlier.key == self.key
-            && earlier.sizes == *self.sizes
+            && earlier.sizes.is(self.sizes)
             && words.all(|(&(index, bits), word)| (self.parameters[index] ^ word) & bits == 0)
-    }
-
-    #[cold]
-    fn remember(&self, &selection: &Selection) {
-        if selection.watched.len() > MOST_WORDS {
-            return;
-        }
-        let mut words = [0; MOST_WORDS];
-        for (word, &(index, _)) in words.iter_mut().zip(selection.watched) {
-            *word = self.parameters[index];
-        }
-        let earlier =
-            Earlier { key: self.key, sizes: *self.sizes, words, selection, uses_left: USES };
-        RECENT.with(|recent| recent[self.place()].set(Some(earlier)));
     }
 }
 

@@ -34,9 +34,9 @@ impl Context {
         parameters: &[u64],
     ) -> Result<&'static Loaded> {
         let sizes = Sizes::of(kernel, geometry);
-        let afresh = |demand| self.select_afresh(kernel, geometry, parameters, demand).map(Some);
-        let selection = Likeness::new(self, kernel, &sizes, parameters).recall_or(afresh)?;
-        Ok(selection.expect("a geometry is never empty").loaded)
+        let likeness = Likeness::new(self, kernel, &sizes, parameters);
+        let afresh = |demand| self.select_afresh(kernel, geometry, parameters, demand);
+        Ok(likeness.recall().map_or_else(|| likeness.renew(afresh), Ok)?.loaded)
     }
 
     /// Like [`Self::select`], whatever this thread launched before.
