@@ -71,7 +71,7 @@ fn compare(session: &mut Session, on_gpu: bool) -> Result {
     let gpu = Gpu::open()?;
     let mut ours = Ours::new(&gpu.device)?;
     let place = if on_gpu { gpu.device.to_string() } else { "a do-nothing driver".into() };
-    session.heading(&format!("A graph of {LAUNCHES} small launches on {place}, µs"), "cudarc");
+    session.heading(&format!("A graph of {LAUNCHES} small launches on {place}, ns"), "cudarc");
     let uses = [
         ("replay", Use::Replay),
         ("run, nothing changed", Use::Run),
@@ -85,7 +85,7 @@ fn compare(session: &mut Session, on_gpu: bool) -> Result {
             check_saxpy("our graph's", &ours.y.to_vec()?, ours.runs)?;
             peer.check()?;
         }
-        session.row(label, seconds.map(|time| time * 1e6), on_gpu.then_some(Target::AtMost(0.5)));
+        session.row(label, seconds.map(|time| time * 1e9), on_gpu.then_some(Target::AtMost(0.5)));
     }
     Ok(())
 }

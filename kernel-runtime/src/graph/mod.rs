@@ -42,6 +42,18 @@ pub struct Graph {
 }
 
 /// The work that [`Graph::record`] has noted. It borrows the graph, and what the closure borrowed.
+///
+/// So drop it before using those buffers:
+///
+/// ```compile_fail,E0502
+/// # use kernel_runtime::prelude::*;
+/// # let device = Device::best()?;
+/// # let (mut graph, mut buffer) = (Graph::new(&device), device.zeros::<u32>(1)?);
+/// let mut recording = graph.record(|| buffer.fill(1))?;
+/// buffer.to_vec()?;
+/// recording.replay()?;
+/// # Ok::<(), kernel_runtime::Error>(())
+/// ```
 #[must_use = "nothing runs until it is replayed"]
 pub struct Recording<'a> {
     recorder: &'a mut Recorder,

@@ -119,7 +119,12 @@ impl Recorder {
 
     fn uses(&mut self, span: Span<'_>, access: Access) {
         let key = (span.storage.serial, span.offset, span.bytes, access == Access::Write);
-        if self.seen.insert(key) && self.watch.add(span, access) {
+        // Most uses are repeats, and looking is quicker than trying to insert.
+        if self.seen.contains(&key) {
+            return;
+        }
+        self.seen.insert(key);
+        if self.watch.add(span, access) {
             // By address, since a pool gives a closure's own buffers the same ones again.
             self.arrangement.write_u64(Span { offset: 0, ..span }.address());
         }

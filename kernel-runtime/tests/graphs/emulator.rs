@@ -1,7 +1,8 @@
 //! What graphs ask of a driver.
 
 use crate::{bump, graph, step, zeros};
-use kernel_emulator::{Emulator, Vendor, calls_to, counters};
+use kernel_emulator::{Emulator, Setting, Vendor, calls_to, counters};
+use kernel_runtime::prelude::*;
 use std::mem::swap;
 
 #[track_caller]
@@ -80,4 +81,37 @@ fn a_copy_is_updated_in_place_and_a_fill_that_the_driver_will_not_update_is_buil
         }
         assert_eq!(b.to_vec().unwrap(), [1, 2, 3, 4]);
     });
+}
+
+#[test]
+fn hip_gets_a_new_graph_before_updates_have_taken_much_memory() {
+    Emulator::hip().set(Setting::RunKernels, 0).isolate(|| {
+        let (mut graph, mut a) = (graph(), zeros(1));
+        for amount in 0..70 {
+            graph.run(|| (0..1000).try_for_each(|_| bump(amount, &mut a))).unwrap();
+        }
+        assert_eq!((builds(), counters().graphs), (2, 2));
+    });
+}
+
+#[gpu_kernel]
+fn report(round: u32, values: &[u32]) {
+    println!("round {round} saw {}", values[0]);
+}
+
+#[test]
+fn each_replay_prints_on_every_backend() {
+    for backend in ["cuda", "hip", "cpu"] {
+        let output = Emulator::cuda().env("GPU_KERNEL_BACKENDS", backend).isolate(|| {
+            let (mut graph, mut a) = (graph(), zeros(1));
+            for round in 1..=2 {
+                let work = || bump(1, &mut a).and(launch!(report, 1, 1, (round, &a)));
+                let mut recording = graph.record(work).unwrap();
+                (0..round).for_each(|_| recording.replay().unwrap());
+            }
+        });
+        let Some(output) = output else { continue };
+        let stdout = String::from_utf8_lossy(&output.stdout);
+        assert!(stdout.contains("round 1 saw 1\nround 2 saw 2\nround 2 saw 3\n"), "{stdout}");
+    }
 }
