@@ -151,7 +151,7 @@ mod emulator {
     #[test]
     fn a_failure_of_any_call_leaves_the_next_launchs_output_alone() {
         let output = Emulator::cuda().isolate(|| {
-            launch!(sign, 1, 1, (0,)).unwrap();
+            launch!(sign, 1, 1, (0,)).and_then(|()| launch!(sign, 1, 2, (0,))).unwrap();
             let before = counters().calls;
             launch!(sign, 1, 1, (0,)).unwrap();
             for call in 1..=counters().calls - before {
