@@ -71,6 +71,7 @@ impl Writer<'_> {
             Op::Count(Count::LeadingZeros) => format!("rs_leading_zeros({})", self.list(args)),
             Op::Count(Count::TrailingZeros) => format!("rs_trailing_zeros({})", self.list(args)),
             Op::Position(position, axis) => format!("((usize){})", built_in(*position, *axis)),
+            Op::IsWhole(_) => "false".into(),
             Op::WarpSize => "rs_warp_size".into(),
             Op::Lane => "(rs_lane() % rs_warp_size)".into(),
             Op::Shared(offset) => format!("(({})(rs_shared + {offset}))", self.cpp(term)),

@@ -4,7 +4,7 @@ mod operator;
 mod term;
 mod usage;
 
-pub use operator::{Binary, Comparison, Count, Position};
+pub use operator::{Binary, Comparison, Count, Group, Position};
 pub use term::{Op, Term};
 pub use usage::{Usage, each_stmt, each_term, rewrite_terms};
 
@@ -70,6 +70,8 @@ pub struct Loop {
     pub has_barrier: bool,
     /// Whether its threads wait for each other in any way.
     pub cooperates: bool,
+    /// Whether it runs only if a test before it has found that a check in it may fail.
+    pub is_fallback: bool,
 }
 
 impl Loop {

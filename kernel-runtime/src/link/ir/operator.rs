@@ -43,6 +43,13 @@ pub enum Position {
     GridExtent,
 }
 
+/// Threads that can work together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Warp,
+    Block,
+}
+
 impl Binary {
     pub fn parse(symbol: &str) -> Option<Self> {
         use Binary::*;

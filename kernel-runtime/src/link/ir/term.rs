@@ -1,6 +1,6 @@
 //! Expressions without effects. Their constructor folds what is plain to see.
 
-use super::{Binary, Comparison, Count, Position, RoutineId, VariableId};
+use super::{Binary, Comparison, Count, Group, Position, RoutineId, VariableId};
 use crate::link::describe::Scalar;
 use crate::link::types::{Member, Type};
 use std::rc::Rc;
@@ -45,6 +45,8 @@ pub enum Op {
     Position(Position, usize),
     WarpSize,
     Lane,
+    /// Whether all the threads of the group are known to come here. It is assigned at once.
+    IsWhole(Group),
     /// A pointer to an offset in shared memory.
     Shared(usize),
     SharedBytes,

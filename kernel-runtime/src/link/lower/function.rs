@@ -1,7 +1,7 @@
 //! Whole functions.
 
 use super::{Body, Lowered, Value, continues};
-use crate::link::describe::{Callee, Function, Kind, Need};
+use crate::link::describe::{Callee, Function, Kind};
 use crate::link::ir::{Inlining, Routine, RoutineId};
 use crate::link::linker::Caller;
 use crate::link::template::{self, Template};
@@ -61,7 +61,6 @@ impl Body<'_> {
         if let Some(native) = &function.native {
             body.native_forms(native, &template, &mut instance)?;
         }
-        instance.cooperates |= function.needs.iter().any(|need| matches!(need, Need::Cooperation));
         let inlining = match (function.kind, function.is_inlined) {
             (_, is_inlined) if function.native.is_some() => Inlining::Native { is_inlined },
             (Kind::User { .. }, Some(false)) => Inlining::Never,

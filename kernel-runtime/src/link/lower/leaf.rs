@@ -3,8 +3,11 @@
 
 use super::{Body, Lowered, Value};
 use crate::link::describe::{Function, Need, Scalar};
-use crate::link::ir::{Action, Binary, Comparison, Count, Op, Position, Term};
+use crate::link::ir::{Action, Binary, Comparison, Count, Group, Op, Position, Term};
 use crate::link::types::Type;
+
+/// How the effects start that no other thread takes part in. Any other may be a warp's or a block's.
+const SOLITARY: [&str; 5] = ["rs_fetch_", "rs_load_str", "rs_store_", "rs_read_", "rs_write_"];
 
 impl Body<'_> {
     pub(super) fn leaf(
@@ -24,7 +27,10 @@ impl Body<'_> {
             }
         }
         let args: Vec<Term> = arguments.iter().map(|argument| argument.term.clone()).collect();
-        if !ordered {
+        let groups = [("rs_warp_is_whole", Group::Warp), ("rs_block_is_whole", Group::Block)];
+        if let Some((_, group)) = groups.into_iter().find(|it| it.0 == function.text) {
+            return Ok(self.declared(None, &ty, Some(Term::leaf(Op::IsWhole(group), Type::BOOL))));
+        } else if !ordered {
             let term = match self.understood(function, &ty, &args)? {
                 Some(term) => term,
                 None => self.opaque(function, &ty, args)?,
@@ -40,7 +46,6 @@ impl Body<'_> {
                 Need::Barrier => self.barriers += 1,
                 _ => {}
             }
-            self.meetings += usize::from(matches!(need, Need::Barrier | Need::Cooperation));
         }
         Ok(result)
     }
@@ -64,6 +69,8 @@ impl Body<'_> {
             }
             ("__builtin_unreachable()", _) => return self.jump(Action::Unreachable),
             _ => {
+                let is_solitary = SOLITARY.iter().any(|start| function.text.starts_with(start));
+                self.meetings += usize::from(!is_solitary);
                 let effect = self.opaque(function, ty, args)?;
                 return Ok(self.evaluate_now(effect));
             }

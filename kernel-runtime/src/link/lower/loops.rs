@@ -25,6 +25,7 @@ impl<'b> Body<'b> {
             reads_atomics: self.atomic_reads.count > before.0,
             has_barrier: self.barriers > before.1,
             cooperates: self.meetings > before.2,
+            is_fallback: false,
         };
         self.routine.body.push(Action::Loop(it).at(location));
         goes_on(self.reached.contains(&label))

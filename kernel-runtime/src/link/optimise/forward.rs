@@ -1,9 +1,11 @@
 //! Replaces variables with what they stand for.
 
-use crate::link::ir::{Action, Op, Routine, Stmt, Term, Usage, Variable};
+use crate::link::ir::{Action, Op, Routine, Stmt, Term, Usage, Variable, VariableId, each_stmt};
 
 /// A value is put in place of its variable only if the statement stays this small.
 const LONGEST_TERM: usize = 24;
+/// How many recent copies are remembered.
+const MOST_COPIES: usize = 8;
 
 /// Removes each variable whose one value is a constant, an address in the frame, or a copy of
 /// something that never changes. Tells whether there was any.
@@ -58,6 +60,46 @@ impl Forwarder<'_> {
             _ => value.ty.scalar().is_none() && value.is_fixed_place() && is_steady(),
         }
     }
+}
+
+/// Reads a variable in place of its copy for as long as it keeps its value, and drops each
+/// assignment that the next statement undoes. Iterators leave many of both behind.
+pub(super) fn recent_copies(routine: &mut Routine) {
+    /// `copies` has pairs of a variable and what it is equal to.
+    fn within(stmts: &mut Vec<Stmt>, copies: &mut Vec<(VariableId, Term)>, is_plain: &dyn Fn(VariableId) -> bool) {
+        let forget = |copies: &mut Vec<(VariableId, Term)>, stmt: &Stmt| {
+            let Some(id) = stmt.written() else { return };
+            copies.retain(|(copy, source)| *copy != id && source.variable() != Some(id));
+        };
+        for mut stmt in std::mem::take(stmts) {
+            let source = |id| copies.iter().find(|copy| copy.0 == id).map(|copy| copy.1.clone());
+            let keeps_place = matches!(&stmt.action, Action::Assign(place, _) if place.variable().is_some());
+            for term in stmt.terms_mut().into_iter().skip(keeps_place.into()).flatten() {
+                *term = term.substituted(&source);
+            }
+            let mut after = copies.clone();
+            each_stmt(std::slice::from_ref(&stmt), &mut |inner| forget(&mut after, inner));
+            let start = if matches!(stmt.action, Action::Loop(_)) { &after } else { &*copies };
+            stmt.blocks_mut().into_iter().flatten().for_each(|it| within(it, &mut start.clone(), is_plain));
+            *copies = after;
+            if let Action::Assign(place, value) = &stmt.action
+                && let Some(id) = place.variable().filter(|&id| is_plain(id))
+            {
+                let is_undone = |last: &mut Stmt| matches!(&last.action, Action::Assign(it, _) if it == place);
+                if !value.any(&|it| it == place) {
+                    stmts.pop_if(is_undone);
+                }
+                if value != place && value.variable().is_some_and(is_plain) {
+                    copies.drain(..copies.len().saturating_sub(MOST_COPIES));
+                    copies.push((id, value.clone()));
+                }
+            }
+            stmts.push(stmt);
+        }
+    }
+    let (usage, variables) = (Usage::of(routine), &routine.variables);
+    let is_plain = |id: VariableId| !usage[id].is_addressed && variables[id].ty.scalar().is_some();
+    within(&mut routine.body, &mut Vec::new(), &is_plain);
 }
 
 /// Writes arithmetic in place of a temporary that only the next statement uses.

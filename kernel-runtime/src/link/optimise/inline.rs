@@ -14,6 +14,8 @@ pub(super) struct Inliner<'a> {
     routines: &'a [Routine],
     /// For each routine worth inlining, how many statements that makes.
     sizes: Vec<Option<usize>>,
+    /// For each routine, whether a thread can end in it.
+    pub may_leave: Vec<bool>,
     room: usize,
 }
 
@@ -28,17 +30,18 @@ struct Copy {
 impl<'a> Inliner<'a> {
     /// Each routine comes after those that it calls.
     pub fn new(routines: &'a [Routine], types: &Types) -> Self {
-        let (mut sizes, mut panicking) = (Vec::<Option<usize>>::new(), Vec::new());
+        let (mut sizes, mut may_leave) = (Vec::<Option<usize>>::new(), Vec::new());
         for routine in routines {
             let (mut size, mut panics) = (routine.params.len(), false);
             each_stmt(&routine.body, &mut |stmt| {
                 size = size.saturating_add(1);
                 panics |= matches!(stmt.action, Action::Panic(_));
+                panics |= matches!(&stmt.action, Action::Loop(it) if it.polls());
                 if let Action::Effect(_, effect) = &stmt.action
                     && let Op::Call(callee) = effect.op
                 {
                     size = size.saturating_add(sizes[callee].unwrap_or(0));
-                    panics |= panicking[callee];
+                    panics |= may_leave[callee];
                 }
             });
             let params = routine.params.iter().map(|&param| &routine.variables[param].ty);
@@ -51,9 +54,9 @@ impl<'a> Inliner<'a> {
                 }
             };
             sizes.push(Some(size).filter(|&size| is_wanted && size <= MOST_STATEMENTS));
-            panicking.push(panics);
+            may_leave.push(panics);
         }
-        Self { routines, sizes, room: MOST_STATEMENTS }
+        Self { routines, sizes, may_leave, room: MOST_STATEMENTS }
     }
 
     pub fn expanded(&mut self, id: RoutineId) -> Routine {

@@ -10,6 +10,7 @@ mod narrow;
 mod split;
 mod sweep;
 mod tidy;
+mod together;
 
 use super::ir::{Action, Op, Routine, RoutineId, each_stmt};
 use super::prove::Prover;
@@ -24,6 +25,7 @@ const MOST_ROUNDS: usize = 12;
 pub(super) fn kernel(
     routines: &[Routine],
     types: &Types,
+    block: Option<[u32; 3]>,
     prover: &mut Prover<'_>,
 ) -> Vec<(RoutineId, Routine)> {
     let mut inliner = Inliner::new(routines, types);
@@ -32,7 +34,11 @@ pub(super) fn kernel(
     for id in (0..routines.len()).rev() {
         if is_called[id] || done.is_empty() {
             let mut routine = inliner.expanded(id);
-            optimise(&mut routine, types, prover);
+            take_apart(&mut routine, types);
+            prover.improve(&mut routine, types);
+            narrow::variables(&mut routine);
+            together::answer(&mut routine, block.filter(|_| done.is_empty()), &inliner.may_leave);
+            clean_up(&mut routine);
             each_stmt(&routine.body, &mut |stmt| {
                 if let Action::Effect(_, effect) = &stmt.action
                     && let Op::Call(callee) = effect.op
@@ -47,7 +53,7 @@ pub(super) fn kernel(
     done
 }
 
-fn optimise(routine: &mut Routine, types: &Types, prover: &mut Prover<'_>) {
+fn take_apart(routine: &mut Routine, types: &Types) {
     tidy::control_flow(&mut routine.body);
     for _ in 0..MOST_ROUNDS {
         if !(forward::copies(routine) | split::aggregates(routine, types)) {
@@ -56,13 +62,15 @@ fn optimise(routine: &mut Routine, types: &Types, prover: &mut Prover<'_>) {
         sweep::dead_code(routine);
     }
     tidy::control_flow(&mut routine.body);
-    prover.improve(routine, types);
-    narrow::variables(routine);
+}
+
+fn clean_up(routine: &mut Routine) {
     for _ in 0..2 {
-        sweep::dead_code(routine);
-        tidy::control_flow(&mut routine.body);
         forward::copies(routine);
+        tidy::control_flow(&mut routine.body);
+        sweep::dead_code(routine);
     }
+    forward::recent_copies(routine);
     sweep::dead_code(routine);
     forward::single_uses(routine);
 }

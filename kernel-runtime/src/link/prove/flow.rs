@@ -11,7 +11,7 @@ impl Walker<'_, '_> {
         stmts.iter().all(|stmt| self.stmt(stmt, out))
     }
 
-    fn stmt(&mut self, stmt: &Stmt, out: &mut Vec<Stmt>) -> bool {
+    pub(super) fn stmt(&mut self, stmt: &Stmt, out: &mut Vec<Stmt>) -> bool {
         self.walks += 1;
         let action = match &stmt.action {
             Action::Assign(place, value) => match place.variable().filter(|&id| self.follows(id)) {
@@ -86,6 +86,9 @@ impl Walker<'_, '_> {
         let mut known = poly.known().map(|known| known != 0);
         if known.is_none() && doomed[0] != doomed[1] && self.most_effort == Effort::Launch {
             known = self.solver.settles(poly, Relation::of(doomed[1])).then_some(doomed[1]);
+            if known.is_none() {
+                self.need(&self.solver.goals(poly, Relation::of(doomed[1])));
+            }
         }
         if let Some(truth) = known {
             return self.block(arms[usize::from(!truth)], out);

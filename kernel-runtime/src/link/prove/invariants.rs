@@ -126,8 +126,12 @@ impl Walker<'_, '_> {
         for (index, (sign, bound)) in candidates.into_iter().enumerate().filter(|_| !is_still) {
             let Some(rest) = bound.map(|bound| bound.affine(-sign, 0)) else { continue };
             let at_first = rest.substituted(turns, &Poly::constant(0)).plus_times(sign, &start);
-            if is_believed(self, index + 1) && self.solver.proves(&at_first, Effort::Launch) {
+            if !is_believed(self, index + 1) {
+                continue;
+            } else if self.solver.proves(&at_first, Effort::Launch) {
                 claims.push((index + 1, sign, rest));
+            } else if let (Some(needs), 0 | 3, Some(_)) = (self.needs.last_mut(), index, &step) {
+                needs.counters.push(at_first);
             }
         }
         let mut range = if step.is_some() { Interval::ALL } else { limits };

@@ -4,6 +4,7 @@ use super::Walker;
 use super::invariants::Carried;
 use super::solver::{Effort, INFINITY, Interval};
 use super::state::sorted;
+use super::versions::Needs;
 use crate::link::ir::{Action, Loop, Stmt, VariableId, each_stmt};
 use crate::link::template::Location;
 
@@ -35,16 +36,24 @@ impl Walker<'_, '_> {
             give_up(self);
         }
         let mut tries = 0;
-        let improved = loop {
+        let (improved, needs) = loop {
+            self.needs.push(Needs { age: self.solver.age(), ..Needs::default() });
             let claimed = if tries < MOST_TRIES { &carried[..] } else { &[] };
-            match self.turn(it, &written, claimed) {
-                Some(improved) => break improved,
-                None => give_up(self),
+            match (self.turn(it, &written, claimed), self.needs.pop()) {
+                (Some(improved), Some(needs)) => break (improved, needs),
+                _ => give_up(self),
             }
             tries += 1;
         };
         self.open.pop();
         self.go_back(start);
+        let copies = self.copies.len();
+        if let Some(choice) = self.in_two_versions(at, it, needs) {
+            give_up(self);
+            let goes_on = self.stmt(&choice, out);
+            self.copies.truncate(copies);
+            return goes_on;
+        }
         out.push(Action::Loop(improved).at(at));
         self.arrive(it.label, first)
     }

@@ -12,6 +12,7 @@ mod relevance;
 mod solver;
 mod state;
 mod value;
+mod versions;
 
 pub(crate) use solver::{Fit, Premises};
 
@@ -24,6 +25,9 @@ use std::collections::HashSet;
 
 /// No GPU has a longer block.
 const LONGEST_BLOCK: usize = 1024;
+
+/// How many statements of a routine may be written twice.
+const MOST_COPIED: usize = 2000;
 
 /// What the routines of one program share.
 pub(super) struct Prover<'a> {
@@ -85,6 +89,9 @@ impl<'a> Prover<'a> {
             compared: None,
             doubts: HashSet::new(),
             walks: 0,
+            needs: Vec::new(),
+            copies: Vec::new(),
+            room: MOST_COPIED,
         };
         let mut improved = Vec::new();
         walker.block(&body, &mut improved);
@@ -121,6 +128,12 @@ struct Walker<'w, 'a> {
     doubts: HashSet<(Label, invariants::Key)>,
     /// How many statements have been walked, each as often as it was.
     walks: usize,
+    /// Those of each enclosing loop.
+    needs: Vec<versions::Needs>,
+    /// The loops that are not to be written twice, since they are in a copy already.
+    copies: Vec<Label>,
+    /// How many more statements may be written twice.
+    room: usize,
 }
 
 impl Walker<'_, '_> {

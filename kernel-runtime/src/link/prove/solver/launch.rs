@@ -32,6 +32,12 @@ impl Solver<'_> {
         self.typical_range(&uniform.minus(&gains)).high.saturating_add(gain)
     }
 
+    /// Whether a test in the kernel has a chance of finding the polynomial at least zero.
+    pub fn may_hold_in_a_thread(&self, poly: &Poly) -> bool {
+        let is_known_false = self.has_launch() && poly.is_uniform() && self.estimate(poly) < 0;
+        self.at_best(poly) >= 0 && !is_known_false
+    }
+
     /// Makes it a premise that the polynomial is at least zero, if the launch allows.
     pub(super) fn rely_on(&mut self, uniform: &Poly) -> bool {
         if self.range(uniform).low >= 0 {

@@ -143,6 +143,18 @@ impl Solver<'_> {
         }
     }
 
+    /// Polynomials that make the relation hold if all are at least zero, or else none.
+    pub fn goals(&self, poly: &Poly, relation: Relation) -> Vec<Poly> {
+        if relation == Relation::AtLeastZero {
+            return vec![poly.clone()];
+        }
+        let outcome = self.as_outcome(&self.resolved(poly), relation);
+        let all = outcome.map_or(Vec::new(), |(test, truth)| self.consequences(test, truth));
+        let each: Vec<_> = all.iter().map(|(poly, relation)| self.goals(poly, *relation)).collect();
+        let are_all_needed = all.len() == 1 || outcome.is_some_and(|(_, truth)| truth);
+        if are_all_needed && each.iter().all(|it| !it.is_empty()) { each.concat() } else { Vec::new() }
+    }
+
     /// Tries to prove a relation, and may make premises for it.
     pub fn settles(&mut self, poly: &Poly, relation: Relation) -> bool {
         let reliance = self.reliance();
