@@ -59,8 +59,8 @@ pub use error::{Error, ErrorKind, KernelPanic, Result};
 pub use graph::{Graph, Recording};
 pub use half::{bf16, f16};
 pub use kernel::{
-    Compiled, Kernel, Location, Occupancy, Param, ParamKind, Resources, Variant, find_kernel,
-    kernels,
+    Check, Compiled, Kernel, Location, Occupancy, Param, ParamKind, Resources, Variant,
+    find_kernel, kernels,
 };
 /// ```
 /// use kernel_runtime::prelude::*;

@@ -2,5 +2,6 @@
 //! `scripts/fuzz` runs.
 
 pub mod harness;
+pub mod launches;
 pub mod sample;
 pub mod support;

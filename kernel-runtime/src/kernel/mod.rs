@@ -1,5 +1,6 @@
 //! A kernel's handle, and what is known about it before any launch.
 
+mod check;
 mod compiled;
 mod instance;
 mod metadata;
@@ -9,6 +10,7 @@ mod resources;
 mod variant;
 mod variants;
 
+pub use check::Check;
 pub use compiled::Compiled;
 pub use instance::Instances;
 pub use metadata::{Location, Param, ParamKind, Shape};

@@ -37,7 +37,7 @@ pub(crate) mod private {
     pub use super::describe::*;
 }
 
-use crate::kernel::Options;
+use crate::kernel::{Check, Options};
 use crate::vendor::{DebugInfo, Mode};
 use describe::Function;
 use linker::Linker;
@@ -72,6 +72,7 @@ pub(crate) struct Program {
     texts: Vec<String>,
     prints: bool,
     premises: Premises,
+    checks: Vec<Check>,
 }
 
 impl Program {
@@ -106,7 +107,8 @@ impl Program {
         linker.impostor.take().map_or(Ok(()), Err)?;
         let entry = lower::kernel(&mut linker, kernel, assumptions)?;
         let mut prover = Prover::new(assumptions, options.max_threads.map(usize::from), launches);
-        let routines = optimise::kernel(&linker.routines, &linker.types, assumptions.block, &mut prover);
+        let routines =
+            optimise::kernel(&linker.routines, &linker.types, assumptions.block, &mut prover);
         let bounds = options.launch_bounds(assumptions.block);
         let text = emit::program(&mut linker, &routines, &entry, &bounds);
         let Options { fuse, fast_math, .. } = *options;
@@ -114,7 +116,12 @@ impl Program {
         let mode = Mode { fuse, fast_math, whole_language: linker.has_raw_cpp, debug_info };
         let Linker { types, sites, texts, prints, folder, .. } = linker;
         let (text, premises) = (paths::with_full_paths(&text, folder), prover.into_premises());
-        Ok(Self { entry: entry.name, mode, text, sites, types, texts, prints, premises })
+        let checks = site::checks(&sites, &routines);
+        Ok(Self { entry: entry.name, mode, text, sites, types, texts, prints, premises, checks })
+    }
+
+    pub fn checks(&self) -> Vec<Check> {
+        self.checks.clone()
     }
 
     /// What a launch must meet before it runs this program.

@@ -196,7 +196,12 @@ fn position(text: &str, ty: &Type) -> Option<Term> {
 
 fn arithmetic(text: &str, ty: &Type, args: &[Term]) -> Option<Term> {
     let integer = |ty: &Type| ty.scalar().filter(|scalar| scalar.is_integer());
-    let (first, scalar) = (args.first()?, integer(&args.first()?.ty)?);
+    let first = args.first()?;
+    if matches!(text, "$1" | "(($0)$1)" | "((usize)$1)" | "((u32)$1)" | "rs_narrow<$0>($1)") {
+        return Some(first.cast(integer(ty)?))
+            .filter(|_| first.ty.scalar().is_some_and(|it| !it.is_float()));
+    }
+    let scalar = integer(&first.ty)?;
     let with = |operator| Some(first.binary(operator, &args.get(1)?.cast(scalar)));
     let overflowing = |operator| {
         Some(Term::new(
@@ -209,7 +214,6 @@ fn arithmetic(text: &str, ty: &Type, args: &[Term]) -> Option<Term> {
     let zero = Term::int(0, scalar);
     args.iter().try_for_each(|arg| integer(&arg.ty).map(drop))?;
     match text {
-        "$1" | "(($0)$1)" | "((usize)$1)" | "rs_narrow<$0>($1)" => Some(first.cast(integer(ty)?)),
         "rs_wrapping_add($1, $2)"
         | "rs_wrapping_add<$0>($1, $2)"
         | "rs_wrapping_add($1, ($0)$2)"

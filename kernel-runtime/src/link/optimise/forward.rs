@@ -66,26 +66,35 @@ impl Forwarder<'_> {
 /// assignment that the next statement undoes. Iterators leave many of both behind.
 pub(super) fn recent_copies(routine: &mut Routine) {
     /// `copies` has pairs of a variable and what it is equal to.
-    fn within(stmts: &mut Vec<Stmt>, copies: &mut Vec<(VariableId, Term)>, is_plain: &dyn Fn(VariableId) -> bool) {
+    fn within(
+        stmts: &mut Vec<Stmt>,
+        copies: &mut Vec<(VariableId, Term)>,
+        is_plain: &dyn Fn(VariableId) -> bool,
+    ) {
         let forget = |copies: &mut Vec<(VariableId, Term)>, stmt: &Stmt| {
             let Some(id) = stmt.written() else { return };
             copies.retain(|(copy, source)| *copy != id && source.variable() != Some(id));
         };
         for mut stmt in std::mem::take(stmts) {
             let source = |id| copies.iter().find(|copy| copy.0 == id).map(|copy| copy.1.clone());
-            let keeps_place = matches!(&stmt.action, Action::Assign(place, _) if place.variable().is_some());
+            let keeps_place =
+                matches!(&stmt.action, Action::Assign(place, _) if place.variable().is_some());
             for term in stmt.terms_mut().into_iter().skip(keeps_place.into()).flatten() {
                 *term = term.substituted(&source);
             }
             let mut after = copies.clone();
             each_stmt(std::slice::from_ref(&stmt), &mut |inner| forget(&mut after, inner));
             let start = if matches!(stmt.action, Action::Loop(_)) { &after } else { &*copies };
-            stmt.blocks_mut().into_iter().flatten().for_each(|it| within(it, &mut start.clone(), is_plain));
+            stmt.blocks_mut()
+                .into_iter()
+                .flatten()
+                .for_each(|it| within(it, &mut start.clone(), is_plain));
             *copies = after;
             if let Action::Assign(place, value) = &stmt.action
                 && let Some(id) = place.variable().filter(|&id| is_plain(id))
             {
-                let is_undone = |last: &mut Stmt| matches!(&last.action, Action::Assign(it, _) if it == place);
+                let is_undone =
+                    |last: &mut Stmt| matches!(&last.action, Action::Assign(it, _) if it == place);
                 if !value.any(&|it| it == place) {
                     stmts.pop_if(is_undone);
                 }

@@ -1,6 +1,6 @@
 //! Gives each member of a struct a variable of its own.
 
-use crate::link::ir::{Action, Op, Routine, Stmt, Term, Usage, VariableId, each_term};
+use crate::link::ir::{Action, Op, Routine, Stmt, Term, Usage, VariableId, each_stmt, each_term};
 use crate::link::template::Location;
 use crate::link::types::{Member, Type, Types};
 use std::collections::HashMap;
@@ -11,6 +11,14 @@ type Pin = Vec<usize>;
 
 /// Splits the variables that hold integers or pointers, and tells whether there was any.
 pub(super) fn aggregates(routine: &mut Routine, types: &Types) -> bool {
+    each_stmt(&routine.body, &mut |stmt| {
+        // What it was loaded from has been split since.
+        if let Action::Assign(place, value) = &stmt.action
+            && let (Some(id), Op::Build) = (place.variable(), &value.op)
+        {
+            routine.variables[id].is_whole = false;
+        }
+    });
     let (usage, pins) = (Usage::of(routine), pins(routine));
     let mut splitter = Splitter { routine, types, parts: HashMap::new(), built: Vec::new() };
     for (id, pins) in pins.iter().enumerate() {

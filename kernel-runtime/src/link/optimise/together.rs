@@ -97,7 +97,10 @@ impl<'a> Analysis<'a> {
             warp,
             has_whole_rows,
             may_leave,
-            variables: usage.iter().map(|it| Kind { spread: spread(it), rest: Rest::Any }).collect(),
+            variables: usage
+                .iter()
+                .map(|it| Kind { spread: spread(it), rest: Rest::Any })
+                .collect(),
             is_true: vec![false; usage.len()],
             usage,
             loops: HashMap::new(),
@@ -190,24 +193,36 @@ impl<'a> Analysis<'a> {
         let widest = args.iter().map(|arg| arg.spread).max().unwrap_or_default();
         let scalar = term.args.first().and_then(|first| first.ty.scalar());
         let is_wide = term.ty.scalar().is_some_and(|it| it.is_integer() && it.bits() >= 32);
-        let of = |index: usize| args.get(index).filter(|it| it.rest == Rest::Lane || it.spread < Spread::Thread);
+        let of = |index: usize| {
+            args.get(index).filter(|it| it.rest == Rest::Lane || it.spread < Spread::Thread)
+        };
         let rests = [0, 1].map(|index| of(index).map_or(Rest::Any, |it| it.rest));
         let (spread, rest) = match (&term.op, rests) {
             (Op::Variable(id), _) => return self.variables[*id],
-            (Op::Position(Position::Thread, 0), _) if self.has_whole_rows => (Spread::Thread, Rest::Lane),
-            (Op::Position(Position::Thread, _), _) if self.has_whole_rows => (Spread::Warp, Rest::Any),
-            (Op::Position(Position::Thread, _) | Op::Lane | Op::Deref, _) => (Spread::Thread, Rest::Any),
+            (Op::Position(Position::Thread, 0), _) if self.has_whole_rows => {
+                (Spread::Thread, Rest::Lane)
+            }
+            (Op::Position(Position::Thread, _), _) if self.has_whole_rows => {
+                (Spread::Warp, Rest::Any)
+            }
+            (Op::Position(Position::Thread, _) | Op::Lane | Op::Deref, _) => {
+                (Spread::Thread, Rest::Any)
+            }
             (Op::Int(value), _) if value % i128::from(self.warp) == 0 => (widest, Rest::Zero),
             (Op::WarpSize, _) => (widest, Rest::Zero),
             (Op::Cast, [rest, _]) if is_wide => (widest, rest),
             (Op::Binary(operator) | Op::Exact(operator), _) if is_wide => match (operator, rests) {
                 (Binary::Add, [Rest::Zero, rest] | [rest, Rest::Zero]) => (widest, rest),
                 (Binary::Mul, [Rest::Zero, _] | [_, Rest::Zero]) => (widest, Rest::Zero),
-                (Binary::Div, [Rest::Lane, Rest::Zero]) if scalar.is_some_and(|it| !it.is_signed()) => {
+                (Binary::Div, [Rest::Lane, Rest::Zero])
+                    if scalar.is_some_and(|it| !it.is_signed()) =>
+                {
                     (Spread::Warp, Rest::Any)
                 }
                 (Binary::Shr, [Rest::Lane, _])
-                    if term.args[1].known().is_some_and(|by| (self.warp.ilog2().into()..32).contains(&by)) =>
+                    if term.args[1]
+                        .known()
+                        .is_some_and(|by| (self.warp.ilog2().into()..32).contains(&by)) =>
                 {
                     (Spread::Warp, Rest::Any)
                 }

@@ -38,6 +38,8 @@ pub(super) struct Head {
     value: Poly,
     /// What each turn adds, if the value follows from the number of turns.
     step: Option<Poly>,
+    /// 1 if it seems to rise, and -1 if it seems to fall.
+    direction: i128,
     /// Each says that `sign * value + rest` is at least zero.
     claims: Vec<(usize, i128, Poly)>,
 }
@@ -159,7 +161,9 @@ impl Walker<'_, '_> {
             one.id,
             Some(Number { poly: value.clone(), is_small }).filter(|_| !value.is_lost()),
         );
-        Head { id: one.id, scalar: one.scalar, value, step, claims }
+        let rises = one.step.as_ref().map_or(one.rises, |step| self.solver.seems_positive(step));
+        let direction = if rises { 1 } else { -i128::from(one.falls || one.step.is_some()) };
+        Head { id: one.id, scalar: one.scalar, value, step, direction, claims }
     }
 
     /// At the bottom of the loop, doubts each claim that cannot be proved. Tells whether all can.
@@ -193,17 +197,19 @@ impl Walker<'_, '_> {
         self.exact(&mut next, Effort::Launch)
     }
 
-    /// At the bottom of the loop, whether the variable always moves one way within bounds.
-    pub(super) fn runs_out(&mut self, head: &Head) -> bool {
-        let change = head.step.clone().unwrap_or_else(|| self.next_value(head).minus(&head.value));
-        [1, -1].into_iter().any(|sign| {
-            let is_bounded =
-                head.step.is_none() || head.claims.iter().any(|claim| claim.1 == -sign);
-            let is_likely = change.leads_positive() == (sign == 1) || head.step.is_none();
-            head.scalar != Scalar::Bool
-                && is_bounded
-                && is_likely
-                && self.solver.proves(&change.affine(sign, -1), Effort::Launch)
-        })
+    /// At the bottom of the loop, whether something that is bounded moves one way in every turn.
+    pub(super) fn runs_out(&mut self, heads: &[Head]) -> bool {
+        let mut together = Poly::constant(0);
+        for head in heads.iter().filter(|head| head.scalar != Scalar::Bool && head.direction != 0) {
+            let change =
+                head.step.clone().unwrap_or_else(|| self.next_value(head).minus(&head.value));
+            if head.step.is_none() || head.claims.iter().any(|claim| claim.1 == -head.direction) {
+                if self.solver.proves(&change.affine(head.direction, -1), Effort::Launch) {
+                    return true;
+                }
+                together = together.plus_times(head.direction, &change);
+            }
+        }
+        self.solver.proves(&together.affine(1, -1), Effort::Launch)
     }
 }

@@ -72,8 +72,7 @@ impl Walker<'_, '_> {
             return Some(Loop { body, may_be_endless: false, ..*it });
         }
         let failures = heads.iter().filter(|head| !self.upholds(it.label, head, turns)).count();
-        let may_be_endless =
-            failures == 0 && it.may_be_endless && !heads.iter().any(|it| self.runs_out(it));
+        let may_be_endless = failures == 0 && it.may_be_endless && !self.runs_out(&heads);
         (failures == 0).then_some(Loop { body, may_be_endless, ..*it })
     }
 }

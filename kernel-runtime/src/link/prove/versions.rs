@@ -9,8 +9,8 @@ use super::solver::{Atom, Meaning, Operation, Poly};
 use super::value::followed;
 use crate::link::describe::Scalar;
 use crate::link::ir::{
-    Action, Binary, Comparison, Label, Loop, Op, Position, Stmt, Term, Usage, VariableId, each_stmt,
-    rewrite_terms,
+    Action, Binary, Comparison, Label, Loop, Op, Position, Stmt, Term, Usage, VariableId,
+    each_stmt, rewrite_terms,
 };
 use crate::link::template::Location;
 use crate::link::types::Type;
@@ -35,21 +35,41 @@ impl Walker<'_, '_> {
     /// Notes what the innermost loop would need at its start for these goals to hold.
     pub(super) fn need(&mut self, goals: &[Poly]) {
         let Some(needs) = self.needs.last_mut().filter(|_| self.compared.is_none()) else { return };
-        let all: Vec<Poly> = goals.iter().map(|goal| self.solver.in_older_terms(goal, needs.age)).collect();
+        let mut all = Vec::new();
+        for goal in goals {
+            // An index that was widened from a signed one is that one, unless that is negative.
+            let widened = goal.top().and_then(|top| match self.solver.meaning(top) {
+                Meaning::Apply(Operation::Wrap(_), [it, _]) if top.index() >= needs.age => {
+                    Some(vec![it.clone(), goal.substituted(top, it)])
+                }
+                _ => None,
+            });
+            let each = widened.unwrap_or_else(|| vec![goal.clone()]);
+            all.extend(each.iter().map(|goal| self.solver.in_older_terms(goal, needs.age)));
+        }
         if all.iter().all(|need| self.solver.may_hold_in_a_thread(need)) {
             needs.checks.extend(all);
         }
     }
 
     /// The statement that chooses between two copies of a loop, if that is worth it.
-    pub(super) fn in_two_versions(&mut self, at: Location, it: &Loop, needs: Needs) -> Option<Stmt> {
+    pub(super) fn in_two_versions(
+        &mut self,
+        at: Location,
+        it: &Loop,
+        needs: Needs,
+    ) -> Option<Stmt> {
         if needs.checks.is_empty() {
             return None;
         }
         let mut size = 0;
         each_stmt(&it.body, &mut |_| size += 1);
         // Threads that wait for each other must stay in one copy.
-        if it.cooperates || it.polls() || size > LONGEST_LOOP.min(self.room) || self.copies.contains(&it.label) {
+        if it.cooperates
+            || it.polls()
+            || size > LONGEST_LOOP.min(self.room)
+            || self.copies.contains(&it.label)
+        {
             return None;
         }
         let mut tests = self.tests(&needs.checks, &[]);
@@ -57,7 +77,10 @@ impl Walker<'_, '_> {
             return None;
         }
         tests.extend(self.tests(&needs.counters, &tests));
-        let condition = tests.into_iter().map(|test| test.1).reduce(|all, test| all.binary(Binary::And, &test))?;
+        let condition = tests
+            .into_iter()
+            .map(|test| test.1)
+            .reduce(|all, test| all.binary(Binary::And, &test))?;
         self.room -= size;
         let checked = Loop { unroll: Some(1), is_fallback: true, ..it.clone() };
         let fast = self.renamed(at, it);
@@ -88,14 +111,17 @@ impl Walker<'_, '_> {
 
     fn at_least_zero(&self, poly: &Poly) -> Option<Term> {
         let is_natural = poly.atoms().all(|atom| self.solver.range(&atom.into()).low >= 0);
-        let [gains, losses] = self.sides(poly, if is_natural { Scalar::Usize } else { Scalar::Isize })?;
+        let [gains, losses] =
+            self.sides(poly, if is_natural { Scalar::Usize } else { Scalar::Isize })?;
         Some(losses.compare(Comparison::AtMost, &gains))
     }
 
     /// Two terms whose difference is the polynomial, modulo their type.
     fn sides(&self, poly: &Poly, scalar: Scalar) -> Option<[Term; 2]> {
         let Some(atom) = poly.top() else {
-            return poly.known().map(|known| [known.max(0), -known.min(0)].map(|it| Term::int(it, scalar)));
+            return poly
+                .known()
+                .map(|known| [known.max(0), -known.min(0)].map(|it| Term::int(it, scalar)));
         };
         let (holder, held) = self.holder(atom)?;
         let factor = poly.split(atom).0;
@@ -111,11 +137,13 @@ impl Walker<'_, '_> {
     /// A term whose value is the atom plus earlier ones, and that value.
     fn holder(&self, atom: Atom) -> Option<(Term, Poly)> {
         let own = Poly::from(atom);
-        let kinds = [Position::Thread, Position::Block, Position::BlockExtent, Position::GridExtent];
+        let kinds =
+            [Position::Thread, Position::Block, Position::BlockExtent, Position::GridExtent];
         if let Some(at) = self.positions.as_flattened().iter().position(|it| *it == own) {
             return Some((Term::leaf(Op::Position(kinds[at % 4], at / 4), Type::USIZE), own));
         }
-        let is_held = |poly: &Poly| poly.top() == Some(atom) && poly.split(atom).0.known() == Some(1);
+        let is_held =
+            |poly: &Poly| poly.top() == Some(atom) && poly.split(atom).0.known() == Some(1);
         let holds = |id: VariableId| {
             let variable = &self.routine.variables[id];
             followed(&variable.ty)?;
@@ -125,7 +153,8 @@ impl Walker<'_, '_> {
             };
             Some((self.routine.term(id), held))
         };
-        let held = (0..self.routine.variables.len()).filter_map(holds).min_by_key(|it| it.1.terms().len());
+        let held =
+            (0..self.routine.variables.len()).filter_map(holds).min_by_key(|it| it.1.terms().len());
         held.or_else(|| match self.solver.meaning(atom) {
             Meaning::Apply(Operation::Wrap(scalar), [operand, _]) => {
                 let [gains, losses] = self.sides(operand, *scalar)?;

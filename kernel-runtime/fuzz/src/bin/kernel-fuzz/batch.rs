@@ -17,6 +17,8 @@ const PATIENCE: &str = "600s";
 pub enum Check {
     /// Compare with rustc on this backend.
     Backend(&'static str),
+    /// The same, for modules that hold kernels of their own.
+    Launches(&'static str),
     RealCompilers,
     /// Run the functions unmarked, for their fingerprints.
     Host,
@@ -102,6 +104,8 @@ impl Batch {
                 if self.check == Check::Host {
                     text = text.replace("#[gpu_device]", "");
                     _ = write!(list, "(\"case_{case}\", case_{case}::run), ");
+                } else if let Check::Launches(_) = self.check {
+                    _ = write!(list, "(\"case_{case}\", case_{case}::SUBJECT), ");
                 } else {
                     _ = write!(list, " {index} case_{case}");
                 }
@@ -110,6 +114,9 @@ impl Batch {
             root += &match self.check {
                 Check::Host => format!(
                     "#[test] fn kernel_{kernel}() {{ kernel_fuzz::harness::fingerprint(&[{list}]) }}\n"
+                ),
+                Check::Launches(_) => format!(
+                    "#[test] fn kernel_{kernel}() {{ kernel_fuzz::launches::compare(&[{list}]) }}\n"
                 ),
                 _ => format!("kernel_fuzz::kernel_of!(kernel_{kernel}:{list});\n"),
             };
@@ -147,6 +154,9 @@ impl Batch {
             Check::Backend(name) => {
                 test.env("GPU_KERNEL_BACKENDS", name).arg(format!("kernel_{kernel}::agrees"))
             }
+            Check::Launches(name) => test
+                .env("GPU_KERNEL_BACKENDS", format!("{name},cpu"))
+                .arg(format!("kernel_{kernel}")),
             Check::RealCompilers => test.arg(format!("kernel_{kernel}::compiles")),
             Check::Host => test.arg(format!("kernel_{kernel}")),
         };

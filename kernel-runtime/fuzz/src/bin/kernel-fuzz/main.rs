@@ -2,6 +2,7 @@
 
 mod batch;
 mod generate;
+mod indexing;
 mod reduce;
 
 use batch::{Batch, Check, PER_KERNEL, Verdict};
@@ -15,6 +16,7 @@ const USAGE: &str = "\
 usage: scripts/fuzz COMMAND [--seed FIRST] [--count N] [--profile debug|release]
 
   run [--reduce]  compare with rustc on the emulator; --reduce shrinks each function that fails
+  indices         launch random kernels at the edges of their slices, to test the prover
   compile         compile with the real NVRTC and hipRTC
   write FOLDER    build test programs that compare with rustc on a machine's own GPU
   show            print the functions
@@ -61,6 +63,7 @@ fn command() -> Result<()> {
     }
     match (command.as_str(), &rest[..]) {
         ("run", []) => fuzz(seeds, profiles, emulated, reduces),
+        ("indices", []) => fuzz(seeds, profiles, launched, false),
         ("compile", []) => fuzz(seeds, profiles, |_, _| Check::RealCompilers, reduces),
         ("write", [folder]) => {
             profiles.iter().try_for_each(|p| write(seeds.clone(), *p, folder.as_ref()))
@@ -90,6 +93,13 @@ fn emulated(build: u64, profile: Profile) -> Check {
     })
 }
 
+fn launched(build: u64, profile: Profile) -> Check {
+    match emulated(build, profile) {
+        Check::Backend(name) => Check::Launches(name),
+        other => other,
+    }
+}
+
 fn fuzz(
     seeds: Range<u64>,
     profiles: &[Profile],
@@ -104,7 +114,10 @@ fn fuzz(
         let seeds = seeds.start.max(build * size)..seeds.end.min((build + 1).saturating_mul(size));
         for &profile in profiles {
             (batch.profile, batch.check) = (profile, check(build, profile));
-            let texts = texts(seeds.clone(), profile);
+            let texts = match batch.check {
+                Check::Launches(_) => seeds.clone().map(indexing::kernel).collect(),
+                _ => texts(seeds.clone(), profile),
+            };
             let verdicts = batch.judge(&texts, PER_KERNEL)?;
             for ((seed, text), verdict) in seeds.clone().zip(texts).zip(verdicts) {
                 match verdict {

@@ -54,12 +54,12 @@ impl Solver<'_> {
 
     /// A polynomial of the atoms that are older than `age`, which is at most `goal` here.
     pub fn in_older_terms(&mut self, goal: &Poly, age: usize) -> Poly {
-        self.lowest(goal, Aim { age, detours: 0, ..self.aim(Effort::Launch) }).poly
+        self.lowest(goal, Aim { age, detours: 0, ..self.aim(Effort::Check) }).poly
     }
 
     fn aim(&self, effort: Effort) -> Aim {
-        let last_step = self.steps.saturating_sub([0, 12, 160][effort as usize]);
-        let uses_launch = effort == Effort::Launch && self.has_launch();
+        let last_step = self.steps.saturating_sub([0, 12, 120, 600][effort as usize]);
+        let uses_launch = effort >= Effort::Launch && self.has_launch();
         Aim { uses_launch, is_tight: false, detours: MOST_DETOURS, last_step, age: 0 }
     }
 
@@ -79,7 +79,7 @@ impl Solver<'_> {
 
     /// For a factor, whose sign a usual launch gives away.
     fn is_natural(&mut self, poly: &Poly, aim: Aim) -> bool {
-        let uses_launch = aim.uses_launch && poly.leads_positive();
+        let uses_launch = aim.uses_launch && self.seems_positive(poly);
         self.holds(poly, Aim { uses_launch, ..self.aside(aim) })
     }
 
@@ -115,6 +115,9 @@ impl Solver<'_> {
             // What the launch may yet make true is worth more than a constant that is too low.
             return if own.poly.is_lost() { best } else { own };
         };
+        if aim.uses_launch && !aim.is_tight && self.is_hopeless(goal) {
+            return best;
+        }
         self.steps -= 1;
         let factor = goal.split(atom).0;
         _ = self.by_facts(goal, atom, &factor, 0, aim, &mut best)
@@ -144,8 +147,11 @@ impl Solver<'_> {
         let count = self.atoms[atom.index()].facts[list].len();
         (0..count).rev().take(FACTS_TRIED[list]).any(|at| {
             let fact = self.path[self.atoms[atom.index()].facts[list][at]].poly().cloned();
-            self.steps > aim.last_step
-                && fact.is_some_and(|fact| self.by_fact(goal, atom, factor, &fact, aim, best))
+            // One fact that leads nowhere must leave some steps for the others.
+            let left = self.steps.saturating_sub(aim.last_step);
+            let last_step = aim.last_step + if left > SIDE_STEPS { left / 3 } else { 0 };
+            let aim = Aim { last_step, ..aim };
+            left > 0 && fact.is_some_and(|fact| self.by_fact(goal, atom, factor, &fact, aim, best))
         })
     }
 
@@ -160,11 +166,12 @@ impl Solver<'_> {
         best: &mut Bound,
     ) -> bool {
         let (weight, rest) = fact.split(atom);
-        if weight.leads_positive() != factor.leads_positive() || weight.atoms().any(|it| it == atom)
+        if self.seems_positive(&weight) != self.seems_positive(factor)
+            || weight.atoms().any(|it| it == atom)
         {
             return false;
         }
-        let sign = if weight.leads_positive() { 1 } else { -1 };
+        let sign = if self.seems_positive(&weight) { 1 } else { -1 };
         let (scale, weight) = (factor.affine(sign, 0), weight.affine(sign, 0));
         if let Some(times) = scale.over(&weight) {
             let is_enough = self.is_natural(&times, aim)
@@ -228,7 +235,8 @@ impl Solver<'_> {
         best: &mut Bound,
     ) -> bool {
         let range = self.atoms[atom.index()].range;
-        let (sign, end) = if factor.leads_positive() { (1, range.low) } else { (-1, range.high) };
+        let (sign, end) =
+            if self.seems_positive(factor) { (1, range.low) } else { (-1, range.high) };
         let rest = goal.split(atom).1;
         let lower = match end.abs() < INFINITY && self.is_natural(&factor.affine(sign, 0), aim) {
             true => rest.plus_times(end, factor),

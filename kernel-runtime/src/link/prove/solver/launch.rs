@@ -1,6 +1,6 @@
 //! What the launch at hand says about a uniform polynomial.
 
-use super::{Fact, INFINITY, Interval, Poly, Solver, TYPICAL};
+use super::{Atom, Fact, INFINITY, Interval, Poly, Solver, TYPICAL};
 use crate::link::Launches;
 
 /// How far back along the path to look for a guard that the launch never passes.
@@ -30,6 +30,33 @@ impl Solver<'_> {
         // A product of sizes is a size too.
         let gain = self.typical_range(&gains).high.min(TYPICAL.high);
         self.typical_range(&uniform.minus(&gains)).high.saturating_add(gain)
+    }
+
+    /// A guess at the sign of a factor.
+    pub fn seems_positive(&self, poly: &Poly) -> bool {
+        if let [(_, factor)] = poly.terms() {
+            return *factor > 0;
+        }
+        let value = if poly.is_uniform() { poly.value(&self.values) } else { None };
+        let Interval { low, high } = self.typical_range(poly);
+        match value.filter(|&value| value != 0).unwrap_or(low.saturating_add(high)) {
+            0 => poly.leads_positive(),
+            guess => guess > 0,
+        }
+    }
+
+    /// Whether a bound has fallen so far that no more steps can make it a premise.
+    pub(super) fn is_hopeless(&self, goal: &Poly) -> bool {
+        let in_launch = |atom: Atom| match self.values[atom.index()] {
+            Some(value) => Interval::new(value, value),
+            None => {
+                self.atoms[atom.index()].range.clamped(Interval::new(-TYPICAL.high, TYPICAL.high))
+            }
+        };
+        goal.constant_term() < -TYPICAL.high
+            && self.at_best(goal) < 0
+            && (matches!(self.launches, Launches::Typical)
+                || Interval::of(goal, &in_launch).high < 0)
     }
 
     /// Whether a test in the kernel has a chance of finding the polynomial at least zero.

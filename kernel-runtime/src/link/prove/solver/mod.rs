@@ -37,6 +37,8 @@ pub enum Effort {
     Facts,
     /// A long one, which may.
     Launch,
+    /// The longest, since a check depends on it.
+    Check,
 }
 
 struct Entry {

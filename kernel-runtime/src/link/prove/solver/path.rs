@@ -123,7 +123,30 @@ impl Solver<'_> {
             let operands = [test, first.clone(), second.clone()];
             return self.atom(Meaning::Switch(merge, operands), Interval::ALL);
         }
-        self.atom(Meaning::Choice(merge, cases), Interval::ALL)
+        let (side, choice) = (self.extremity(merge, &cases), Meaning::Choice(merge, cases.clone()));
+        let choice = self.atom(choice, Interval::ALL);
+        // The simplest comes last, and so is tried first.
+        if side.is_some() && cases[0].top() < cases[1].top() {
+            cases.swap(0, 1);
+        }
+        for (case, side) in cases.iter().flat_map(|case| Some((case, side?))) {
+            self.note(choice.minus(case).affine(side, 0));
+        }
+        choice
+    }
+
+    /// 1 if a choice is always the greater of two cases, and -1 if it is the lesser.
+    fn extremity(&self, merge: usize, cases: &[Poly]) -> Option<i128> {
+        let ([first, second], [one, other]) = (cases, &self.merges[merge].edges[..]) else {
+            return None;
+        };
+        let lead = first.minus(second);
+        let shows = |facts: &[Fact], sign| {
+            let goal = lead.affine(sign, 0);
+            let mut tests = facts.iter().take(3).filter_map(Fact::poly);
+            tests.any(|fact| goal.minus(fact).known().is_some_and(|slack| slack >= 0))
+        };
+        [1, -1].into_iter().find(|&side| shows(one, side) && shows(other, -side))
     }
 
     /// A uniform polynomial that is at least zero on the first edge, and is not on the second.

@@ -152,7 +152,11 @@ impl Solver<'_> {
         let all = outcome.map_or(Vec::new(), |(test, truth)| self.consequences(test, truth));
         let each: Vec<_> = all.iter().map(|(poly, relation)| self.goals(poly, *relation)).collect();
         let are_all_needed = all.len() == 1 || outcome.is_some_and(|(_, truth)| truth);
-        if are_all_needed && each.iter().all(|it| !it.is_empty()) { each.concat() } else { Vec::new() }
+        if are_all_needed && each.iter().all(|it| !it.is_empty()) {
+            each.concat()
+        } else {
+            Vec::new()
+        }
     }
 
     /// Tries to prove a relation, and may make premises for it.
@@ -188,7 +192,7 @@ impl Solver<'_> {
                 all.iter().map(|(poly, relation)| self.settles_within(depth, poly, *relation));
             return if truth { each.all(|holds| holds) } else { each.any(|holds| holds) };
         }
-        let mut proves = |goal: &Poly| self.proves(goal, Effort::Launch);
+        let mut proves = |goal: &Poly| self.proves(goal, Effort::Check);
         match relation {
             Relation::AtLeastZero => proves(poly),
             Relation::NonZero => proves(&poly.affine(1, -1)) || proves(&poly.opposite()),
@@ -218,7 +222,7 @@ impl Solver<'_> {
                 (uniform, if varying == product.by_kind().0 { factor } else { 0 })
             });
             let rest = self.apply(Operation::Remainder, &factor, &divisor);
-            divisor.is_uniform() && self.proves(&rest.negated(), Effort::Launch)
+            divisor.is_uniform() && self.proves(&rest.negated(), Effort::Check)
         })
     }
 }
