@@ -34,7 +34,8 @@ fn a_buffer_never_changes_between_two_reads_through_one_reference() {
 
 #[test]
 fn every_kind_of_use_cancels_a_recording_that_writes_the_buffer() {
-    let uses: [fn(&mut Buffer<u32>) -> Result<()>; 9] = [
+    type Use = fn(&mut Buffer<u32>) -> Result<()>;
+    let uses: [Use; 9] = [
         |buffer| bump(1, buffer),
         |buffer| step(1, buffer, &mut zeros(1)),
         |buffer| buffer.fill(1),
