@@ -1,5 +1,4 @@
 //! Where each number of a kernel's arguments lies in its parameter block.
-#![allow(dead_code)]
 
 use super::describe::{Function, Hole, Scalar};
 use super::types::{Type, Types};

@@ -80,6 +80,26 @@ fn each_variant_reports_its_own_panic() {
 }
 
 #[gpu_kernel]
+fn filter(#[specialize] taps: [i32; 500], #[specialize] divisor: i32, x: &mut [i32]) {
+    x[0] = taps[x[0] as usize] / divisor;
+}
+
+fn taps() -> [i32; 500] {
+    std::array::from_fn(|at| i32::MIN + at as i32)
+}
+
+#[test]
+fn a_large_constant_can_be_indexed_and_one_that_must_panic_does() {
+    let run = |at, divisor| {
+        let mut x = device().upload(&[at]).unwrap();
+        launch!(filter, 1, 1, (taps(), divisor, &mut x)).and_then(|()| x.get(0))
+    };
+    assert_eq!(run(499, -1).unwrap(), i32::MAX - 498);
+    assert_mentions(&run(0, -1).unwrap_err(), &["attempt to divide with overflow"]);
+    assert_mentions(&run(7, 0).unwrap_err(), &["attempt to divide by zero"]);
+}
+
+#[gpu_kernel]
 fn shift(by: usize, from: &[u32], to: &mut [u32]) {
     to[global_idx().x] = from[global_idx().x + by];
 }
@@ -134,5 +154,7 @@ fn a_variant_compiles_with_both_compilers() {
     for arch in [NVIDIA.0, AMD.0] {
         let (special, general) = (variant_of_mixed().compile(arch), kernel!(mixed).compile(arch));
         assert_ne!(special.unwrap().binary(), general.unwrap().binary());
+        let mut x = device().zeros(1).unwrap();
+        variant!(filter, 1, 1, (taps(), 0, &mut x)).unwrap().compile(arch).unwrap();
     }
 }

@@ -134,3 +134,33 @@ fn checked_reports_a_race_in_any_candidate() -> Result<()> {
     assert_eq!((error.kind(), x.to_vec()?), (ErrorKind::Check, vec![0]));
     Ok(())
 }
+
+#[test]
+fn in_a_recording_candidates_are_not_blamed_for_data_that_is_yet_to_be_computed() -> Result<()> {
+    let (mut graph, mut x) = (Graph::new(&device()), device().zeros(1)?);
+    graph.run(|| {
+        x.fill(4)?;
+        let tuned =
+            tune!(&device(), unseen(1), _way in [1, 2] => launch!(invert, 1, 1, (&mut x,)))?;
+        assert_mentions(&tuned, &["chose _way = 1", "yet to be computed"]);
+        Ok(())
+    })?;
+    assert_eq!(x.to_vec()?, [25]);
+    Ok(())
+}
+
+#[gpu_kernel]
+fn invert(x: &mut [u32]) {
+    x[0] = 100 / x[0];
+}
+
+#[test]
+fn a_candidate_may_not_run_a_graph() -> Result<()> {
+    let (mut graph, mut x) = (Graph::new(&device()), device().upload(&[1.0])?);
+    let tuned = tune!(&device(), unseen(1), block in [32, 64] => {
+        graph.run(|| launch!(double, 1, block, (&mut x,)))
+    });
+    assert_mentions(&tuned.unwrap_err(), &["within `tune!`"]);
+    assert_eq!(x.to_vec()?, [1.0]);
+    Ok(())
+}
