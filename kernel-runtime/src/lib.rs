@@ -28,6 +28,7 @@ mod append_map;
 mod autotune;
 mod backend;
 mod cache;
+mod deep_stack;
 mod deploy;
 mod device;
 pub mod device_wide;

@@ -45,9 +45,6 @@ use prove::Prover;
 use site::Site;
 use types::Types;
 
-/// Lowering recurses through calls and expressions, and must not depend on its caller's stack.
-const STACK_BYTES: usize = 64 << 20;
-
 /// Why a kernel has no C++ source.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
@@ -82,19 +79,12 @@ impl Program {
         assumptions: &Assumptions,
         launches: Launches<'_>,
     ) -> Result<Self, LinkError> {
-        std::thread::scope(|scope| {
-            std::thread::Builder::new()
-                .name("kernel linker".into())
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, || {
-                    Self::link_here(&definition(), &options, assumptions, launches)
-                })
-                .map_err(|error| LinkError(format!("cannot start a thread to link on: {error}")))?
-                .join()
-                .map_err(|_| {
-                    LinkError("the linker failed, which is a bug in kernel-runtime".into())
-                })?
-        })
+        // Lowering recurses through calls and expressions.
+        crate::deep_stack::run(|| Self::link_here(&definition(), &options, assumptions, launches))
+            .map_err(|error| LinkError(format!("cannot map a stack to link on: {error}")))?
+            .ok_or_else(|| {
+                LinkError("the linker failed, which is a bug in kernel-runtime".into())
+            })?
     }
 
     fn link_here(
@@ -136,6 +126,10 @@ impl Program {
 
     pub fn source(&self, dialect: Dialect) -> String {
         self.mode.line() + &prelude::for_text(dialect, &self.text) + &self.text
+    }
+
+    pub fn has_source_of(&self, other: &Self) -> bool {
+        self.mode == other.mode && self.text == other.text
     }
 
     /// Decodes a record that this program wrote.

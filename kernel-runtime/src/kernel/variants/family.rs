@@ -2,7 +2,7 @@
 
 use super::marks::Marks;
 use crate::backend::gpu::Code;
-use crate::link::{Assumptions, Dialect, Fit, Launches, Program, Sample};
+use crate::link::{Assumptions, Fit, Launches, Program, Sample};
 use crate::{Kernel, Result};
 use std::collections::BTreeMap;
 
@@ -85,8 +85,7 @@ impl Family {
         for (offset, bits) in marks.words().chain(program.premises().words().iter().copied()) {
             *watched.entry(offset / size_of::<u64>()).or_default() |= bits;
         }
-        let source = |program: &Program| program.source(Dialect::Cuda);
-        let twin = self.sources.iter().find(|other| source(&other.program) == source(&program));
+        let twin = self.sources.iter().find(|other| other.program.has_source_of(&program));
         let shared = twin.map(|twin| twin.code);
         let code = shared.unwrap_or_else(|| Box::leak(Box::new(Code::new())));
         let watched = watched.into_iter().collect();

@@ -64,7 +64,9 @@ pub(super) fn for_text(dialect: Dialect, text: &str) -> String {
 struct Prelude {
     always: String,
     sections: Vec<String>,
-    section_of: HashMap<&'static str, usize>,
+    section_of: HashMap<&'static [u8], usize>,
+    /// The few ways in which those names start, which spares hashing nearly every other word.
+    starts: Vec<[u8; 2]>,
 }
 
 impl Prelude {
@@ -75,19 +77,26 @@ impl Prelude {
             for line in file.lines() {
                 if let Some(names) = line.strip_prefix("//>") {
                     let section = prelude.sections.len();
-                    prelude.section_of.extend(names.split_whitespace().map(|name| (name, section)));
+                    let names = names.split_whitespace().map(str::as_bytes);
+                    prelude.section_of.extend(names.map(|name| (name, section)));
                     text = prelude.sections.push_mut(String::new());
                 } else if !line.is_empty() && !line.trim_start().starts_with("//") {
                     text.extend([line, "\n"]);
                 }
             }
         }
+        let starts = prelude.section_of.keys().filter_map(|name| name.first_chunk().copied());
+        prelude.starts = Vec::from_iter(HashSet::<[u8; 2]>::from_iter(starts));
         prelude
     }
 
     fn add_needs(&self, text: &str, added: &mut HashSet<usize>, out: &mut String) {
         let code = text.lines().filter(|line| !line.starts_with("#line"));
-        for word in code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')) {
+        let ends_word =
+            |&byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && byte != b'_';
+        let may_be_name =
+            |word: &&[u8]| word.first_chunk().is_some_and(|it| self.starts.contains(it));
+        for word in code.flat_map(|line| line.as_bytes().split(ends_word)).filter(may_be_name) {
             if let Some(&section) = self.section_of.get(word)
                 && added.insert(section)
             {
