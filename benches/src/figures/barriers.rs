@@ -12,8 +12,8 @@ pub const TILE: usize = 16;
 #[gpu_kernel]
 pub fn tree_sum(values: &[f32], sums: &mut [f32]) {
     let mut partial = shared!([f32; BLOCK]);
-    let me = thread_idx().x;
-    partial[me] = values[global_idx().x];
+    let (me, i) = (thread_idx().x, global_idx().x);
+    partial[me] = if i < values.len() { values[i] } else { 0.0 };
     let mut stride = BLOCK / 2;
     while stride > 0 {
         sync_threads();
@@ -34,15 +34,18 @@ pub fn tiled_matmul(side: usize, a: &[f32], b: &[f32], c: &mut [f32]) {
     let (x, y, column, row) = (thread_idx().x, thread_idx().y, global_idx().x, global_idx().y);
     let mut sum = 0.0;
     for start in (0..side).step_by(TILE) {
-        left[y][x] = a[row * side + start + x];
-        right[y][x] = b[(start + y) * side + column];
+        left[y][x] = if row < side && start + x < side { a[row * side + start + x] } else { 0.0 };
+        right[y][x] =
+            if start + y < side && column < side { b[(start + y) * side + column] } else { 0.0 };
         sync_threads();
         for k in 0..TILE {
             sum += left[y][k] * right[k][x];
         }
         sync_threads();
     }
-    c[row * side + column] = sum;
+    if row < side && column < side {
+        c[row * side + column] = sum;
+    }
 }
 
 pub fn run(session: &mut Session) -> Result {

@@ -14,6 +14,7 @@ mod kernels;
 mod launch;
 mod memory;
 mod null_driver;
+mod pocl;
 mod runner;
 mod session;
 mod startup;
@@ -44,6 +45,7 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark::new("device-wide", Needs::Gpu, device_wide::run),
     Benchmark::new("cpu", Needs::Nothing, cpu::run),
     Benchmark::new("barriers", Needs::Nothing, barriers::run),
+    Benchmark::new("pocl", Needs::Tools, pocl::run),
     Benchmark::new("checked", Needs::Nothing, checked::run),
     Benchmark::new("check-time", Needs::Tools, builds::check::run),
     Benchmark::new("build-time", Needs::Tools, builds::release::run),
