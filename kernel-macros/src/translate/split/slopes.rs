@@ -169,12 +169,8 @@ impl<'a> Slopes<'a> {
                     _ => (Rising, parse_quote!(#thread.remainder(#first % #right, #rest))),
                 }
             }
-            (_, Rising, Steady) if let Some(test) = test_of(op) => {
-                (Steady, parse_quote!(#thread.compare(#left, #right).#test()))
-            }
-            (_, Steady, Rising) if let Some(test) = test_of(op) => {
-                (Steady, parse_quote!(#thread.compare(#right, #left).reverse().#test()))
-            }
+            (_, Rising, Steady) if let Some(test) = comparison(op, left, right, false) => (Steady, test),
+            (_, Steady, Rising) if let Some(test) = comparison(op, right, left, true) => (Steady, test),
             _ => return Other,
         };
         *expr = rewritten;
@@ -197,15 +193,18 @@ fn is_x(member: &syn::Member) -> bool {
     matches!(member, syn::Member::Named(name) if name == "x")
 }
 
-/// The method of `Ordering` that does what a comparison does.
-fn test_of(op: BinOp) -> Option<syn::Ident> {
-    Some(ours(match op {
-        BinOp::Lt(_) => "is_lt",
-        BinOp::Le(_) => "is_le",
-        BinOp::Gt(_) => "is_gt",
-        BinOp::Ge(_) => "is_ge",
-        BinOp::Eq(_) => "is_eq",
-        BinOp::Ne(_) => "is_ne",
+/// `rising op steady`, or the other way round if it `is_flipped`, in the runtime's terms.
+fn comparison(op: BinOp, rising: &Expr, steady: &Expr, is_flipped: bool) -> Option<Expr> {
+    let [less, greater] = if is_flipped { ["is_above", "is_below"] } else { ["is_below", "is_above"] };
+    let (method, is_negated) = match op {
+        BinOp::Lt(_) => (less, false),
+        BinOp::Ge(_) => (less, true),
+        BinOp::Gt(_) => (greater, false),
+        BinOp::Le(_) => (greater, true),
+        BinOp::Eq(_) => ("equals", false),
+        BinOp::Ne(_) => ("equals", true),
         _ => return None,
-    }))
+    };
+    let (thread, method, not) = (ours("__thread"), ours(method), is_negated.then(<syn::Token![!]>::default));
+    Some(parse_quote!((#not #thread.#method(#rising, #steady))))
 }

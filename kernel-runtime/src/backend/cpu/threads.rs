@@ -17,8 +17,6 @@ pub struct Threads {
     block: [usize; 3],
     /// Where the current row, a run of threads along x, starts.
     thread: [usize; 3],
-    /// Whether [`Self::next_row`] has given that row.
-    is_in_row: bool,
     /// Whether the scheduler of a block that cooperates picks the threads instead.
     is_fiber: bool,
     /// What picks them instead, if the kernel's split copy is to run.
@@ -63,7 +61,8 @@ impl Threads {
 
     /// Runs `body` as each thread in turn, from the one copy that every processor and `Checked` can use.
     pub fn one_by_one(&mut self, body: &dyn Fn()) {
-        while let Some(row) = self.next_row() {
+        let mut has_begun = false;
+        while let Some(row) = self.next(&mut has_begun) {
             for x in row {
                 position::set_global_x(x);
                 if !self.is_fiber && checked::is_on() && !checked::start_next_thread() {
@@ -79,7 +78,8 @@ impl Threads {
         /// The processor must have the features, and `Checked` must be off.
         #[cfg_attr(debug_assertions, expect(dead_code))]
         unsafe fn row_by_row(&mut self, body: &impl Fn()) {
-            while let Some(row) = self.next_row() {
+            let mut has_begun = false;
+            while let Some(row) = self.next(&mut has_begun) {
                 for x in inside(row.start)..inside(row.end) {
                     position::set_global_x(x);
                     // SAFETY: the caller says so, and only a launch turns it on.
@@ -90,14 +90,20 @@ impl Threads {
         }
     }
 
-    /// Moves to the next row, and gives the global x of each of its threads. A fiber's has one.
+    /// The global x of each thread in the next row. A fiber's rows have one.
+    #[inline(always)]
+    fn next(&mut self, has_begun: &mut bool) -> Option<Range<usize>> {
+        let has_begun = std::mem::replace(has_begun, true);
+        if !self.is_fiber {
+            return self.next_row(has_begun);
+        }
+        let has_thread = !has_begun || cooperation::finish_thread();
+        has_thread.then(|| position::global_x()..position::global_x() + 1)
+    }
+
     #[inline]
-    fn next_row(&mut self) -> Option<Range<usize>> {
-        let was_in_row = std::mem::replace(&mut self.is_in_row, true);
-        if self.is_fiber {
-            let has_thread = !was_in_row || cooperation::finish_thread();
-            return has_thread.then(|| position::global_x()..position::global_x() + 1);
-        } else if was_in_row {
+    fn next_row(&mut self, leaves_one: bool) -> Option<Range<usize>> {
+        if leaves_one {
             self.thread[0] = 0;
             if step(&mut self.thread[1..], &self.block_dim[1..]) {
                 step(&mut self.block, &self.grid_dim);
@@ -114,7 +120,7 @@ impl Threads {
     }
 
     pub(super) fn skip_panicked(&mut self) {
-        (self.thread[0], self.is_in_row) = (position::thread_idx()[0] + 1, false);
+        self.thread[0] = position::thread_idx()[0] + 1;
     }
 }
 

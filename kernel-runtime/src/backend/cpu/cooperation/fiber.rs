@@ -7,6 +7,7 @@ use super::stacks::{Stack, Stacks};
 use crate::Result;
 use corosensei::{Coroutine, Yielder};
 use std::cell::Cell;
+use std::marker::PhantomData;
 use std::ptr;
 
 /// Why a thread gave way.
@@ -59,7 +60,7 @@ pub(in crate::backend::cpu) fn finish_thread() -> bool {
 
 pub(super) struct Fiber<'a> {
     coroutine: Box<Coroutine<(), Wait, (), Stack>>,
-    _body: &'a dyn Fn(),
+    body: PhantomData<&'a dyn Fn()>,
 }
 
 impl Fiber<'_> {
@@ -104,7 +105,7 @@ impl<'a> Fibers<'a> {
         };
         // SAFETY: the closure borrows only `body`, which outlives the fiber.
         let coroutine = Box::new(unsafe { Coroutine::with_stack_unchecked(stack, run) });
-        Ok(Fiber { coroutine, _body: body })
+        Ok(Fiber { coroutine, body: PhantomData })
     }
 
     /// Takes back a fiber whose thread has finished.

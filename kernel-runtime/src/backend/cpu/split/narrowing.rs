@@ -139,7 +139,7 @@ impl Block {
             while run.len > 0 {
                 let alike = Cell::new(run.len);
                 let thread =
-                    Thread { frame, run: &run, place: 0, round: 0, arena, alike: Some(&alike) };
+                    Thread { frame, first: run.first, at: run.at, place: 0, round: 0, arena, alike: Some(&alike) };
                 position::set_thread(run.at);
                 match catch_unwind(AssertUnwindSafe(|| question(thread))) {
                     Ok(answer) => note(&mut noted, Run { len: alike.get(), ..run }, answer),

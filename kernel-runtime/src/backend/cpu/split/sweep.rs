@@ -36,14 +36,15 @@ impl<F: Fn(Thread<'_>), const CALLS: bool, const IN_PLACE: bool, const LOOPS: bo
     with_features! {
         unsafe fn run(&self, frame: &Frame, runs: &[Run], arena: &mut [Line], cursor: &mut Cursor) {
             let arena = arena.as_mut_ptr().cast();
-            for run in runs {
+            // Copied out, a run's fields are known not to change.
+            for &Run { first, len: whole, at, rounds } in runs {
                 if CALLS {
-                    position::set_thread(run.at);
+                    position::set_thread(at);
                 }
-                let mut round = run.rounds.index;
-                while !LOOPS || round < run.rounds.end {
-                    let is_short = LOOPS && run.rounds.rises && run.rounds.end - round < run.len;
-                    let len = if is_short { run.rounds.end - round } else { run.len };
+                let mut round = rounds.index;
+                while !LOOPS || round < rounds.end {
+                    let is_short = LOOPS && rounds.rises && rounds.end - round < whole;
+                    let len = if is_short { rounds.end - round } else { whole };
                     // LLVM leaves the last turn of a loop that can panic to scalar code, and with it
                     // a whole vector's worth. So there is a spare turn, unless it would make the
                     // parts of an array seem to overlap.
@@ -51,7 +52,7 @@ impl<F: Fn(Thread<'_>), const CALLS: bool, const IN_PLACE: bool, const LOOPS: bo
                     cursor.round = round;
                     let mut place = 0;
                     while place < turns {
-                        let thread = Thread { frame, run, place, round, arena, alike: None };
+                        let thread = Thread { frame, first, at, place, round, arena, alike: None };
                         cursor.thread = thread.number();
                         if place == len {
                             break;
@@ -66,7 +67,7 @@ impl<F: Fn(Thread<'_>), const CALLS: bool, const IN_PLACE: bool, const LOOPS: bo
                     if !LOOPS {
                         break;
                     }
-                    round = round.saturating_add(run.rounds.step);
+                    round = round.saturating_add(rounds.step);
                 }
             }
         }

@@ -1,11 +1,10 @@
 //! One thread, as the code of a sweep sees it: all in values that LLVM can follow.
 
 use super::Slot;
-use super::runs::{Rounds, Run};
+use super::runs::Rounds;
 use super::slot::ANY_LEFT;
 use crate::Dim3;
 use std::cell::Cell;
-use std::cmp::Ordering;
 
 /// Above this, a thread's neighbours may have values that have wrapped.
 const NEAR_WRAPPING: usize = usize::MAX / 2;
@@ -26,7 +25,9 @@ pub(super) struct Frame {
 #[derive(Clone, Copy)]
 pub struct Thread<'a> {
     pub(super) frame: &'a Frame,
-    pub(super) run: &'a Run,
+    /// The number and the position of the first thread in its run.
+    pub(super) first: usize,
+    pub(super) at: [usize; 3],
     /// Its place in the run.
     pub(super) place: usize,
     /// The index that the run's first thread has in this round.
@@ -58,7 +59,7 @@ fn dim3([x, y, z]: [usize; 3]) -> Dim3 {
 impl Thread<'_> {
     positions! {
         self;
-        thread_idx = Dim3 { x: self.run.at[0].wrapping_add(self.place), ..dim3(self.run.at) };
+        thread_idx = Dim3 { x: self.at[0].wrapping_add(self.place), ..dim3(self.at) };
         global_idx = Dim3 { x: self.global(0).wrapping_add(self.place), y: self.global(1), z: self.global(2) };
         block_idx = dim3(self.frame.block);
         block_dim = dim3(self.frame.block_dim);
@@ -74,13 +75,13 @@ impl Thread<'_> {
 
     #[inline(always)]
     pub(super) fn global(self, axis: usize) -> usize {
-        self.frame.origin[axis].wrapping_add(self.run.at[axis])
+        self.frame.origin[axis].wrapping_add(self.at[axis])
     }
 
     /// Its number in the block.
     #[inline(always)]
     pub fn number(self) -> usize {
-        self.run.first.wrapping_add(self.place)
+        self.first.wrapping_add(self.place)
     }
 
     /// # Safety
@@ -127,12 +128,26 @@ impl Thread<'_> {
         rising.wrapping_sub(self.place)
     }
 
-    /// Compares a value that rises with one that does not.
+    /// `rising < steady`
     #[inline(always)]
-    pub fn compare(self, rising: usize, steady: usize) -> Ordering {
+    pub fn is_below(self, rising: usize, steady: usize) -> bool {
         let first = self.at_start(rising);
-        self.holds_for(if first > steady { usize::MAX } else { (steady - first).max(1) });
-        first.cmp(&steady)
+        self.holds_for(if first < steady { steady - first } else { usize::MAX });
+        first < steady
+    }
+
+    /// `rising > steady`
+    #[inline(always)]
+    pub fn is_above(self, rising: usize, steady: usize) -> bool {
+        let first = self.at_start(rising);
+        self.holds_for(if first > steady { usize::MAX } else { (steady - first).saturating_add(1) });
+        first > steady
+    }
+
+    /// `rising == steady`
+    #[inline(always)]
+    pub fn equals(self, rising: usize, steady: usize) -> bool {
+        !self.is_below(rising, steady) && !self.is_above(rising, steady)
     }
 
     /// The first thread's `quotient`, which lasts for `rest` threads.
@@ -152,7 +167,7 @@ impl Thread<'_> {
     /// Its lane, as a value that rises.
     #[inline(always)]
     pub fn rising_lane(self) -> usize {
-        let first = self.run.first & (self.warp_size() - 1);
+        let first = self.first & (self.warp_size() - 1);
         self.remainder(first, self.warp_size() - first)
     }
 
