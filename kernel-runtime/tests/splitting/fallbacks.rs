@@ -77,6 +77,24 @@ kernels! {
         }
     }
 
+    fn a_semaphore_that_a_later_thread_opens(x: &[u32], out: &mut [u32]) {
+        let permits = shared!([Atomic<i32>; 1]);
+        if place().0 == 0 {
+            permits[0].store(0);
+        }
+        sync_threads();
+        if place().0 == 70 {
+            permits[0].fetch_add(1000);
+        }
+        loop {
+            if permits[0].fetch_sub(1) > 0 {
+                break;
+            }
+            permits[0].fetch_add(1);
+        }
+        out[number()] = x[number()];
+    }
+
     fn a_spin_on_a_later_thread(x: &[u32], out: &mut [u32]) {
         let flag = shared!([Atomic<u32>; 1]);
         if place().0 == 0 {

@@ -1,10 +1,11 @@
 //! Free functions, and what methods share with them.
 
-use crate::translate::names::twin_name;
+use crate::syntax::mentions;
+use crate::translate::names::{listed, twin_name};
 use crate::translate::twin::{self, Setting, Source};
 use crate::translate::{Errors, cells};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::Attribute;
 
 /// Attributes that only the library's twins read.
@@ -23,6 +24,17 @@ pub fn remove_twin_attributes(attrs: &mut Vec<Attribute>) {
     attrs.retain(|attr| !TWIN_ATTRIBUTES.iter().any(|name| attr.path().is_ident(name)));
 }
 
+/// On the CPU these are instructions only inside a kernel's loop, which is compiled for the processor.
+fn inline_for_features(attrs: &mut Vec<Attribute>, body: &syn::Block) {
+    let gains = |word: &syn::Ident, _| listed("mul_add floor ceil trunc round_ties_even", word);
+    let is_free = !attrs
+        .iter()
+        .any(|attr| attr.path().is_ident("inline") || attr.path().is_ident("target_feature"));
+    if is_free && mentions(body.to_token_stream(), &gains) {
+        attrs.push(syn::parse_quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
+    }
+}
+
 pub fn free_function(
     mut function: syn::ItemFn,
     setting: &Setting,
@@ -37,6 +49,7 @@ pub fn free_function(
         Source { attrs: &function.attrs, sig: &function.sig, block: Some(&function.block) };
     let twin = twin_type(&function.vis, &source, setting, errors);
     remove_twin_attributes(&mut function.attrs);
+    inline_for_features(&mut function.attrs, &function.block);
     // Only a GPU may ever call it.
     quote!(#[allow(dead_code)] #function #twin)
 }
@@ -78,5 +91,6 @@ pub fn method_twin(
     let name = twin_name(&format_ident!("{prefix}{}", sig.ident, span = sig.ident.span()));
     let (twin, allow) = (twin::function(&name, &source, setting, errors), setting.allow_lints());
     remove_twin_attributes(attrs);
+    block.into_iter().for_each(|block| inline_for_features(attrs, block));
     quote!(#[doc(hidden)] #allow #vis #twin)
 }

@@ -1,22 +1,17 @@
-//! The calls at which threads wait for each other, and how they are lifted out of expressions.
+//! The calls at which threads wait for each other.
 
-use super::open::Opener;
-use super::positions::{bare, library_function, plain_name};
-use super::tree::{Meeting, Node};
-use super::uses::Uses;
-use super::variables::{Borrowing, Kind, Var};
+use super::positions::{bare, library_function};
 use crate::syntax::mentions;
-use crate::translate::body::is_assignment;
 use crate::translate::names::listed;
 use quote::ToTokens;
-use syn::{BinOp, Expr, Ident, parse_quote};
+use syn::{Expr, Ident};
 
 #[derive(Clone, Copy)]
 pub struct Shape {
     /// How many of its arguments are each thread's own. One more may be a way of combining.
-    values: usize,
-    is_of_block: bool,
-    is_result_uniform: bool,
+    pub values: usize,
+    pub is_of_block: bool,
+    pub is_result_uniform: bool,
 }
 
 fn shape(name: &Ident, arguments: usize, is_of_block: bool) -> Option<Shape> {
@@ -70,146 +65,5 @@ pub fn is_range(expr: &Expr) -> bool {
         Expr::Range(_) => true,
         Expr::MethodCall(call) => listed("step_by rev", &call.method) && is_range(&call.receiver),
         _ => false,
-    }
-}
-
-impl Opener {
-    /// Moves each meeting that `expr` is sure to come to into `nodes`, and leaves its result's name.
-    ///
-    /// What Rust evaluates before a meeting then runs after it, so those operands must be `inert`.
-    pub(super) fn lift(
-        &mut self,
-        expr: &mut Expr,
-        inert: &mut Inert,
-        nodes: &mut Vec<Node>,
-    ) -> Option<()> {
-        let uses = self.uses_of(expr);
-        if !uses.meets {
-            inert.is_broken |=
-                uses.has_effects || !uses.accesses.is_empty() || !uses.changes.is_empty();
-            inert.reads.extend(uses.reads);
-            return Some(());
-        } else if let Some(shape) = self.shape_of(expr) {
-            return self.lift_meeting(expr, shape, inert, nodes);
-        }
-        let operands: Vec<&mut Expr> = match expr {
-            Expr::Paren(syn::ExprParen { expr, .. })
-            | Expr::Unary(syn::ExprUnary { expr, .. })
-            | Expr::Cast(syn::ExprCast { expr, .. })
-            | Expr::Reference(syn::ExprReference { expr, .. })
-            | Expr::Field(syn::ExprField { base: expr, .. })
-            | Expr::Assign(syn::ExprAssign { right: expr, .. }) => vec![expr],
-            Expr::Binary(syn::ExprBinary { op, right, .. }) if is_assignment(op) => vec![right],
-            Expr::Binary(syn::ExprBinary { op: BinOp::And(_) | BinOp::Or(_), left, .. }) => {
-                vec![left]
-            }
-            Expr::Binary(syn::ExprBinary { left, right, .. }) => {
-                let of_left = self.uses_of(left);
-                if !of_left.meets && (of_left.has_effects || !of_left.accesses.is_empty()) {
-                    inert.allows(&of_left)?;
-                    self.set_aside(left, nodes)?;
-                }
-                vec![left, right]
-            }
-            Expr::Index(index) => vec![&mut index.expr, &mut index.index],
-            Expr::Range(range) => {
-                range.start.iter_mut().chain(&mut range.end).map(|end| &mut **end).collect()
-            }
-            Expr::MethodCall(call) => {
-                std::iter::once(&mut *call.receiver).chain(&mut call.args).collect()
-            }
-            Expr::Call(syn::ExprCall { args: elems, .. })
-            | Expr::Tuple(syn::ExprTuple { elems, .. })
-            | Expr::Array(syn::ExprArray { elems, .. }) => elems.iter_mut().collect(),
-            Expr::Struct(literal) => {
-                literal.fields.iter_mut().map(|field| &mut field.expr).collect()
-            }
-            Expr::If(_) | Expr::Match(_) | Expr::Block(_) | Expr::Unsafe(_) => {
-                inert.allows(&uses)?;
-                return self.open_value(expr, nodes);
-            }
-            _ => return None,
-        };
-        operands.into_iter().try_for_each(|operand| self.lift(operand, inert, nodes))
-    }
-
-    fn shape_of(&self, expr: &Expr) -> Option<Shape> {
-        match expr {
-            Expr::Call(call) => of_call(call),
-            Expr::MethodCall(call) => {
-                let receiver = plain_name(&call.receiver).map(|name| self.scope.candidates(name));
-                let is_part = |var: Var| matches!(self.variables[var].kind, Kind::Part);
-                of_method(
-                    call,
-                    matches!(receiver.as_deref(), Some(&[(_, _, &var)]) if is_part(var)),
-                )
-            }
-            _ => None,
-        }
-    }
-
-    fn lift_meeting(
-        &mut self,
-        expr: &mut Expr,
-        shape: Shape,
-        inert: &Inert,
-        nodes: &mut Vec<Node>,
-    ) -> Option<()> {
-        inert.allows(&self.uses_of(expr))?;
-        let Shape { values, is_of_block, is_result_uniform } = shape;
-        let (mut call, mut rest) = (std::mem::replace(expr, parse_quote!(())), Vec::new());
-        let all = match &mut call {
-            Expr::MethodCall(call) => {
-                if plain_name(&call.receiver).is_none() {
-                    self.set_aside(&mut call.receiver, nodes)?;
-                }
-                rest.push((*call.receiver).clone());
-                &mut call.args
-            }
-            Expr::Call(call) => &mut call.args,
-            _ => return None,
-        };
-        if values == 0 {
-            nodes.push(Node::Barrier { is_of_block });
-            return Some(());
-        }
-        let mut arguments = Vec::new();
-        for argument in all.iter().take(values) {
-            let var = self.set_aside(&mut argument.clone(), nodes)?;
-            // Only a second argument may be passed as one value for all.
-            self.variables[var].is_uniform &= !arguments.is_empty();
-            (self.variables[var].is_pinned, self.variables[var].borrowing) =
-                (true, Borrowing::Never);
-            arguments.push(var);
-        }
-        for combine in all.iter().skip(values) {
-            matches!(bare(combine), Expr::Closure(_) | Expr::Path(_) | Expr::Reference(_))
-                .then_some(())?;
-            rest.push(combine.clone());
-        }
-        let uses = self.uses_of(&parse_quote!((#(#rest,)*)));
-        (!uses.meets && !uses.is_unfit && !uses.knows_thread && uses.changes.is_empty())
-            .then_some(())?;
-        let name = self.variables.fresh_name();
-        let result = self.variables.declare(&mut self.scope, &name, false);
-        (self.variables[result].is_uniform, self.variables[result].borrowing) =
-            (is_result_uniform, Borrowing::Never);
-        nodes.push(Node::Meeting(Meeting { call, arguments, uses, result, is_of_block }));
-        *expr = parse_quote!(#name);
-        Some(())
-    }
-}
-
-/// What has been evaluated so far in a statement.
-#[derive(Default)]
-pub struct Inert {
-    is_broken: bool,
-    reads: Vec<Var>,
-}
-
-impl Inert {
-    /// Whether all that can wait until after something that has these `uses`.
-    fn allows(&self, uses: &Uses) -> Option<()> {
-        (!self.is_broken && !self.reads.iter().any(|var| uses.changes.contains(var))).then_some(())
     }
 }

@@ -6,7 +6,7 @@
 //! 3. `refine` finds the `recipes` of variables that follow from the thread's position, and with
 //!    `slopes` the guards and loops that neighbouring threads can take together.
 //! 4. `sweeps` gathers what is left into loops over threads, and decides what each must store.
-//! 5. `emit` writes the block's code, and `stretch` that of each thread.
+//! 5. `emit` writes the code of the block, and of each thread.
 //!
 //! Any step may give up, and the kernel then runs as coroutines or as a plain loop.
 
@@ -19,7 +19,6 @@ mod positions;
 mod recipes;
 mod refine;
 mod slopes;
-mod stretch;
 mod sweeps;
 mod tree;
 mod uniform;

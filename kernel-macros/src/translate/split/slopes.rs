@@ -169,8 +169,12 @@ impl<'a> Slopes<'a> {
                     _ => (Rising, parse_quote!(#thread.remainder(#first % #right, #rest))),
                 }
             }
-            (_, Rising, Steady) if let Some(test) = comparison(op, left, right, false) => (Steady, test),
-            (_, Steady, Rising) if let Some(test) = comparison(op, right, left, true) => (Steady, test),
+            (_, Rising, Steady) if let Some(test) = comparison(op, left, right, false) => {
+                (Steady, test)
+            }
+            (_, Steady, Rising) if let Some(test) = comparison(op, right, left, true) => {
+                (Steady, test)
+            }
             _ => return Other,
         };
         *expr = rewritten;
@@ -195,7 +199,8 @@ fn is_x(member: &syn::Member) -> bool {
 
 /// `rising op steady`, or the other way round if it `is_flipped`, in the runtime's terms.
 fn comparison(op: BinOp, rising: &Expr, steady: &Expr, is_flipped: bool) -> Option<Expr> {
-    let [less, greater] = if is_flipped { ["is_above", "is_below"] } else { ["is_below", "is_above"] };
+    let [less, greater] =
+        if is_flipped { ["is_above", "is_below"] } else { ["is_below", "is_above"] };
     let (method, is_negated) = match op {
         BinOp::Lt(_) => (less, false),
         BinOp::Ge(_) => (less, true),
@@ -205,6 +210,7 @@ fn comparison(op: BinOp, rising: &Expr, steady: &Expr, is_flipped: bool) -> Opti
         BinOp::Ne(_) => ("equals", true),
         _ => return None,
     };
-    let (thread, method, not) = (ours("__thread"), ours(method), is_negated.then(<syn::Token![!]>::default));
+    let (thread, method, not) =
+        (ours("__thread"), ours(method), is_negated.then(<syn::Token![!]>::default));
     Some(parse_quote!((#not #thread.#method(#rising, #steady))))
 }

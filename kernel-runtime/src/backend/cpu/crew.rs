@@ -4,7 +4,11 @@
 //! want a lock that the launching code holds. Any other thread would wait until the pool is free.
 //! Here the caller works too, and then waits only for the helpers that have started.
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock, TryLockError::WouldBlock};
+use std::time::{Duration, Instant};
+
+/// A helper's last batch is short, and being woken after it would take about as long again.
+const WORTH_WAITING: Duration = Duration::from_micros(100);
 
 type Work<'a> = &'a (dyn Fn() + Sync);
 
@@ -13,6 +17,10 @@ struct Offer(Arc<RwLock<Option<Work<'static>>>>);
 
 impl Drop for Offer {
     fn drop(&mut self) {
+        let start = Instant::now();
+        while start.elapsed() < WORTH_WAITING && matches!(self.0.try_write(), Err(WouldBlock)) {
+            std::thread::yield_now();
+        }
         *self.0.write().unwrap_or_else(PoisonError::into_inner) = None;
     }
 }

@@ -16,7 +16,7 @@ pub mod split;
 mod threads;
 
 pub use arguments::CpuArguments;
-pub(crate) use cooperation::{barrier, meet, pause};
+pub(crate) use cooperation::{barrier, meet, pause, pause_after_adding};
 pub(crate) use cooperation::{dynamic_shared_bytes, shared_array};
 pub(crate) use devices::{device, device_of_width};
 pub(crate) use memory::Memory;

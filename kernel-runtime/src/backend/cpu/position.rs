@@ -5,6 +5,7 @@
 
 use crate::launch::Geometry;
 use std::cell::Cell;
+use std::hint::assert_unchecked;
 
 type Axes = [usize; 3];
 
@@ -116,6 +117,37 @@ pub(super) fn set_thread([x, thread_y, thread_z]: Axes) {
         position.global_x.set(row.origin[0] + x);
         position.row.set(Row { thread_y, thread_z, ..row });
     });
+}
+
+/// All of a position that stays the same along a row.
+#[derive(Clone, Copy)]
+pub(super) struct Fixed(Row, [Axes; 2]);
+
+impl Fixed {
+    #[inline(always)]
+    pub fn now() -> Self {
+        POSITION.with(|at| Self(at.row.get(), [at.block_dim.get(), at.grid_dim.get()]))
+    }
+
+    /// Tells the optimiser, which can then take what follows from it out of the loop along the row.
+    ///
+    /// # Safety
+    /// The position must be in the same row.
+    #[inline(always)]
+    pub unsafe fn assume(self) {
+        let (Self(then, sizes), Self(row, now)) = (self, Self::now());
+        // SAFETY: the caller says so.
+        let same = |a: Axes, b: Axes| unsafe {
+            assert_unchecked(a[0] == b[0]);
+            assert_unchecked(a[1] == b[1]);
+            assert_unchecked(a[2] == b[2]);
+        };
+        same(then.block, row.block);
+        same(then.origin, row.origin);
+        same([0, then.thread_y, then.thread_z], [0, row.thread_y, row.thread_z]);
+        same(sizes[0], now[0]);
+        same(sizes[1], now[1]);
+    }
 }
 
 #[inline(always)]

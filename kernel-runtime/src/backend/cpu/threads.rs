@@ -80,10 +80,13 @@ impl Threads {
         unsafe fn row_by_row(&mut self, body: &impl Fn()) {
             let mut has_begun = false;
             while let Some(row) = self.next(&mut has_begun) {
+                let fixed = position::Fixed::now();
                 for x in inside(row.start)..inside(row.end) {
                     position::set_global_x(x);
                     // SAFETY: the caller says so, and only a launch turns it on.
                     unsafe { checked::assume_off() };
+                    // SAFETY: a body leaves the position as it found it.
+                    unsafe { fixed.assume() };
                     body();
                 }
             }

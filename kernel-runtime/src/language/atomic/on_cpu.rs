@@ -101,7 +101,9 @@ impl<T: AtomicNumber> Atomic<T> {
             return self.change_on_cpu(|old| Some(old.plus(value)));
         }
         self.check(Kind::AtomicUpdate);
-        T::from_word(with_bits!(self, |bits| bits.fetch_add(value.to_word() as _, Relaxed).into()))
+        let old = with_bits!(self, |bits| bits.fetch_add(value.to_word() as _, Relaxed).into());
+        cpu::pause_after_adding();
+        T::from_word(old)
     }
 
     #[inline]
@@ -116,6 +118,8 @@ impl<T: AtomicNumber> Atomic<T> {
         // A thread that has changed nothing may be spinning.
         if new.is_none_or(|new| new.to_word() == old.to_word()) {
             cpu::pause();
+        } else {
+            cpu::pause_after_adding();
         }
         old
     }

@@ -75,7 +75,7 @@ impl<'a> Block<'a> {
         }));
         self.schedule.barriers_since_failure = 0;
         self.board.arrays.reset();
-        self.board.seats.iter().for_each(|seat| seat.polls.set(0));
+        self.board.seats.iter().for_each(|seat| seat.spent.set(0));
     }
 
     pub fn advance(&mut self, fibers: &mut Fibers<'a>) -> Result<Progress> {

@@ -14,7 +14,8 @@ pub(super) struct Seat {
     pub shown: Cell<u64>,
     /// The lanes at its last meeting.
     pub present: Cell<u64>,
-    pub polls: Cell<u8>,
+    /// How much of its turn it has used on atomics.
+    pub spent: Cell<u16>,
     /// What it has lent, and the type of that.
     pub lent: Cell<Option<(TypeId, *const ())>>,
 }

@@ -26,7 +26,9 @@ use std::any::TypeId;
 use std::panic::Location;
 
 /// A thread lets the others run once in so many calls of [`pause`].
-const POLLS_PER_TURN: u8 = 64;
+const POLLS_PER_TURN: u16 = 64;
+/// So many additions to atomics count as one such call. Most of them only count.
+const ADDITIONS_PER_POLL: u16 = 16;
 
 /// Waits for every thread of the block that has not returned or panicked.
 #[inline(always)]
@@ -80,15 +82,28 @@ pub(crate) fn meet(width: usize, word: u64) -> Meeting {
 #[inline]
 #[track_caller]
 pub(crate) fn pause() {
+    spend(ADDITIONS_PER_POLL);
+}
+
+/// Likewise but more seldom, for a thread that has changed an atomic, and may change it back.
+#[inline]
+#[track_caller]
+pub(crate) fn pause_after_adding() {
+    spend(1);
+}
+
+#[inline]
+#[track_caller]
+fn spend(cost: u16) {
     if !fiber::is_running() {
         return;
     }
-    let polls = board::with(|board| {
-        let polls = &board.seat().polls;
-        polls.set((polls.get() + 1) % POLLS_PER_TURN);
-        polls.get()
+    let is_over = board::with(|board| {
+        let spent = &board.seat().spent;
+        spent.set((spent.get() + cost) % (POLLS_PER_TURN * ADDITIONS_PER_POLL));
+        spent.get() < cost
     });
-    if polls == 0 {
+    if is_over {
         fiber::suspend(Wait::Pause);
     }
 }

@@ -138,8 +138,15 @@ impl Block {
         for &(mut run) in &self.runs {
             while run.len > 0 {
                 let alike = Cell::new(run.len);
-                let thread =
-                    Thread { frame, first: run.first, at: run.at, place: 0, round: 0, arena, alike: Some(&alike) };
+                let thread = Thread {
+                    frame,
+                    first: run.first,
+                    at: run.at,
+                    place: 0,
+                    round: 0,
+                    arena,
+                    alike: Some(&alike),
+                };
                 position::set_thread(run.at);
                 match catch_unwind(AssertUnwindSafe(|| question(thread))) {
                     Ok(answer) => note(&mut noted, Run { len: alike.get(), ..run }, answer),

@@ -140,7 +140,11 @@ impl Thread<'_> {
     #[inline(always)]
     pub fn is_above(self, rising: usize, steady: usize) -> bool {
         let first = self.at_start(rising);
-        self.holds_for(if first > steady { usize::MAX } else { (steady - first).saturating_add(1) });
+        self.holds_for(if first > steady {
+            usize::MAX
+        } else {
+            (steady - first).saturating_add(1)
+        });
         first > steady
     }
 

@@ -1,12 +1,12 @@
 //! Writes the closures that run as one thread.
 
-use super::emit::{Writer, runtime, slot_name};
-use super::positions::{self, private_function, root};
-use super::recipes::Recipe;
-use super::slopes::Slope;
-use super::tree::{Code, Sweep};
-use super::variables::{Kind, Var, Vars, ours};
+use super::{Writer, block_name, runtime, slot_name};
 use crate::translate::names::listed;
+use crate::translate::split::positions::{self, private_function, root};
+use crate::translate::split::recipes::Recipe;
+use crate::translate::split::slopes::Slope;
+use crate::translate::split::tree::{Code, Sweep};
+use crate::translate::split::variables::{Kind, Var, Vars, ours};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use std::rc::Rc;
@@ -16,8 +16,7 @@ use syn::{Expr, Stmt, parse_quote};
 impl Writer {
     /// The call that runs a sweep, and gives whether any thread is left.
     pub(super) fn sweep(&mut self, sweep: &Sweep) -> TokenStream {
-        let (block, thread, in_runs) =
-            (super::block_name(), ours("__thread"), sweep.rounds.is_some());
+        let (block, thread, in_runs) = (block_name(), ours("__thread"), sweep.rounds.is_some());
         let variables = &self.plan.variables;
         let (updated, mut body) = (sweep.updated(variables), TokenStream::new());
         let accesses = Vec::from_iter(sweep.codes.iter().flat_map(|code| &code.uses.accesses));
@@ -86,7 +85,7 @@ impl Writer {
 
     /// Declares the `inputs` under their own names, in their own order, and then runs `body`.
     fn closure(&mut self, inputs: &Vars, in_runs: bool, body: TokenStream) -> TokenStream {
-        let (runtime, block, thread) = (runtime(), super::block_name(), ours("__thread"));
+        let (runtime, block, thread) = (runtime(), block_name(), ours("__thread"));
         let (mut captures, mut prelude) = (TokenStream::new(), TokenStream::new());
         let mut followed: Vec<Rc<Recipe>> = Vec::new();
         for &var in inputs {

@@ -1,0 +1,121 @@
+//! Writes the split copy.
+
+mod block;
+mod stretch;
+
+use crate::translate::names::last;
+use crate::translate::split::sweeps::Plan;
+use crate::translate::split::tree::{Node, flatten};
+use crate::translate::split::variables::{Borrowing, Var, Vars, ours};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use std::collections::{BTreeMap, BTreeSet};
+use syn::Lifetime;
+
+struct Writer {
+    plan: Plan,
+    /// The variables that have a slot, if only for its type.
+    typed: Vars,
+    /// Each way in which the kernel writes a function that gives a position.
+    functions: BTreeMap<String, (Ident, syn::Path)>,
+    /// Where to go when no thread is active.
+    regions: Vec<Lifetime>,
+    divergent: BTreeSet<usize>,
+    labels: usize,
+}
+
+pub fn block_name() -> Ident {
+    ours("__block")
+}
+
+fn slot_name(var: Var) -> Ident {
+    ours(&format!("__slot_{var}"))
+}
+
+fn runtime() -> TokenStream {
+    quote!(::kernel_runtime::__private::split)
+}
+
+pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
+    let (block, runtime, claims) = (block_name(), runtime(), claims(&plan));
+    let nodes = std::mem::take(&mut plan.nodes);
+    let mut functions = BTreeMap::new();
+    let recipes = (0..plan.variables.next()).filter_map(|var| plan.variables[var].recipe.as_ref());
+    let uses = flatten(&nodes)
+        .into_iter()
+        .flat_map(Node::uses)
+        .chain(recipes.map(|recipe| &recipe.code.uses));
+    for path in uses.flat_map(|uses| &uses.positions) {
+        let name = ours(&format!("__function_{}", functions.len()));
+        functions.entry(path.to_token_stream().to_string()).or_insert((name, path.clone()));
+    }
+    let mut writer = Writer {
+        plan,
+        typed: Vars::new(),
+        functions,
+        regions: Vec::new(),
+        divergent: BTreeSet::new(),
+        labels: 0,
+    };
+    let body = writer.region(&nodes);
+    let Writer { plan: Plan { variables, stored, .. }, typed, functions, .. } = writer;
+    let functions = functions.values().map(|(name, path)| {
+        let (ours, function) =
+            (quote!(::kernel_runtime), Ident::new(&last(path).to_string(), Span::call_site()));
+        let module = (function == "size" || function == "lane").then(|| quote!(::warp));
+        quote!(let #name = #path; #block.expect(#name, #ours #module::#function);)
+    });
+    let slots = typed.union(&stored).map(|&var| {
+        let (slot, may_borrow) = (slot_name(var), variables[var].borrowing != Borrowing::Never);
+        match stored.contains(&var) {
+            true => quote!(let #slot = #block.slot(#may_borrow);),
+            false => quote!(let #slot = #runtime::Slot::UNUSED;),
+        }
+    });
+    let parameters = Vec::from_iter((0..variables.parameters).map(|var| &variables[var].name));
+    // If the body has a mistake, nothing here then has a type, and rustc says no more about it.
+    let hush = witness.map(
+        |witness| quote!(let (#block, #(#parameters,)* ..) = (#block, #(#parameters,)* #witness);),
+    );
+    // The original has shown that the user's own code needs no more `unsafe` than it has.
+    quote!({
+        #hush
+        #(#functions)*
+        #(#slots)*
+        #block.claim(&#claims);
+        while #block.start() {
+            unsafe {
+                #(let #parameters = #runtime::duplicate(&#parameters);)*
+                #body
+            }
+        }
+    })
+}
+
+fn claims(plan: &Plan) -> TokenStream {
+    let nodes = flatten(&plan.nodes);
+    let uses = Vec::from_iter(nodes.iter().flat_map(|node| node.uses()));
+    let familiar = BTreeSet::from_iter(uses.iter().flat_map(|uses| &uses.familiar)).into_iter();
+    // A guess about what each thread runs anyway has changed nothing.
+    let relied_on = nodes.iter().filter(|node| matches!(node, Node::Code(_) | Node::Choice { .. }));
+    let guessed =
+        BTreeSet::from_iter(relied_on.flat_map(|node| node.uses()).flat_map(|uses| &uses.guessed))
+            .into_iter();
+    let polls = |node: &&Node| {
+        flatten(std::slice::from_ref(*node))
+            .iter()
+            .flat_map(|node| node.uses())
+            .any(|uses| uses.polls > 0)
+    };
+    let may_spin = uses.iter().any(|uses| uses.may_spin)
+        || nodes.iter().filter(|node| matches!(node, Node::Loop(_))).any(polls);
+    let (runtime, meetings, needs_flat_grid) =
+        (runtime(), plan.meetings(), plan.has_plain_output());
+    quote!(#runtime::Claims {
+        meetings: #meetings,
+        may_spin: #may_spin,
+        familiar: &[#(#familiar),*],
+        guessed: &[#(#guessed),*],
+        needs_flat_grid: #needs_flat_grid,
+    })
+}

@@ -1,0 +1,191 @@
+//! Opens the statements that hold a meeting, or a jump out of a loop that does.
+
+mod control;
+mod lift;
+
+use crate::passing::cell_content;
+use crate::syntax::ungroup;
+use crate::translate::body::for_each_binding;
+use crate::translate::names::is_capitalised;
+use crate::translate::scope::{Scope, same_hygiene};
+use crate::translate::split::positions::private_function;
+use crate::translate::split::recipes;
+use crate::translate::split::tree::{Code, Node};
+use crate::translate::split::uses::Uses;
+use crate::translate::split::variables::{Kind, Var, Variables};
+use control::is_structure;
+use lift::Inert;
+use syn::{Expr, Pat, Stmt, Type, parse_quote};
+
+pub struct Opener {
+    pub variables: Variables,
+    scope: Scope<Var>,
+    guesses: bool,
+    /// The loops that are open, each with its label.
+    targets: Vec<(usize, Option<syn::Lifetime>)>,
+    loops: usize,
+}
+
+impl Opener {
+    pub fn new(variables: Variables, scope: Scope<Var>, guesses: bool) -> Self {
+        Self { variables, scope, guesses, targets: Vec::new(), loops: 0 }
+    }
+
+    pub fn kernel(
+        sig: &syn::Signature,
+        body: &syn::Block,
+        guesses: bool,
+    ) -> Option<(Vec<Node>, Variables)> {
+        let mut this = Self::new(Variables::default(), Scope::new(), guesses);
+        let mut statements = Vec::new();
+        for input in &sig.inputs {
+            let syn::FnArg::Typed(typed) = input else { return None };
+            for_each_binding(&typed.pat, &mut |syn::PatIdent { ident, mutability, .. }| {
+                let var = this.variables.declare(&mut this.scope, ident, false);
+                this.variables[var].kind = kind_of(&typed.ty);
+                statements.extend(mutability.map(|_| parse_quote!(let mut #ident = #ident;)));
+            });
+        }
+        this.variables.parameters = this.variables.next();
+        statements.extend(body.stmts.iter().cloned());
+        Some((this.block(statements, None)?, this.variables))
+    }
+
+    fn uses_of(&self, expr: &Expr) -> Uses {
+        Uses::of_expr(expr, &self.variables, &self.scope)
+    }
+
+    /// If there is a `result`, the block's value goes to that variable.
+    pub fn block(&mut self, mut statements: Vec<Stmt>, result: Option<Var>) -> Option<Vec<Node>> {
+        let (entered, mut nodes) = (self.scope.enter(), Vec::new());
+        let tail = if result.is_some() { statements.pop() } else { None };
+        statements.into_iter().try_for_each(|statement| self.statement(statement, &mut nodes))?;
+        if let Some(result) = result {
+            let Some(Stmt::Expr(mut value, None)) = tail else { return None };
+            self.lift(&mut value, &mut Inert::default(), &mut nodes)?;
+            let name = &self.variables[result].name;
+            let mut statement = parse_quote!(let #name = #value;);
+            let uses = Uses::of(&mut statement, &self.variables, &self.scope, false);
+            (!uses.meets && !uses.jumps && !uses.is_unfit).then_some(())?;
+            nodes.push(Node::Code(Code {
+                statement,
+                uses,
+                declares: vec![result],
+                is_uniform: false,
+            }));
+        }
+        self.scope.leave(entered);
+        Some(nodes)
+    }
+
+    fn statement(&mut self, mut statement: Stmt, nodes: &mut Vec<Node>) -> Option<()> {
+        if let Some(parts) = Self::one_by_one(&statement) {
+            return parts.into_iter().try_for_each(|part| self.statement(part, nodes));
+        }
+        let uses = Uses::of(&mut statement, &self.variables, &self.scope, self.guesses);
+        if !uses.meets && !uses.jumps {
+            return self.keep(statement, uses, nodes);
+        }
+        let value = match &mut statement {
+            Stmt::Expr(expr, _) if is_structure(expr) => {
+                return self.structure(expr.clone(), None, nodes);
+            }
+            Stmt::Expr(expr, _) => expr,
+            Stmt::Local(syn::Local { init: Some(init), .. }) => &mut *init.expr,
+            _ => return None,
+        };
+        self.lift(value, &mut Inert::default(), nodes)?;
+        if matches!(&statement, Stmt::Expr(Expr::Tuple(unit), _) if unit.elems.is_empty()) {
+            return Some(());
+        }
+        let uses = Uses::of(&mut statement, &self.variables, &self.scope, self.guesses);
+        self.keep(statement, uses, nodes)
+    }
+
+    /// `let (a, b) = (x, y);` as two statements, of which one may be uniform though the other is not.
+    fn one_by_one(statement: &Stmt) -> Option<Vec<Stmt>> {
+        let Stmt::Local(syn::Local { pat: Pat::Tuple(names), init: Some(init), .. }) = statement
+        else {
+            return None;
+        };
+        let Expr::Tuple(values) = &*init.expr else { return None };
+        (names.elems.len() == values.elems.len() && init.diverge.is_none()).then_some(())?;
+        let (mut bound, mut parts) = (Scope::new(), Vec::new());
+        let mut earlier = Variables::default();
+        for (name, value) in names.elems.iter().zip(&values.elems) {
+            let Pat::Ident(syn::PatIdent { ident, by_ref: None, subpat: None, .. }) = name else {
+                return None;
+            };
+            let uses = Uses::of_expr(value, &earlier, &bound);
+            (uses.reads.is_empty() && !uses.is_unfit).then_some(())?;
+            earlier.declare(&mut bound, ident, false);
+            parts.push(parse_quote!(let #name = #value;));
+        }
+        Some(parts)
+    }
+
+    /// Adds a statement whole, and declares its variables.
+    fn keep(&mut self, mut statement: Stmt, uses: Uses, nodes: &mut Vec<Node>) -> Option<()> {
+        (!uses.meets && !uses.jumps && !uses.is_unfit).then_some(())?;
+        let mut declares = Vec::new();
+        match &mut statement {
+            Stmt::Expr(Expr::Call(call), _)
+                if private_function(call).is_some_and(|name| name == "unroll") =>
+            {
+                return Some(());
+            }
+            Stmt::Expr(_, semicolon) => _ = semicolon.get_or_insert_default(),
+            Stmt::Macro(call) => _ = call.semi_token.get_or_insert_default(),
+            Stmt::Local(local) => {
+                let is_refutable = local.init.as_ref().is_some_and(|init| init.diverge.is_some());
+                declares = self.bind(&local.pat, is_refutable);
+            }
+            Stmt::Item(_) => {}
+        }
+        let mut code = Code { statement, uses, declares, is_uniform: true };
+        recipes::describe(&mut code, &mut self.variables);
+        nodes.push(Node::Code(code));
+        Some(())
+    }
+
+    pub fn bind(&mut self, pattern: &Pat, is_refutable: bool) -> Vec<Var> {
+        let mut declared: Vec<Var> = Vec::new();
+        for_each_binding(pattern, &mut |binding| {
+            // Each case of an or-pattern binds the same names.
+            let is_repeat = declared.iter().any(|&var| {
+                same_hygiene(&self.variables[var].name, &binding.ident)
+                    && self.variables[var].name == binding.ident
+            });
+            if !(is_repeat || is_refutable && is_capitalised(&binding.ident)) {
+                let is_mut = binding.mutability.is_some() && binding.by_ref.is_none();
+                declared.push(self.variables.declare(&mut self.scope, &binding.ident, is_mut));
+            }
+        });
+        declared
+    }
+
+    /// Evaluates `expr` into a new variable, whose name takes its place.
+    fn set_aside(&mut self, expr: &mut Expr, nodes: &mut Vec<Node>) -> Option<Var> {
+        self.lift(expr, &mut Inert::default(), nodes)?;
+        let name = self.variables.fresh_name();
+        let value = std::mem::replace(expr, parse_quote!(#name));
+        let mut statement = parse_quote!(let #name = #value;);
+        let uses = Uses::of(&mut statement, &self.variables, &self.scope, self.guesses);
+        self.keep(statement, uses, nodes)?;
+        Some(self.variables.next() - 1)
+    }
+
+    /// Opens a block or a branch that has a value, whose name takes its place.
+    fn open_value(&mut self, expr: &mut Expr, nodes: &mut Vec<Node>) -> Option<()> {
+        let name = self.variables.fresh_name();
+        let result = self.variables.declare(&mut self.scope, &name, false);
+        (self.variables[result].is_uniform, self.variables[result].is_pinned) = (false, true);
+        self.structure(std::mem::replace(expr, parse_quote!(#name)), Some(result), nodes)
+    }
+}
+
+fn kind_of(ty: &Type) -> Kind {
+    let Type::Reference(reference) = ungroup(ty) else { return Kind::Unknown };
+    let Type::Slice(slice) = ungroup(&reference.elem) else { return Kind::Unknown };
+    if cell_content(&slice.elem).is_some() { Kind::Output } else { Kind::Input }
+}

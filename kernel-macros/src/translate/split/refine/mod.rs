@@ -1,0 +1,147 @@
+//! Opens the guards and counted loops that neighbouring threads can take together.
+//!
+//! With a guard's test out of the way, a sweep skips the threads that fail it and can be vectorised.
+//! A loop in which neighbours touch neighbouring elements is turned inside out, so that each round
+//! walks memory in order.
+
+mod rounds;
+
+use crate::syntax::mentions;
+use crate::translate::names::listed;
+use crate::translate::split::open::Opener;
+use crate::translate::split::recipes::{self};
+use crate::translate::split::slopes::{Slope, Slopes};
+use crate::translate::split::tree::{Code, Node, flatten};
+use crate::translate::split::uses::Uses;
+use crate::translate::split::variables::{Kind, Var, Variables};
+use quote::ToTokens;
+use syn::{Expr, Stmt, parse_quote};
+
+/// Whether a kernel whose threads never meet is worth a closer look.
+pub fn may_gain(sig: &syn::Signature, body: &syn::Block) -> bool {
+    let has = |tokens, words| mentions(tokens, &|word, _| listed(words, word));
+    has(sig.inputs.to_token_stream(), "DeviceCell") || has(body.to_token_stream(), "for while")
+}
+
+/// Finds the recipes, and if it `opens` the rest.
+pub fn nodes(nodes: &mut Vec<Node>, variables: &mut Variables, opens: bool) {
+    let mut mentions = vec![0; variables.next()];
+    let all = flatten(nodes);
+    all.iter().flat_map(|node| node.reads()).for_each(|var| mentions[var] += 1);
+    let changed =
+        Vec::from_iter(all.iter().flat_map(|node| node.uses()).flat_map(|uses| &uses.changes));
+    for var in 0..variables.next() {
+        let variable = &mut variables[var];
+        if matches!(variable.kind, Kind::Shared(_) | Kind::Input) {
+            variable.is_never_changed = !changed.contains(&&var);
+        }
+    }
+    Refiner { variables, mentions, opens }.nodes(nodes);
+}
+
+struct Refiner<'a> {
+    variables: &'a mut Variables,
+    /// By how many statements each variable is mentioned.
+    mentions: Vec<usize>,
+    opens: bool,
+}
+
+impl Refiner<'_> {
+    fn nodes(&mut self, nodes: &mut Vec<Node>) {
+        for mut node in std::mem::take(nodes) {
+            node.children_mut().iter_mut().for_each(|nodes| self.nodes(nodes));
+            if let Node::Code(code) = &node {
+                recipes::add(code, self.variables);
+                if let (Stmt::Expr(expr, _), false, true) =
+                    (&code.statement, code.is_uniform, self.opens)
+                {
+                    node = self.attempt(expr, &code.uses, nodes).unwrap_or(node);
+                }
+            }
+            nodes.push(node);
+        }
+    }
+
+    /// Leaves the variables as they were unless it succeeds.
+    fn attempt(&mut self, expr: &Expr, uses: &Uses, earlier: &[Node]) -> Option<Node> {
+        let before = match expr {
+            Expr::If(_) | Expr::ForLoop(_) | Expr::While(_) if uses.guessed.is_empty() => {
+                self.variables.clone()
+            }
+            _ => return None,
+        };
+        let node = match expr {
+            Expr::If(branch) => self.guard(branch, uses),
+            Expr::ForLoop(for_loop) => self.for_loop(for_loop, uses),
+            Expr::While(while_loop) => self.while_loop(while_loop, uses, earlier),
+            _ => None,
+        };
+        if node.is_none() {
+            *self.variables = before;
+        }
+        node
+    }
+
+    /// `expr` as a question that a run's first thread can answer, with its slope and whether it is fine.
+    fn question(&self, expr: &Expr, uses: &Uses) -> Option<(Expr, Slope, bool)> {
+        let own = Uses::of_expr(expr, self.variables, &self.variables.scope_of(&uses.reads));
+        (!own.has_effects && own.accesses.is_empty() && own.changes.is_empty()).then_some(())?;
+        own.reads.is_disjoint(&uses.changes).then_some(())?;
+        let (mut slopes, mut asked) = (Slopes::new(self.variables, &own.reads), expr.clone());
+        let slope = slopes.of(&mut asked);
+        (slope != Slope::Other).then_some((asked, slope, slopes.is_fine))
+    }
+
+    /// `asked` is what runs, and `written` has its parts as the user wrote them.
+    fn code_of(&self, asked: Expr, written: &Expr, uses: &Uses) -> Code {
+        let uses = Uses::of_expr(written, self.variables, &self.variables.scope_of(&uses.reads));
+        Code { statement: Stmt::Expr(asked, None), uses, declares: Vec::new(), is_uniform: false }
+    }
+
+    /// The statements of a body, none of which the block runs, and the variables of its `pattern`.
+    fn open(
+        &mut self,
+        pattern: &syn::Pat,
+        statements: &[Stmt],
+        uses: &Uses,
+    ) -> Option<(Vec<Var>, Vec<Node>)> {
+        let (first, scope) = (self.variables.next(), self.variables.scope_of(&uses.reads));
+        let mut opener = Opener::new(std::mem::take(self.variables), scope, false);
+        let bound = opener.bind(pattern, false);
+        let nodes = opener.block(statements.to_vec(), None);
+        *self.variables = opener.variables;
+        let mut nodes = nodes?;
+        (first..self.variables.next()).for_each(|var| self.variables[var].is_uniform = false);
+        self.mentions.resize(self.variables.next(), 0);
+        for node in &mut nodes {
+            node.reads()
+                .into_iter()
+                .filter(|&var| var >= first)
+                .for_each(|var| self.mentions[var] += 1);
+            let Node::Code(
+                code @ Code { statement: Stmt::Local(_) | Stmt::Expr(..) | Stmt::Macro(_), .. },
+            ) = node
+            else {
+                return None;
+            };
+            code.is_uniform = false;
+        }
+        Some((bound, nodes))
+    }
+
+    fn guard(&mut self, branch: &syn::ExprIf, uses: &Uses) -> Option<Node> {
+        let (asked, Slope::Steady, false) = self.question(&branch.cond, uses)? else { return None };
+        let test = self.code_of(asked, &branch.cond, uses);
+        branch.else_branch.is_none().then_some(())?;
+        let differs = test.uses.knows_thread || !self.variables.are_uniform(&test.uses.reads);
+        if let [Stmt::Expr(Expr::Return(syn::ExprReturn { expr: None, .. }), _)] =
+            branch.then_branch.stmts[..]
+        {
+            return Some(Node::Retire(test));
+        }
+        let (_, mut body) = self.open(&parse_quote!(_), &branch.then_branch.stmts, uses)?;
+        self.nodes(&mut body);
+        (differs || body.iter().any(|node| !matches!(node, Node::Code(_))))
+            .then_some(Node::Guard { test, body })
+    }
+}

@@ -1,0 +1,178 @@
+//! Walks a statement for its summary.
+
+use super::Summary;
+use super::calls::has_poll;
+use crate::syntax::{any_token, mentions};
+use crate::translate::body::{is_assignment, macro_arguments, shared_array};
+use crate::translate::names::{last, listed};
+use crate::translate::split::meetings;
+use crate::translate::split::positions::{self};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::Expr;
+use syn::visit_mut::{self, VisitMut};
+
+impl VisitMut for Summary<'_> {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        match expr {
+            Expr::Path(path) => {
+                return path.path.get_ident().into_iter().for_each(|name| self.read(name));
+            }
+            Expr::Call(call) => {
+                if self.call(call) {
+                    return;
+                }
+            }
+            Expr::MethodCall(call) => return self.method_call(call),
+            Expr::Assign(assign) => self.assign(&assign.left),
+            Expr::Binary(binary) if is_assignment(&binary.op) => self.assign(&binary.left),
+            Expr::Reference(syn::ExprReference { mutability: Some(_), expr: place, .. })
+            | Expr::RawAddr(syn::ExprRawAddr { expr: place, .. }) => {
+                self.uses.has_effects = true;
+                self.uses.changes.extend(self.mutable_root(place));
+            }
+            Expr::Return(_) if self.closures == 0 => {
+                (self.uses.returns, self.uses.has_effects) = (true, true);
+                self.uses.is_unfit |= self.macros > 0;
+                self.exits += 1;
+            }
+            Expr::Break(jump) => self.jump(jump.label.as_ref()),
+            Expr::Continue(jump) => self.jump(jump.label.as_ref()),
+            Expr::Let(test) => {
+                self.visit_expr_mut(&mut test.expr);
+                return self.bind(&test.pat);
+            }
+            Expr::If(branch) => {
+                self.scoped(|this| {
+                    this.visit_expr_mut(&mut branch.cond);
+                    this.visit_block_mut(&mut branch.then_branch);
+                });
+                return branch
+                    .else_branch
+                    .iter_mut()
+                    .for_each(|(_, otherwise)| self.visit_expr_mut(otherwise));
+            }
+            Expr::ForLoop(syn::ExprForLoop { label, pat, expr: items, body, .. }) => {
+                self.visit_expr_mut(items);
+                // A user's own iterator may do anything.
+                let is_range = meetings::is_range(items);
+                self.uses.has_effects |= !is_range;
+                self.uses.calls |= !is_range;
+                return self.repeated(label.as_ref(), true, |this| {
+                    this.bind(pat);
+                    this.visit_block_mut(body);
+                });
+            }
+            Expr::While(syn::ExprWhile { label, .. }) | Expr::Loop(syn::ExprLoop { label, .. }) => {
+                return self.repeated(label.clone().as_ref(), false, |this| {
+                    visit_mut::visit_expr_mut(this, expr)
+                });
+            }
+            Expr::Block(syn::ExprBlock { label: Some(label), block, .. }) => {
+                return self.repeated(Some(label), true, |this| this.visit_block_mut(block));
+            }
+            Expr::Closure(closure) => {
+                self.closures += 1;
+                self.repeated(None, false, |this| {
+                    closure.inputs.iter().for_each(|input| this.bind(input));
+                    this.visit_expr_mut(&mut closure.body);
+                });
+                // Its changes are made by whoever calls it.
+                self.uses.has_effects |= !self.uses.changes.is_empty();
+                return self.closures -= 1;
+            }
+            _ => {}
+        }
+        visit_mut::visit_expr_mut(self, expr);
+    }
+
+    fn visit_block_mut(&mut self, block: &mut syn::Block) {
+        self.scoped(|this| visit_mut::visit_block_mut(this, block));
+    }
+
+    fn visit_local_mut(&mut self, local: &mut syn::Local) {
+        local.init.iter_mut().for_each(|init| self.visit_local_init_mut(init));
+        self.bind(&local.pat);
+    }
+
+    fn visit_arm_mut(&mut self, arm: &mut syn::Arm) {
+        self.scoped(|this| {
+            this.bind(&arm.pat);
+            arm.guard.iter_mut().for_each(|(_, guard)| this.visit_expr_mut(guard));
+            this.visit_expr_mut(&mut arm.body);
+        });
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        if shared_array(call).is_some() {
+            self.uses.has_shared = true;
+            return;
+        }
+        let arguments = macro_arguments(call);
+        self.uses.has_effects = true;
+        self.uses.calls |= last(&call.path).to_string().contains("print");
+        self.scan(call.tokens.clone(), arguments.is_none());
+        let Some((mut arguments, rest)) = arguments else { return };
+        self.macros += 1;
+        for argument in &mut arguments {
+            match argument {
+                // `name = value` is a named argument of a format string.
+                Expr::Assign(named) => self.visit_expr_mut(&mut named.right),
+                _ => self.visit_expr_mut(argument),
+            }
+        }
+        self.macros -= 1;
+        // The guard of a `matches!` could do anything.
+        if mentions(rest.clone(), &|word, _| word == "if") {
+            self.uses.calls = true;
+            self.uses.may_spin |= has_poll(rest.clone());
+            self.scan(rest, true);
+            self.uses
+                .changes
+                .extend(self.uses.reads.iter().filter(|&&var| self.variables[var].is_mut));
+        }
+    }
+
+    /// A second copy of a type or a function would be another one.
+    fn visit_item_mut(&mut self, item: &mut syn::Item) {
+        let renames = |token: &TokenTree| match token {
+            TokenTree::Ident(word) => positions::may_be_imported(word),
+            other => other.to_string() == "*",
+        };
+        self.uses.is_unfit |= match item {
+            syn::Item::Const(_) | syn::Item::Type(_) => false,
+            syn::Item::Use(import) => {
+                any_token(import.to_token_stream(), &|_, token, _| renames(token))
+            }
+            _ => true,
+        };
+    }
+
+    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+}
+
+impl Summary<'_> {
+    /// Reads each word that may be a name, in format strings too.
+    fn scan(&mut self, tokens: TokenStream, reads_words: bool) {
+        for token in tokens {
+            match token {
+                TokenTree::Group(group) => self.scan(group.stream(), reads_words),
+                TokenTree::Ident(word) if reads_words => {
+                    self.uses.is_unfit |= listed("return break continue", &word);
+                    self.read(&word);
+                }
+                TokenTree::Literal(literal) => {
+                    let text = literal.to_string();
+                    let fields = text.split('{').skip(1).filter_map(|rest| rest.split('}').next());
+                    let words = fields
+                        .flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_'));
+                    for mut word in words.filter_map(|word| syn::parse_str::<Ident>(word).ok()) {
+                        word.set_span(literal.span());
+                        self.read(&word);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
