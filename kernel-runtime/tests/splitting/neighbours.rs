@@ -46,6 +46,31 @@ kernels! {
         out[number()] = block::max(most) + turns;
     }
 
+    fn iterations_that_end_at_different_times(x: &[u32], out: &mut [u32]) {
+        let (re, im) = (global_idx().x as f32 / 150.0 - 1.9, x[number()] as f32 / 2000.0);
+        let (mut a, mut b, mut steps) = (0.0, 0.0, 0);
+        sync_threads();
+        while steps < 50 && a * a + b * b <= 4.0 {
+            (a, b) = (a * a - b * b + re, 2.0 * a * b + im);
+            steps += 1;
+        }
+        let mut root = 1.0_f32;
+        'newton: for turn in 0..thread_idx().x as u32 {
+            if (root * root - im).abs() < 1e-4 * re.abs() {
+                break 'newton;
+            }
+            (root, steps) = (0.5 * (root + im / root), steps + turn);
+        }
+        loop {
+            let next = root * root * 0.5 - re;
+            if next > 1.0 || steps > 70 {
+                break;
+            }
+            (root, steps) = (next, steps + 1);
+        }
+        out[number()] = steps + root.to_bits() / 2 + re as u32;
+    }
+
     fn a_column_for_each_thread(x: &[u32], out: &mut [u32]) {
         let (column, mut sum) = (global_idx().x, 0);
         sync_threads();

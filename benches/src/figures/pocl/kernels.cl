@@ -23,6 +23,10 @@ kernel void mandelbrot(PARAMETERS) {
     ((global uint*)out)[row * n + column] = step;
 }
 
+kernel void mandelbrot_by_helper(PARAMETERS) {
+    mandelbrot(n, a, b, out);
+}
+
 kernel void tree_sum(PARAMETERS) {
     local float partial[BLOCK];
     int me = get_local_id(0), i = get_global_id(0);

@@ -1,8 +1,26 @@
-//! Textbook kernels beyond the four that have a target.
+//! The kernels that are measured only beside PoCL.
 
 use kernel_runtime::prelude::*;
 
 use crate::barriers::{BLOCK, TILE};
+
+/// Written in one piece, as its counterpart is.
+#[gpu_kernel]
+pub fn mandelbrot(n: usize, out: &mut [u32]) {
+    let (column, row) = (global_idx().x, global_idx().y);
+    if column >= n || row >= n {
+        return;
+    }
+    let (re, im) = (3.0 * column as f32 / n as f32 - 2.0, 3.0 * row as f32 / n as f32 - 1.5);
+    let (mut x, mut y, mut step) = (0.0, 0.0, 0);
+    while step < 256 && x * x + y * y <= 4.0 {
+        let next_x = x * x - y * y + re;
+        y = 2.0 * x * y + im;
+        x = next_x;
+        step += 1;
+    }
+    out[row * n + column] = step;
+}
 
 #[gpu_kernel]
 pub fn transpose(n: usize, a: &[f32], out: &mut [f32]) {

@@ -10,9 +10,9 @@ use benches::peer::this_program;
 use kernel_runtime::prelude::*;
 
 use crate::barriers::{BLOCK, TILE, tiled_matmul, tree_sum};
-use crate::kernels::{A, mandelbrot, saxpy};
+use crate::kernels::{A, mandelbrot as mandelbrot_by_helper, saxpy};
 use crate::session::{Session, Target, time};
-use kernels::{attraction, bitonic_sort, block_scan, stencil, transpose};
+use kernels::{attraction, bitonic_sort, block_scan, mandelbrot, stencil, transpose};
 use opencl::Program;
 
 /// PoCL reads it once, so each method needs a process of its own.
@@ -47,12 +47,13 @@ macro_rules! cases {
 
 /// The large sizes of so many of the first have a target.
 const JUDGED: usize = 4;
-const CASES: [Case; 9] = cases! {
+const CASES: [Case; 10] = cases! {
     |n, a, b, out|
     saxpy, false, [1 << 14, 1_000_003, 1 << 24], (A, a, out);
     mandelbrot, true, [64, 501, 2048], (n, out.cast_mut::<u32>()?);
     tree_sum, false, [1 << 14, 1_000_003, 1 << 24], (a, out);
     tiled_matmul, true, [64, 333, 512], (n, a, b, out);
+    mandelbrot_by_helper, true, [64, 501, 2048], (n, out.cast_mut::<u32>()?);
     transpose, true, [128, 1001, 4096], (n, a, out);
     block_scan, false, [1 << 14, 1_000_003, 1 << 22], (a, out);
     bitonic_sort, false, [1 << 12, 100_003, 1 << 19], (a, out);

@@ -48,6 +48,7 @@ pub fn describe(code: &mut Code, variables: &mut Variables) {
     let is_slice = |kind: &Kind| matches!(kind, Kind::Shared(_) | Kind::Input);
     for &var in &code.declares {
         let variable = &mut variables[var];
+        variable.is_large = is_large(value);
         // Users write `let mut` for shared memory, whose elements are all that they change.
         if !variable.is_mut || is_slice(&kind) {
             (variable.kind, variable.term, variable.whole) = (kind.clone(), term, whole);
@@ -58,6 +59,14 @@ pub fn describe(code: &mut Code, variables: &mut Variables) {
             variable.borrowing = Borrowing::Unlikely;
         }
     }
+}
+
+fn is_large(value: &Expr) -> bool {
+    let Expr::Repeat(syn::ExprRepeat { expr: element, len, .. }) = bare(value) else {
+        return false;
+    };
+    let Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(len), .. }) = bare(len) else { return true };
+    matches!(bare(element), Expr::Repeat(_)) || !len.base10_parse().is_ok_and(|len: usize| len <= 8)
 }
 
 fn is_name(pattern: &Pat) -> bool {

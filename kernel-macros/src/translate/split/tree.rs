@@ -63,9 +63,17 @@ pub struct Sweep {
 pub struct Rounds {
     /// Gives the runtime's `Rounds`.
     pub plan: Code,
-    pub rises: bool,
-    pub pattern: syn::Pat,
+    pub pace: Pace,
+    /// The variable in its pattern.
     pub index: Vec<Var>,
+}
+
+#[derive(Clone)]
+pub enum Pace {
+    /// It counts, with an index that is the same for all threads unless it `rises`.
+    Counted { pattern: Box<syn::Pat>, rises: bool },
+    /// It goes on while any thread has more than zero in this variable.
+    While(syn::Ident),
 }
 
 #[derive(Clone)]

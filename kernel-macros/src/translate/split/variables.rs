@@ -47,6 +47,8 @@ pub struct Variable {
     /// Whether it is declared with no value.
     pub is_deferred: bool,
     pub is_uniform: bool,
+    /// Whether it is an array that may not fit in a few registers.
+    pub is_large: bool,
     /// Whether it must be stored, since the block's own code reads it.
     pub is_pinned: bool,
     pub kind: Kind,
@@ -77,6 +79,7 @@ impl Variables {
             is_never_changed: false,
             is_deferred: false,
             is_uniform: true,
+            is_large: false,
             is_pinned: false,
             kind: Kind::Unknown,
             whole: None,

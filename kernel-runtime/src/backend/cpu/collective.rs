@@ -4,7 +4,7 @@ use super::mask::{MAX_THREADS, Mask, lanes};
 use super::split::{self, Offer};
 use super::{cooperation, position};
 
-pub(crate) use cooperation::Lent;
+pub(crate) use cooperation::Published;
 
 /// Who meets.
 #[derive(Clone, Copy)]

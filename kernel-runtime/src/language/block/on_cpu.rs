@@ -2,7 +2,7 @@
 
 use super::slots::MAX_WARPS;
 use crate::backend::cpu;
-use crate::backend::cpu::collective::{Group, Lent, Scope, collective, second_argument};
+use crate::backend::cpu::collective::{Group, Published, Scope, collective, second_argument};
 use crate::backend::cpu::mask::{first_lanes, lanes};
 use crate::language::warp::combiner::{Builtin, Combiner};
 use crate::language::warp::order::{self, below, last};
@@ -13,7 +13,7 @@ use crate::{DeviceValue, Number};
 /// `combine` must be associative and need not be commutative. It may not wait for other threads.
 #[track_caller]
 pub fn reduce<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T {
-    reducing(value, Lent::new(&combine))
+    reducing(value, Published::new(&combine))
 }
 
 /// The sum over all threads. Integers wrap.
@@ -37,13 +37,13 @@ pub fn max<T: Number>(value: T) -> T {
 /// As [`reduce`], over the threads up to and including the caller.
 #[track_caller]
 pub fn inclusive_scan<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T {
-    inclusive(value, Lent::new(&combine))
+    inclusive(value, Published::new(&combine))
 }
 
 /// As [`reduce`], over `initial` and then the threads before the caller.
 #[track_caller]
 pub fn exclusive_scan<T: DeviceValue>(value: T, initial: T, combine: impl Fn(T, T) -> T) -> T {
-    exclusive(value, second_argument(initial), Lent::new(&combine))
+    exclusive(value, second_argument(initial), Published::new(&combine))
 }
 
 /// The sum over the threads up to and including the caller.

@@ -1,6 +1,6 @@
 //! How one thread on the CPU combines values for the others.
 
-use crate::backend::cpu::collective::{Lent, on_behalf_of};
+use crate::backend::cpu::collective::{Published, on_behalf_of};
 
 pub(in crate::language) trait Combiner<T> {
     /// Makes the call that `thread` makes on a GPU.
@@ -26,7 +26,7 @@ impl<T, F: Fn(T, T) -> T> Combiner<T> for Builtin<F> {
 }
 
 /// A user's closure, which may panic, and may have captured something of its own thread's.
-impl<T, F: Fn(T, T) -> T> Combiner<T> for Lent<'_, F> {
+impl<T, F: Fn(T, T) -> T> Combiner<T> for Published<'_, F> {
     #[inline]
     fn combine(&self, thread: usize, first: T, second: T) -> T {
         on_behalf_of(thread, || self.with_that_of(thread, |combine| combine(first, second)))

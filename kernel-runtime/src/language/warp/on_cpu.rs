@@ -3,7 +3,7 @@
 use super::combiner::{Builtin, Combiner};
 use super::order::{self, below, last};
 use super::{MAX_SIZE, Part};
-use crate::backend::cpu::collective::{Group, Lent, Scope, collective, second_argument};
+use crate::backend::cpu::collective::{Group, Published, Scope, collective, second_argument};
 use crate::backend::cpu::mask::{first_lanes, lanes};
 use crate::backend::{checked, cpu};
 use crate::{DeviceValue, Number};
@@ -90,7 +90,7 @@ impl Part {
     /// As [`reduce`](super::reduce).
     #[track_caller]
     pub fn reduce<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
-        self.reducing(value, Lent::new(&combine))
+        self.reducing(value, Published::new(&combine))
     }
 
     /// As [`sum`](super::sum).
@@ -114,7 +114,7 @@ impl Part {
     /// As [`inclusive_scan`](super::inclusive_scan).
     #[track_caller]
     pub fn inclusive_scan<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
-        self.scanning(value, &Lent::new(&combine), |own, _, _| own)
+        self.scanning(value, &Published::new(&combine), |own, _, _| own)
     }
 
     /// As [`exclusive_scan`](super::exclusive_scan).
@@ -125,7 +125,7 @@ impl Part {
         initial: T,
         combine: impl Fn(T, T) -> T,
     ) -> T {
-        let (initial, combine) = (second_argument(initial), Lent::new(&combine));
+        let (initial, combine) = (second_argument(initial), Published::new(&combine));
         self.scanning(value, &combine, |_, earlier, thread| {
             earlier.map_or(initial(thread), |earlier| {
                 combine.combine(thread, initial(thread), earlier)

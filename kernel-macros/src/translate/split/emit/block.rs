@@ -170,7 +170,7 @@ impl Writer {
         let (name, slot, barrier) =
             (&variables[*result].name, slot_name(*result), self.barrier(*is_of_block));
         let typed = (!variables[*result].is_uniform).then(|| quote!(#slot.holds(&#name);));
-        quote!(#block.offer(#values, #second, #results); let #name = #call; #typed #barrier)
+        quote!(#block.offer(#values, #second, #results); let #name = #call; #block.withdraw(); #typed #barrier)
     }
 
     fn choice(&mut self, shape: &Code, arms: &[Vec<Node>]) -> TokenStream {

@@ -5,7 +5,7 @@ use crate::translate::names::listed;
 use crate::translate::split::positions::{self, private_function, root};
 use crate::translate::split::recipes::Recipe;
 use crate::translate::split::slopes::Slope;
-use crate::translate::split::tree::{Code, Sweep};
+use crate::translate::split::tree::{Code, Pace, Sweep};
 use crate::translate::split::variables::{Kind, Var, Vars, ours};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
@@ -32,8 +32,8 @@ impl Writer {
         };
         let in_place = touches(true) && touches(false);
 
-        if let Some(rounds) = &sweep.rounds {
-            let (pattern, rises) = (&rounds.pattern, rounds.rises);
+        let pace = sweep.rounds.as_ref().map(|rounds| &rounds.pace);
+        if let Some(Pace::Counted { pattern, rises }) = pace {
             body.extend(quote!(let #pattern = #thread.index(#rises);));
         }
         for code in &sweep.codes {
@@ -50,6 +50,9 @@ impl Writer {
         }
         // A later variable may borrow an earlier one.
         body.extend(updated.iter().rev().map(|&var| self.put(var)));
+        if let Some(Pace::While(going)) = pace {
+            body.extend(quote!(#going != 0));
+        }
         let each = self.closure(&sweep.inputs, in_runs, body);
         match &sweep.rounds {
             Some(rounds) => {
@@ -68,7 +71,7 @@ impl Writer {
                     .filter(is_needed)
                     .chain(rounds.plan.uses.reads.clone());
                 let plan = self.closure(&self.plan.variables.with_ingredients(reads), true, plan);
-                quote!(#block.each_round::<#calls, #in_place>(&#plan, #each))
+                quote!(#block.each_round::<#calls, #in_place, _>(&#plan, #each))
             }
             None => quote!(#block.each::<#calls, #in_place>(#each)),
         }
@@ -162,7 +165,11 @@ impl VisitMut for Rewriter<'_> {
                 let value = value.iter();
                 *expr = parse_quote!(return { #(let () = #value;)* #thread.leave() });
             }
-            Expr::Call(call) if let Some((name, _)) = positions::position(call) => {
+            // A closure that captured the thread could fail a bound that it met before.
+            Expr::Call(call)
+                if self.closures == 0
+                    && let Some((name, _)) = positions::position(call) =>
+            {
                 let function = self.writer.function_name(&call.func);
                 *expr = parse_quote!(#thread.#name(#function));
             }

@@ -4,6 +4,7 @@
 //! A loop in which neighbours touch neighbouring elements is turned inside out, so that each round
 //! walks memory in order.
 
+mod iteration;
 mod rounds;
 
 use crate::syntax::mentions;
@@ -20,7 +21,7 @@ use syn::{Expr, Stmt, parse_quote};
 /// Whether a kernel whose threads never meet is worth a closer look.
 pub fn may_gain(sig: &syn::Signature, body: &syn::Block) -> bool {
     let has = |tokens, words| mentions(tokens, &|word, _| listed(words, word));
-    has(sig.inputs.to_token_stream(), "DeviceCell") || has(body.to_token_stream(), "for while")
+    has(sig.inputs.to_token_stream(), "DeviceCell") || has(body.to_token_stream(), "for while loop")
 }
 
 /// Finds the recipes, and if it `opens` the rest.
@@ -54,32 +55,38 @@ impl Refiner<'_> {
                 recipes::add(code, self.variables);
                 if let (Stmt::Expr(expr, _), false, true) =
                     (&code.statement, code.is_uniform, self.opens)
+                    && let Some(opened) = self.attempt(expr, &code.uses, nodes)
                 {
-                    node = self.attempt(expr, &code.uses, nodes).unwrap_or(node);
+                    nodes.extend(opened);
+                    continue;
                 }
             }
             nodes.push(node);
         }
     }
 
-    /// Leaves the variables as they were unless it succeeds.
-    fn attempt(&mut self, expr: &Expr, uses: &Uses, earlier: &[Node]) -> Option<Node> {
-        let before = match expr {
-            Expr::If(_) | Expr::ForLoop(_) | Expr::While(_) if uses.guessed.is_empty() => {
-                self.variables.clone()
+    fn attempt(&mut self, expr: &Expr, uses: &Uses, earlier: &[Node]) -> Option<Vec<Node>> {
+        let opened = match expr {
+            Expr::If(branch) => {
+                return self.or_undo(|this| this.guard(branch, uses)).map(|node| vec![node]);
             }
+            Expr::ForLoop(for_loop) => self.or_undo(|this| this.for_loop(for_loop, uses)),
+            Expr::While(while_loop) => {
+                self.or_undo(|this| this.while_loop(while_loop, uses, earlier))
+            }
+            Expr::Loop(_) => None,
             _ => return None,
         };
-        let node = match expr {
-            Expr::If(branch) => self.guard(branch, uses),
-            Expr::ForLoop(for_loop) => self.for_loop(for_loop, uses),
-            Expr::While(while_loop) => self.while_loop(while_loop, uses, earlier),
-            _ => None,
-        };
-        if node.is_none() {
+        opened.map(|node| vec![node]).or_else(|| self.or_undo(|this| this.iteration(expr, uses)))
+    }
+
+    /// Leaves the variables as they were unless `open` succeeds.
+    fn or_undo<T>(&mut self, open: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let before = self.variables.clone();
+        open(self).or_else(|| {
             *self.variables = before;
-        }
-        node
+            None
+        })
     }
 
     /// `expr` as a question that a run's first thread can answer, with its slope and whether it is fine.

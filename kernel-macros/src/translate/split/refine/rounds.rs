@@ -5,7 +5,7 @@ use crate::syntax::mentions;
 use crate::translate::split::positions::{bare, is_grid_stride, plain_name, root};
 use crate::translate::split::recipes::{self, Recipe};
 use crate::translate::split::slopes::{Slope, Slopes, Term};
-use crate::translate::split::tree::{Code, Node, Rounds, Sweep};
+use crate::translate::split::tree::{Code, Node, Pace, Rounds, Sweep};
 use crate::translate::split::uses::Uses;
 use crate::translate::split::variables::{Kind, Var, Variables, ours};
 use quote::ToTokens;
@@ -121,6 +121,9 @@ impl Refiner<'_> {
         (!uses.returns
             && matches!(pattern, syn::Pat::Ident(syn::PatIdent { mutability: None, .. })))
         .then_some(())?;
+        // Each round would copy it in and out.
+        let is_large = |&var: &Var| self.variables[var].is_large && !self.variables[var].is_uniform;
+        (!uses.reads.iter().any(is_large)).then_some(())?;
         let (index, nodes) = self.open(pattern, body, uses)?;
         let codes = Vec::from_iter(
             nodes
@@ -131,7 +134,11 @@ impl Refiner<'_> {
         if !rises && !self.walks_across(index[0], &codes, &plan) {
             return None;
         }
-        let rounds = Rounds { plan, rises, pattern: pattern.clone(), index };
+        let rounds = Rounds {
+            plan,
+            pace: Pace::Counted { pattern: Box::new(pattern.clone()), rises },
+            index,
+        };
         Some(Node::Sweep(Sweep { codes, rounds: Some(rounds), ..Sweep::default() }))
     }
 

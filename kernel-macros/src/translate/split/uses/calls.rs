@@ -57,7 +57,7 @@ impl Summary<'_> {
         match (position, private_function(call).map(Ident::to_string).as_deref()) {
             (Some(is_of_thread), _) => {
                 self.uses.knows_thread |= is_of_thread;
-                self.uses.calls |= self.macros > 0;
+                self.uses.calls |= self.macros > 0 || self.closures > 0;
             }
             (_, Some(how @ ("read" | "write" | "edit"))) if call.args.len() == 1 => {
                 self.access(&mut call.args[0], how != "write", how != "read");

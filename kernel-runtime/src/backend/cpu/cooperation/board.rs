@@ -16,8 +16,8 @@ pub(super) struct Seat {
     pub present: Cell<u64>,
     /// How much of its turn it has used on atomics.
     pub spent: Cell<u16>,
-    /// What it has lent, and the type of that.
-    pub lent: Cell<Option<(TypeId, *const ())>>,
+    /// What it has published, and the type of that.
+    pub published: Cell<Option<(TypeId, *const ())>>,
 }
 
 pub(in crate::backend::cpu) struct Board {

@@ -7,7 +7,7 @@
 mod block;
 mod board;
 mod fiber;
-mod lent;
+mod published;
 mod residents;
 mod shared;
 mod stacks;
@@ -16,7 +16,7 @@ mod warp;
 pub(super) use block::BARRIERS_AFTER_FAILURE;
 pub(super) use board::Board;
 pub(super) use fiber::finish_thread;
-pub(crate) use lent::Lent;
+pub(crate) use published::Published;
 pub(super) use residents::run_blocks;
 pub(crate) use shared::shared_array;
 

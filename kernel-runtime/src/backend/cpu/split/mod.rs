@@ -29,6 +29,9 @@ use super::job::Job;
 use super::{Threads, panics};
 use crate::backend::checked;
 
+/// In narrower blocks, a plain loop is faster for threads that never meet.
+const LEAST_WIDTH: u32 = 8;
+
 /// Whether this launch can run the split copy.
 pub(super) fn suits(job: &Job<'_>) -> bool {
     let judge = || {
@@ -40,7 +43,9 @@ pub(super) fn suits(job: &Job<'_>) -> bool {
     if checked::is_on() {
         return false;
     }
+    let is_narrow = job.geometry.block[0] < LEAST_WIDTH && !job.kernel.needs().cooperates;
     match job.kernel.instance().split_on_cpu.get_or_init(judge) {
+        _ if is_narrow => false,
         Verdict::Always => true,
         Verdict::InFlatGrids => job.geometry.grid[1..] == [1, 1],
         Verdict::Never => false,

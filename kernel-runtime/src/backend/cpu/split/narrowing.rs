@@ -4,7 +4,7 @@
 //! a slot, and those that do not take the branch are set aside in a mask.
 
 use super::runs::{Rounds, Run};
-use super::sweep::Stretch;
+use super::sweep::{Stretch, Turn};
 use super::{Block, Mask, Slot, Thread};
 use crate::backend::cpu::{panics, position};
 use std::cell::Cell;
@@ -98,10 +98,10 @@ impl Block {
     /// # Safety
     /// As for [`Self::each`].
     #[inline(always)]
-    pub unsafe fn each_round<const CALLS: bool, const IN_PLACE: bool>(
+    pub unsafe fn each_round<const CALLS: bool, const IN_PLACE: bool, T: Turn>(
         &mut self,
         plan: &dyn Fn(Thread<'_>) -> Rounds,
-        body: impl Fn(Thread<'_>),
+        body: impl Fn(Thread<'_>) -> T,
     ) -> bool {
         let runs = self.planned(plan);
         // SAFETY: the caller says so.

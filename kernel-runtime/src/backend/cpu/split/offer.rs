@@ -45,6 +45,17 @@ impl Block {
             results: results.map(|slot| column(slot.offset, typeid::of::<R>())),
         }));
     }
+
+    /// Ends an offer.
+    ///
+    /// # Panics
+    /// If it was not taken.
+    pub fn withdraw(&mut self) {
+        assert!(
+            Offer::take().is_none(),
+            "a function of yours has the name of one that threads call together"
+        );
+    }
 }
 
 /// The first active thread's value.

@@ -23,6 +23,33 @@ pub(super) trait Sweep {
     unsafe fn run(&self, frame: &Frame, runs: &[Run], arena: &mut [Line], cursor: &mut Cursor);
 }
 
+/// What a stretch gives: nothing, or for the body of an open loop whether the thread goes on.
+pub trait Turn {
+    /// Whether it is the second.
+    const IS_OPEN: bool;
+
+    /// Whether the thread goes on.
+    fn goes_on(self) -> bool;
+}
+
+impl Turn for () {
+    const IS_OPEN: bool = false;
+
+    #[inline(always)]
+    fn goes_on(self) -> bool {
+        true
+    }
+}
+
+impl Turn for bool {
+    const IS_OPEN: bool = true;
+
+    #[inline(always)]
+    fn goes_on(self) -> bool {
+        self
+    }
+}
+
 /// A stretch of a kernel.
 ///
 /// - `CALLS`: it may call what looks up the thread's position, or the checker.
@@ -30,8 +57,8 @@ pub(super) trait Sweep {
 /// - `LOOPS`: it is the body of each run's [`Rounds`](super::runs::Rounds).
 pub(super) struct Stretch<F, const CALLS: bool, const IN_PLACE: bool, const LOOPS: bool>(pub F);
 
-impl<F: Fn(Thread<'_>), const CALLS: bool, const IN_PLACE: bool, const LOOPS: bool> Sweep
-    for Stretch<F, CALLS, IN_PLACE, LOOPS>
+impl<F: Fn(Thread<'_>) -> T, T: Turn, const CALLS: bool, const IN_PLACE: bool, const LOOPS: bool>
+    Sweep for Stretch<F, CALLS, IN_PLACE, LOOPS>
 {
     with_features! {
         unsafe fn run(&self, frame: &Frame, runs: &[Run], arena: &mut [Line], cursor: &mut Cursor) {
@@ -48,9 +75,9 @@ impl<F: Fn(Thread<'_>), const CALLS: bool, const IN_PLACE: bool, const LOOPS: bo
                     // LLVM leaves the last turn of a loop that can panic to scalar code, and with it
                     // a whole vector's worth. So there is a spare turn, unless it would make the
                     // parts of an array seem to overlap.
-                    let turns = if CALLS || IN_PLACE { len } else { len.wrapping_add(frame.one) };
+                    let turns = if CALLS || IN_PLACE || T::IS_OPEN { len } else { len.wrapping_add(frame.one) };
                     cursor.round = round;
-                    let mut place = 0;
+                    let (mut place, mut goes_on) = (0, false);
                     while place < turns {
                         let thread = Thread { frame, first, at, place, round, arena, alike: None };
                         cursor.thread = thread.number();
@@ -61,10 +88,10 @@ impl<F: Fn(Thread<'_>), const CALLS: bool, const IN_PLACE: bool, const LOOPS: bo
                             // SAFETY: the caller says so.
                             unsafe { checked::assume_off() };
                         }
-                        self.0(thread);
+                        goes_on |= self.0(thread).goes_on();
                         place += 1;
                     }
-                    if !LOOPS {
+                    if !LOOPS || T::IS_OPEN && !goes_on {
                         break;
                     }
                     round = round.saturating_add(rounds.step);

@@ -188,7 +188,14 @@ impl Thread<'_> {
         self.rounds(self.global(0), len.min(NEAR_WRAPPING + 1), step, true)
     }
 
-    /// Its index in such a loop.
+    /// A loop that ends when each thread has said so. The slowest holds up only two vectors' worth.
+    #[inline(always)]
+    pub fn open_rounds(self) -> Rounds {
+        self.holds_for(16);
+        Rounds { index: 0, end: usize::MAX, step: 1, rises: false }
+    }
+
+    /// Its index in a counted loop.
     #[inline(always)]
     pub fn index(self, rises: bool) -> usize {
         if rises { self.round.wrapping_add(self.place) } else { self.round }

@@ -3,17 +3,17 @@
 use super::{board, fiber};
 
 /// A value that the other threads of the block can see until this is dropped, which it always is.
-pub(crate) struct Lent<'a, F> {
+pub(crate) struct Published<'a, F> {
     own: &'a F,
     /// The thread whose seat shows it. Without coroutines or captures, all threads' are the same.
     seat: Option<usize>,
 }
 
-impl<'a, F> Lent<'a, F> {
+impl<'a, F> Published<'a, F> {
     #[inline]
     pub fn new(own: &'a F) -> Self {
         let show = |board: &board::Board| {
-            board.seat().lent.set(Some((typeid::of::<F>(), std::ptr::from_ref(own).cast())));
+            board.seat().published.set(Some((typeid::of::<F>(), std::ptr::from_ref(own).cast())));
             board.thread.get()
         };
         Self { own, seat: (size_of::<F>() > 0 && fiber::is_running()).then(|| board::with(show)) }
@@ -24,11 +24,12 @@ impl<'a, F> Lent<'a, F> {
         self.seat.is_some()
     }
 
-    /// If `thread` has lent no such value, this one's stands in. `look` must not wait.
+    /// If `thread` has published no such value, this one's stands in. `look` must not wait.
     #[inline]
     pub fn with_that_of<R>(&self, thread: usize, look: impl FnOnce(&F) -> R) -> R {
-        let lent = self.seat.and_then(|_| board::with(|board| board.seats[thread].lent.get()));
-        let theirs = match lent.filter(|(id, _)| *id == typeid::of::<F>()) {
+        let published =
+            self.seat.and_then(|_| board::with(|board| board.seats[thread].published.get()));
+        let theirs = match published.filter(|(id, _)| *id == typeid::of::<F>()) {
             // SAFETY: its thread is suspended, or is this one, and takes it back before it goes.
             Some((_, theirs)) => unsafe { &*theirs.cast() },
             None => self.own,
@@ -37,11 +38,11 @@ impl<'a, F> Lent<'a, F> {
     }
 }
 
-impl<F> Drop for Lent<'_, F> {
+impl<F> Drop for Published<'_, F> {
     #[inline]
     fn drop(&mut self) {
         if let Some(seat) = self.seat {
-            board::if_any(|board| board.seats[seat].lent.set(None));
+            board::if_any(|board| board.seats[seat].published.set(None));
         }
     }
 }
