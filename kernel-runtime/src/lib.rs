@@ -121,6 +121,7 @@ pub mod __private {
 /// Compiles the manual's programs, and runs those that have a `main`.
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/language.md"))]
+#[doc = include_str!("../../docs/cpu.md")]
 #[doc = include_str!("../../docs/debugging.md")]
 #[doc = include_str!("../../docs/graphs.md")]
 #[doc = include_str!("../../docs/deployment.md")]

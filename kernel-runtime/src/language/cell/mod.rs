@@ -50,7 +50,8 @@ pub trait Element: DeviceValue + bytemuck::Pod {
 #[repr(transparent)]
 pub struct DeviceCell<T>(UnsafeCell<T>);
 
-// SAFETY: every access is a relaxed atomic on one scalar, and any bits are a valid element.
+// SAFETY: every access is a relaxed atomic on one scalar, unless a split kernel has shown that no
+// other OS thread touches the cell. Any bits are a valid element.
 unsafe impl<T: Element> Sync for DeviceCell<T> {}
 
 #[gpu_library(real)]
