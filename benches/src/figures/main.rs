@@ -26,10 +26,10 @@ use std::process::ExitCode;
 use runner::{Benchmark, Needs};
 
 const BENCHMARKS: &[Benchmark] = &[
-    Benchmark::new("sass", Needs::Interpreter, suite::instructions::run),
+    Benchmark::new("sass", Needs::RealCompilers, suite::instructions::run),
     Benchmark::new("speed", Needs::Gpu, suite::speed::run),
-    Benchmark::new("compile", Needs::Nothing, suite::compile::for_nvidia),
-    Benchmark::new("hip-compile", Needs::Tools, suite::compile::for_amd),
+    Benchmark::new("compile", Needs::RealCompilers, suite::compile::for_nvidia),
+    Benchmark::new("hip-compile", Needs::RealCompilers, suite::compile::for_amd),
     Benchmark::new("abstraction", Needs::Tools, abstraction::run),
     Benchmark::new("launch", Needs::NullDriver, launch::on_null_driver),
     Benchmark::new("launch-ways", Needs::NullDriver, tuning::on_null_driver),

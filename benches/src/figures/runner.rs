@@ -28,8 +28,8 @@ pub enum Needs {
     Tools,
     /// A driver and an NVRTC that do nothing.
     NullDriver,
-    /// That driver, with the real NVRTC and the disassembler.
-    Interpreter,
+    /// That driver, with the toolchains' compilers and disassembler.
+    RealCompilers,
     Gpu,
 }
 
@@ -53,7 +53,7 @@ impl Benchmark {
     fn in_child(&self, options: &[&str]) -> Result<u8> {
         let (mut child, folder) = (this_program()?, tempfile::tempdir()?);
         child.args(["--child", self.name]).args(options).env("GPU_KERNEL_CACHE_DIR", folder.path());
-        let is_null = matches!(self.needs, Needs::NullDriver | Needs::Interpreter);
+        let is_null = matches!(self.needs, Needs::NullDriver | Needs::RealCompilers);
         let driver = is_null.then(|| null_driver::write(folder.path())).transpose()?;
         if let Some(library) = driver.as_ref().filter(|_| self.needs == Needs::NullDriver) {
             child.env("GPU_KERNEL_NVRTC", library);

@@ -5,13 +5,16 @@
 
 use benches::Result;
 use benches::compiler::Compiler;
-use benches::peer::this_program;
+use benches::peer::{Gpu, this_program};
 
-use super::case::Case;
+use super::case::{Case, Size};
 use super::kernels::CASES;
+use super::problem::{Side, Variant};
 use super::{chosen, geometric_mean};
 use crate::session::{Session, Target, median, time};
 
+const NVIDIA: &str = "sm_90";
+const AMD: &str = "gfx90a";
 /// HIP's shuffles take no mask.
 const FOR_HIP: &str = "\
 #define __shfl_xor_sync(mask, value, step) __shfl_xor(value, step, 32)
@@ -20,7 +23,7 @@ const FOR_HIP: &str = "\
 
 pub fn for_nvidia(session: &mut Session) -> Result {
     session.heading("Cold compile to a cubin for sm_90, ms", "CUDA C++");
-    compare(session, "sm_90", &chosen(session)?, 1.25)
+    compare(session, NVIDIA, &chosen(session)?, 1.25)
 }
 
 /// The counterpart on tensor cores is written in PTX.
@@ -28,7 +31,7 @@ pub fn for_amd(session: &mut Session) -> Result {
     let mut cases = chosen(session)?;
     cases.retain(|case| !case.cuda.contains("asm volatile"));
     session.heading("Cold compile with hipRTC for gfx90a, ms", "HIP C++");
-    compare(session, "gfx90a", &cases, 0.5)
+    compare(session, AMD, &cases, 0.5)
 }
 
 fn compare(session: &mut Session, arch: &str, cases: &[Case], most: f64) -> Result {
@@ -60,23 +63,18 @@ fn sample(arch: &str, who: &str, cases: &[Case]) -> Result<Vec<f64>> {
     String::from_utf8(output.stdout)?.lines().map(|line| Ok(line.parse()?)).collect()
 }
 
-/// Prints the milliseconds that each kernel takes.
+/// Prints the milliseconds that each kernel takes. Ours is the code that its launch would run.
 pub fn once(arch: &str, who: &str, kernels: &[&str]) -> Result {
-    let mut compiler = Compiler::load(arch)?;
+    let arch = [NVIDIA, AMD].into_iter().find(|&known| known == arch).ok_or("no such target")?;
+    let (gpu, mut compiler) = (Gpu::open()?, Compiler::load(arch)?);
     compiler.fuses = true;
-    let preamble = if arch.starts_with("gfx") { FOR_HIP } else { "" };
+    let preamble = if arch == AMD { FOR_HIP } else { "" };
     for case in CASES.iter().filter(|case| kernels.contains(&case.name())) {
-        let seconds = time(|| {
-            let code = match who {
-                "ours" => (case.kernel)().compile(arch)?.binary().to_vec(),
-                _ => compiler.compile(&format!("{preamble}{}", case.cuda))?,
-            };
-            if code.starts_with(b"\x7fELF") {
-                Ok(())
-            } else {
-                Err("the output is no machine code".into())
-            }
-        })?;
+        let ours = Side::Ours(Variant::CompiledFor(arch));
+        let seconds = match who {
+            "ours" => case.hold(&gpu, Size::Small, |contest| time(|| contest.run(ours, 1)))?,
+            _ => time(|| compiler.compile(&format!("{preamble}{}", case.cuda)).map(drop))?,
+        };
         println!("{}", seconds * 1e3);
     }
     Ok(())

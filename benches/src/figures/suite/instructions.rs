@@ -6,7 +6,6 @@
 
 use benches::Result;
 use benches::peer::Gpu;
-use kernel_runtime::Backend;
 
 use super::case::{Case, Size};
 use super::chart::{Chart, Series};
@@ -38,10 +37,6 @@ pub fn run(session: &mut Session) -> Result {
     );
     let (mut ratios, mut extra_spills) = ([Vec::new(), Vec::new()], 0);
     for case in &cases {
-        session.save(
-            &format!("{}.plain.cu", case.name()),
-            &(case.kernel)().source(Backend::Cuda)?.to_string(),
-        )?;
         let counts = case.hold(&gpu, session.size(Size::Traced, Size::Tiny), |contest| {
             SIDES
                 .iter()

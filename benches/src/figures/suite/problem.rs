@@ -7,6 +7,7 @@ use cudarc::driver::{CudaFunction, CudaSlice};
 use kernel_runtime::{Buffer, Device};
 use rayon::prelude::*;
 
+use super::case::Case;
 use super::counterpart::Counterpart;
 use super::input::Number;
 
@@ -20,6 +21,8 @@ pub enum Variant {
     Specialised,
     /// Specialised, with the fastest of several blocks where the kernel allows any.
     Tuned,
+    /// The plain one is not launched, but compiled as it would be for that architecture.
+    CompiledFor(&'static str),
 }
 
 /// Which of our variants to launch, with what `tune!` needs to know.
@@ -88,21 +91,28 @@ pub trait Contest {
 pub struct Posed<'a, T: Number> {
     gpu: &'a Gpu,
     problem: Problem<'a, T>,
-    function: CudaFunction,
+    case: &'a Case,
+    /// The counterpart, once it has been needed.
+    function: Option<CudaFunction>,
     ours: Buffer<T>,
     peer: CudaSlice<u8>,
 }
 
 impl<'a, T: Number> Posed<'a, T> {
-    pub fn new(gpu: &'a Gpu, function: CudaFunction, problem: Problem<'a, T>) -> Result<Self> {
-        let shared_bytes = problem.peer.config.shared_mem_bytes.cast_signed();
+    pub fn new(gpu: &'a Gpu, case: &'a Case, problem: Problem<'a, T>) -> Result<Self> {
+        let ours = gpu.device.zeros(problem.output.len())?;
+        let peer = gpu.stream.alloc_zeros(size_of_val(&problem.output[..]))?;
+        Ok(Self { gpu, problem, case, function: None, ours, peer })
+    }
+
+    fn load_counterpart(&self) -> Result<CudaFunction> {
+        let function = self.gpu.kernel(self.case.cuda, self.case.name())?;
+        let shared_bytes = self.problem.peer.config.shared_mem_bytes.cast_signed();
         if shared_bytes > 0 {
             function
                 .set_attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shared_bytes)?;
         }
-        let ours = gpu.device.zeros(problem.output.len())?;
-        let peer = gpu.stream.alloc_zeros(size_of_val(&problem.output[..]))?;
-        Ok(Self { gpu, problem, function, ours, peer })
+        Ok(function)
     }
 }
 
@@ -118,7 +128,9 @@ impl<T: Number> Contest for Posed<'_, T> {
             (0..count).try_for_each(|_| ours(turn, &mut self.ours))?;
             return Ok(self.gpu.device.synchronize()?);
         }
-        (0..count).try_for_each(|_| peer.launch(stream, &self.function, &mut self.peer))?;
+        let function = self.function.take().map_or_else(|| self.load_counterpart(), Ok)?;
+        let function = self.function.insert(function);
+        (0..count).try_for_each(|_| peer.launch(stream, function, &mut self.peer))?;
         Ok(stream.synchronize()?)
     }
 

@@ -66,7 +66,6 @@ impl<'a> Trial<'a> {
     }
 
     pub fn run<T: Number>(&mut self, problem: Problem<T>) -> Result {
-        let function = self.gpu.kernel(self.case.cuda, self.case.name())?;
-        (self.judge)(&mut Posed::new(self.gpu, function, problem)?)
+        (self.judge)(&mut Posed::new(self.gpu, self.case, problem)?)
     }
 }

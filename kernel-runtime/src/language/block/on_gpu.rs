@@ -1,6 +1,6 @@
 //! Reductions and scans on a GPU: within each warp, and then over the warps' totals.
 
-use super::slots::{MAX_WARPS, read_slot, sync_warps, write_slot};
+use super::slots::{MAX_WARPS, is_whole, read_slot, sync_warps, write_slot};
 use crate::{DeviceValue, Number, block_dim, sync_threads, thread_idx, warp};
 use kernel_macros::gpu_library;
 
@@ -49,13 +49,18 @@ pub fn inclusive_scan<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> 
 #[track_caller]
 pub fn exclusive_scan<T: DeviceValue>(value: T, initial: T, combine: impl Fn(T, T) -> T) -> T {
     let in_warp = warp::inclusive_scan(value, &combine);
-    let earlier_lanes = below(warp::ballot(true), warp::lane());
-    let of_earlier_lanes = warp::shuffle(in_warp, highest(earlier_lanes));
+    let (is_first, previous) = if is_whole() {
+        (warp::lane() == 0, warp::lane().wrapping_sub(1))
+    } else {
+        let earlier_lanes = below(warp::ballot(true), warp::lane());
+        (earlier_lanes == 0, highest(earlier_lanes))
+    };
+    let of_earlier_lanes = warp::shuffle(in_warp, previous);
     let start = match of_earlier_warps(in_warp, &combine) {
         Some(earlier) => combine(initial, earlier),
         None => initial,
     };
-    if earlier_lanes == 0 { start } else { combine(start, of_earlier_lanes) }
+    if is_first { start } else { combine(start, of_earlier_lanes) }
 }
 
 #[gpu_library]
@@ -76,6 +81,10 @@ pub fn exclusive_sum<T: Number>(value: T) -> T {
 #[inline(always)]
 #[track_caller]
 fn total<T: DeviceValue>(of_warp: T, combine: impl Fn(T, T) -> T) -> T {
+    if is_whole() {
+        scan_all_warps(of_warp, &combine);
+        return read_slot(MAX_WARPS + warp_count() - 1, of_warp);
+    }
     let warps = scan_warps(of_warp, &combine);
     read_slot(MAX_WARPS | highest(warps), of_warp)
 }
@@ -84,15 +93,38 @@ fn total<T: DeviceValue>(of_warp: T, combine: impl Fn(T, T) -> T) -> T {
 #[inline(always)]
 #[track_caller]
 fn of_earlier_warps<T: DeviceValue>(in_warp: T, combine: &impl Fn(T, T) -> T) -> Option<T> {
+    if is_whole() {
+        scan_all_warps(in_warp, combine);
+        let me = own_warp();
+        return if me == 0 { None } else { Some(read_slot(MAX_WARPS + me - 1, in_warp)) };
+    }
     let earlier = below(scan_warps(in_warp, combine), own_warp());
     if earlier == 0 { None } else { Some(read_slot(MAX_WARPS | highest(earlier), in_warp)) }
 }
 
-/// Takes each warp's total from its last lane, leaves their inclusive scan in the upper slots, and
-/// gives the mask of the warps that are present.
+/// Takes each warp's total from its last lane, and leaves their inclusive scan in the upper slots.
 ///
 /// Each half of the slots is written on the other side of a barrier from where it is read, so one
 /// call can follow another with no barrier between.
+#[gpu_library]
+#[inline(always)]
+#[track_caller]
+fn scan_all_warps<T: DeviceValue>(value: T, combine: &impl Fn(T, T) -> T) {
+    if warp::lane() == warp::size() - 1 {
+        write_slot(own_warp(), value);
+    }
+    sync_threads();
+    if own_warp() == 0 {
+        // The spare lanes repeat the others' work, so that they make up no pairs for `combine`.
+        let (rank, count) = (warp::lane() % warp_count(), warp_count());
+        let own = read_slot(rank, value);
+        let scanned = warp::whole().scan_of_all((rank as u32, count as u32), own, combine);
+        write_slot(MAX_WARPS + rank, scanned);
+    }
+    sync_threads();
+}
+
+/// The same where threads may be absent. Gives the mask of the warps that are present.
 #[gpu_library]
 #[inline(always)]
 #[track_caller]
@@ -102,9 +134,7 @@ fn scan_warps<T: DeviceValue>(value: T, combine: &impl Fn(T, T) -> T) -> u64 {
     if is_last {
         write_slot(me, value);
     }
-    let size = block_dim();
-    let threads = (size.x as u32).wrapping_mul(size.y as u32).wrapping_mul(size.z as u32);
-    let all = below(u64::MAX, warp_of(threads.wrapping_sub(1)).wrapping_add(1));
+    let (threads, all) = (thread_count() as u32, below(u64::MAX, warp_count()));
     let bit = u32::from(is_last).wrapping_shl(me as u32);
     let warps = u64::from(sync_warps(bit, all as u32, threads));
 
@@ -149,14 +179,22 @@ fn scan_alone<T: DeviceValue>(mut warps: u64, mut sum: T, combine: &impl Fn(T, T
 fn own_warp() -> usize {
     let (at, size) = (thread_idx(), block_dim());
     let row = at.z.wrapping_mul(size.y).wrapping_add(at.y);
-    warp_of(row.wrapping_mul(size.x).wrapping_add(at.x) as u32)
+    row.wrapping_mul(size.x).wrapping_add(at.x) / warp::size()
 }
 
 #[gpu_library]
 #[inline]
 #[track_caller]
-fn warp_of(thread: u32) -> usize {
-    thread.wrapping_shr(warp::size().trailing_zeros()) as usize
+fn thread_count() -> usize {
+    let size = block_dim();
+    size.x.wrapping_mul(size.y).wrapping_mul(size.z)
+}
+
+#[gpu_library]
+#[inline]
+#[track_caller]
+fn warp_count() -> usize {
+    (thread_count().wrapping_sub(1) / warp::size()).wrapping_add(1)
 }
 
 /// The bits of `mask` under the bit `end`, which is less than 64.

@@ -23,6 +23,11 @@ impl<T: DeviceValue> Slots<T> {
     };
 }
 
+/// Whether the linker knows that the block is of whole warps, and all of them come to this place.
+#[gpu_library]
+#[cpp("rs_block_is_whole")]
+pub fn is_whole() -> bool;
+
 #[gpu_library]
 #[needs(Slots::<T>::NEED)]
 #[cpp_ordered("rs_write_slot($S, $B, $1, $2)")]

@@ -7,19 +7,14 @@ use kernel_macros::gpu_library;
 /// The bytes that `ldmatrix` and `cp.async` move for one lane, and the alignment that they need.
 pub const VECTOR: usize = 16;
 
-/// Whether all lanes are here, and vote `true`.
-#[gpu_library(real)]
-#[inline(always)]
-#[track_caller]
-pub fn all_lanes(vote: bool) -> bool {
-    warp::part(LANES).ballot(vote) as u32 == u32::MAX
-}
-
 /// A lane that fails another check leaves, so this one must come after all the others.
 #[gpu_library(real)]
 #[inline(always)]
 #[track_caller]
 pub fn check_lanes() {
+    if warp::is_whole() {
+        return;
+    }
     let present = warp::part(LANES).ballot(true) as u32;
     assert!(
         present == u32::MAX,
@@ -32,15 +27,18 @@ pub fn check_lanes() {
 /// Where the elements of a matrix lie in a slice.
 #[gpu_library(real)]
 pub trait Layout: Copy {
-    /// It cannot overflow inside a matrix that was checked.
-    fn index(self, row: usize, column: usize) -> usize;
+    /// The index at which a row starts. Nothing here can overflow inside a matrix that was checked.
+    fn row_start(self, row: usize) -> usize;
 
-    /// The layout whose first element is that one.
-    fn moved_by(self, row: usize, column: usize) -> Self;
+    /// How far an element is from the start of its row. It is the same every eight rows.
+    fn along(self, row: usize, column: usize) -> usize;
 
-    /// Whether [`check`](Self::check) passes. It has no branch, so that several tests can share one.
-    fn suit<E>(self, memory: &[E]) -> bool;
+    #[inline]
+    fn index(self, row: usize, column: usize) -> usize {
+        self.row_start(row).wrapping_add(self.along(row, column))
+    }
 
+    /// Panics unless the matrix is inside `memory`, with its rows aligned.
     #[track_caller]
     fn check<E>(self, memory: &[E]);
 }
@@ -58,18 +56,13 @@ pub struct Rows {
 #[gpu_library(real)]
 impl Layout for Rows {
     #[inline]
-    fn index(self, row: usize, column: usize) -> usize {
-        self.start.wrapping_add(row.wrapping_mul(self.stride)).wrapping_add(column)
+    fn row_start(self, row: usize) -> usize {
+        self.start.wrapping_add(row.wrapping_mul(self.stride))
     }
 
     #[inline]
-    fn moved_by(self, row: usize, column: usize) -> Self {
-        Self { start: self.index(row, column), ..self }
-    }
-
-    #[inline]
-    fn suit<E>(self, memory: &[E]) -> bool {
-        self.fit(memory.len()) & self.are_aligned(memory)
+    fn along(self, _row: usize, column: usize) -> usize {
+        column
     }
 
     #[inline]
@@ -102,7 +95,7 @@ impl Rows {
     #[inline]
     fn are_aligned<E>(self, memory: &[E]) -> bool {
         let first = address(memory).wrapping_add(self.start.wrapping_mul(size_of::<E>()));
-        (first | self.stride.wrapping_mul(size_of::<E>())) & (VECTOR - 1) == 0
+        (first & (VECTOR - 1) == 0) & (self.stride.wrapping_mul(size_of::<E>()) & (VECTOR - 1) == 0)
     }
 }
 

@@ -64,11 +64,8 @@ pub fn copy_rows_async<T: Element>(
     let len = const { elements_in_vector(size_of::<T>()) };
     let (to, to_rows) = (to.0, Rows { start: to.1, stride: to.2, count, len });
     let (from, from_rows) = (from.0, Rows { start: from.1, stride: from.2, count, len });
-    if !(to_rows.suit(to) & from_rows.suit(from)) {
-        to_rows.check(to);
-        from_rows.check(from);
-        unreachable!();
-    }
+    to_rows.check(to);
+    from_rows.check(from);
     #[unroll]
     for row in 0..count {
         // SAFETY: both rows were just checked.

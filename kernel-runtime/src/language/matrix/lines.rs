@@ -23,7 +23,13 @@ const RUN: usize = 8;
 #[gpu_library(real)]
 #[inline]
 pub fn swizzle(line: usize, column: usize) -> usize {
-    line.wrapping_mul(LINE).wrapping_add(column ^ (line % RUN * RUN))
+    line.wrapping_mul(LINE).wrapping_add(within_line(line, column))
+}
+
+#[gpu_library(real)]
+#[inline]
+fn within_line(line: usize, column: usize) -> usize {
+    ((column / RUN) ^ (line % RUN)) * RUN + column % RUN
 }
 
 /// `count` rows of `len` elements in a swizzled array.
@@ -39,18 +45,13 @@ pub struct Lines {
 #[gpu_library(real)]
 impl Layout for Lines {
     #[inline]
-    fn index(self, row: usize, column: usize) -> usize {
-        swizzle(self.line.wrapping_add(row), self.column.wrapping_add(column))
+    fn row_start(self, row: usize) -> usize {
+        self.line.wrapping_add(row).wrapping_mul(LINE)
     }
 
     #[inline]
-    fn moved_by(self, row: usize, column: usize) -> Self {
-        Self { line: self.line.wrapping_add(row), column: self.column.wrapping_add(column), ..self }
-    }
-
-    #[inline]
-    fn suit<E>(self, memory: &[E]) -> bool {
-        self.fit(memory.len() / LINE) & self.are_aligned(memory)
+    fn along(self, row: usize, column: usize) -> usize {
+        within_line(self.line.wrapping_add(row), self.column.wrapping_add(column))
     }
 
     #[inline]

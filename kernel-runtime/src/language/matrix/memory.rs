@@ -1,7 +1,7 @@
 //! Loads and stores of whole fragments.
 
 use super::TILE;
-use super::checks::{Layout, Rows, all_lanes, check_lanes};
+use super::checks::{Layout, Rows, check_lanes};
 use super::fragment::{Accumulator, Fragment, zeroed};
 use super::lines::Lines;
 use super::tile::{Operand, SLOTS, Sums, Tile, lane, position};
@@ -92,11 +92,8 @@ impl<K: Operand, const R: usize, const C: usize> Fragment<K, R, C> {
         from: &[E],
         rows: L,
     ) -> Self {
-        if !all_lanes(rows.suit(from)) {
-            rows.check(from);
-            check_lanes();
-            panic!("the 32 threads of a matrix fragment must all come to the same load");
-        }
+        rows.check(from);
+        check_lanes();
         if !loads_in_hardware(from) {
             // SAFETY: the rows were checked.
             return unsafe { read(from, rows, IS_TRANSPOSED) };
@@ -104,16 +101,20 @@ impl<K: Operand, const R: usize, const C: usize> Fragment<K, R, C> {
         // Each eight lanes point to the lines of one quarter of a tile.
         let lane = lane();
         let (top, left) = swap_if(IS_TRANSPOSED, lane / 8 % 2 * 8, lane / 16 * 8);
-        let own = rows.moved_by(top + lane % 8, left);
+        let own_row = top + lane % 8;
+        let below = rows.row_start(own_row).wrapping_sub(rows.row_start(0));
         let mut fragment = Self::fill(zeroed());
         #[unroll]
         for down in 0..R {
             #[unroll]
             for across in 0..C {
                 let (row, column) = swap_if(IS_TRANSPOSED, down * TILE, across * TILE);
-                let (at, flips) = (own.index(row, column), IS_TRANSPOSED != K::PAIRS_ARE_UPRIGHT);
+                // Apart, the lane's own offset stays out of loops, and the other goes in the instruction.
+                let own = below.wrapping_add(rows.along(own_row, left + column));
+                let (common, flips) = (rows.row_start(row), IS_TRANSPOSED != K::PAIRS_ARE_UPRIGHT);
                 // SAFETY: the line is aligned and in the rows that were checked, and all lanes are here.
-                fragment.tiles[down][across] = K::from_words(unsafe { load_tile(from, at, flips) });
+                let words = unsafe { load_tile(from, own, common, flips) };
+                fragment.tiles[down][across] = K::from_words(words);
             }
         }
         fragment
@@ -206,12 +207,12 @@ fn loads_in_hardware<E>(_from: &[E]) -> bool {
 /// `ldmatrix`, which `flips` each quarter about its diagonal if asked.
 ///
 /// # Safety
-/// [`loads_in_hardware`] holds, 16 aligned bytes lie at `at`, and all lanes are here.
+/// [`loads_in_hardware`] holds, 16 aligned bytes lie at `own + common`, and all lanes are here.
 #[gpu_library(real)]
 #[inline]
-#[cpp_ordered("rs_load_tile<$0>($1.ptr + $2, $3)")]
+#[cpp_ordered("rs_load_tile<$0>($1.ptr + $2 + $3, $4)")]
 #[builds([u32; 4])]
-unsafe fn load_tile<E>(_from: &[E], _at: usize, _flips: bool) -> [u32; 4] {
+unsafe fn load_tile<E>(_from: &[E], _own: usize, _common: usize, _flips: bool) -> [u32; 4] {
     unreachable!("the CPU has no tensor cores")
 }
 

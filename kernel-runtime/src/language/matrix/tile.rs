@@ -135,7 +135,7 @@ impl Tile for Sums {
 #[inline]
 #[track_caller]
 pub fn lane() -> usize {
-    warp::part(LANES).lane()
+    warp::lane() % LANES
 }
 
 /// The row and column of a lane's slot. Each pair of slots lies in one quarter of the tile, whose

@@ -3,7 +3,7 @@
 use super::Part;
 use super::leaves::{self, BY_XOR, FROM_BELOW, MAX, MIN, SUM};
 use super::leaves::{
-    has_hardware_reduction, lanes_around, own_lane, reduce_in_hardware, warp_size,
+    has_hardware_reduction, is_whole, lanes_around, own_lane, reduce_in_hardware, warp_size,
 };
 use crate::{DeviceValue, Number};
 use kernel_macros::gpu_library;
@@ -88,21 +88,19 @@ impl Part {
     #[inline(always)]
     #[track_caller]
     fn butterfly<T: DeviceValue>(self, mut value: T, combine: impl Fn(T, T, bool) -> T) -> T {
-        let (present, lanes, lane) = (self.present(), self.lanes(), own_lane());
-        if present == lanes {
-            for level in 0..self.levels {
-                let step = 1_u32.wrapping_shl(level);
-                let other = leaves::fetch(lanes, value, BY_XOR, step, lane ^ step, true);
+        if is_whole() {
+            return self.butterfly_of_all(value, &combine);
+        }
+        let (present, lane) = (self.present(), own_lane());
+        if present == self.lanes() {
+            return self.butterfly_of_all(value, &combine);
+        }
+        for level in 0..self.levels {
+            let step = 1_u32.wrapping_shl(level);
+            let siblings = present & lanes_around(lane ^ step, step);
+            let other = self.read(value, last(siblings), siblings != 0);
+            if siblings != 0 {
                 value = combine(value, other, lane & step == 0);
-            }
-        } else {
-            for level in 0..self.levels {
-                let step = 1_u32.wrapping_shl(level);
-                let siblings = present & lanes_around(lane ^ step, step);
-                let other = self.read(value, last(siblings), siblings != 0);
-                if siblings != 0 {
-                    value = combine(value, other, lane & step == 0);
-                }
             }
         }
         value
@@ -110,24 +108,59 @@ impl Part {
 
     #[inline(always)]
     #[track_caller]
+    fn butterfly_of_all<T: DeviceValue>(
+        self,
+        mut value: T,
+        combine: &impl Fn(T, T, bool) -> T,
+    ) -> T {
+        let lane = own_lane();
+        for level in 0..self.levels {
+            let step = 1_u32.wrapping_shl(level);
+            let other = leaves::fetch(self.awaited(), value, BY_XOR, step, lane ^ step, true);
+            value = combine(value, other, lane & step == 0);
+        }
+        value
+    }
+
+    #[inline(always)]
+    #[track_caller]
     fn scan<T: DeviceValue>(self, present: u64, mut value: T, combine: impl Fn(T, T) -> T) -> T {
-        let (lanes, lane) = (self.lanes(), own_lane());
-        if present == lanes {
-            for level in 0..self.levels {
-                let step = 1_u32.wrapping_shl(level);
-                let (source, exists) = (lane.wrapping_sub(step), self.rank() >= step);
-                let earlier = leaves::fetch(lanes, value, FROM_BELOW, step, source, exists);
-                if exists {
-                    value = combine(earlier, value);
-                }
+        if is_whole() {
+            return self.scan_of_all((self.rank(), self.width()), value, &combine);
+        }
+        if present == self.lanes() {
+            return self.scan_of_all((self.rank(), self.width()), value, &combine);
+        }
+        // The last lane of each group holds its total, which the next group takes up.
+        let lane = own_lane();
+        for level in 0..self.levels {
+            let step = 1_u32.wrapping_shl(level);
+            let before = present & lanes_around(lane & !step, step);
+            let exists = (lane & step != 0) & (before != 0);
+            let earlier = self.read(value, last(before), exists);
+            if exists {
+                value = combine(earlier, value);
             }
-        } else {
-            // The last lane of each group holds its total, which the next group takes up.
-            for level in 0..self.levels {
-                let step = 1_u32.wrapping_shl(level);
-                let before = present & lanes_around(lane & !step, step);
-                let exists = (lane & step != 0) & (before != 0);
-                let earlier = self.read(value, last(before), exists);
+        }
+        value
+    }
+
+    /// Scans each run of `count` lanes of a complete part, given the caller's `rank` in its run.
+    #[inline(always)]
+    #[track_caller]
+    pub(in crate::language) fn scan_of_all<T: DeviceValue>(
+        self,
+        (rank, count): (u32, u32),
+        mut value: T,
+        combine: &impl Fn(T, T) -> T,
+    ) -> T {
+        let lane = own_lane();
+        for level in 0..self.levels {
+            let step = 1_u32.wrapping_shl(level);
+            if step < count {
+                let (source, exists) = (lane.wrapping_sub(step), rank >= step);
+                let earlier =
+                    leaves::fetch(self.awaited(), value, FROM_BELOW, step, source, exists);
                 if exists {
                     value = combine(earlier, value);
                 }

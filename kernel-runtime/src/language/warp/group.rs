@@ -46,8 +46,9 @@ pub fn part(size: usize) -> Part {
 #[gpu_library(real)]
 #[inline]
 #[track_caller]
-pub(super) fn whole() -> Part {
-    Part { levels: warp_size().trailing_zeros() }
+pub(in crate::language) fn whole() -> Part {
+    // NVRTC folds a count of zeros too late to unroll by it.
+    Part { levels: if warp_size() == 32 { 5 } else { 6 } }
 }
 
 #[gpu_library(real)]

@@ -30,6 +30,15 @@ pub fn own_lane() -> u32 {
     cpu::lane() as u32
 }
 
+/// Whether the linker knows that all of a warp's lanes come to this place together. As the whole
+/// condition of an `if`, it drops the other arm.
+#[gpu_library(real)]
+#[inline]
+#[cpp("rs_warp_is_whole")]
+pub fn is_whole() -> bool {
+    false
+}
+
 #[gpu_library]
 #[cooperates]
 #[cpp_ordered("rs_warp_sync($1)")]

@@ -39,16 +39,33 @@ mod on_cpu;
 pub(super) mod order;
 mod shuffles;
 
+pub(super) use group::whole;
 pub use group::{Part, part};
+pub(super) use leaves::is_whole;
 
 use crate::{DeviceValue, Number};
-use group::whole;
 use kernel_macros::gpu_library;
 
 /// The fewest lanes that a warp has on any device.
 pub const MIN_SIZE: usize = 32;
 /// The most lanes that a warp has on any device.
 pub const MAX_SIZE: usize = 64;
+
+/// The number of lanes in a warp, absent ones included: 32 or 64.
+#[gpu_library(real)]
+#[inline(always)]
+#[track_caller]
+pub fn size() -> usize {
+    leaves::warp_size() as usize
+}
+
+/// This thread's place in its warp. Warps are cut from a block in the order x, then y, then z.
+#[gpu_library(real)]
+#[inline(always)]
+#[track_caller]
+pub fn lane() -> usize {
+    leaves::own_lane() as usize
+}
 
 macro_rules! of_whole_warp {
     ($($(#[$doc:meta])* fn $name:ident $(<T: $bound:ident>)? ($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
@@ -63,10 +80,6 @@ macro_rules! of_whole_warp {
 }
 
 of_whole_warp! {
-    /// The number of lanes in a warp, absent ones included: 32 or 64.
-    fn size() -> usize;
-    /// This thread's place in its warp. Warps are cut from a block in the order x, then y, then z.
-    fn lane() -> usize;
     /// Waits for the other lanes, and makes their earlier writes to memory visible.
     ///
     /// No other operation here orders memory.

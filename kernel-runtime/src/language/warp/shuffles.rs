@@ -1,7 +1,7 @@
 //! Votes and shuffles on a GPU.
 
 use super::Part;
-use super::leaves::{self, BY_NUMBER, can_read, lanes_around, own_lane};
+use super::leaves::{self, BY_NUMBER, can_read, is_whole, lanes_around, own_lane};
 use crate::DeviceValue;
 use kernel_macros::gpu_library;
 
@@ -10,19 +10,19 @@ impl Part {
     #[inline(always)]
     #[track_caller]
     pub fn sync(self) {
-        leaves::wait(self.lanes());
+        leaves::wait(self.awaited());
     }
 
     #[inline(always)]
     #[track_caller]
     pub fn ballot(self, vote: bool) -> u64 {
-        leaves::ayes(self.lanes(), vote).wrapping_shr(self.first())
+        self.ayes(vote).wrapping_shr(self.first())
     }
 
     #[inline(always)]
     #[track_caller]
     pub fn any(self, vote: bool) -> bool {
-        leaves::ayes(self.lanes(), vote) != 0
+        self.ayes(vote) != 0
     }
 
     #[inline(always)]
@@ -34,8 +34,9 @@ impl Part {
     #[inline(always)]
     #[track_caller]
     pub fn shuffle<T: DeviceValue>(self, value: T, lane: usize) -> T {
-        let (present, source) = (self.present(), self.first().wrapping_add(lane as u32));
-        self.read(value, source, can_read(present, source, lane < self.size()))
+        let (source, exists) = (self.first().wrapping_add(lane as u32), lane < self.size());
+        let is_there = if is_whole() { exists } else { can_read(self.present(), source, exists) };
+        self.read(value, source, is_there)
     }
 
     #[inline(always)]
@@ -62,6 +63,12 @@ impl Part {
         self.read(value, self.present().trailing_zeros(), true)
     }
 
+    #[inline(always)]
+    #[track_caller]
+    fn ayes(self, vote: bool) -> u64 {
+        leaves::ayes(self.awaited(), vote) & self.lanes()
+    }
+
     #[inline]
     #[track_caller]
     fn first(self) -> u32 {
@@ -78,13 +85,20 @@ impl Part {
     #[inline(always)]
     #[track_caller]
     pub(super) fn present(self) -> u64 {
-        leaves::roll_call(self.lanes())
+        if is_whole() { self.lanes() } else { leaves::roll_call(self.lanes()) }
+    }
+
+    /// The lanes that an exchange waits for. NVIDIA is quickest with a constant mask, and does not
+    /// wait for lanes that have left.
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn awaited(self) -> u64 {
+        if is_whole() { u64::MAX } else { self.lanes() }
     }
 
     #[inline(always)]
     #[track_caller]
     pub(super) fn read<T: DeviceValue>(self, value: T, source: u32, is_wanted: bool) -> T {
-        // NVIDIA is quickest with a constant mask, and does not wait for lanes that have left.
-        leaves::fetch(self.lanes(), value, BY_NUMBER, 0, source, is_wanted)
+        leaves::fetch(self.awaited(), value, BY_NUMBER, 0, source, is_wanted)
     }
 }

@@ -11,15 +11,13 @@ RS_INLINE u32 rs_last_lane(u64 lanes) {
 }
 
 //> rs_shuffle
-// The choice is made on the words, so that those of an absent lane never become a T.
+// The choice is made on the words, so that those of an absent lane never become a T. It must stay
+// outside the loop, which NVRTC would otherwise copy into two branches, each with half of the warp.
 template <class T> RS_INLINE T rs_shuffle(u64 lanes, T value, u32 route, u32 step, u32 source, bool is_wanted) {
   u32 words[(sizeof(T) + 3) / 4] = {};
   rs_copy_bytes(words, &value, sizeof(T));
 #pragma unroll
-  for (u32& word : words) {
-    u32 other = rs_shuffle_word(lanes, word, route, step, source);
-    if (is_wanted) word = other;
-  }
-  rs_copy_bytes(&value, words, sizeof(T));
+  for (u32& word : words) word = rs_shuffle_word(lanes, word, route, step, source);
+  if (is_wanted) rs_copy_bytes(&value, words, sizeof(T));
   return value;
 }

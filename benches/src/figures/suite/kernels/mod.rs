@@ -34,6 +34,7 @@ macro_rules! launch_as {
     ($turn:expr, $name:ident, $($rest:tt)*) => {
         match $turn.variant {
             Variant::Plain => launch!(plain::$name, $($rest)*),
+            Variant::CompiledFor(arch) => variant!(plain::$name, $($rest)*)?.compile(arch).map(drop),
             _ => launch!(specialised::$name, $($rest)*),
         }
     };
