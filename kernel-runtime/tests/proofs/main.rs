@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod carried;
 mod edges;
 mod idioms;
 mod machine_code;

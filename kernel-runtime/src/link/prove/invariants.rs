@@ -102,6 +102,22 @@ impl Walker<'_, '_> {
         carried.iter_mut().filter(wanders).for_each(|one| one.ceilings.clone_from(&kept));
     }
 
+    /// Drops the guesses that name a choice which control may not have made before the loop. A
+    /// proof about a choice believes the facts on the way to it.
+    pub(super) fn drop_unfounded(&self, carried: &mut [Carried]) {
+        let is_made = |choice: Atom| {
+            let mut values = self.state.numbers().map(|it| self.solver.resolved(&it.poly));
+            values.any(|value| value.atoms().any(|atom| atom == choice))
+        };
+        let is_founded = |guess: &Poly| {
+            guess.atoms().all(|atom| self.solver.meaning(atom).cases().is_none() || is_made(atom))
+        };
+        for one in carried {
+            one.ceilings.retain(is_founded);
+            one.step = one.step.take().filter(is_founded);
+        }
+    }
+
     /// The variable's value after some number of `turns`, with the claims that hold at the start.
     pub(super) fn head(&mut self, label: Label, one: &Carried, turns: Atom) -> Head {
         let is_believed = |this: &Self, claim| !this.doubts.contains(&(label, (one.id, claim)));

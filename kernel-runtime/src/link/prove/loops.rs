@@ -34,6 +34,7 @@ impl Walker<'_, '_> {
             self.forget(&written);
             self.probe(it, &mut carried);
             give_up(self);
+            self.drop_unfounded(&mut carried);
         }
         let mut tries = 0;
         let (improved, needs) = loop {

@@ -48,6 +48,11 @@ impl State {
         self.values.get(id)?.as_ref()
     }
 
+    /// The latest variables' come first.
+    pub fn numbers(&self) -> impl Iterator<Item = &Number> {
+        self.values.iter().rev().flatten()
+    }
+
     pub fn set(&mut self, id: VariableId, value: Option<Number>) {
         if id >= self.values.len() {
             self.values.resize(id + 1, None);
