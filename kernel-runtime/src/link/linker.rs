@@ -7,8 +7,8 @@ use super::site::Site;
 use super::template::Location;
 use super::types::Types;
 use super::{LinkError, Needs};
+use rustc_hash::FxHashMap;
 use std::any::TypeId;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 /// What a function of the library inherits from the user's code that calls it.
@@ -24,9 +24,9 @@ pub(super) struct Linker {
     pub needs: Needs,
     /// The first call whose twin turned out to stand for another function.
     pub impostor: Option<LinkError>,
-    pub functions: HashMap<TypeId, Rc<Function>>,
-    pub instances: HashMap<(TypeId, Caller), Instance>,
-    pub closures: HashMap<TypeId, (Instance, Vec<bool>)>,
+    pub functions: FxHashMap<TypeId, Rc<Function>>,
+    pub instances: FxHashMap<(TypeId, Caller), Instance>,
+    pub closures: FxHashMap<TypeId, (Instance, Vec<bool>)>,
     /// The functions being lowered, outermost first.
     pub active: Vec<TypeId>,
     /// The name and the initialiser of each constant in global memory.
@@ -56,9 +56,9 @@ impl Linker {
             types: Types::new(),
             needs: Needs::default(),
             impostor: None,
-            functions: HashMap::new(),
-            instances: HashMap::new(),
-            closures: HashMap::new(),
+            functions: FxHashMap::default(),
+            instances: FxHashMap::default(),
+            closures: FxHashMap::default(),
             active: Vec::new(),
             statics: Vec::new(),
             routines: Vec::new(),

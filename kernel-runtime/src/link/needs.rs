@@ -3,8 +3,8 @@
 use super::describe::{Function, Native, Need};
 use super::linker::Linker;
 use crate::vendor::Arch;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::TypeId;
-use std::collections::{HashMap, HashSet};
 
 /// Every shared array starts at a multiple of this, which suits the widest loads.
 pub(crate) const SHARED_ALIGN: usize = 16;
@@ -18,11 +18,11 @@ pub(crate) struct Needs {
     pub prints: bool,
     /// The size of its arrays of fixed length. The dynamic one comes after them.
     pub static_shared_bytes: usize,
-    pub dynamic_shared_sites: HashSet<TypeId>,
+    pub dynamic_shared_sites: FxHashSet<TypeId>,
     /// The functions that only some GPUs have a form of.
     pub(super) without_fallback: Vec<Native>,
     /// Where each array of fixed length starts.
-    pub(super) shared_offsets: HashMap<TypeId, usize>,
+    pub(super) shared_offsets: FxHashMap<TypeId, usize>,
 }
 
 impl Needs {

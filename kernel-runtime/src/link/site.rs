@@ -1,7 +1,7 @@
 //! The places where a program can panic or print, and their messages.
 
 use super::describe::{Datum, Facts};
-use super::ir::{Action, Routine, RoutineId, Stmt};
+use super::ir::{Action, Role, Routine, RoutineId, Stmt};
 use super::template::Location;
 use super::types::{Type, Types};
 use super::wire;
@@ -18,8 +18,8 @@ pub(super) fn checks(sites: &[Site], routines: &[(RoutineId, Routine)]) -> Vec<C
                 let check = Check { location, message: message.outline().into(), is_before_loop };
                 found.insert(found.partition_point(|other| *other < check), check);
             }
-            let inside =
-                is_before_loop || matches!(&stmt.action, Action::Loop(it) if it.is_fallback);
+            let inside = is_before_loop
+                || matches!(&stmt.action, Action::Loop(it) if it.role == Role::Fallback);
             stmt.blocks().into_iter().for_each(|block| find(block, sites, inside, found));
         }
     }

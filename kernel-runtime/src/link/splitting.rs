@@ -3,8 +3,8 @@
 use super::describe::{Fact, Facts, Function, Hole, Kind, Need, Shape};
 use super::linker::Linker;
 use crate::backend::cpu::split::Claims;
+use rustc_hash::FxHashMap;
 use std::any::TypeId;
-use std::collections::HashMap;
 
 /// The methods behind operators and indexing, which the macro takes to be as tame as `core`'s.
 const OPERATORS: &str = "add sub mul div rem neg not bitand bitor bitxor shl shr add_assign \
@@ -27,8 +27,8 @@ struct Habits {
 pub(crate) fn bears_out(kernel: &Function, claims: &Claims, kept: &[TypeId]) -> bool {
     let Linker { functions, mut types, .. } = Linker::reaching(kernel);
     let callees = functions.iter().map(|(&id, function)| (id, callees(function, &mut types.facts)));
-    let graph: HashMap<_, _> = callees.collect();
-    let mut habits: HashMap<_, _> =
+    let graph: FxHashMap<_, _> = callees.collect();
+    let mut habits: FxHashMap<_, _> =
         functions.iter().map(|(&id, it)| (id, own_habits(it))).collect();
     spread(&graph, &mut habits);
 
@@ -90,8 +90,8 @@ fn own_habits(function: &Function) -> Habits {
 }
 
 /// Gives each function the habits of those that it reaches.
-fn spread(graph: &HashMap<TypeId, Vec<TypeId>>, habits: &mut HashMap<TypeId, Habits>) {
-    let mut callers: HashMap<TypeId, Vec<TypeId>> = HashMap::new();
+fn spread(graph: &FxHashMap<TypeId, Vec<TypeId>>, habits: &mut FxHashMap<TypeId, Habits>) {
+    let mut callers: FxHashMap<TypeId, Vec<TypeId>> = FxHashMap::default();
     for (caller, callees) in graph {
         callees.iter().for_each(|callee| callers.entry(*callee).or_default().push(*caller));
     }

@@ -1,8 +1,8 @@
 //! The linker's view of a type, and its C++ spelling.
 
 use super::describe::{Fact, Facts, Never, Record, Scalar, Shape};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::TypeId;
-use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 /// A type as a GPU sees it: without lifetimes, mutability or cells.
@@ -55,21 +55,22 @@ pub(super) struct Member {
 pub(super) struct Types {
     pub facts: Facts,
     /// The members of each closure's struct.
-    pub captures: HashMap<TypeId, Vec<Member>>,
+    pub captures: FxHashMap<TypeId, Vec<Member>>,
     /// Each struct that the source mentions, in order of first mention.
     mentioned: Vec<TypeId>,
-    names: HashMap<TypeId, String>,
+    names: FxHashMap<TypeId, String>,
 }
 
 /// `name` with everything that C++ could object to taken out. The caller adds a unique suffix.
 pub(super) fn identifier(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let joined = words.collect::<Vec<_>>().join("_");
-    if joined.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        joined
-    } else {
-        format!("v{joined}")
+    let mut joined = String::with_capacity(name.len() + 8);
+    for word in name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+        let is_first = joined.is_empty();
+        joined += if is_first { "" } else { "_" };
+        joined += if is_first && word.as_bytes()[0].is_ascii_digit() { "v" } else { "" };
+        joined += word;
     }
+    if joined.is_empty() { "v".into() } else { joined }
 }
 
 impl Types {
@@ -78,7 +79,12 @@ impl Types {
         Scalar::describe_all(&mut facts);
         facts.shape::<&str>();
         facts.shape::<()>();
-        Self { facts, captures: HashMap::new(), mentioned: Vec::new(), names: HashMap::new() }
+        Self {
+            facts,
+            captures: FxHashMap::default(),
+            mentioned: Vec::new(),
+            names: FxHashMap::default(),
+        }
     }
 
     pub fn resolve(&self, id: TypeId) -> Type {
@@ -110,9 +116,12 @@ impl Types {
         let fields = record.variants[variant].fields.iter().enumerate();
         fields
             .map(|(index, (name, id))| {
-                let owner = if record.tagged { record.variants[variant].name } else { "" };
-                let name = identifier(&format!("{owner}_{name}"));
-                Member { name: format!("{name}_{}", earlier + index), ty: self.resolve(*id) }
+                let mut name = match record.tagged {
+                    true => identifier(&[record.variants[variant].name, name].join("_")),
+                    false => identifier(name),
+                };
+                _ = write!(name, "_{}", earlier + index);
+                Member { name, ty: self.resolve(*id) }
             })
             .collect()
     }
@@ -255,7 +264,7 @@ impl Types {
 
     /// Declares every struct that has been mentioned, then defines each after its members.
     pub fn definitions(&mut self) -> String {
-        let (mut definitions, mut defined) = (String::new(), HashSet::new());
+        let (mut definitions, mut defined) = (String::new(), FxHashSet::default());
         let mut next = 0;
         while let Some(&id) = self.mentioned.get(next) {
             self.define(&Type::Named(id), &mut defined, &mut definitions);
@@ -265,7 +274,7 @@ impl Types {
         declarations.chain([definitions]).collect()
     }
 
-    fn define(&mut self, ty: &Type, defined: &mut HashSet<TypeId>, out: &mut String) {
+    fn define(&mut self, ty: &Type, defined: &mut FxHashSet<TypeId>, out: &mut String) {
         match ty {
             Type::Array(element, _) => self.define(element, defined, out),
             Type::Named(id) if defined.insert(*id) => {

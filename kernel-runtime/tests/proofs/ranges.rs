@@ -69,6 +69,21 @@ fn a_bad_range_fails_in_the_turn_that_rust_fails_in() {
 }
 
 #[test]
+fn a_gather_from_an_empty_slice_reads_nothing() {
+    #[gpu_kernel]
+    fn total(places: &[u32], x: &[u32], y: &mut [u32]) {
+        y[0] = places.iter().fold(0, |all, &place| all ^ x[place as usize]);
+    }
+    let source = kernel!(total).source(Backend::Cuda).unwrap();
+    assert!(source.contains("goto gathered"), "{source}");
+    let (places, mut y) = (device().upload(&[1_u32, 0]).unwrap(), device().zeros(1).unwrap());
+    launch!(total, 1, 1, (&places, &device().upload(&[5, 6]).unwrap(), &mut y)).unwrap();
+    assert_eq!(y.to_vec().unwrap(), [3]);
+    let error = failure(launch!(total, 1, 1, (&places, &device().zeros(0).unwrap(), &mut y)));
+    assert!(error.panic().unwrap().message.ends_with("the len is 0 but the index is 1"));
+}
+
+#[test]
 fn a_counter_keeps_its_value_after_either_copy() {
     let (x, mut y) = (device().upload(&[1.0_f32, 2.0, 4.0]).unwrap(), device().zeros(3).unwrap());
     let starts = device().upload(&[1, 3, -5, -5]).unwrap();

@@ -4,14 +4,14 @@
 //! builds a value says what its type is made of.
 
 use super::{Callee, Reflection, Shape, Shaped};
+use rustc_hash::FxHashMap;
 use std::any::{TypeId, type_name};
-use std::collections::HashMap;
 
 /// Facts about types, by their lifetime-erased identity.
 #[derive(Default)]
 pub struct Facts {
-    names: HashMap<TypeId, &'static str>,
-    facts: HashMap<TypeId, Fact>,
+    names: FxHashMap<TypeId, &'static str>,
+    facts: FxHashMap<TypeId, Fact>,
     /// Functions used as closures, which the linker has yet to visit.
     pub(crate) unvisited: Vec<Callee>,
 }

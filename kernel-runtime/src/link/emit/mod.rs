@@ -13,8 +13,8 @@ use super::linker::Linker;
 use super::lower::Entry;
 use super::template::Location;
 use super::types::Type;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scopes::Scopes;
-use std::collections::{HashMap, HashSet};
 
 /// The text of a program. Its kernel is the last routine, and `bounds` go before the kernel's name.
 pub(super) fn program(
@@ -29,7 +29,7 @@ pub(super) fn program(
             polls |= matches!(&stmt.action, Action::Loop(it) if it.polls());
         });
     }
-    let (mut callees, mut statics) = (HashMap::new(), Statics::default());
+    let (mut callees, mut statics) = (FxHashMap::default(), Statics::default());
     let (mut functions, mut has_panic) = (String::new(), false);
     for (index, (id, routine)) in routines.iter().enumerate() {
         let takes_panic = needs_panic(&routine.body, &callees);
@@ -80,12 +80,12 @@ fn table_of(texts: &[String]) -> String {
 }
 
 /// The name of each routine that has been written, and whether it takes `panic`.
-type Callees = HashMap<RoutineId, (String, bool)>;
+type Callees = FxHashMap<RoutineId, (String, bool)>;
 
 /// The constants in global memory that have been written.
 #[derive(Default)]
 struct Statics {
-    written: HashSet<usize>,
+    written: FxHashSet<usize>,
     text: String,
 }
 
@@ -105,10 +105,10 @@ struct Writer<'a> {
     depth: usize,
     names: Vec<Option<String>>,
     /// How many variables have had each name.
-    namesakes: HashMap<&'a str, usize>,
+    namesakes: FxHashMap<&'a str, usize>,
     /// The labels that `break` and `continue` go to.
     innermost: [Option<Label>; 2],
-    gone_to: HashSet<Label>,
+    gone_to: FxHashSet<Label>,
     /// The statement that carries a panic out of the routine.
     unwind: String,
 }
@@ -132,9 +132,9 @@ impl<'a> Writer<'a> {
             scopes: Scopes::of(routine),
             depth: 0,
             names: vec![None; routine.variables.len()],
-            namesakes: HashMap::new(),
+            namesakes: FxHashMap::default(),
             innermost: [None; 2],
-            gone_to: HashSet::new(),
+            gone_to: FxHashSet::default(),
             unwind: "goto panicked;".into(),
         }
     }

@@ -1,11 +1,11 @@
 //! Finds where to declare each variable: in the innermost block that holds all its uses.
 
 use crate::link::ir::{Routine, Stmt, Usage, VariableId};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 pub(super) struct Scopes {
     /// The variables to declare at or before each statement.
-    before: HashMap<*const Stmt, Vec<VariableId>>,
+    before: FxHashMap<*const Stmt, Vec<VariableId>>,
     /// How many blocks lie round each variable's declaration, besides the routine's own.
     pub depths: Vec<usize>,
 }
@@ -32,7 +32,7 @@ impl Scopes {
         let mut finder = Finder { nodes: Vec::new(), path: Vec::new(), first: vec![None; count] };
         finder.block(&routine.body);
         routine.params.iter().for_each(|&param| finder.first[param] = None);
-        let mut scopes = Self { before: HashMap::new(), depths: vec![0; count] };
+        let mut scopes = Self { before: FxHashMap::default(), depths: vec![0; count] };
         let usage = Usage::of(routine);
         for (id, first) in finder.first.iter().enumerate() {
             let Some(mut node) = first.map(|first| &finder.nodes[first]) else { continue };

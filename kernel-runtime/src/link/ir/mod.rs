@@ -70,8 +70,22 @@ pub struct Loop {
     pub has_barrier: bool,
     /// Whether its threads wait for each other in any way.
     pub cooperates: bool,
-    /// Whether it runs only if a test before it has found that a check in it may fail.
-    pub is_fallback: bool,
+    pub role: Role,
+}
+
+/// Which copy of a loop it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The only one.
+    Plain,
+    /// It runs if a test before it has found its range in bounds.
+    Tested,
+    /// It runs if that test has failed.
+    Fallback,
+    /// It notes a failed check, and goes on.
+    Trial,
+    /// It runs if the trial has failed.
+    Replay,
 }
 
 impl Loop {

@@ -40,7 +40,7 @@ impl Body<'_> {
     fn entry_point(mut self, kernel: &Function, assumptions: &Assumptions) -> Lowered<Entry> {
         let template = self.parse(kernel)?;
         self.location = template.location;
-        let instance = self.lower_function(&template, None)?;
+        let instance = self.lower_function(template, None)?;
         self.location = template.location;
         let body = std::mem::take(&mut self.routine.body);
         let locals = std::mem::take(&mut self.routine.params);
@@ -57,7 +57,7 @@ impl Body<'_> {
         }
         let entry = signature.entry;
         self.routine.body.extend(body);
-        self.finish(&template, instance, Inlining::Never);
+        self.finish(template, instance, Inlining::Never);
         Ok(entry)
     }
 }

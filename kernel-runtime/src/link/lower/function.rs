@@ -25,7 +25,7 @@ pub(in crate::link) struct Instance {
 }
 
 impl Body<'_> {
-    pub(super) fn parse(&self, function: &Function) -> Lowered<Template> {
+    pub(super) fn parse(&self, function: &Function) -> Lowered<&'static Template> {
         template::parse(function.text).map_or_else(
             || self.bug(&format!("this template is malformed:\n{}\n", function.text)),
             Ok,
@@ -57,9 +57,9 @@ impl Body<'_> {
         }
         self.linker.active.push(callee.id);
         let mut body = Body::new(self.linker, &function.holes, caller, template.location);
-        let mut instance = body.lower_function(&template, None)?;
+        let mut instance = body.lower_function(template, None)?;
         if let Some(native) = &function.native {
-            body.native_forms(native, &template, &mut instance)?;
+            body.native_forms(native, template, &mut instance)?;
         }
         let inlining = match (function.kind, function.is_inlined) {
             (_, is_inlined) if function.native.is_some() => Inlining::Native { is_inlined },
@@ -68,7 +68,7 @@ impl Body<'_> {
             // Our own functions exist to be inlined.
             _ => Inlining::Always,
         };
-        let instance = body.finish(&template, instance, inlining);
+        let instance = body.finish(template, instance, inlining);
         self.linker.active.pop();
         let key = if instance.blames_caller { caller } else { any_caller };
         self.linker.instances.insert((callee.id, key), instance.clone());

@@ -2,7 +2,7 @@
 
 use super::stmt::goes_on;
 use super::{Body, Lowered, Value, continues};
-use crate::link::ir::{Action, Binary, Comparison, Loop, Term};
+use crate::link::ir::{Action, Binary, Comparison, Loop, Role, Term};
 use crate::link::template::{Access, ForLoop, Name, Stmt};
 use crate::link::types::Type;
 
@@ -25,7 +25,7 @@ impl<'b> Body<'b> {
             reads_atomics: self.atomic_reads.count > before.0,
             has_barrier: self.barriers > before.1,
             cooperates: self.meetings > before.2,
-            is_fallback: false,
+            role: Role::Plain,
         };
         self.routine.body.push(Action::Loop(it).at(location));
         goes_on(self.reached.contains(&label))

@@ -34,7 +34,7 @@ use super::ir::{Action, Label, Routine, Stmt};
 use super::linker::{Caller, Linker};
 use super::template::{HoleId, Location, Name};
 use super::types::Type;
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use value::{Form, Value};
 
 /// Why an expression has no value.
@@ -57,7 +57,7 @@ struct Body<'a> {
     location: Location,
     /// Whether something has borrowed each variable, or assigned to it.
     addressed: Vec<bool>,
-    locals: HashMap<Name, Value>,
+    locals: FxHashMap<Name, Value>,
     /// How many of the first variables are a closure's captures.
     captures: usize,
     /// Each enclosing labelled block, with its name in the template.
@@ -65,7 +65,7 @@ struct Body<'a> {
     /// For each enclosing loop, where `break` and `continue` go.
     loops: Vec<[Label; 2]>,
     /// The labels that some jump goes to.
-    reached: HashSet<Label>,
+    reached: FxHashSet<Label>,
     /// The hint that the innermost loop has been given.
     unroll: Option<i128>,
     /// Counts statements that may write, so that a pending read can tell that it must come first.
@@ -91,10 +91,10 @@ impl<'a> Body<'a> {
             routine: Routine::new(location),
             location,
             addressed: Vec::new(),
-            locals: HashMap::new(),
+            locals: FxHashMap::default(),
             captures: 0,
             blocks: Vec::new(),
-            reached: HashSet::new(),
+            reached: FxHashSet::default(),
             loops: Vec::new(),
             unroll: None,
             effects: 0,

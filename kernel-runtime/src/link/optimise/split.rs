@@ -3,7 +3,7 @@
 use crate::link::ir::{Action, Op, Routine, Stmt, Term, Usage, VariableId, each_stmt, each_term};
 use crate::link::template::Location;
 use crate::link::types::{Member, Type, Types};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// The members that lead from a variable to a part that must stay in one piece.
@@ -20,7 +20,7 @@ pub(super) fn aggregates(routine: &mut Routine, types: &Types) -> bool {
         }
     });
     let (usage, pins) = (Usage::of(routine), pins(routine));
-    let mut splitter = Splitter { routine, types, parts: HashMap::new(), built: Vec::new() };
+    let mut splitter = Splitter { routine, types, parts: FxHashMap::default(), built: Vec::new() };
     for (id, pins) in pins.iter().enumerate() {
         let variable = &splitter.routine.variables[id];
         let stays = usage[id].mentions == 0 || variable.is_whole || variable.offset.is_some();
@@ -74,7 +74,7 @@ struct Splitter<'a> {
     routine: &'a mut Routine,
     types: &'a Types,
     /// The parts of each type. One that is not worth splitting has none.
-    parts: HashMap<Type, Rc<[Member]>>,
+    parts: FxHashMap<Type, Rc<[Member]>>,
     /// What stands for each variable that is split.
     built: Vec<Option<Term>>,
 }

@@ -1,18 +1,18 @@
 //! Turns jumps into `if` and `else`, and drops what cannot be reached.
 
 use crate::link::ir::{Action, Label, Stmt};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// Each early exit that becomes an `else` nests the rest one level deeper.
 const DEEPEST_ELSE: usize = 4;
 
 pub(super) fn control_flow(stmts: &mut Vec<Stmt>) {
-    Tidier { exits: HashMap::new() }.block(stmts);
+    Tidier { exits: FxHashMap::default() }.block(stmts);
 }
 
 struct Tidier {
     /// How many jumps that can be reached go to each label.
-    exits: HashMap<Label, usize>,
+    exits: FxHashMap<Label, usize>,
 }
 
 impl Tidier {

@@ -6,7 +6,7 @@ use crate::link::ir::{
     Action, Binary, Comparison, Group, Label, Op, Position, Routine, Stmt, Term, Usage, each_term,
 };
 use crate::link::types::Type;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// Each pass carries what it has learnt round one more loop.
 const MOST_PASSES: usize = 12;
@@ -51,7 +51,7 @@ pub(super) fn answer(routine: &mut Routine, block: Option<[u32; 3]>, may_leave: 
     fill(&mut routine.body, &answers);
 }
 
-type Answers = HashMap<*const Stmt, bool>;
+type Answers = FxHashMap<*const Stmt, bool>;
 
 fn fill(stmts: &mut [Stmt], answers: &[Option<Answers>; 2]) {
     for stmt in stmts {
@@ -80,7 +80,7 @@ struct Analysis<'a> {
     /// The variables that are known to be true.
     is_true: Vec<bool>,
     /// How far the threads have parted by the end of a turn of each loop.
-    loops: HashMap<Label, Spread>,
+    loops: FxHashMap<Label, Spread>,
     /// Each enclosing block and loop, and how the threads that have left it were chosen.
     open: Vec<(Label, Spread)>,
     /// How the threads that have ended were chosen.
@@ -103,10 +103,10 @@ impl<'a> Analysis<'a> {
                 .collect(),
             is_true: vec![false; usage.len()],
             usage,
-            loops: HashMap::new(),
+            loops: FxHashMap::default(),
             open: Vec::new(),
             ended: Spread::Block,
-            answers: Answers::new(),
+            answers: Answers::default(),
             has_changed: false,
         }
     }

@@ -4,7 +4,7 @@
 //! the sections that it mentions, because the compilers charge for every line that they parse.
 
 use once_cell::sync::Lazy;
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Which vendor's prelude a source text starts with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ pub(super) fn for_text(dialect: Dialect, text: &str) -> String {
         Dialect::Hip => &HIP,
     };
     let mut out = prelude.always.clone();
-    prelude.add_needs(text, &mut HashSet::new(), &mut out);
+    prelude.add_needs(text, &mut FxHashSet::default(), &mut out);
     out + "\n"
 }
 
@@ -64,7 +64,7 @@ pub(super) fn for_text(dialect: Dialect, text: &str) -> String {
 struct Prelude {
     always: String,
     sections: Vec<String>,
-    section_of: HashMap<&'static [u8], usize>,
+    section_of: FxHashMap<&'static [u8], usize>,
     /// The few ways in which those names start, which spares hashing nearly every other word.
     starts: Vec<[u8; 2]>,
 }
@@ -86,11 +86,11 @@ impl Prelude {
             }
         }
         let starts = prelude.section_of.keys().filter_map(|name| name.first_chunk().copied());
-        prelude.starts = Vec::from_iter(HashSet::<[u8; 2]>::from_iter(starts));
+        prelude.starts = Vec::from_iter(FxHashSet::<[u8; 2]>::from_iter(starts));
         prelude
     }
 
-    fn add_needs(&self, text: &str, added: &mut HashSet<usize>, out: &mut String) {
+    fn add_needs(&self, text: &str, added: &mut FxHashSet<usize>, out: &mut String) {
         let code = text.lines().filter(|line| !line.starts_with("#line"));
         let ends_word =
             |&byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && byte != b'_';

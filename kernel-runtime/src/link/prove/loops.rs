@@ -5,7 +5,7 @@ use super::invariants::Carried;
 use super::solver::{Effort, INFINITY, Interval};
 use super::state::sorted;
 use super::versions::Needs;
-use crate::link::ir::{Action, Loop, Stmt, VariableId, each_stmt};
+use crate::link::ir::{Action, Loop, Role, Stmt, VariableId, each_stmt};
 use crate::link::template::Location;
 
 /// How often a loop is walked with claims. After that it has none.
@@ -15,6 +15,15 @@ const MOST_WALKS: usize = 200_000;
 
 impl Walker<'_, '_> {
     pub(super) fn repeat(&mut self, at: Location, it: &Loop, out: &mut Vec<Stmt>) -> bool {
+        let was_in_fallback = self.is_in_fallback;
+        self.is_in_fallback |= matches!(it.role, Role::Fallback | Role::Replay);
+        let goes_on = self.settle(at, it, true, out);
+        self.is_in_fallback = was_in_fallback;
+        goes_on
+    }
+
+    /// Walks a loop until its claims hold, and then sees whether a second copy would help.
+    fn settle(&mut self, at: Location, it: &Loop, may_try: bool, out: &mut Vec<Stmt>) -> bool {
         let mut written = Vec::new();
         each_stmt(&it.body, &mut |stmt| written.extend(stmt.written()));
         let written = sorted(written);
@@ -48,11 +57,27 @@ impl Walker<'_, '_> {
         };
         self.open.pop();
         self.go_back(start);
-        let copies = self.copies.len();
-        if let Some(choice) = self.in_two_versions(at, it, needs) {
+        let may_fail = is_thorough && can_panic(&improved.body);
+        if may_fail && let Some(choice) = self.in_two_versions(at, it, needs) {
             give_up(self);
-            let goes_on = self.stmt(&choice, out);
-            self.copies.truncate(copies);
+            return self.stmt(&choice, out);
+        } else if may_fail
+            && may_try
+            && let Some(trial) = self.with_trial(at, it)
+        {
+            give_up(self);
+            let (mut walked, mut is_branchless) = (Vec::new(), true);
+            let goes_on = self.stmt(&trial, &mut walked);
+            each_stmt(&walked, &mut |stmt| {
+                let is_trial = matches!(&stmt.action, Action::Loop(it) if it.role == Role::Trial);
+                is_branchless &= !is_trial || !can_panic(stmt.blocks()[0]);
+            });
+            // A check that is left could fail on what the trial has made up.
+            if !is_branchless {
+                give_up(self);
+                return self.settle(at, it, false, out);
+            }
+            out.append(&mut walked);
             return goes_on;
         }
         out.push(Action::Loop(improved).at(at));
@@ -76,4 +101,10 @@ impl Walker<'_, '_> {
         let may_be_endless = failures == 0 && it.may_be_endless && !self.runs_out(&heads);
         (failures == 0).then_some(Loop { body, may_be_endless, ..*it })
     }
+}
+
+fn can_panic(stmts: &[Stmt]) -> bool {
+    let mut can = false;
+    each_stmt(stmts, &mut |stmt| can |= matches!(stmt.action, Action::Panic(_)));
+    can
 }

@@ -5,7 +5,9 @@
 //! not understood, such as each load, is a new unknown, and so stays checked.
 
 mod arithmetic;
+mod copies;
 mod flow;
+mod gathers;
 mod invariants;
 mod loops;
 mod relevance;
@@ -19,9 +21,9 @@ pub(crate) use solver::{Fit, Premises};
 use super::ir::{Label, Position, Routine, Usage};
 use super::types::Types;
 use super::{Assumptions, Launches};
+use rustc_hash::FxHashSet;
 use solver::{Effort, Interval, Meaning, Poly, Solver};
 use state::{Edge, Mark, State};
-use std::collections::HashSet;
 
 /// No GPU has a longer block.
 const LONGEST_BLOCK: usize = 1024;
@@ -87,10 +89,10 @@ impl<'a> Prover<'a> {
             open: Vec::new(),
             exits: Vec::new(),
             compared: None,
-            doubts: HashSet::new(),
+            doubts: FxHashSet::default(),
             walks: 0,
             needs: Vec::new(),
-            copies: Vec::new(),
+            is_in_fallback: false,
             room: MOST_COPIED,
         };
         let mut improved = Vec::new();
@@ -125,13 +127,13 @@ struct Walker<'w, 'a> {
     /// While a loop is being probed: the difference of the two sides of each comparison.
     compared: Option<Vec<Poly>>,
     /// The invariants that turned out false.
-    doubts: HashSet<(Label, invariants::Key)>,
+    doubts: FxHashSet<(Label, invariants::Key)>,
     /// How many statements have been walked, each as often as it was.
     walks: usize,
     /// Those of each enclosing loop.
     needs: Vec<versions::Needs>,
-    /// The loops that are not to be written twice, since they are in a copy already.
-    copies: Vec<Label>,
+    /// Whether the statement is in a loop that runs only on the way to a panic.
+    is_in_fallback: bool,
     /// How many more statements may be written twice.
     room: usize,
 }

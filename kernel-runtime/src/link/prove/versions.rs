@@ -5,19 +5,16 @@
 //! and so fails in the very turn in which Rust would.
 
 use super::Walker;
+use super::copies::Copy;
 use super::solver::{Atom, Meaning, Operation, Poly};
 use super::value::followed;
 use crate::link::describe::Scalar;
 use crate::link::ir::{
-    Action, Binary, Comparison, Label, Loop, Op, Position, Stmt, Term, Usage, VariableId,
-    each_stmt, rewrite_terms,
+    Action, Binary, Comparison, Loop, Op, Position, Role, Stmt, Term, VariableId,
 };
 use crate::link::template::Location;
 use crate::link::types::Type;
-use std::collections::HashMap;
 
-/// How many statements a loop may have to be written twice.
-const LONGEST_LOOP: usize = 400;
 const MOST_CONDITIONS: usize = 8;
 
 /// What the walk of a loop would have liked to know at its start.
@@ -59,37 +56,17 @@ impl Walker<'_, '_> {
         it: &Loop,
         needs: Needs,
     ) -> Option<Stmt> {
-        if needs.checks.is_empty() {
-            return None;
-        }
-        let mut size = 0;
-        each_stmt(&it.body, &mut |_| size += 1);
-        // Threads that wait for each other must stay in one copy.
-        if it.cooperates
-            || it.polls()
-            || size > LONGEST_LOOP.min(self.room)
-            || self.copies.contains(&it.label)
-        {
-            return None;
-        }
         let mut tests = self.tests(&needs.checks, &[]);
-        if tests.is_empty() {
+        if tests.is_empty() || it.role != Role::Plain || !self.has_room_for(it) {
             return None;
         }
         tests.extend(self.tests(&needs.counters, &tests));
-        let condition = tests
-            .into_iter()
-            .map(|test| test.1)
-            .reduce(|all, test| all.binary(Binary::And, &test))?;
-        self.room -= size;
-        let checked = Loop { unroll: Some(1), is_fallback: true, ..it.clone() };
-        let fast = self.renamed(at, it);
-        self.copies.push(it.label);
-        each_stmt(&it.body, &mut |stmt| {
-            if let Action::Loop(inner) = &stmt.action {
-                self.copies.push(inner.label);
-            }
-        });
+        let tests = tests.into_iter().map(|test| test.1);
+        let condition = tests.reduce(|all, test| all.binary(Binary::And, &test))?;
+        let Copy { before: mut fast, it: copy, mut after } = self.copy(at, it, false);
+        fast.push(Action::Loop(Loop { role: Role::Tested, ..copy }).at(at));
+        fast.append(&mut after);
+        let checked = Loop { unroll: Some(1), role: Role::Fallback, ..it.clone() };
         Some(Action::If(condition, fast, vec![Action::Loop(checked).at(at)]).at(at))
     }
 
@@ -124,7 +101,7 @@ impl Walker<'_, '_> {
                 .map(|known| [known.max(0), -known.min(0)].map(|it| Term::int(it, scalar)));
         };
         let (holder, held) = self.holder(atom)?;
-        let factor = poly.split(atom).0;
+        let factor = poly.factor_of(atom);
         let mut sides = self.sides(&poly.minus(&factor.times(&held)), scalar)?;
         for (side, factor) in sides.iter_mut().zip(self.sides(&factor, scalar)?) {
             if factor.known() != Some(0) {
@@ -143,7 +120,7 @@ impl Walker<'_, '_> {
             return Some((Term::leaf(Op::Position(kinds[at % 4], at / 4), Type::USIZE), own));
         }
         let is_held =
-            |poly: &Poly| poly.top() == Some(atom) && poly.split(atom).0.known() == Some(1);
+            |poly: &Poly| poly.top() == Some(atom) && poly.factor_of(atom).known() == Some(1);
         let holds = |id: VariableId| {
             let variable = &self.routine.variables[id];
             followed(&variable.ty)?;
@@ -162,63 +139,5 @@ impl Walker<'_, '_> {
             }
             _ => None,
         })
-    }
-
-    /// A copy of a loop with labels and variables of its own, so that those can be narrower.
-    fn renamed(&mut self, at: Location, it: &Loop) -> Vec<Stmt> {
-        let inside = Usage::within(&it.body, self.usage.len());
-        let (mut new, mut before, mut after) = (HashMap::new(), Vec::new(), Vec::new());
-        for (id, inside) in inside.iter().enumerate().filter(|(_, it)| it.writes > 0) {
-            let is_local = inside.mentions == self.usage[id].mentions;
-            let is_carried = self.is_relevant[id] && self.state.get(id).is_some();
-            if is_local || is_carried {
-                self.routine.variables.push(self.routine.variables[id].clone());
-                self.usage.push(self.usage[id]);
-                self.is_relevant.push(self.is_relevant[id]);
-                let (old, own) = (self.routine.term(id), self.routine.term(self.usage.len() - 1));
-                if !is_local {
-                    before.push(Action::Assign(own.clone(), old.clone()).at(at));
-                    after.push(Action::Assign(old, own.clone()).at(at));
-                }
-                new.insert(id, own);
-            }
-        }
-        let mut copy = vec![Action::Loop(it.clone()).at(at)];
-        rewrite_terms(&mut copy, &|term| term.substituted(&|id| new.get(&id).cloned()));
-        self.relabel(&mut copy, &new, &after, &mut HashMap::new());
-        before.append(&mut copy);
-        before
-    }
-
-    /// Gives the copy its own labels and results, and runs `after` on each way out of it.
-    fn relabel(
-        &mut self,
-        stmts: &mut Vec<Stmt>,
-        variables: &HashMap<VariableId, Term>,
-        after: &[Stmt],
-        labels: &mut HashMap<Label, (Label, bool)>,
-    ) {
-        for mut stmt in std::mem::take(stmts) {
-            match &mut stmt.action {
-                Action::Block(label, _) | Action::Loop(Loop { label, .. }) => {
-                    let (new, is_outermost) = (self.routine.label(label.name), labels.is_empty());
-                    self.copies.extend(is_outermost.then_some(new));
-                    labels.insert(std::mem::replace(label, new), (new, is_outermost));
-                }
-                Action::Exit(label) => {
-                    let (new, leaves) = labels.get(label).copied().unwrap_or((*label, true));
-                    *label = new;
-                    stmts.extend_from_slice(if leaves { after } else { &[] });
-                }
-                Action::Effect(Some(result), _) => {
-                    *result = variables.get(result).and_then(Term::variable).unwrap_or(*result);
-                }
-                _ => {}
-            }
-            for block in stmt.blocks_mut().into_iter().flatten() {
-                self.relabel(block, variables, after, labels);
-            }
-            stmts.push(stmt);
-        }
     }
 }

@@ -8,5 +8,15 @@ mod lexer;
 mod parser;
 mod syntax;
 
-pub(crate) use parser::parse;
 pub(crate) use syntax::*;
+
+use crate::backend::lock;
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+/// A template's syntax, unless it is malformed. Kernels share most of theirs, so each is kept.
+pub(crate) fn parse(text: &'static str) -> Option<&'static Template> {
+    static PARSED: Mutex<BTreeMap<(usize, usize), Option<&Template>>> = Mutex::new(BTreeMap::new());
+    let key = (text.as_ptr().addr(), text.len());
+    *lock(&PARSED).entry(key).or_insert_with(|| Some(Box::leak(Box::new(parser::parse(text)?))))
+}

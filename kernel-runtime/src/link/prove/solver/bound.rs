@@ -119,7 +119,7 @@ impl Solver<'_> {
             return best;
         }
         self.steps -= 1;
-        let factor = goal.split(atom).0;
+        let factor = goal.factor_of(atom);
         _ = self.by_facts(goal, atom, &factor, 0, aim, &mut best)
             || self.by_cases(goal, atom, aim, &mut best)
             || self.by_range(goal, atom, &factor, aim, &mut best)
@@ -165,7 +165,7 @@ impl Solver<'_> {
         aim: Aim,
         best: &mut Bound,
     ) -> bool {
-        let (weight, rest) = fact.split(atom);
+        let weight = fact.factor_of(atom);
         if self.seems_positive(&weight) != self.seems_positive(factor)
             || weight.atoms().any(|it| it == atom)
         {
@@ -197,7 +197,7 @@ impl Solver<'_> {
         {
             return false;
         }
-        let most = self.tightest(&rest, self.aside(aim));
+        let most = self.tightest(&fact.without(atom), self.aside(aim));
         let rounded =
             self.apply(Operation::Quotient, &most, &weight).plus_times(sign, &atom.into());
         best.consider(self.lowest(&goal.minus(&scale.times(&rounded)), aim), aim)
@@ -237,7 +237,7 @@ impl Solver<'_> {
         let range = self.atoms[atom.index()].range;
         let (sign, end) =
             if self.seems_positive(factor) { (1, range.low) } else { (-1, range.high) };
-        let rest = goal.split(atom).1;
+        let rest = goal.without(atom);
         let lower = match end.abs() < INFINITY && self.is_natural(&factor.affine(sign, 0), aim) {
             true => rest.plus_times(end, factor),
             false => match self.range(&goal.minus(&rest)).low {

@@ -27,7 +27,8 @@ impl Interval {
 
     /// The values of a polynomial whose atoms are independent.
     pub fn of(poly: &Poly, range: &dyn Fn(Atom) -> Self) -> Self {
-        let mut sum = if poly.is_lost() { Self::ALL } else { Self::new(0, 0) };
+        let constant = poly.constant_term();
+        let mut sum = if poly.is_lost() { Self::ALL } else { Self::new(constant, constant) };
         for (product, factor) in poly.terms() {
             let mut term = Self::new(*factor, *factor);
             product.atoms().iter().for_each(|&atom| term = term.times(range(atom)));
@@ -40,7 +41,10 @@ impl Interval {
     }
 
     fn times(self, other: Self) -> Self {
-        let times = |a: i128, b: i128| a.saturating_mul(b).max(-INFINITY);
+        let times = |a: i128, b: i128| {
+            let overflow = if (a < 0) == (b < 0) { INFINITY } else { -INFINITY };
+            super::poly::times(a, b).map_or(overflow, |product| product.max(-INFINITY))
+        };
         if self.low >= 0 && other.low >= 0 {
             return Self::new(times(self.low, other.low), times(self.high, other.high));
         }

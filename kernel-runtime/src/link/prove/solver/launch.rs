@@ -24,8 +24,7 @@ impl Solver<'_> {
         if uniform.is_lost() {
             return -INFINITY;
         }
-        let is_gain =
-            |product: super::poly::Product, factor| factor > 0 && !product.atoms().is_empty();
+        let is_gain = |product: super::Product, factor| factor > 0 && !product.atoms().is_empty();
         let gains = uniform.map(&|it, factor| (it, if is_gain(it, factor) { factor } else { 0 }));
         // A product of sizes is a size too.
         let gain = self.typical_range(&gains).high.min(TYPICAL.high);
@@ -34,8 +33,8 @@ impl Solver<'_> {
 
     /// A guess at the sign of a factor.
     pub fn seems_positive(&self, poly: &Poly) -> bool {
-        if let [(_, factor)] = poly.terms() {
-            return *factor > 0;
+        if poly.all_terms().count() <= 1 {
+            return poly.leads_positive();
         }
         let value = if poly.is_uniform() { poly.value(&self.values) } else { None };
         let Interval { low, high } = self.typical_range(poly);

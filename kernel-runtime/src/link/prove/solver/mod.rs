@@ -11,22 +11,24 @@ mod meaning;
 mod path;
 mod poly;
 mod premises;
+mod product;
 mod relation;
 
 pub use interval::{INFINITY, Interval};
 pub use meaning::{Meaning, Operation};
 pub use path::Fact;
-pub use poly::{Atom, Poly};
+pub use poly::Poly;
 pub(crate) use premises::{Fit, Premises};
+pub use product::{Atom, Product};
 pub use relation::Relation;
 
 use crate::link::Launches;
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many steps of search a program gets. Past that, only ranges prove anything.
 const MOST_STEPS: usize = 400_000;
-/// What the numbers of a typical launch are like.
-const TYPICAL: Interval = Interval::new(1, 1 << 30);
+/// What the numbers of a typical launch are like. A premise that one is 1 would seldom hold.
+const TYPICAL: Interval = Interval::new(2, 1 << 30);
 
 /// How hard to try.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,13 +66,13 @@ pub struct Solver<'a> {
     atoms: Vec<Entry>,
     /// Each uniform atom's value in the launch at hand.
     values: Vec<Option<i128>>,
-    numbers: HashMap<Meaning, Atom>,
+    numbers: FxHashMap<Meaning, Atom>,
     merges: Vec<Merge>,
     path: Vec<Fact>,
     required: Vec<Poly>,
     wished: Vec<Poly>,
     /// All that is in either list.
-    recorded: HashSet<Poly>,
+    recorded: FxHashSet<Poly>,
     steps: usize,
 }
 
@@ -80,12 +82,12 @@ impl<'a> Solver<'a> {
             launches,
             atoms: Vec::new(),
             values: Vec::new(),
-            numbers: HashMap::new(),
+            numbers: FxHashMap::default(),
             merges: Vec::new(),
             path: Vec::new(),
             required: Vec::new(),
             wished: Vec::new(),
-            recorded: HashSet::new(),
+            recorded: FxHashSet::default(),
             steps: MOST_STEPS,
         }
     }
@@ -129,6 +131,9 @@ impl<'a> Solver<'a> {
         let range = meaning.range(&|poly| self.range(poly)).unwrap_or(given);
         let typical = match meaning {
             Meaning::Apply(Operation::Wrap(_) | Operation::Bits(..), _) => None,
+            Meaning::GridExtent(1..) | Meaning::BlockExtent(1..) => {
+                Some(Interval { low: 1, ..TYPICAL })
+            }
             // The bits that say how a pointer is aligned.
             Meaning::Input(_, _, mask @ ..=15) => Some(Interval::new(0, mask.into())),
             _ => meaning.range(&|poly| self.typical_range(poly)),

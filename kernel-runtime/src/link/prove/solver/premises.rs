@@ -80,7 +80,9 @@ impl Solver<'_> {
         let mut premises = Premises::default();
         let mut numbers = vec![0; is_used.len()];
         let renamed = |poly: &Poly, numbers: &[usize]| {
-            poly.renamed(&|atom| Atom::new(numbers[atom.index()], true))
+            poly.map(&|it, factor| {
+                (it.renamed(&|atom| Atom::new(numbers[atom.index()], true)), factor)
+            })
         };
         for index in (0..is_used.len()).filter(|&index| is_used[index]) {
             numbers[index] = premises.atoms.len();

@@ -1,7 +1,6 @@
 //! Conditions: making them, assuming them and proving them. A `bool` is a polynomial that is 0 or 1.
 
-use super::poly::Product;
-use super::{Atom, Effort, Fact, Interval, Meaning, Operation, Poly, Solver};
+use super::{Atom, Effort, Fact, Interval, Meaning, Operation, Poly, Product, Solver};
 
 /// How deep a proof goes into conditions that are made of others.
 const DEEPEST: usize = 12;
@@ -37,7 +36,9 @@ impl Solver<'_> {
         let is_extreme = |sign: i128| limit * sign >= 1 << 30;
         let effort_for = |sign| if is_extreme(sign) { effort } else { effort.min(Effort::Facts) };
         let opposite = poly.opposite();
-        if self.proves(poly, effort_for(1)) {
+        if self.range(poly).high < 0 {
+            Poly::constant(0)
+        } else if self.proves(poly, effort_for(1)) {
             Poly::constant(1)
         } else if self.proves(&opposite, effort_for(-1)) {
             Poly::constant(0)
@@ -216,7 +217,7 @@ impl Solver<'_> {
         else {
             return false;
         };
-        dividend.terms().iter().all(|(product, _)| {
+        dividend.all_terms().all(|(product, _)| {
             let factor = dividend.map(&|other: Product, factor| {
                 let (varying, uniform) = other.by_kind();
                 (uniform, if varying == product.by_kind().0 { factor } else { 0 })
