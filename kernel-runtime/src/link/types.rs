@@ -5,6 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::TypeId;
 use std::fmt::Write;
 
+/// The longest array whose elements a proof follows one by one.
+pub(super) const LONGEST_STEERING_ARRAY: usize = 16;
+
 /// A type as a GPU sees it: without lifetimes, mutability or cells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Type {
@@ -157,8 +160,15 @@ impl Types {
         match ty {
             Type::Scalar(Scalar::Bool) | Type::Ref(_) | Type::Ptr(_) => true,
             Type::Scalar(scalar) => scalar.is_integer() && matches!(scalar.bits(), 32 | 64),
-            // A shape, or a position in one.
-            Type::Array(element, len) => **element == Type::USIZE && (1..=4).contains(len),
+            // Arrays of other numbers are data.
+            Type::Array(element, len) => {
+                let is_index = |it: &Type| {
+                    matches!(it, Type::Scalar(Scalar::Usize | Scalar::Isize) | Type::Ref(_))
+                };
+                (1..=LONGEST_STEERING_ARRAY).contains(len)
+                    && self.contains(element, &is_index)
+                    && self.size_and_align(ty).0 <= 32 * LONGEST_STEERING_ARRAY
+            }
             _ => self.members(ty).iter().any(|member| self.may_steer(&member.ty)),
         }
     }

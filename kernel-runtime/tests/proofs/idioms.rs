@@ -212,6 +212,24 @@ proved! {
         }
     }
 
+    fn arrays_of_rows(rows, columns, x, y) {
+        let chosen = [0, 1, 2].map(|step| (global_idx().x + step).min(rows - 1));
+        let slices: [_; 3] = std::array::from_fn(|r| &x[chosen[r] * columns..][..columns]);
+        let mut sum = 0.0;
+        for column in 0..columns {
+            for r in 0..3 {
+                sum += slices[r][column];
+            }
+            for row in chosen {
+                sum += x[row * columns + column];
+            }
+            for (step, slice) in slices.iter().enumerate() {
+                sum += slice[column] * step as f32;
+            }
+        }
+        y[global_idx().x] = sum;
+    }
+
     fn triangle(rows, columns, x, y) {
         for row in grid_stride(columns) {
             for column in 0..=row {

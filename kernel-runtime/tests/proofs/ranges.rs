@@ -7,7 +7,7 @@ use kernel_runtime::prelude::*;
 fn sparse(starts: &[u32], columns: &[u32], values: &[f32], x: &[f32], y: &mut [f32]) {
     for row in grid_stride(y.len()) {
         let mut sum = 0.0;
-        for at in starts[row] as usize..starts[row + 1] as usize {
+        for at in (starts[row] as usize..starts[row + 1] as usize).step_by(1) {
             sum += values[at] * x[columns[at] as usize];
         }
         y[row] = sum;
@@ -32,6 +32,8 @@ fn a_range_is_tested_once() {
         kernel.checks().unwrap().iter().map(|check| check.is_before_loop).collect()
     };
     assert_eq!(is_hoisted(kernel!(sparse)), [true, false]);
+    let source = kernel!(sparse).source(Backend::Cuda).unwrap();
+    assert!(source.contains("goto gathered"), "{source}");
     assert_eq!(is_hoisted(kernel!(signed_segments)), [true]);
 }
 

@@ -1,9 +1,12 @@
 //! A kernel between its templates and its C++: pure [`Term`]s in structured statements.
 
+mod copy;
+mod fold;
 mod operator;
 mod term;
 mod usage;
 
+pub use copy::Renaming;
 pub use operator::{Binary, Comparison, Count, Group, Position};
 pub use term::{Op, Term};
 pub use usage::{Usage, each_stmt, each_term, rewrite_terms};
@@ -67,7 +70,8 @@ pub struct Loop {
     pub unroll: Option<i128>,
     pub may_be_endless: bool,
     pub reads_atomics: bool,
-    pub has_barrier: bool,
+    /// Whether it has a barrier, and so may be waiting for what another thread writes.
+    pub may_wait: bool,
     /// Whether its threads wait for each other in any way.
     pub cooperates: bool,
     pub role: Role,
@@ -91,7 +95,7 @@ pub enum Role {
 impl Loop {
     /// Whether it may be waiting for a thread that has panicked.
     pub fn polls(&self) -> bool {
-        self.reads_atomics || self.has_barrier && self.may_be_endless
+        self.reads_atomics || self.may_wait
     }
 }
 

@@ -1,5 +1,6 @@
 //! Expressions without effects. Their constructor folds what is plain to see.
 
+use super::fold::fold;
 use super::{Binary, Comparison, Count, Group, Position, RoutineId, VariableId};
 use crate::link::describe::Scalar;
 use crate::link::types::{Member, Type};
@@ -197,69 +198,5 @@ impl Term {
             Op::Variable(id) => replace(id).unwrap_or_else(|| self.clone()),
             _ => self.with_args(self.args.iter().map(|arg| arg.substituted(replace)).collect()),
         }
-    }
-}
-
-fn fold(op: &Op, ty: &Type, args: &[Term]) -> Option<Term> {
-    let integer = |ty: &Type| ty.scalar().filter(|scalar| scalar.is_integer());
-    let boolean = |value: bool| Term::int(value.into(), Scalar::Bool);
-    let Some(first) = args.first() else {
-        let scalar = ty.scalar().filter(|_| *op == Op::Zero)?;
-        return Some(Term::leaf(
-            if scalar.is_float() { Op::Float(0) } else { Op::Int(0) },
-            ty.clone(),
-        ));
-    };
-    let second = args.get(1).and_then(Term::known);
-    match (op, &first.op) {
-        (Op::Member(index, _), Op::Build) => first.args.get(*index).cloned(),
-        (Op::Element, Op::Build) => first.args.get(usize::try_from(second?).ok()?).cloned(),
-        (Op::Member(..), Op::Zero | Op::Unset) => Some(Term::leaf(first.op.clone(), ty.clone())),
-        (Op::Deref, Op::Address) | (Op::Address, Op::Deref) => Some(first.args[0].clone()),
-        (Op::Cast, _) if first.ty == *ty => Some(first.clone()),
-        (Op::Cast, Op::Int(value)) => Some(Term::int(*value, integer(ty)?)),
-        (Op::Cast, Op::Cast) => {
-            let (to, by_way_of) = (integer(ty)?, integer(&first.ty)?);
-            (to.bits() <= by_way_of.bits()).then(|| first.args[0].cast(to))
-        }
-        (Op::Not, Op::Int(value)) => {
-            Some(integer(ty).map_or(boolean(*value == 0), |scalar| Term::int(!value, scalar)))
-        }
-        (Op::Not, Op::Not) => Some(first.args[0].clone()),
-        (Op::Not, Op::Compare(comparison)) => {
-            integer(&first.args[0].ty)?;
-            Some(first.args[0].compare(comparison.negated(), &first.args[1]))
-        }
-        (Op::Compare(comparison), _) => Some(boolean(comparison.holds(first.known()?, second?))),
-        (Op::Both | Op::Either, _) => {
-            let decides = i128::from(*op == Op::Either);
-            let (known, other) = match first.known() {
-                Some(known) => (known, &args[1]),
-                None => (second?, first),
-            };
-            Some(if known == decides { boolean(known != 0) } else { other.clone() })
-        }
-        (Op::Offset, _) if second == Some(0) => Some(first.clone()),
-        (Op::Overflows(operator), _) => {
-            let scalar = integer(&first.ty).filter(|scalar| scalar.bits() <= 64)?;
-            let result = operator.apply(first.known()?, second?);
-            Some(boolean(result.is_none_or(|result| scalar.wrap(result) != result)))
-        }
-        (Op::Binary(operator) | Op::Exact(operator), _) => {
-            match (operator, first.known(), second) {
-                (Binary::Add | Binary::Sub, _, Some(0)) | (Binary::Mul, _, Some(1)) => {
-                    return Some(first.clone());
-                }
-                (Binary::Add, Some(0), _) | (Binary::Mul, Some(1), _) => {
-                    return Some(args[1].clone());
-                }
-                _ => {}
-            }
-            let scalar = integer(ty).filter(|scalar| scalar.bits() <= 64)?;
-            let is_shift = matches!(operator, Binary::Shl | Binary::Shr);
-            let right = if is_shift { second? & i128::from(scalar.bits() - 1) } else { second? };
-            Some(Term::int(operator.apply(first.known()?, right)?, scalar))
-        }
-        _ => None,
     }
 }

@@ -67,6 +67,11 @@ impl Usage {
         all
     }
 
+    /// Whether this use, by some statements, is the `whole` use. A parameter's first value is not theirs.
+    pub fn is_all_of(self, whole: Self) -> bool {
+        self.writes > 0 && (self.writes, self.mentions) == (whole.writes, whole.mentions)
+    }
+
     /// Whether it keeps the one value that it is given.
     pub fn is_steady(self) -> bool {
         self.writes == 1 && !self.is_addressed

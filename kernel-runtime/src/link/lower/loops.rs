@@ -23,7 +23,7 @@ impl<'b> Body<'b> {
             unroll: std::mem::replace(&mut self.unroll, outer_hint),
             may_be_endless,
             reads_atomics: self.atomic_reads.count > before.0,
-            has_barrier: self.barriers > before.1,
+            may_wait: may_be_endless && self.barriers > before.1,
             cooperates: self.meetings > before.2,
             role: Role::Plain,
         };

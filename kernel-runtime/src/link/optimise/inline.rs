@@ -59,6 +59,19 @@ impl<'a> Inliner<'a> {
         Self { routines, sizes, may_leave, room: MOST_STATEMENTS }
     }
 
+    pub fn can_panic(&self, stmts: &[Stmt]) -> bool {
+        let mut can = false;
+        each_stmt(stmts, &mut |stmt| {
+            can |= match &stmt.action {
+                Action::Effect(_, effect) => {
+                    matches!(effect.op, Op::Call(id) if self.may_leave[id])
+                }
+                action => matches!(action, Action::Panic(_)),
+            }
+        });
+        can
+    }
+
     pub fn expanded(&mut self, id: RoutineId) -> Routine {
         let original = &self.routines[id];
         let mut routine = original.clone();

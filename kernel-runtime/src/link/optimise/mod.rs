@@ -11,14 +11,17 @@ mod split;
 mod sweep;
 mod tidy;
 mod together;
+mod unroll;
 
-use super::ir::{Action, Op, Routine, RoutineId, each_stmt};
+use super::ir::{Action, Op, Routine, RoutineId, Stmt, each_stmt};
 use super::prove::Prover;
 use super::types::Types;
 use inline::Inliner;
 
 /// Each round follows one more pointer that is held in a struct.
 const MOST_ROUNDS: usize = 12;
+/// Splitting an array of slices can give a loop over one of them a constant length.
+const MOST_UNROLLINGS: usize = 3;
 
 /// Optimises a kernel, which is the last of the routines, and those that it then still calls.
 /// They come with their numbers, each after all that it calls.
@@ -35,8 +38,18 @@ pub(super) fn kernel(
         if is_called[id] || done.is_empty() {
             let mut routine = inliner.expanded(id);
             take_apart(&mut routine, types);
+            for _ in 0..MOST_UNROLLINGS {
+                if unroll::short_loops(&mut routine, types) {
+                    take_apart(&mut routine, types);
+                } else {
+                    break;
+                }
+            }
             prover.improve(&mut routine, types);
             narrow::variables(&mut routine);
+            if done.is_empty() && !inliner.can_panic(&routine.body) {
+                stop_waiting(&mut routine.body);
+            }
             together::answer(&mut routine, block.filter(|_| done.is_empty()), &inliner.may_leave);
             clean_up(&mut routine);
             each_stmt(&routine.body, &mut |stmt| {
@@ -62,6 +75,16 @@ fn take_apart(routine: &mut Routine, types: &Types) {
         sweep::dead_code(routine);
     }
     tidy::control_flow(&mut routine.body);
+}
+
+/// Where no thread can panic, a loop that is known to end need not watch for one that has.
+fn stop_waiting(stmts: &mut [Stmt]) {
+    for stmt in stmts {
+        if let Action::Loop(it) = &mut stmt.action {
+            it.may_wait &= it.may_be_endless;
+        }
+        stmt.blocks_mut().into_iter().flatten().for_each(|block| stop_waiting(block));
+    }
 }
 
 fn clean_up(routine: &mut Routine) {

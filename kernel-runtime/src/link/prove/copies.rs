@@ -1,9 +1,7 @@
 //! Copies of a loop, with labels and variables of their own.
 
 use super::Walker;
-use crate::link::ir::{
-    Action, Label, Loop, Role, Stmt, Term, Usage, VariableId, each_stmt, rewrite_terms,
-};
+use crate::link::ir::{Action, Loop, Renaming, Role, Stmt, Term, Usage, each_stmt};
 use crate::link::template::Location;
 use crate::link::types::Type;
 use rustc_hash::FxHashMap;
@@ -17,12 +15,6 @@ pub(super) struct Copy {
     pub it: Loop,
     /// Hands their values back, after the loop's own exit. Any other exit does so itself.
     pub after: Vec<Stmt>,
-}
-
-struct Renaming<'a> {
-    variables: FxHashMap<VariableId, Term>,
-    labels: FxHashMap<Label, Label>,
-    after: &'a [Stmt],
 }
 
 impl Walker<'_, '_> {
@@ -50,12 +42,11 @@ impl Walker<'_, '_> {
         let inside = Usage::within(&it.body, self.usage.len());
         let (mut variables, mut before, mut after) = (FxHashMap::default(), Vec::new(), Vec::new());
         for (id, inside) in inside.iter().enumerate().filter(|(_, it)| it.writes > 0) {
-            let is_local = inside.mentions == self.usage[id].mentions;
+            let is_local = inside.is_all_of(self.usage[id]);
             if is_local || is_private || self.is_relevant[id] && self.state.get(id).is_some() {
-                self.routine.variables.push(self.routine.variables[id].clone());
+                let (old, own) = (self.routine.term(id), self.routine.twin(id));
                 self.usage.push(self.usage[id]);
                 self.is_relevant.push(self.is_relevant[id]);
-                let (old, own) = (self.routine.term(id), self.routine.term(self.usage.len() - 1));
                 if !is_local {
                     before.push(Action::Assign(own.clone(), old.clone()).at(at));
                     after.push(Action::Assign(old, own.clone()).at(at));
@@ -63,32 +54,10 @@ impl Walker<'_, '_> {
                 variables.insert(id, own);
             }
         }
-        let mut copy = Loop { label: self.routine.label(it.label.name), ..it.clone() };
-        rewrite_terms(&mut copy.body, &|term| term.substituted(&|id| variables.get(&id).cloned()));
-        let labels = FxHashMap::from_iter([(it.label, copy.label)]);
-        self.relabel(&mut copy.body, &mut Renaming { variables, labels, after: &after });
-        Copy { before, it: copy, after }
-    }
-
-    fn relabel(&mut self, stmts: &mut Vec<Stmt>, renaming: &mut Renaming<'_>) {
-        for mut stmt in std::mem::take(stmts) {
-            match &mut stmt.action {
-                Action::Block(label, _) | Action::Loop(Loop { label, .. }) => {
-                    let own = self.routine.label(label.name);
-                    renaming.labels.insert(std::mem::replace(label, own), own);
-                }
-                Action::Exit(label) => match renaming.labels.get(label) {
-                    Some(own) => *label = *own,
-                    None => stmts.extend_from_slice(renaming.after),
-                },
-                Action::Effect(Some(result), _) => {
-                    *result =
-                        renaming.variables.get(result).and_then(Term::variable).unwrap_or(*result);
-                }
-                _ => {}
-            }
-            stmt.blocks_mut().into_iter().flatten().for_each(|block| self.relabel(block, renaming));
-            stmts.push(stmt);
-        }
+        let label = self.routine.label(it.label.name);
+        let labels = FxHashMap::from_iter([(it.label, label)]);
+        let body =
+            self.routine.copied(&it.body, &mut Renaming { variables, labels, on_leaving: &after });
+        Copy { before, it: Loop { label, body, ..*it }, after }
     }
 }

@@ -55,6 +55,7 @@ impl Survey<'_> {
                 self.spread(body, is_chosen)
             }
             Action::Exit(label) => (!is_chosen && self.labels.contains(label)).then_some(()),
+            Action::Unreachable => (!is_chosen).then_some(()),
             _ => None,
         })
     }
