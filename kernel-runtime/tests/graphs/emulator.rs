@@ -80,6 +80,31 @@ fn a_copy_is_updated_in_place_and_a_fill_that_the_driver_will_not_update_is_buil
             assert_eq!(builds(), built);
         }
         assert_eq!(b.to_vec().unwrap(), [1, 2, 3, 4]);
+        // The call after the one that sets the context is the update, here "not supported".
+        kernel_emulator::inject("2=801");
+        graph.run(|| a[..3].fill(9).and(b[3..].copy_from(&a[..1]))).unwrap();
+        assert_eq!((builds(), b.get(3).unwrap()), (3, 9));
+    });
+}
+
+#[test]
+fn a_node_is_never_updated_to_what_its_driver_forbids() {
+    on_both(|| {
+        let (mut graph, mut a, mut b) = (graph(), zeros(4), zeros(1));
+        // Each block has code of its own, which allows no larger one.
+        for threads in [1, 4, 1] {
+            graph.run(|| launch!(crate::add, 4 / threads, threads, (1, &mut a))).unwrap();
+        }
+        assert_eq!(a.to_vec().unwrap(), [3; 4]);
+
+        // With the shelf full, other buffers get an old graph.
+        let mut host = a.device().pinned(1).unwrap();
+        let mut pass_through = |value, through: &mut DeviceSlice<u32>| {
+            graph.run(|| through.fill(value).and(b.copy_from(through))).unwrap();
+            assert_eq!(b.get(0).unwrap(), value);
+        };
+        [(); 8].map(|()| zeros(1)).iter_mut().for_each(|other| pass_through(5, other));
+        pass_through(6, &mut host);
     });
 }
 

@@ -3,8 +3,6 @@
 //! Of the orders that a graph's edges allow, it runs the furthest from that in which the nodes were
 //! added, so a missing edge gives a wrong result.
 
-use std::mem::discriminant;
-
 use super::launch::Launch;
 use super::stream::{Point, Work};
 use super::{Arguments, Context, Handle, Shape, new_handle};
@@ -17,8 +15,15 @@ pub(crate) struct Node(Kind);
 #[derive(Clone)]
 enum Kind {
     Launch(Launch),
-    Fill { to: u64, pattern: Vec<u8>, count: usize },
-    Copy { to: u64, from: u64, len: usize },
+    Fill { to: u64, pattern: Vec<u8>, count: usize, origin: Origin },
+    Copy { to: u64, from: u64, len: usize, origins: [Origin; 2] },
+}
+
+/// The kind of an allocation, which no update of a node may change.
+#[derive(Clone, Copy, PartialEq)]
+struct Origin {
+    is_pinned: bool,
+    is_pooled: bool,
 }
 
 /// Its nodes in the order of their handles, each with the places of those that it follows.
@@ -77,14 +82,21 @@ impl Context {
         require!(count > 0 && rows == 1, INVALID_VALUE, "a fill of {rows} rows of {count}");
         require!(to.is_multiple_of(width.into()), INVALID_VALUE, "{to:#x} is not aligned");
         self.check_range(to, count.saturating_mul(width as usize))?;
-        Ok(Node(Kind::Fill { to, pattern: value.to_le_bytes()[..width as usize].into(), count }))
+        let pattern = value.to_le_bytes()[..width as usize].into();
+        Ok(Node(Kind::Fill { to, pattern, count, origin: self.origin(to) }))
     }
 
     pub fn copy_node(&self, to: u64, from: u64, len: usize) -> Result<Node> {
         require!(len > 0, INVALID_VALUE, "a copy of no bytes");
         self.check_range(to, len)?;
         self.check_range(from, len)?;
-        Ok(Node(Kind::Copy { to, from, len }))
+        Ok(Node(Kind::Copy { to, from, len, origins: [to, from].map(|at| self.origin(at)) }))
+    }
+
+    fn origin(&self, address: u64) -> Origin {
+        let start = self.region_at(address).map(|region| region.address);
+        let is_pooled = start.is_some_and(|start| self.pooled.contains_key(&start));
+        Origin { is_pinned: self.is_pinned(address), is_pooled }
     }
 
     /// CUDA's fills and copies name their context.
@@ -116,19 +128,26 @@ impl Context {
         Ok(self.executables.add(Executable { graph, nodes, order, last_launch: None }))
     }
 
-    pub fn set_node(&mut self, executable: Handle, node: Handle, Node(new): Node) -> Result {
-        let executable = self.executables.get(executable)?;
+    pub fn set_node(&mut self, handle: Handle, node: Handle, Node(new): Node) -> Result {
+        let executable = self.executables.get(handle)?;
         let place = self.graphs.get(executable.graph)?.place_of(node)?;
-        let old = executable.nodes.get_mut(place);
+        let old = executable.nodes.get(place).cloned();
         let Node(old) = old.ok_or_else(|| misuse(INVALID_VALUE, "the node was added too late"))?;
-        require!(discriminant(old) == discriminant(&new), INVALID_VALUE, "the node's kind changed");
-        // CUDA allows this only if the resources that the node has happen to suffice.
-        if let (Kind::Fill { count: was, .. }, Kind::Fill { count, .. }) = (&*old, &new)
-            && count > was
-        {
-            return Err(INVALID_VALUE.into());
+        match (&old, &new) {
+            (Kind::Launch(old), Kind::Launch(new)) => self.check_update(old, new)?,
+            (Kind::Fill { count: had, origin: was, .. }, Kind::Fill { count, origin, .. }) => {
+                require!(origin == was, INVALID_VALUE, "a fill moved to another kind of memory");
+                // CUDA allows this only if the resources that the node has happen to suffice.
+                if count > had {
+                    return Err(INVALID_VALUE.into());
+                }
+            }
+            (Kind::Copy { origins: were, .. }, Kind::Copy { origins, .. }) => {
+                require!(origins == were, INVALID_VALUE, "a copy moved to another kind of memory");
+            }
+            _ => return Err(misuse(INVALID_VALUE, "the node's kind changed")),
         }
-        *old = new;
+        self.executables.get(handle)?.nodes[place] = Node(new);
         Ok(())
     }
 
@@ -142,8 +161,8 @@ impl Context {
             match kind {
                 Kind::Launch(_) if !self.runs_kernels() => Ok(()),
                 Kind::Launch(launch) => self.enqueue(stream, Work::Launch(launch)),
-                Kind::Fill { to, pattern, count } => self.fill(to, &pattern, count, stream),
-                Kind::Copy { to, from, len } => self.copy(to, from, len, stream),
+                Kind::Fill { to, pattern, count, .. } => self.fill(to, &pattern, count, stream),
+                Kind::Copy { to, from, len, .. } => self.copy(to, from, len, stream),
             }?;
         }
         self.executables.get(executable)?.last_launch = Some(self.end_of(stream)?);

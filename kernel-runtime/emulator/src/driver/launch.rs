@@ -98,6 +98,15 @@ impl Context {
         Ok(())
     }
 
+    /// ROCm 7 checks a node's new block against the function that the node had before.
+    pub(super) fn check_update(&mut self, old: &Launch, new: &Launch) -> Result {
+        let threads = new.shape.block.iter().product::<u32>() as i32;
+        let limit = self.functions.get(old.function)?.max_threads;
+        let fits = threads <= limit || self.gpu.vendor == Vendor::Cuda;
+        require!(fits, LAUNCH_FAILED, "{threads} threads, in a node that had at most {limit}");
+        Ok(())
+    }
+
     /// # Safety
     /// The arguments are as the vendor documents them.
     pub unsafe fn launch(

@@ -22,6 +22,14 @@ enum Allocation {
     Freed,
 }
 
+/// Where memory came from, which drivers tell apart.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Pooled,
+    Plain,
+    Pinned,
+}
+
 impl Memory {
     /// With the turn. `None` means that there is no room.
     pub fn new(
@@ -72,6 +80,15 @@ impl Memory {
             Allocation::Pinned(pinned) => pinned.address(),
             Allocation::Foreign { address, .. } => *address,
             Allocation::Freed => 0,
+        }
+    }
+
+    /// It is unknown for another library's.
+    pub(super) fn kind(&self) -> Option<Kind> {
+        match &self.allocation {
+            Allocation::Own(own) => Some(if own.is_pooled() { Kind::Pooled } else { Kind::Plain }),
+            Allocation::Pinned(_) => Some(Kind::Pinned),
+            Allocation::Foreign { .. } | Allocation::Freed => None,
         }
     }
 

@@ -45,7 +45,8 @@ impl Shelf {
         script: &Script,
         arrangement: u64,
     ) -> Result<()> {
-        let fits = |built: &Built| built.queue == queue && built.script.is_shaped_like(script);
+        let vendor = queue.context.gpu.vendor();
+        let fits = |built: &Built| built.queue == queue && built.script.can_become(script, vendor);
         let is_full = self.0.len() == MOST_BUILT;
         let own = self.0.iter().position(|built| built.arrangement == arrangement && fits(built));
         let chosen = own.or_else(|| is_full.then(|| self.0.iter().rposition(fits)).flatten());
@@ -78,7 +79,7 @@ impl Built {
     /// Gives `false` if it has to be built anew.
     ///
     /// # Safety
-    /// The script's steps are valid, and it is shaped like this graph's.
+    /// The script's steps are valid, and this graph's own can become it.
     unsafe fn update(&mut self, script: &Script) -> Result<bool, DriverError> {
         if self.updates > MOST_HIP_UPDATES && self.queue.context.gpu.vendor() == Vendor::Hip {
             return Ok(false);

@@ -11,7 +11,7 @@ use crate::launch::{Access, Request};
 use crate::memory::{Held, Span};
 use crate::vendor::{Stream, Transfer};
 use built::Shelf;
-use script::{Script, Step};
+use script::{End, Script, Step};
 
 pub(crate) struct Player {
     pub context: &'static Context,
@@ -53,15 +53,15 @@ impl Player {
             self.copy(buffer.span(), first);
             staged = Some(buffer.span().hold());
         }
-        let serials = [to.storage.serial; 2];
-        self.script.steps.extend(plan.steps().map(|step| Step::Transfer(step, serials)));
+        let ends = [End::of(to); 2];
+        self.script.steps.extend(plan.steps().map(|step| Step::Transfer(step, ends)));
         Ok(staged)
     }
 
     pub fn copy(&mut self, from: Span<'_>, to: Span<'_>) {
         if to.bytes > 0 {
             let copy = Transfer::Copy { to: to.address(), from: from.address(), bytes: to.bytes };
-            self.script.steps.push(Step::Transfer(copy, [from, to].map(|end| end.storage.serial)));
+            self.script.steps.push(Step::Transfer(copy, [from, to].map(End::of)));
         }
     }
 

@@ -3,9 +3,11 @@
 use crate::backend::gpu::Loaded;
 use crate::backend::gpu::launch::set_tag;
 use crate::backend::gpu::mailbox::REPLAYED;
+use crate::backend::gpu::memory::{Kind, Memory};
 use crate::launch::Geometry;
 use crate::link::LaunchTag;
-use crate::vendor::{Node, Transfer};
+use crate::memory::Span;
+use crate::vendor::{Node, Transfer, Vendor};
 use std::mem::discriminant;
 use std::ops::Range;
 
@@ -18,14 +20,27 @@ pub(super) struct Script {
 
 #[derive(Clone)]
 pub(super) enum Step {
-    Launch {
-        loaded: &'static Loaded,
-        geometry: Geometry,
-        block: Range<usize>,
-    },
-    /// With the serial numbers of its storages. A driver looks up the allocations behind these
-    /// addresses, so it must hear of a new one even at the same address.
-    Transfer(Transfer, [u64; 2]),
+    Launch { loaded: &'static Loaded, geometry: Geometry, block: Range<usize> },
+    Transfer(Transfer, [End; 2]),
+}
+
+/// The allocation at one end of a transfer. A driver looks it up by its address, so it must hear of
+/// a new one even at the same address.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct End {
+    serial: u64,
+    kind: Option<Kind>,
+}
+
+impl End {
+    pub fn of(Span { storage, .. }: Span<'_>) -> Self {
+        Self { serial: storage.serial, kind: storage.on_gpu().and_then(Memory::kind) }
+    }
+
+    /// A node keeps to the kind of allocation that it was built for.
+    fn can_become(self, other: Self) -> bool {
+        self == other || (self.kind.is_some() && self.kind == other.kind)
+    }
 }
 
 impl Script {
@@ -63,14 +78,23 @@ impl Script {
         }
     }
 
-    /// Whether updating nodes can turn one into the other.
-    pub fn is_shaped_like(&self, other: &Self) -> bool {
-        let kind = |step: &Step| match step {
-            Step::Launch { .. } => None,
-            Step::Transfer(transfer, _) => Some(discriminant(transfer)),
+    /// Whether updating its nodes can turn this into `other`.
+    pub fn can_become(&self, other: &Self, vendor: Vendor) -> bool {
+        let is_alike = |steps| match steps {
+            // HIP checks a new block against the node's old function, and its refusal looks like
+            // a lost device.
+            (&Step::Launch { loaded, .. }, &Step::Launch { geometry, .. }) => {
+                let most = loaded.function.max_threads_per_block();
+                vendor == Vendor::Cuda || geometry.block_threads() <= most.into()
+            }
+            (&Step::Transfer(own, [from, to]), &Step::Transfer(theirs, ends)) => {
+                discriminant(&own) == discriminant(&theirs)
+                    && from.can_become(ends[0])
+                    && to.can_become(ends[1])
+            }
+            _ => false,
         };
-        self.steps.len() == other.steps.len()
-            && self.steps.iter().map(kind).eq(other.steps.iter().map(kind))
+        self.steps.len() == other.steps.len() && self.steps.iter().zip(&other.steps).all(is_alike)
     }
 
     pub fn differs_at(&self, index: usize, other: &Self) -> bool {
