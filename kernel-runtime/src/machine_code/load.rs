@@ -2,13 +2,14 @@
 
 use super::shipped::{self, Shipped};
 use super::{Source, dump};
+use crate::backend::lock;
 use crate::cache::{self, Kind};
 use crate::digest::Digest;
 use crate::vendor::{DriverError, Function, Gpu, Image, Target};
 use crate::{Error, ErrorKind};
 use once_cell::sync::OnceCell;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub(crate) enum LoadError {
     /// There is no code. Its kind is `Unavailable` if that is for want of a compiler.
@@ -62,7 +63,7 @@ impl Source<'_> {
         if let Some(loaded) = self.load_earlier(gpu, target, &key)? {
             return Ok(loaded);
         }
-        let slot = Arc::clone(compiled().entry(key).or_default());
+        let slot = Arc::clone(lock(&COMPILED).entry(key).or_default());
         let image = slot.get_or_init(|| Ok(Arc::new(self.compile(target, &key)?.without_ptx())));
         let image = image.clone().map_err(LoadError::Code)?;
         self.load_image(gpu, image).map_err(LoadError::Driver)
@@ -94,7 +95,7 @@ impl Source<'_> {
         target: &Target,
         key: &Digest,
     ) -> Result<Option<Loaded>, LoadError> {
-        let fresh = compiled().get(key).and_then(|slot| slot.get().cloned());
+        let fresh = lock(&COMPILED).get(key).and_then(|slot| slot.get().cloned());
         if let Some(image) = fresh {
             let loaded = self.load_image(gpu, image.map_err(LoadError::Code)?);
             return loaded.map(Some).map_err(LoadError::Driver);
@@ -120,10 +121,6 @@ impl Source<'_> {
         let function = unsafe { gpu.load(&image.code, self.entry) }?;
         Ok((function, image))
     }
-}
-
-fn compiled() -> std::sync::MutexGuard<'static, BTreeMap<Digest, Slot>> {
-    COMPILED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Gives back a failure to load if other code might fare better.

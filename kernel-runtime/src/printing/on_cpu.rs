@@ -2,6 +2,7 @@
 
 use super::{Outlet, Transcript};
 use crate::Kernel;
+use crate::backend::lock;
 use std::cell::Cell;
 use std::fmt::{self, Write};
 use std::marker::PhantomData;
@@ -83,7 +84,7 @@ impl Shared {
     }
 
     fn transcript(&self) -> MutexGuard<'_, Transcript> {
-        self.transcript.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.transcript)
     }
 }
 

@@ -8,6 +8,7 @@ use crate::link::Program;
 use crate::vendor::{DriverError, Gpu, Stream, Vendor};
 use crate::{Backend, Device, Error, ErrorKind, Kernel, Result, Unavailable};
 use once_cell::sync::OnceCell;
+use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Mutex;
 
@@ -17,6 +18,8 @@ pub(crate) struct Context {
     lost: OnceCell<Error>,
     /// A queue is never destroyed: a new thread or stream takes over one that has been released.
     pub(super) queues: Mutex<Vec<&'static Queue>>,
+    /// Those that nobody holds, with the next to try last.
+    pub(super) released: Mutex<VecDeque<&'static Queue>>,
     pub(super) reaper: OnceCell<Stream>,
     /// The programs that are loaded, by the number that their fault records carry.
     pub(super) programs: Mutex<Vec<(Kernel, &'static Program)>>,
@@ -50,6 +53,7 @@ fn device(backend: Backend, gpu: &'static Gpu) -> Device {
             gpu,
             lost: OnceCell::new(),
             queues: Mutex::default(),
+            released: Mutex::default(),
             reaper: OnceCell::new(),
             programs: Mutex::default(),
             logs: Mutex::default(),

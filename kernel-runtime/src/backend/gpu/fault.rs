@@ -20,14 +20,16 @@ impl Queue {
 
     /// Whether the same is known of all whose results it used.
     pub(super) fn is_sound(&self, sequence: u64) -> bool {
-        self.ended_well(sequence) && lock(&self.links).suspects(sequence).is_empty()
+        self.ended_well(sequence) && self.suspects(sequence).is_empty()
     }
 
     /// Waits for the work `sequence`, and fails if a pending panic may have spoiled what it wrote.
     pub(super) fn vouch_for(&self, sequence: u64) -> Result<()> {
         self.check_until(sequence)?;
-        let suspects = lock(&self.links).suspects(sequence);
-        suspects.iter().try_for_each(|suspect| suspect.queue.check_until(suspect.sequence))
+        // All that it used has run by now, so a suspect with no record needs no wait.
+        let suspects = self.suspects(sequence);
+        let mut accused = suspects.iter().filter(|it| it.queue.mailbox.has_record(it.sequence));
+        accused.try_for_each(|it| it.queue.check_until(it.sequence))
     }
 
     /// Waits for the work up to `sequence`, and fails if a panic in it is pending.

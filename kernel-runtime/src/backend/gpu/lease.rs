@@ -116,12 +116,18 @@ impl Defaults {
 }
 
 fn acquire(context: &'static Context) -> Result<&'static Queue> {
-    let mut queues = lock(&context.queues);
-    if let Some(queue) = queues.iter().find(|queue| queue.try_adopt()) {
-        return Ok(queue);
+    /// Each can cost a driver call.
+    const MOST_TRIES: usize = 8;
+    let mut released = lock(&context.released);
+    for _ in 0..released.len().min(MOST_TRIES) {
+        if let Some(queue) = released.pop_back_if(|queue| queue.try_adopt()) {
+            return Ok(queue);
+        }
+        released.rotate_right(1);
     }
+    drop(released);
     let queue = Queue::new(context).map_err(|error| context.failed("create a stream", &error))?;
     let queue = Box::leak(Box::new(queue));
-    queues.push(queue);
+    lock(&context.queues).push(queue);
     Ok(queue)
 }

@@ -66,10 +66,10 @@ impl Queue {
         })
     }
 
-    /// Takes the queue over, unless it is held, or busy, or a panic may be blamed on its next work.
+    /// Takes a released queue over, unless it is busy, or a panic may be blamed on its next work.
     pub(super) fn try_adopt(&self) -> bool {
         let mut held = lock(&self.held);
-        let is_free = !*held && self.is_idle().unwrap_or(false) && self.is_sound(self.latest());
+        let is_free = self.is_idle().unwrap_or(false) && self.is_sound(self.latest());
         if is_free {
             *held = true;
             self.is_exposed.store(false, Relaxed);
@@ -78,8 +78,9 @@ impl Queue {
         is_free
     }
 
-    pub(super) fn release(&self) {
+    pub(super) fn release(&'static self) {
         *lock(&self.held) = false;
+        lock(&self.context.released).push_back(self);
     }
 
     #[inline]
@@ -103,8 +104,18 @@ impl Queue {
         action: &str,
         work: impl FnOnce(&Stream) -> Result<(), DriverError>,
     ) -> Result<()> {
-        let outcome = work(&self.stream());
-        self.skip_sequence();
+        /// Writing what a kernel prints can panic while it runs.
+        struct Counted<'a>(&'a Queue);
+        impl Drop for Counted<'_> {
+            #[inline(always)]
+            fn drop(&mut self) {
+                self.0.skip_sequence();
+            }
+        }
+        let outcome = {
+            let _counted = Counted(self);
+            work(&self.stream())
+        };
         outcome.map_err(|error| self.context.failed(action, &error))
     }
 

@@ -99,10 +99,9 @@ impl Usage {
         }
         let mut parts = lock(&self.parts);
         let ordered = self.for_each_conflict(&parts, &new.range, access, |old| {
-            if old.queue != queue && self.may_be_spoiled(old) {
-                queue.depend_on(old.queue, old.sequence)?;
-            }
-            queue.follow(old.queue, old.sequence)
+            queue.follow(old.queue, old.sequence)?;
+            let is_doubtful = old.queue != queue && self.may_be_spoiled(old);
+            if is_doubtful { queue.depend_on(old.queue, old.sequence) } else { Ok(()) }
         });
         // Other buffers of the same work may have its number already.
         ordered.inspect_err(|_| queue.skip_sequence())?;
@@ -129,7 +128,8 @@ impl Usage {
         if is_whole {
             self.grant(queue, access, new.sequence);
         } else {
-            if parts.len() >= MAX_PARTS {
+            // Many queues leave many parts, which are not sorted again for each new one.
+            if !parts.is_empty() && parts.len().is_multiple_of(MAX_PARTS) {
                 condense(parts);
             }
             parts.push(new);

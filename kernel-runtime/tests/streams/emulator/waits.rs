@@ -4,7 +4,10 @@ use super::{on_both, waits_in};
 use crate::common::device;
 use crate::{add_on, counting, step_on, streams};
 use kernel_emulator::counters;
+use kernel_runtime::prelude::*;
 use std::convert::identity;
+use std::os::fd::AsRawFd;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 #[test]
 fn a_buffer_pays_once_for_each_change_of_stream() {
@@ -45,6 +48,78 @@ fn an_event_stands_in_for_the_wait_on_a_whole_stream() {
         assert_eq!(waits_in(|| step_on(&second, 5, 0, &mut x)), [0, 0]);
         assert_eq!(second.download(&x).unwrap(), [5]);
         assert!(!later.is_done().unwrap());
+    });
+}
+
+#[test]
+fn taking_one_result_from_a_pipeline_waits_for_none_of_its_later_work() {
+    on_both(identity, || {
+        let ([first, second, out], mut x) = (streams(), counting(3));
+        let mut host = device().pinned(3).unwrap();
+        let parts = x.split_chunks_mut(1).unwrap().zip(host.split_chunks_mut(1).unwrap());
+        let arrivals = Vec::from_iter(parts.map(|(x, host)| {
+            step_on(&first, 1, 1, x);
+            step_on(&second, 10, 0, x);
+            out.copy(x, host).unwrap();
+            out.record().unwrap()
+        }));
+        arrivals[0].synchronize().unwrap();
+        assert_eq!(waits_in(|| assert_eq!(host.host_slice(..1).unwrap(), [10])), [0, 0]);
+        assert_eq!(host.as_slice().unwrap(), [10, 20, 30]);
+    });
+}
+
+#[test]
+fn a_stream_is_used_again_though_nobody_waits_for_those_that_fed_it() {
+    on_both(identity, || {
+        let [first, second] = streams();
+        let request = || {
+            let ([own], mut x) = (streams(), counting(1));
+            step_on(&first, 1, 1, &mut x);
+            step_on(&second, 1, 1, &mut x);
+            step_on(&own, 1, 1, &mut x);
+            own.synchronize().unwrap();
+            counters().streams
+        };
+        let made = request();
+        (0..20).for_each(|_| assert_eq!(request(), made));
+    });
+}
+
+#[test]
+fn a_new_stream_asks_the_driver_little_however_many_are_busy() {
+    on_both(identity, || {
+        let mut x = counting(200);
+        let busy = Vec::from_iter(x.split_chunks_mut(1).unwrap().map(|part| {
+            let [stream] = streams();
+            stream.fill(part, 7).unwrap();
+            stream
+        }));
+        drop(busy);
+        let calls = counters().calls;
+        let _new = streams::<1>();
+        assert!(counters().calls - calls < 40, "{} calls", counters().calls - calls);
+    });
+}
+
+#[gpu_kernel]
+fn chatter(x: &mut [u32]) {
+    println!("{}", x[0]);
+    for _ in 0..3_000_000 {
+        x[0] = x[0].rotate_left(1) ^ 1;
+    }
+}
+
+/// As in `program | head`. The kernel is slow, so that its line is written while the stream is busy.
+#[test]
+fn a_launch_that_unwinds_because_its_output_is_closed_is_still_waited_for() {
+    on_both(identity, || {
+        let (mut x, (_, unread)) = (counting(1), std::io::pipe().unwrap());
+        // SAFETY: both descriptors are open, and this process has no other use for its output.
+        unsafe { libc::dup2(unread.as_raw_fd(), libc::STDOUT_FILENO) };
+        let launch = AssertUnwindSafe(|| launch!(chatter, 1, 1, (&mut x,)));
+        catch_unwind(launch).unwrap_err();
+        assert_eq!(waits_in(|| device().synchronize().unwrap()), [1, 0]);
     });
 }
 
