@@ -2,7 +2,7 @@
 //! infers, reborrows and reports its arguments as it does for any call.
 
 use crate::lend;
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
@@ -12,9 +12,11 @@ use syn::{Error, Expr, ExprPath, Result, Token};
 const USAGE: &str = "write `launch!(kernel, grid, block, (arguments))`";
 const OPTIONS: [&str; 3] = ["device", "stream", "shared_bytes"];
 
-/// `method` is that of the runtime's `Launch` which gets the parts.
+/// `method` is that of the runtime's `Prepared` which is called.
 pub fn launch(input: TokenStream, method: &str) -> Result<TokenStream> {
-    let parts = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(input)?;
+    let parts = Punctuated::<Expr, Token![,]>::parse_terminated
+        .parse2(input.clone())
+        .map_err(|error| cuda_syntax(input).unwrap_or(error))?;
     let mut parts = parts.iter();
     let mut next = |what| {
         parts.next().ok_or_else(|| Error::new(Span::call_site(), format!("no {what}: {USAGE}")))
@@ -47,20 +49,34 @@ pub fn launch(input: TokenStream, method: &str) -> Result<TokenStream> {
         }
         None => quote_spanned!(block.span()=> <_ as ::kernel_runtime::Block>::size(#block)),
     };
-    let method = Ident::new(method, kernel.span());
-    let launch = quote_spanned!(kernel.span()=> <_ as ::kernel_runtime::Launch>::#method);
+    let method = Ident::new(method, Span::call_site());
     // Were the callee the user's own token, rustc would suggest rewriting from there to the last
     // argument as a plain call, grid and block included.
     let callee = quote_spanned!(ours_at(kernel)=> { #kernel });
     // The call comes last, so that the rest can look at a buffer that it borrows mutably.
-    Ok(quote!(#launch(#grid, #block, #target, #callee(#arguments))))
+    let parts = quote!(#grid, #block, #target, #callee(#arguments));
+    let prepared = quote_spanned!(kernel.span()=> <_ as ::kernel_runtime::Launch>::prepare(#parts));
+    Ok(quote!(#prepared.#method()))
+}
+
+/// The error for a launch that is written as in CUDA C++, if it is.
+fn cuda_syntax(input: TokenStream) -> Option<Error> {
+    let tokens = Vec::from_iter(input);
+    let opens = |token: &TokenTree| matches!(token, TokenTree::Punct(it) if it.as_char() == '<');
+    let chevrons = tokens.windows(3).find(|three| three.iter().all(opens))?;
+    Some(Error::new(chevrons[0].span(), format!("there is no `<<<…>>>`: {USAGE}")))
 }
 
 pub fn kernel(input: TokenStream) -> Result<TokenStream> {
-    let path: syn::TypePath = syn::parse2(input).map_err(|error| {
+    let mut path: syn::Path = syn::parse2(input).map_err(|error| {
         Error::new(error.span(), "expected a kernel's name, as in `kernel!(saxpy)`")
     })?;
-    Ok(quote!(<#path as ::kernel_runtime::__private::KernelType>::KERNEL))
+    for segment in &mut path.segments {
+        if let syn::PathArguments::AngleBracketed(list) = &mut segment.arguments {
+            list.colon2_token.get_or_insert_default();
+        }
+    }
+    Ok(quote!(::kernel_runtime::__private::kernel_of(#path)))
 }
 
 /// A span that errors show at `syntax`, and that lints know to be the macro's.

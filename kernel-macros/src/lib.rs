@@ -7,20 +7,24 @@ mod lend;
 mod native;
 mod options;
 mod passing;
+mod pod;
+mod renamed;
 mod syntax;
 mod translate;
 mod tune;
 
 use proc_macro::TokenStream;
 use quote::quote;
+use renamed::for_this_crate;
 
 /// Makes a `fn`, `struct`, `enum`, `impl`, `trait` or inline `mod` usable in kernels. It stays usable
 /// on the host. The attribute goes above any `#[derive]`, and constants need no mark.
 #[proc_macro_attribute]
 pub fn gpu_device(options: TokenStream, item: TokenStream) -> TokenStream {
     let attribute = quote!(#[::kernel_runtime::gpu_device]);
-    input::prepared(&attribute, item.into(), |item| translate::device_item(options.into(), item))
-        .into()
+    for_this_crate(input::prepared(&attribute, item.into(), |item| {
+        translate::device_item(options.into(), item)
+    }))
 }
 
 /// Makes an `unsafe fn` a helper whose body on a GPU is inline PTX, CUDA C++ or HIP.
@@ -31,7 +35,9 @@ pub fn gpu_device(options: TokenStream, item: TokenStream) -> TokenStream {
 pub fn gpu_native(options: TokenStream, item: TokenStream) -> TokenStream {
     let options = proc_macro2::TokenStream::from(options);
     let attribute = quote!(#[::kernel_runtime::gpu_native(#options)]);
-    input::prepared(&attribute, item.into(), |item| native::native_item(options, item)).into()
+    for_this_crate(input::prepared(&attribute, item.into(), |item| {
+        native::native_item(options, item)
+    }))
 }
 
 /// Writes the twins of `core` inside `kernel-runtime`, as its `language` module explains.
@@ -59,7 +65,9 @@ pub fn gpu_library(options: TokenStream, item: TokenStream) -> TokenStream {
 pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
     let options = proc_macro2::TokenStream::from(options);
     let attribute = quote!(#[::kernel_runtime::gpu_kernel(#options)]);
-    input::prepared(&attribute, item.into(), |item| kernel::kernel_item(options, item)).into()
+    for_this_crate(input::prepared(&attribute, item.into(), |item| {
+        kernel::kernel_item(options, item)
+    }))
 }
 
 /// `launch!(kernel, grid, block, (arguments))` queues a kernel, and returns `Result<()>`.
@@ -74,7 +82,7 @@ pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
 /// `shared_bytes = n` sizes its `shared!([T])`.
 #[proc_macro]
 pub fn launch(input: TokenStream) -> TokenStream {
-    launch::launch(input.into(), "launch").unwrap_or_else(syn::Error::into_compile_error).into()
+    finish(launch::launch(input.into(), "launch"))
 }
 
 /// Takes what [`launch!`] does, runs nothing, and gives the `Variant` that a GPU would run for it.
@@ -82,7 +90,7 @@ pub fn launch(input: TokenStream) -> TokenStream {
 /// It needs no GPU: the buffers may be the CPU's.
 #[proc_macro]
 pub fn variant(input: TokenStream) -> TokenStream {
-    launch::launch(input.into(), "variant").unwrap_or_else(syn::Error::into_compile_error).into()
+    finish(launch::launch(input.into(), "variant"))
 }
 
 /// `tune!(&device, size, clauses => body)` runs `body` once with the fastest choice of values, and
@@ -100,18 +108,31 @@ pub fn variant(input: TokenStream) -> TokenStream {
 /// change the host's own state. The choice is then remembered, on disk too.
 #[proc_macro]
 pub fn tune(input: TokenStream) -> TokenStream {
-    tune::tune(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    finish(tune::tune(input.into()))
 }
 
 /// Fills a struct of slices from buffers ahead of a launch, as in
 /// `let mesh = lend!(Mesh { points: &buffer, scale: 2.0 });`. The result is a `Lent<Mesh>`.
 #[proc_macro]
 pub fn lend(input: TokenStream) -> TokenStream {
-    lend::lend(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    finish(lend::lend(input.into()))
 }
 
 /// The `Kernel` handle of a kernel, `kernel!(saxpy)`, or of an instance, `kernel!(shift::<f32>)`.
 #[proc_macro]
 pub fn kernel(input: TokenStream) -> TokenStream {
-    launch::kernel(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    finish(launch::kernel(input.into()))
+}
+
+/// Implements `bytemuck`'s `Pod` and `Zeroable` for a struct, so that buffers can hold it.
+///
+/// The struct is `#[repr(C)]` and `Copy`, its fields are `Pod`, and it has no padding. If it is
+/// generic, its fields are all of one type.
+#[proc_macro_derive(Pod)]
+pub fn pod(item: TokenStream) -> TokenStream {
+    finish(pod::derive(item.into()))
+}
+
+fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    for_this_crate(expansion.unwrap_or_else(syn::Error::into_compile_error))
 }

@@ -58,8 +58,7 @@ impl Passing {
                     readable(referent)
                 )),
             },
-            Type::ImplTrait(_) => refuse("name the type with a generic parameter instead"),
-            Type::Slice(_) => refuse(USE_A_SLICE),
+            Type::Slice(_) | Type::Ptr(_) => refuse(USE_A_SLICE),
             // A user's own `Vec` or `Buffer` with no type argument is left for rustc to judge.
             value if is_one_of(value, &["String"]) => refuse(USE_A_SLICE),
             value

@@ -2,12 +2,13 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{GenericArgument, PathArguments, Type};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, GenericArgument, Meta, PathArguments, Token, Type};
 
 /// Whether `test` holds for any token at any depth, given the tokens before and after it.
 pub fn any_token(
     tokens: TokenStream,
-    test: &dyn Fn(&[TokenTree], &TokenTree, &[TokenTree]) -> bool,
+    test: &impl Fn(&[TokenTree], &TokenTree, &[TokenTree]) -> bool,
 ) -> bool {
     let tokens = Vec::from_iter(tokens);
     tokens.iter().enumerate().any(|(at, token)| match token {
@@ -57,10 +58,21 @@ pub fn only_argument(written: &Type) -> Option<&Type> {
     }
 }
 
+/// The first entry of any `#[name(…)]` whose own name passes `test`.
+pub fn find_listed(attrs: &[Attribute], name: &str, test: impl Fn(&str) -> bool) -> Option<Meta> {
+    let lists = attrs.iter().filter(|attr| attr.path().is_ident(name));
+    lists
+        .flat_map(|attr| attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated))
+        .flatten()
+        .find(|entry| entry.path().segments.last().is_some_and(|it| test(&it.ident.to_string())))
+}
+
 /// Prints a type or a pattern with the spacing that a person would give it.
 pub fn readable(syntax: &impl ToTokens) -> String {
-    const SPACING: [(&str, &str); 9] = [
+    const SPACING: [(&str, &str); 11] = [
         ("& ", "&"),
+        ("* const ", "*const "),
+        ("* mut ", "*mut "),
         (" ::", "::"),
         (":: ", "::"),
         (" <", "<"),

@@ -60,6 +60,8 @@ pub fn tune(input: TokenStream) -> Result<TokenStream> {
             // The body may borrow mutably whatever these two look at.
             ::kernel_runtime::Device::clone(#device),
             #size,
+            // A constant that is 1 in one candidate is not in the others.
+            #[allow(clippy::modulo_one, clippy::identity_op)]
             |#walk| {
                 #nest
                 ::core::result::Result::Ok(())

@@ -1,25 +1,4 @@
-//! GPU kernels in ordinary Rust, for NVIDIA, AMD and the CPU.
-//!
-//! ```
-//! use kernel_runtime::prelude::*;
-//!
-//! #[gpu_kernel]
-//! fn saxpy(a: f32, x: &[f32], y: &mut [f32]) {
-//!     let i = global_idx().x;
-//!     if i < y.len() {
-//!         y[i] += a * x[i];
-//!     }
-//! }
-//!
-//! fn main() -> kernel_runtime::Result<()> {
-//!     let device = Device::best()?;
-//!     let x = device.upload(&[1.0_f32; 1000])?;
-//!     let mut y = device.zeros::<f32>(1000)?;
-//!     launch!(saxpy, cover(1000), 256, (2.0, &x, &mut y))?;
-//!     assert_eq!(y.to_vec()?, [2.0; 1000]);
-//!     Ok(())
-//! }
-//! ```
+#![doc = include_str!("front_page.md")]
 
 // The macros name this crate by its absolute path, and the device library uses them too.
 extern crate self as kernel_runtime;
@@ -80,7 +59,7 @@ pub use kernel::{
 /// }
 /// ```
 pub use kernel_macros::gpu_native;
-pub use kernel_macros::{gpu_device, gpu_kernel, kernel, launch, lend, tune, variant};
+pub use kernel_macros::{Pod, gpu_device, gpu_kernel, kernel, launch, lend, tune, variant};
 pub use language::HalfFunctions;
 pub use language::block::barrier::{
     sync_threads, sync_threads_all, sync_threads_any, sync_threads_count,
@@ -102,6 +81,13 @@ pub use memory::{Buffer, DeviceSlice, PinnedBuffer};
 pub use stream::{Event, Loan, Stream};
 pub use vendor::Unavailable;
 
+// Through a glob, so that our derive hides the one that `bytemuck` may export beside its trait.
+pub use pod_trait::*;
+mod pod_trait {
+    #[doc(no_inline)]
+    pub use bytemuck::Pod;
+}
+
 /// What the macros' expansions refer to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
@@ -109,6 +95,7 @@ pub mod __private {
     pub use crate::backend::cpu::{CpuArguments, Threads, split};
     pub use crate::kernel::{BROKEN_KERNEL, Descriptor, Instances, KernelType, Options};
     pub use crate::language::private::*;
+    pub use crate::launch::call::{KernelFunction, Prepared, SafeKernel, UnsafeKernel, kernel_of};
     pub use crate::launch::{Arguments, Target, lent, literal};
     pub use crate::link::private::*;
     pub use inventory;
@@ -117,14 +104,3 @@ pub mod __private {
         pub use crate::printing::private::*;
     }
 }
-
-/// Compiles the manual's programs, and runs those that have a `main`.
-#[cfg(doctest)]
-#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/language.md"))]
-#[doc = include_str!("../../docs/cpu.md")]
-#[doc = include_str!("../../docs/debugging.md")]
-#[doc = include_str!("../../docs/graphs.md")]
-#[doc = include_str!("../../docs/deployment.md")]
-#[doc = concat!(include_str!("../../docs/memory.md"), include_str!("../../docs/streams.md"))]
-#[doc = concat!(include_str!("../../docs/specialising.md"), include_str!("../../docs/tuning.md"))]
-struct Manual;

@@ -1,16 +1,16 @@
-//! Emits a kernel: a function from host arguments to a launch, and a hidden type of the same name
-//! that carries the body and the metadata.
+//! Emits a kernel: a function from host arguments to a launch, and a hidden type that carries the
+//! body and the metadata.
 
 use super::generics;
 use super::signature::Kernel;
 use crate::syntax::readable;
 use crate::translate;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 
 pub fn items(kernel: &Kernel, options: &TokenStream) -> TokenStream {
-    let (name, allowed) = (&kernel.function.sig.ident, &kernel.attributes.allowed);
+    let (name, allowed) = (type_name(kernel), &kernel.attributes.allowed);
     let (instance, lifetimes) = generics::split(&kernel.function.sig.generics);
     let (impl_generics, type_generics, bounds) = instance.split_for_impl();
     let lifetime_bounds = &lifetimes.where_clause;
@@ -68,7 +68,7 @@ pub fn items(kernel: &Kernel, options: &TokenStream) -> TokenStream {
 
 /// Lists the kernel in the registry, which cannot hold the endless instances of a generic one.
 pub fn registration(kernel: &Kernel) -> TokenStream {
-    let name = &kernel.function.sig.ident;
+    let name = type_name(kernel);
     if kernel.is_generic() {
         return TokenStream::new();
     }
@@ -81,7 +81,7 @@ pub fn registration(kernel: &Kernel) -> TokenStream {
 
 /// Stands in for a kernel whose signature is wrong, so that its uses add no errors.
 pub fn stub(kernel: &Kernel) -> TokenStream {
-    let name = &kernel.function.sig.ident;
+    let name = type_name(kernel);
     let (host_function, hidden_type) = (host_function(kernel, None), hidden_type(kernel));
     if kernel.function.sig.receiver().is_some() {
         // An `impl` block cannot hold a type.
@@ -108,6 +108,14 @@ fn host_function(kernel: &Kernel, body: Option<TokenStream>) -> TokenStream {
     let (on_host, allowed) = (&kernel.attributes.on_host, &kernel.attributes.allowed);
     // Each parameter has a lifetime of its own, in place of any that the user declared.
     let (mut generics, _) = generics::split(generics);
+    let (name, instance) = (type_name(kernel), generics.split_for_impl().1.to_token_stream());
+    // The launch is the unsafe step. Were this function unsafe, `kernel!` could not read its type.
+    let safety = match unsafety {
+        Some(_) => quote!(::kernel_runtime::__private::UnsafeKernel),
+        None => quote!(::kernel_runtime::__private::SafeKernel),
+    };
+    // A method has been refused, and has no hidden type.
+    let hidden = if sig.receiver().is_some() { quote!(()) } else { quote!(#name #instance) };
     let mut types = Vec::new();
     for (position, parameter) in kernel.parameters.iter().enumerate() {
         let lifetime = syn::Lifetime::new(&format!("'launch_{position}"), Span::call_site());
@@ -138,7 +146,7 @@ fn host_function(kernel: &Kernel, body: Option<TokenStream>) -> TokenStream {
         #[allow(clippy::elidable_lifetime_names, clippy::large_types_passed_by_value)]
         #[allow(clippy::needless_pass_by_value, mismatched_lifetime_syntaxes)]
         #[inline]
-        #vis #unsafety #fn_token #ident #generics #inputs -> ::kernel_runtime::Call<(#(#held,)*)>
+        #vis #fn_token #ident #generics #inputs -> ::kernel_runtime::Call<(#(#held,)*), #hidden, #safety>
         #bounds
         {
             #body
@@ -147,7 +155,7 @@ fn host_function(kernel: &Kernel, body: Option<TokenStream>) -> TokenStream {
 }
 
 fn send_arguments(kernel: &Kernel, type_generics: &syn::TypeGenerics) -> TokenStream {
-    let name = &kernel.function.sig.ident;
+    let name = type_name(kernel);
     let bindings = kernel.parameters.iter().map(|parameter| &parameter.binding);
     let (locals, list) = (locals(kernel), local("__list"));
     let sends = kernel.parameters.iter().map(|parameter| parameter.trait_item("send"));
@@ -160,8 +168,13 @@ fn send_arguments(kernel: &Kernel, type_generics: &syn::TypeGenerics) -> TokenSt
     }
 }
 
+/// Not the kernel's own name, which its module may have.
+fn type_name(kernel: &Kernel) -> Ident {
+    format_ident!("__{}", kernel.function.sig.ident, span = Span::call_site())
+}
+
 fn hidden_type(kernel: &Kernel) -> TokenStream {
-    let (vis, name) = (&kernel.function.vis, &kernel.function.sig.ident);
+    let (vis, name) = (&kernel.function.vis, type_name(kernel));
     let generics = &kernel.function.sig.generics;
     let params = generics.params.iter().filter_map(|param| match param {
         syn::GenericParam::Type(syn::TypeParam { ident, .. }) => Some(quote!(#ident)),
@@ -172,7 +185,6 @@ fn hidden_type(kernel: &Kernel) -> TokenStream {
     });
     let types = generics.type_params().map(|param| &param.ident);
     let allowed = &kernel.attributes.allowed;
-    // Braces keep the name out of the namespace of values, where the function is.
     quote! {
         #[doc(hidden)]
         #(#allowed)*

@@ -1,5 +1,6 @@
 //! `#[gpu_kernel]`: reads a kernel's signature, then emits the items that stand for it.
 
+mod anonymous;
 mod attributes;
 mod expand;
 mod generics;
@@ -27,9 +28,10 @@ pub fn kernel_item(options: TokenStream, item: TokenStream) -> TokenStream {
         return quote!(#error #item);
     };
 
+    let mut errors = Vec::new();
+    anonymous::name_types(&mut function.sig, &mut errors);
     let outer = syn::Generics::default();
     crate::translate::add_element_bounds(&mut function.sig, &mut function.block, &outer);
-    let mut errors = Vec::new();
     let mut options = options::read(options, &mut errors);
     marks::refuse_on_function(&mut function.attrs, &mut errors);
     options.extend(marks::take(&mut function.sig, &mut errors));

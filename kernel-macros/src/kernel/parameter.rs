@@ -2,13 +2,16 @@
 
 use super::generics::{is_generic, with_lifetime};
 use crate::passing::{Passing, as_written, option_content};
-use crate::syntax::{last_segment, readable, ungroup};
+use crate::syntax::{is_one_of, last_segment, readable, ungroup};
 use crate::translate::is_primitive;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Error, Generics, Lifetime, Pat, PatType, Type};
+
+const STD_ATOMICS: &[&str] =
+    &["AtomicU32", "AtomicI32", "AtomicU64", "AtomicI64", "AtomicUsize", "AtomicBool"];
 
 pub struct Parameter {
     /// The parameter as the user wrote it.
@@ -42,6 +45,7 @@ impl Parameter {
             ),
         };
         let passing = Passing::of(&written.ty)
+            .and_then(with_valid_elements)
             .map_err(|message| errors.push(Error::new_spanned(&written.ty, message)))
             .ok();
         Self { is_generic: is_generic(&written.ty, generics), written, binding, name, passing }
@@ -88,6 +92,22 @@ impl Parameter {
     fn span(&self) -> Span {
         ungroup(&self.written.ty).span()
     }
+}
+
+/// Refuses the elements that newcomers often try. rustc would, but again at each use in the body.
+fn with_valid_elements(passing: Passing) -> Result<Passing, String> {
+    let Passing::Slice { element, .. } = passing.content() else { return Ok(passing) };
+    let instead = match ungroup(element) {
+        Type::Tuple(tuple) if !tuple.elems.is_empty() => {
+            "its layout is not fixed, so use an array, or a `#[repr(C)]` struct that derives `Pod`"
+        }
+        ty if is_one_of(ty, &["bool", "char"]) => {
+            "racing threads can leave any bits in an element, so use `u8` or `u32`"
+        }
+        ty if is_one_of(ty, STD_ATOMICS) => "write `Atomic<u32>` or the like, from the prelude",
+        _ => return Ok(passing),
+    };
+    Err(format!("a kernel's slice cannot hold `{}`: {instead}", readable(element)))
 }
 
 fn may_hide_lifetime(ty: &Type) -> bool {

@@ -21,7 +21,7 @@ mod witness;
 pub use body::too_deep;
 pub use implied::add_element_bounds;
 pub use items::{device_item, library_item};
-pub use names::is_primitive;
+pub use names::{is_primitive, last, listed};
 pub use split::{Split, block_name};
 pub use twin::allow_lints;
 

@@ -49,11 +49,7 @@ pub struct Descriptor {
     pub run_on_cpu: fn(&mut CpuArguments<'_>, &mut Threads),
 }
 
-/// The hidden type that has a kernel's name.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a kernel",
-    label = "expected the name of a `#[gpu_kernel]` function"
-)]
+/// The hidden type that stands for a kernel.
 pub trait KernelType {
     /// The kernel's handle.
     const KERNEL: Kernel;

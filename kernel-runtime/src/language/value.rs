@@ -25,6 +25,21 @@ pub trait DeviceValue: DeviceType + Copy + Send + Sync + 'static {
     fn encode(&self, bytes: &mut [u8]);
 }
 
+/// `Pod`, in the words that `#[derive(Pod)]` wants for a field that is not.
+///
+/// # Safety
+/// The type is `Pod`. As a supertrait, that would be what the error names.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a field of a `Pod` struct",
+    label = "not `Pod`",
+    note = "any bits must be a value, so use `u8` or `u32` for a `bool`, a `char` or an enum, and derive `Pod` for a struct"
+)]
+pub unsafe trait PodField: Copy + 'static {}
+
+#[diagnostic::do_not_recommend]
+// SAFETY: that is the bound.
+unsafe impl<T: bytemuck::Pod> PodField for T {}
+
 /// The size and alignment of a C++ struct that leaves its empty members out.
 pub struct StructLayout {
     /// In bytes.

@@ -15,7 +15,7 @@ use crate::{Atomic, AtomicNumber, DeviceCell, DeviceSlice, DeviceValue, Element}
     message = "a kernel cannot take a parameter of this type",
     label = "cannot be sent to a device",
     note = "a kernel takes numbers, arrays and `Copy` types marked `#[gpu_device]`, \
-            and `&[T]` or `&mut [T]` whose elements are also `bytemuck::Pod`, \
+            and `&[T]` or `&mut [T]` whose elements are also `Pod`, \
             or `&[Atomic<T>]` of 32- or 64-bit numbers",
     note = "a marked struct with one lifetime may also hold `&[T]`, views, and for an output \
             `&[DeviceCell<T>]` in place of `&mut [T]`"

@@ -139,23 +139,41 @@ fn check_disjoint(ranges: &mut [Range<usize>], len: usize) -> Result<()> {
     }
 }
 
+/// Any range of `usize`.
+#[diagnostic::on_unimplemented(
+    message = "a buffer cannot be indexed by `{Self}` on the host",
+    label = "expected a range of `usize`, which gives a part",
+    note = "its elements are on a device: read one with `.get(index)?`, or all with `.to_vec()?`"
+)]
+pub trait PartRange {
+    /// Its bounds.
+    fn ends(&self) -> (Bound<usize>, Bound<usize>);
+}
+
+#[diagnostic::do_not_recommend]
+impl<R: RangeBounds<usize>> PartRange for R {
+    fn ends(&self) -> (Bound<usize>, Bound<usize>) {
+        (self.start_bound().cloned(), self.end_bound().cloned())
+    }
+}
+
 /// As for `[T]`, a range out of bounds panics. [`DeviceSlice::slice`] gives an error instead.
-impl<T, R: RangeBounds<usize>> Index<R> for DeviceSlice<T> {
+impl<T, R: PartRange> Index<R> for DeviceSlice<T> {
     type Output = Self;
 
     #[track_caller]
     fn index(&self, range: R) -> &Self {
-        match self.slice(range) {
+        match self.slice(range.ends()) {
             Ok(part) => part,
             Err(error) => panic!("{error}"),
         }
     }
 }
 
-impl<T, R: RangeBounds<usize>> IndexMut<R> for DeviceSlice<T> {
+impl<T, R: PartRange> IndexMut<R> for DeviceSlice<T> {
     #[track_caller]
     fn index_mut(&mut self, range: R) -> &mut Self {
-        match self.slice_mut(range) {
+        match self.slice_mut(range.ends()) {
             Ok(part) => part,
             Err(error) => panic!("{error}"),
         }

@@ -44,3 +44,28 @@ fn the_source_asserts_sizes_alignments_and_offsets() {
         &[") == 64", ") == 32", "colours_1) == 16", "mass_2) == 24", "_2) == 2,"],
     );
 }
+
+#[gpu_device]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, kernel_runtime::Pod)]
+struct Pair<T> {
+    first: T,
+    second: T,
+}
+
+#[gpu_device]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, kernel_runtime::Pod)]
+struct Tagged(Pair<u16>, Colour);
+
+#[test]
+fn our_own_derive_makes_elements() {
+    #[gpu_kernel]
+    fn mix(items: &mut [Tagged]) {
+        items[0].0.second = items[0].0.first + items[0].1.2;
+    }
+
+    let mut items = upload(&[Tagged(Pair { first: 1, second: 0 }, Colour(0, 0, 4))]);
+    launch!(mix, 1, 1, (&mut items,)).unwrap();
+    assert_eq!(items.get(0).unwrap().0, Pair { first: 1, second: 5 });
+}

@@ -11,6 +11,7 @@ mod common;
 mod chunks;
 mod dynamic;
 mod elements;
+mod naming;
 mod optional;
 mod structs;
 mod values;

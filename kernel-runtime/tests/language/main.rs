@@ -26,6 +26,7 @@ mod idioms;
 mod inference;
 mod lifetimes;
 mod names;
+mod operator_methods;
 mod operators;
 mod other_crates;
 mod outputs;

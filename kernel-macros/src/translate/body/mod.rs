@@ -14,6 +14,7 @@ mod literal;
 mod macros;
 mod message;
 mod operator;
+mod operator_methods;
 mod pattern;
 mod position;
 mod shared;
@@ -182,9 +183,11 @@ pub fn walk(
         .chain(std::iter::repeat(quote!(__probe::slot())))
         .take(slots.len());
     let names = methods.iter().map(|name| format_ident!("{name}"));
-    // They only improve an error, and the library has none.
+    // `MarkedGpuDevice` only improves an error, and the library has none.
     let missing_twins = (!methods.is_empty() && !context.is_library).then(|| {
+        let operators = methods.iter().filter_map(|twin| operator_methods::in_scope(twin));
         quote! {
+            #(#operators)*
             trait MarkedGpuDevice { #(fn #names(&self) {})* }
             impl<T: ?::core::marker::Sized + __probe::MethodOnGpu> MarkedGpuDevice for T {}
         }

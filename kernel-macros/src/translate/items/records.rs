@@ -1,16 +1,15 @@
 //! Structs and enums, and their shape for the linker.
 
 use super::layout::{device_value, element, offsets};
-use crate::syntax::mentions;
+use crate::syntax::{find_listed, mentions};
 use crate::translate::Errors;
-use crate::translate::names::{is_capitalised, last, private};
+use crate::translate::names::{is_capitalised, private};
 use crate::translate::twin::allow_lints;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Item, Meta, Token, parse_quote};
+use syn::{Item, Meta, parse_quote};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
@@ -70,17 +69,8 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// The entries of every `#[name(…)]`.
-    fn listed_in(&self, name: &str) -> Vec<Meta> {
-        let attrs = self.attrs.iter().filter(|attr| attr.path().is_ident(name));
-        attrs
-            .flat_map(|attr| attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated))
-            .flatten()
-            .collect()
-    }
-
     pub fn find(&self, attribute: &str, entry: impl Fn(&str) -> bool) -> Option<Meta> {
-        self.listed_in(attribute).into_iter().find(|meta| entry(&last(meta.path()).to_string()))
+        find_listed(self.attrs, attribute, entry)
     }
 
     pub fn field_types(&self) -> impl Iterator<Item = &syn::Type> {

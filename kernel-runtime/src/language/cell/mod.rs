@@ -23,11 +23,11 @@ use std::sync::atomic::{
 /// A type that buffers and a kernel's slices can hold.
 ///
 /// It is implemented for numbers, for arrays of elements, and for each `#[repr(C)]` struct of
-/// elements that is marked `#[gpu_device]` and derives `bytemuck::Pod`.
+/// elements that is marked `#[gpu_device]` and derives [`Pod`](derive@crate::Pod).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an element of a kernel's slice",
     label = "not an element type",
-    note = "a struct of your own needs `#[gpu_device]`, `#[repr(C)]` and `#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]`",
+    note = "a struct of your own needs `#[gpu_device]`, `#[repr(C)]` and `#[derive(Clone, Copy, kernel_runtime::Pod)]`",
     note = "racing threads can leave any bits in an element, so use `u8` or `u32` for a `bool`, a `char` or an enum"
 )]
 pub trait Element: DeviceValue + bytemuck::Pod {

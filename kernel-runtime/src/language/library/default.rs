@@ -1,6 +1,5 @@
 //! `Default`.
 
-use super::operators::Primitive;
 use kernel_macros::gpu_library;
 // Under another name, so that these bounds gain no twins.
 use std::default::Default as RealDefault;
@@ -16,12 +15,18 @@ pub trait DefaultTwin: Default {
     fn default() -> Self;
 }
 
-#[gpu_library]
-#[diagnostic::do_not_recommend]
-impl<T: Primitive + RealDefault> Default for T {
-    #[cpp("(($0)0)")]
-    fn default() -> Self;
+// One impl for all would put its own bound in the error for an unmarked `Type::default()`.
+macro_rules! primitives {
+    ($($type:ident)*) => {$(
+        #[gpu_library]
+        #[diagnostic::do_not_recommend]
+        impl Default for $type {
+            #[cpp("(($0)0)")]
+            fn default() -> Self;
+        }
+    )*};
 }
+primitives!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool char);
 
 #[gpu_library]
 impl<T> Default for &[T] {

@@ -30,6 +30,7 @@ mod compare;
 mod convert;
 mod default;
 pub mod functions;
+pub mod in_scope;
 mod index;
 mod iterator;
 mod memory;

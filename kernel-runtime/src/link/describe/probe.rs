@@ -99,8 +99,8 @@ impl<T: ?Sized> DerefMut for Receiver<T> {
 #[diagnostic::on_unimplemented(
     message = "this function of `{Self}` cannot be called from GPU code",
     label = "has no GPU version",
-    note = "if it is yours, put `#[gpu_device]` on its `impl` block; docs/library/ lists the standard ones that have",
-    note = "an operator's method has none: write `a + b` for `a.add(b)`",
+    note = "if it is yours, put `#[gpu_device]` on its `impl` block, or above its `#[derive]`; the manual lists the standard ones that have one",
+    note = "a name that ends in `_on_gpu` is that version, which the attribute writes",
     note = "a GPU has no heap: in place of `Vec`, `String` or `Box`, use an array or a slice parameter"
 )]
 pub trait MethodOnGpu {}
