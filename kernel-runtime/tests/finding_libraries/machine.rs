@@ -1,5 +1,6 @@
 //! A pretend machine: a folder of libraries, an environment, and `program.rs` to run there.
 
+use crate::package::build_program;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -125,10 +126,4 @@ impl Machine {
         let text = |bytes| String::from_utf8(bytes).unwrap();
         (output.status.code(), text(output.stdout), text(output.stderr))
     }
-}
-
-fn build_program() -> PathBuf {
-    let source = crate::package::in_tests("finding_libraries/program.rs");
-    let target = format!(r#"bin = [{{ name = "program", path = {source:?} }}]"#);
-    crate::package::build("program", &target, &[]).join("program")
 }

@@ -5,7 +5,6 @@
 
 mod choosing;
 mod machine;
-#[path = "../common/package.rs"]
 mod package;
 mod places;
 mod real_libraries;

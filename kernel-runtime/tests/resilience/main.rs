@@ -1,11 +1,8 @@
-//! The runtime as a whole, where a program is at its worst: under a failing driver, after a million
-//! launches, and inside another program.
+//! The runtime as a whole, where a program is at its worst: under a failing driver, and after a
+//! million launches.
 #![cfg(target_os = "linux")]
 
 mod failures;
-mod linking;
-#[path = "../common/package.rs"]
-mod package;
 mod soak;
 
 use kernel_runtime::prelude::*;

@@ -1,0 +1,3 @@
+void plugin_run(void);
+
+int main(void) { plugin_run(); }
