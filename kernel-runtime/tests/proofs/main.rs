@@ -1,8 +1,8 @@
 //! Checks that are proved away, those that must stay, and the edges between the two.
 
+mod carried;
 #[path = "../common/mod.rs"]
 mod common;
-mod carried;
 mod edges;
 mod idioms;
 mod machine_code;

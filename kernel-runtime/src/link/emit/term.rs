@@ -34,7 +34,10 @@ impl Writer<'_> {
             Op::Variable(id) => self.name(*id),
             Op::Static(index) => self.static_name(*index),
             Op::Member(_, name) => match &args[0].args[..] {
-                [pointer] if args[0].op == Op::Deref && pointer.op != Op::Offset => {
+                [pointer]
+                    if args[0].op == Op::Deref
+                        && !matches!(pointer.op, Op::Offset | Op::Aligned(_)) =>
+                {
                     format!("{}->{name}", self.term(pointer))
                 }
                 _ => format!("{}.{name}", self.term(&args[0])),
@@ -44,6 +47,13 @@ impl Writer<'_> {
             Op::Deref => match &args[0].args[..] {
                 [pointer, at] if args[0].op == Op::Offset => {
                     format!("{}[{}]", self.term(pointer), self.bare(index(at)))
+                }
+                [pointer] if let Op::Aligned(align) = args[0].op => {
+                    format!(
+                        "((rs_Aligned<{}, {align}>*){})->value",
+                        self.cpp(term),
+                        self.term(pointer)
+                    )
                 }
                 _ => format!("(*{})", self.term(&args[0])),
             },
@@ -76,6 +86,7 @@ impl Writer<'_> {
             Op::Lane => "(rs_lane() % rs_warp_size)".into(),
             Op::Shared(offset) => format!("(({})(rs_shared + {offset}))", self.cpp(term)),
             Op::SharedBytes => "rs_shared_bytes()".into(),
+            Op::Aligned(_) => self.term(&args[0]),
             Op::LowAddress => format!("rs_low_address({})", self.list(args)),
             Op::Cpp(text) => self.text(term, text),
             Op::Call(id) => {

@@ -51,6 +51,8 @@ pub enum Op {
     /// A pointer to an offset in shared memory.
     Shared(usize),
     SharedBytes,
+    /// The same pointer, which is known to be a multiple of this.
+    Aligned(usize),
     /// A number whose lowest four bits are those of a pointer.
     LowAddress,
     /// C++ text, in which `$0` is the type and `$1`… are the operands.

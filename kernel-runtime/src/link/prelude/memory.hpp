@@ -54,3 +54,7 @@ template <class O, class R> RS_INLINE void rs_set_some(O* option, R reference) {
 template <class To, class From> RS_INLINE To rs_regrouped(From slice, usize len) {
   return To{(decltype(To::ptr))slice.ptr, len};
 }
+
+//> rs_Aligned
+// A whole element then takes one load. `__builtin_assume_aligned` would cost NVRTC the read-only cache.
+template <class T, int N> struct alignas(N) rs_Aligned { T value; };

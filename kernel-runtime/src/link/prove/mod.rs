@@ -4,11 +4,13 @@
 //! that wrapping needs no thought until something compares, widens or divides the value. Whatever is
 //! not understood, such as each load, is a new unknown, and so stays checked.
 
+mod alignment;
 mod arithmetic;
 mod copies;
 mod flow;
 mod gathers;
 mod invariants;
+mod loads;
 mod loops;
 mod relevance;
 mod solver;
@@ -81,7 +83,7 @@ impl<'a> Prover<'a> {
             lane: &self.lane,
             types,
             is_relevant: relevance::of_variables(routine, &body),
-            follows_pointers: relevance::asks_for_alignment(&body),
+            follows_pointers: alignment::matters(&body, types),
             state: State::new(usage.len()),
             usage,
             routine,

@@ -2,7 +2,7 @@
 //! one would only make a new variant of the kernel when it changes.
 
 use crate::link::describe::Scalar;
-use crate::link::ir::{Action, Binary, Op, Routine, Stmt, Term, VariableId, each_stmt, each_term};
+use crate::link::ir::{Action, Binary, Op, Routine, Stmt, Term, VariableId, each_stmt};
 use crate::link::types::Type;
 
 pub(super) fn is_index(ty: &Type) -> bool {
@@ -49,10 +49,4 @@ pub(super) fn of_variables(routine: &Routine, body: &[Stmt]) -> Vec<bool> {
         roots.append(&mut sources[id]);
     }
     is_relevant
-}
-
-pub(super) fn asks_for_alignment(body: &[Stmt]) -> bool {
-    let mut asks = false;
-    each_term(body, &mut |term| asks |= term.op == Op::LowAddress);
-    asks
 }

@@ -1,15 +1,13 @@
 //! Terms: what each is known to be, and a better way to write it.
 
 use super::Walker;
+use super::alignment::ALIGNMENT;
 use super::relevance::{is_index, passes_on};
 use super::solver::{Effort, Interval, Meaning, Operation, Poly, Relation};
 use super::state::Number;
 use crate::link::describe::Scalar;
 use crate::link::ir::{Op, Term, VariableId};
 use crate::link::types::Type;
-
-/// A pointer is followed modulo this.
-const ALIGNMENT: i128 = 16;
 
 pub(super) struct Value {
     pub term: Term,
@@ -28,12 +26,6 @@ impl Walker<'_, '_> {
         !self.usage[id].is_addressed && (followed(ty).is_some() || self.is_followed_pointer(ty))
     }
 
-    fn is_followed_pointer(&self, ty: &Type) -> bool {
-        self.follows_pointers
-            && matches!(ty, Type::Ref(_) | Type::Ptr(_))
-            && ty.slice_element().is_none()
-    }
-
     /// A term whose own value steers nothing.
     pub(super) fn data(&mut self, term: &Term) -> Term {
         self.value(term, Effort::Glance).term
@@ -41,6 +33,10 @@ impl Walker<'_, '_> {
 
     /// A place or an effect, of which only the operands can be improved.
     pub(super) fn place(&mut self, term: &Term) -> Term {
+        if term.op == Op::Deref {
+            let pointer = self.data(&term.args[0]);
+            return term.with_args(vec![self.aligned(&term.args[0], pointer, &term.ty)]);
+        }
         let is_indexing = matches!(term.op, Op::Element | Op::Offset);
         let args = term.args.iter().map(|arg| match is_indexing && is_index(&arg.ty) {
             true => {
@@ -134,29 +130,8 @@ impl Walker<'_, '_> {
         Value { term: improved, number: poly.into() }
     }
 
-    fn low_bits(&mut self, pointer: &Term) -> Poly {
-        if let Some(offset) = self.offset(pointer) {
-            let bits = Meaning::Input(offset, Scalar::U64, ALIGNMENT as u64 - 1);
-            return self.solver.atom(bits, Interval::new(0, ALIGNMENT - 1));
-        }
-        match (&pointer.op, &pointer.args[..], &pointer.ty) {
-            (Op::Variable(id), ..) if self.follows(*id) => {
-                self.state.get(*id).map_or(Poly::LOST, |number| number.poly.clone())
-            }
-            (Op::Shared(offset), ..) => Poly::constant(*offset as i128),
-            (Op::Cast, [from], _) if self.is_followed_pointer(&from.ty) => self.low_bits(from),
-            (Op::Offset, [start, count], Type::Ref(to) | Type::Ptr(to))
-                if !self.types.is_empty(to) =>
-            {
-                let count = self.value(count, Effort::Launch).number.poly;
-                self.low_bits(start).plus_times(self.types.size_and_align(to).0 as i128, &count)
-            }
-            _ => Poly::LOST,
-        }
-    }
-
     /// Where a place lies in the parameter block, if it does.
-    fn offset(&self, place: &Term) -> Option<usize> {
+    pub(super) fn offset(&self, place: &Term) -> Option<usize> {
         let root = place.root().filter(|&root| self.usage[root].writes == 1)?;
         let start = self.routine.variables[root].offset?;
         let Some(whole) = place.args.first() else { return Some(start) };
