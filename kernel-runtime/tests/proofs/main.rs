@@ -8,5 +8,6 @@ mod idioms;
 mod machine_code;
 mod ranges;
 mod remaining;
+mod scale;
 
 kernel_emulator::also_on_emulator!();

@@ -47,6 +47,8 @@ struct Entry {
     meaning: Meaning,
     range: Interval,
     typical: Interval,
+    /// How many atoms there were by the time that it had its value. The launch's own always have.
+    birth: usize,
     /// The facts on the path whose last atom it is, and the guards that have it elsewhere.
     facts: [Vec<usize>; 2],
     /// The outcome of a test, if the path tells.
@@ -145,7 +147,12 @@ impl<'a> Solver<'a> {
             Launches::Like(launch) if atom.is_uniform() => meaning.value(launch, &self.values),
             _ => None,
         });
-        self.atoms.push(Entry { meaning, range, typical, facts: Default::default(), truth: None });
+        let birth = match atom.is_uniform() && meaning.cases().is_none() {
+            true => meaning.operands().iter().map(|it| self.birth(it)).max().unwrap_or(0),
+            false => self.age() + 1,
+        };
+        let facts = Default::default();
+        self.atoms.push(Entry { meaning, range, typical, birth, facts, truth: None });
         atom
     }
 
@@ -169,11 +176,10 @@ impl<'a> Solver<'a> {
 
     /// Whether a polynomial has had its value since there were `age` atoms.
     pub fn is_older(&self, poly: &Poly, age: usize) -> bool {
-        let is_timeless = |meaning: &Meaning| {
-            meaning.cases().is_none() && meaning.operands().iter().all(|it| self.is_older(it, age))
-        };
-        let is_older =
-            |it: Atom| it.index() < age || it.is_uniform() && is_timeless(self.meaning(it));
-        !poly.is_lost() && poly.atoms().all(is_older)
+        !poly.is_lost() && self.birth(poly) <= age
+    }
+
+    fn birth(&self, poly: &Poly) -> usize {
+        poly.atoms().map(|atom| self.atoms[atom.index()].birth).max().unwrap_or(0)
     }
 }

@@ -146,12 +146,18 @@ impl Solver<'_> {
 
     /// Polynomials that make the relation hold if all are at least zero, or else none.
     pub fn goals(&self, poly: &Poly, relation: Relation) -> Vec<Poly> {
+        self.goals_within(DEEPEST, poly, relation)
+    }
+
+    fn goals_within(&self, depth: usize, poly: &Poly, relation: Relation) -> Vec<Poly> {
         if relation == Relation::AtLeastZero {
             return vec![poly.clone()];
         }
+        let Some(depth) = depth.checked_sub(1) else { return Vec::new() };
         let outcome = self.as_outcome(&self.resolved(poly), relation);
         let all = outcome.map_or(Vec::new(), |(test, truth)| self.consequences(test, truth));
-        let each: Vec<_> = all.iter().map(|(poly, relation)| self.goals(poly, *relation)).collect();
+        let each: Vec<_> =
+            all.iter().map(|(poly, relation)| self.goals_within(depth, poly, *relation)).collect();
         let are_all_needed = all.len() == 1 || outcome.is_some_and(|(_, truth)| truth);
         if are_all_needed && each.iter().all(|it| !it.is_empty()) {
             each.concat()
