@@ -4,6 +4,7 @@ mod carried;
 #[path = "../common/mod.rs"]
 mod common;
 mod edges;
+mod gathers;
 mod idioms;
 mod machine_code;
 mod ranges;

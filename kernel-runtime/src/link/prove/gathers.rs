@@ -49,7 +49,11 @@ impl Walker<'_, '_> {
 
         let (mut can_try, mut has_passed) =
             (Term::int(1, Scalar::Bool), Term::int(1, Scalar::Bool));
-        for Gather { len, highest, .. } in &gathers {
+        for Gather { index, len, stand_in, highest } in &gathers {
+            // A chain of indices starts with one from before the loop.
+            if trial.iter().any(|stmt| stmt.written() == index.variable()) {
+                trial.push(Action::Assign(stand_in.clone(), saturated(index)).at(at));
+            }
             let last = len.binary(Binary::Sub, &Term::int(1, Scalar::Usize));
             let fits = last.compare(Comparison::Less, &Term::int(u32::MAX.into(), Scalar::Usize));
             can_try = can_try.with(Op::Both, &fits);
