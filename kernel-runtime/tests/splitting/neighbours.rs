@@ -71,6 +71,20 @@ kernels! {
         out[number()] = steps + root.to_bits() / 2 + re as u32;
     }
 
+    fn a_filter_over_shared_taps(x: &[u32], out: &mut [u32]) {
+        let taps = shared!([f32; 9]);
+        let (i, count, mut sum) = (global_idx().x, block_idx().x + 6, 0.0);
+        if thread_idx().x < 9 && thread_idx().y == 0 {
+            taps[thread_idx().x] = x[i] as f32;
+        }
+        sync_threads();
+        for k in 0..count {
+            let at = i + k;
+            sum += taps[k] / (x[at] as f32 + 0.5).sqrt();
+        }
+        out[number()] = f32::to_bits(sum);
+    }
+
     fn a_column_for_each_thread(x: &[u32], out: &mut [u32]) {
         let (column, mut sum) = (global_idx().x, 0);
         sync_threads();

@@ -6,6 +6,7 @@
 use super::Refiner;
 use crate::translate::names::listed;
 use crate::translate::split::meetings::is_range;
+use crate::translate::split::positions::private_function;
 use crate::translate::split::tree::{Node, Pace, Rounds, Sweep};
 use crate::translate::split::uses::Uses;
 use crate::translate::split::variables::{Borrowing, ours};
@@ -37,9 +38,14 @@ impl Refiner<'_> {
             _ => return None,
         };
         arithmetic.visit_block_mut(&mut body.clone());
-        let Arithmetic { products, has_floats, ends, has_more } = arithmetic;
-        (products >= 2 && has_floats && ends && !has_more && !uses.changes.is_empty())
-            .then_some(())?;
+        let Arithmetic { products, has_floats, ends, has_indices, has_more, .. } = arithmetic;
+        (products >= 2
+            && has_floats
+            && ends
+            && !has_indices
+            && !has_more
+            && !uses.changes.is_empty())
+        .then_some(())?;
 
         // A recipe would be worked out again in each turn.
         let (own, recipes) =
@@ -68,11 +74,13 @@ impl Refiner<'_> {
 
 /// Looks for anything that would keep a turn from being vectorised.
 #[derive(Default)]
-struct Arithmetic {
-    products: usize,
+pub struct Arithmetic {
+    pub products: usize,
     has_floats: bool,
     ends: bool,
-    has_more: bool,
+    has_indices: bool,
+    pub has_branches: bool,
+    pub has_more: bool,
 }
 
 impl VisitMut for Arithmetic {
@@ -88,9 +96,16 @@ impl VisitMut for Arithmetic {
                 self.products += usize::from(call.method == "mul_add")
             }
             Expr::Break(syn::ExprBreak { expr: None, .. }) => self.ends = true,
-            Expr::Unary(unary) => self.has_more |= matches!(unary.op, syn::UnOp::Deref(_)),
+            Expr::Index(_) | Expr::Reference(_) => self.has_indices = true,
+            Expr::Call(call)
+                if private_function(call).is_some_and(|name| listed("read field", name)) =>
+            {
+                return self.visit_expr_mut(&mut call.args[0]);
+            }
+            Expr::If(_) => self.has_branches = true,
+            Expr::Unary(_) => {}
             Expr::Path(_) | Expr::Paren(_) | Expr::Assign(_) | Expr::Cast(_) | Expr::Field(_) => {}
-            Expr::Tuple(_) | Expr::Struct(_) | Expr::If(_) | Expr::Block(_) => {}
+            Expr::Tuple(_) | Expr::Struct(_) | Expr::Block(_) => {}
             _ => self.has_more = true,
         }
         visit_mut::visit_expr_mut(self, expr);

@@ -4,6 +4,7 @@
 //! A loop in which neighbours touch neighbouring elements is turned inside out, so that each round
 //! walks memory in order.
 
+mod gain;
 mod iteration;
 mod rounds;
 

@@ -1,16 +1,13 @@
 //! The loops that the threads of a run go through in step.
 
 use super::Refiner;
-use crate::syntax::mentions;
-use crate::translate::split::positions::{bare, is_grid_stride, plain_name, root};
-use crate::translate::split::recipes::{self, Recipe};
-use crate::translate::split::slopes::{Slope, Slopes, Term};
+use super::gain::gains_in_step;
+use crate::translate::split::positions::{bare, is_grid_stride, plain_name};
+use crate::translate::split::recipes::{self};
+use crate::translate::split::slopes::{Slope, Term};
 use crate::translate::split::tree::{Code, Node, Pace, Rounds, Sweep};
 use crate::translate::split::uses::Uses;
-use crate::translate::split::variables::{Kind, Var, Variables, ours};
-use quote::ToTokens;
-use std::rc::Rc;
-use syn::visit_mut::{self, VisitMut};
+use crate::translate::split::variables::{Var, ours};
 use syn::{BinOp, Expr, Stmt, parse_quote};
 
 impl Refiner<'_> {
@@ -131,7 +128,7 @@ impl Refiner<'_> {
                 .filter_map(|node| if let Node::Code(code) = node { Some(code) } else { None }),
         );
         self.variables[index[0]].term = term;
-        if !rises && !self.walks_across(index[0], &codes, &plan) {
+        if !rises && !gains_in_step(self.variables.clone(), index[0], &codes, &plan) {
             return None;
         }
         let rounds = Rounds {
@@ -140,63 +137,5 @@ impl Refiner<'_> {
             index,
         };
         Some(Node::Sweep(Sweep { codes, rounds: Some(rounds), ..Sweep::default() }))
-    }
-
-    /// Whether a loop with the same bounds for all reads an input in long strides, next to where each
-    /// thread's neighbour does. The index's arithmetic then also shows that it counts in `usize`.
-    fn walks_across(&self, index: Var, codes: &[Code], plan: &Code) -> bool {
-        let mut variables = self.variables.clone();
-        let (code, for_runs) = (plan.clone(), plan.statement.clone());
-        variables[index].recipe =
-            Some(Rc::new(Recipe { code, slope: Slope::Steady, for_runs, is_fine: false }));
-        let mut slopes = Vec::new();
-        for code in codes {
-            let mut reads = Reads { variables: &variables, code, index, slopes: &mut slopes };
-            reads.visit_stmt_mut(&mut code.statement.clone());
-        }
-        slopes.contains(&Slope::Rising) && !slopes.contains(&Slope::Other)
-    }
-}
-
-/// Gathers the slope of each index into an input that has the loop's variable in it.
-struct Reads<'a> {
-    variables: &'a Variables,
-    code: &'a Code,
-    index: Var,
-    slopes: &'a mut Vec<Slope>,
-}
-
-impl Reads<'_> {
-    /// Whether sums and products lead from `expr` to the loop's variable.
-    fn has_index(&self, expr: &Expr, is_in_product: bool) -> bool {
-        match bare(expr) {
-            Expr::Binary(syn::ExprBinary {
-                left,
-                op: op @ (BinOp::Add(_) | BinOp::Mul(_)),
-                right,
-                ..
-            }) => [left, right]
-                .iter()
-                .any(|part| self.has_index(part, is_in_product || matches!(op, BinOp::Mul(_)))),
-            other => is_in_product && plain_name(other) == Some(&self.variables[self.index].name),
-        }
-    }
-}
-
-impl VisitMut for Reads<'_> {
-    fn visit_expr_index_mut(&mut self, access: &mut syn::ExprIndex) {
-        let (variables, reads) = (self.variables, &self.code.uses.reads);
-        let array = root(&access.expr).and_then(|name| variables.named(reads, name));
-        let name = &variables[self.index].name;
-        let is_mentioned = mentions(access.index.to_token_stream(), &|word, _| word == name);
-        if is_mentioned && array.is_some_and(|var| matches!(variables[var].kind, Kind::Input)) {
-            let is_strided =
-                self.has_index(&access.index, false) && !self.code.uses.hides.contains(&self.index);
-            match Slopes::new(variables, reads).of(&mut access.index.clone()) {
-                Slope::Rising if !is_strided => {}
-                slope => self.slopes.push(slope),
-            }
-        }
-        visit_mut::visit_expr_index_mut(self, access);
     }
 }
