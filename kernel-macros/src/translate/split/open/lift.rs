@@ -7,7 +7,8 @@ use crate::translate::split::positions::{bare, plain_name};
 use crate::translate::split::tree::{Meeting, Node};
 use crate::translate::split::uses::Uses;
 use crate::translate::split::variables::{Borrowing, Kind, Var};
-use syn::{BinOp, Expr, parse_quote};
+use quote::ToTokens;
+use syn::{BinOp, Expr, parse_quote, parse_quote_spanned};
 
 impl Opener {
     /// Moves each meeting that `expr` is sure to come to into `nodes`, and leaves its result's name.
@@ -94,6 +95,8 @@ impl Opener {
         inert.allows(&self.uses_of(expr))?;
         let Shape { values, is_of_block, is_result_uniform } = shape;
         let (mut call, mut rest) = (std::mem::replace(expr, parse_quote!(())), Vec::new());
+        // The statement then ends where it did, so an error about it is the original's.
+        let end = call.to_token_stream().into_iter().last()?.span();
         let all = match &mut call {
             Expr::MethodCall(call) => {
                 if plain_name(&call.receiver).is_none() {
@@ -131,7 +134,7 @@ impl Opener {
         (self.variables[result].is_uniform, self.variables[result].borrowing) =
             (is_result_uniform, Borrowing::Never);
         nodes.push(Node::Meeting(Meeting { call, arguments, uses, result, is_of_block }));
-        *expr = parse_quote!(#name);
+        *expr = parse_quote_spanned!(end=> (#name));
         Some(())
     }
 }
