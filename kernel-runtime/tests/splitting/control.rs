@@ -124,7 +124,7 @@ kernels! {
         let staged = shared!([u32; 128]);
         let me = place().0;
         staged[me] = x[number()];
-        if me % 3 != 0 {
+        if !me.is_multiple_of(3) {
             sync_threads();
             out[number()] = staged[me - 1];
         }

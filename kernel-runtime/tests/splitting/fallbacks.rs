@@ -28,6 +28,16 @@ mod own {
     pub fn block_idx() -> u32 {
         thread_idx().x as u32
     }
+
+    #[gpu_device]
+    pub struct Index {
+        pub x: u32,
+    }
+
+    #[gpu_device]
+    pub fn global_idx() -> Index {
+        Index { x: kernel_runtime::global_idx().x as u32 }
+    }
 }
 
 kernels! {
@@ -110,11 +120,22 @@ kernels! {
 }
 
 mod hidden {
-    use super::own::block_idx;
+    use super::own::{block_idx, global_idx};
     use super::*;
 
     kernels! {
         CpuPath::Coroutines, &SHAPES;
+
+        fn a_position_of_another_type(x: &[u32], out: &mut [u32]) {
+            let (at, mut sum) = (global_idx().x, 1_u32);
+            sync_threads();
+            if at < 100 {
+                for k in (at % 32..90).step_by(32) {
+                    sum += k + x[k as usize];
+                }
+            }
+            out[number()] = sum;
+        }
 
         fn a_position_with_the_librarys_name(x: &[u32], out: &mut [u32]) {
             let at = block_idx();

@@ -43,6 +43,11 @@ kernels! {
             turns += 1;
             k += block_dim().x;
         }
+        let (mut late, none) = (thread_idx().x + 10, x[0] as usize);
+        while late < 5 {
+            turns += 1;
+            late += 64 / none;
+        }
         out[number()] = block::max(most) + turns;
     }
 

@@ -81,11 +81,12 @@ kernels! {
         out[number()] = from[count - 1 - me];
     }
 
+    #[allow(clippy::needless_late_init)]
     fn closures_and_late_values(x: &[u32], out: &mut [u32]) {
         let scale = x[block_idx().x] % 5 + 1;
         let scaled = |index: usize| x[index + thread_idx().x] * scale;
         let late;
-        if thread_idx().x % 2 == 0 { late = scaled(1) } else { late = 2 }
+        if thread_idx().x.is_multiple_of(2) { late = scaled(1) } else { late = 2 }
         let mut total = 0;
         let mut add = |value| total += value;
         add(late);

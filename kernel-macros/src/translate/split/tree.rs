@@ -71,7 +71,7 @@ pub struct Rounds {
 #[derive(Clone)]
 pub enum Pace {
     /// It counts, with an index that is the same for all threads unless it `rises`.
-    Counted { pattern: Box<syn::Pat>, rises: bool },
+    Counted { pattern: Box<syn::Pat>, items: Box<Expr>, rises: bool },
     /// It goes on while any thread has more than zero in this variable.
     While(syn::Ident),
 }

@@ -33,8 +33,8 @@ impl Writer {
         let in_place = touches(true) && touches(false);
 
         let pace = sweep.rounds.as_ref().map(|rounds| &rounds.pace);
-        if let Some(Pace::Counted { pattern, rises }) = pace {
-            body.extend(quote!(let #pattern = #thread.index(#rises);));
+        if let Some(Pace::Counted { pattern, items, rises }) = pace {
+            body.extend(quote!(let #pattern = #thread.index(#rises, || #items);));
         }
         for code in &sweep.codes {
             body.extend(self.rewritten(&code.statement, code));

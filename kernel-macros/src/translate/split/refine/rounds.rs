@@ -17,11 +17,13 @@ impl Refiner<'_> {
         let steady = |expr: &Expr| {
             self.question(expr, uses).filter(|asked| asked.1 == Slope::Steady).map(|asked| asked.0)
         };
+        let pace = |rises| Pace::Counted { pattern: pat.clone(), items: items.clone(), rises };
         let (range, stepping) = match bare(items) {
             Expr::Call(call) if is_grid_stride(call) => {
-                let len = steady(&call.args[0])?;
-                let plan = self.code_of(parse_quote!(#thread.grid_rounds(#len)), items, uses);
-                return self.rounds(plan, true, Some(Term::Strided), pat, &body.stmts, uses);
+                let (function, len) = (&call.func, steady(&call.args[0])?);
+                let plan =
+                    self.code_of(parse_quote!(#thread.grid_rounds(#function, #len)), items, uses);
+                return self.rounds(plan, pace(true), Some(Term::Strided), &body.stmts, uses);
             }
             Expr::MethodCall(call) if call.method == "step_by" && call.args.len() == 1 => {
                 (bare(&call.receiver), Some(call))
@@ -40,20 +42,22 @@ impl Refiner<'_> {
         let ((start, slope, _), end) = (self.question(start, uses)?, steady(end)?);
         let (rises, names) = (slope == Slope::Rising, ["__start", "__end", "__step"].map(ours));
         let [first, last, step] = &names;
+        // Steady bounds may be bare literals.
+        let ty: syn::Type = if rises { parse_quote!(_) } else { parse_quote!(usize) };
         let asked = match stepping {
             Some(syn::ExprMethodCall { method, args, .. }) => {
                 let by = steady(&args[0])?;
                 parse_quote!({
-                    let (#first, #last, #step): (usize, usize, usize) = (#start, #end, #by);
+                    let (#first, #last, #step): (#ty, #ty, usize) = (#start, #end, #by);
                     let _ = (#first..#last).#method(#step);
                     #thread.rounds(#first, #last, #step, #rises)
                 })
             }
             // Each thread would walk memory in order by itself.
             None if rises => return None,
-            None => parse_quote!(#thread.rounds(#start, #end, 1, false)),
+            None => parse_quote!(#thread.rounds::<#ty, usize>(#start, #end, 1, false)),
         };
-        self.rounds(self.code_of(asked, items, uses), rises, None, pat, &body.stmts, uses)
+        self.rounds(self.code_of(asked, items, uses), pace(rises), None, &body.stmts, uses)
     }
 
     /// `let mut k = start; … while k < end { …; k += step; }`, where nothing else mentions `k`.
@@ -97,26 +101,32 @@ impl Refiner<'_> {
         ] else {
             return None;
         };
-        let thread = ours("__thread");
-        let plan = self.code_of(
-            parse_quote!(#thread.rounds(#start, #last, #by, true)),
-            &parse_quote!((#counter, #end, #step)),
-            &uses,
-        );
-        self.rounds(plan, true, None, &parse_quote!(#name), body, &uses)
+        let [thread, from, to] = ["__thread", "__start", "__end"].map(ours);
+        // A loop that never runs works out no step.
+        let asked = parse_quote!({
+            let (#from, #to) = (#start, #last);
+            #thread.rounds(#from, #to, if #from < #to { #by } else { #from }, true)
+        });
+        let plan = self.code_of(asked, &parse_quote!((#counter, #end, #step)), &uses);
+        let pace = Pace::Counted {
+            pattern: Box::new(parse_quote!(#name)),
+            items: parse_quote!([#name]),
+            rises: true,
+        };
+        self.rounds(plan, pace, None, body, &uses)
     }
 
     fn rounds(
         &mut self,
         plan: Code,
-        rises: bool,
+        pace: Pace,
         term: Option<Term>,
-        pattern: &syn::Pat,
         body: &[Stmt],
         uses: &Uses,
     ) -> Option<Node> {
+        let Pace::Counted { pattern, rises, .. } = &pace else { return None };
         (!uses.returns
-            && matches!(pattern, syn::Pat::Ident(syn::PatIdent { mutability: None, .. })))
+            && matches!(**pattern, syn::Pat::Ident(syn::PatIdent { mutability: None, .. })))
         .then_some(())?;
         // Each round would copy it in and out.
         let is_large = |&var: &Var| self.variables[var].is_large && !self.variables[var].is_uniform;
@@ -131,11 +141,7 @@ impl Refiner<'_> {
         if !rises && !gains_in_step(self.variables.clone(), index[0], &codes, &plan) {
             return None;
         }
-        let rounds = Rounds {
-            plan,
-            pace: Pace::Counted { pattern: Box::new(pattern.clone()), rises },
-            index,
-        };
+        let rounds = Rounds { plan, pace, index };
         Some(Node::Sweep(Sweep { codes, rounds: Some(rounds), ..Sweep::default() }))
     }
 }

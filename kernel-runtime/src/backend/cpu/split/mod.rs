@@ -9,6 +9,7 @@ mod claims;
 mod narrowing;
 mod offer;
 pub mod plain;
+mod rising;
 mod runs;
 mod slot;
 mod sweep;

@@ -1,13 +1,9 @@
 //! One thread, as the code of a sweep sees it: all in values that LLVM can follow.
 
 use super::Slot;
-use super::runs::Rounds;
 use super::slot::ANY_LEFT;
 use crate::Dim3;
 use std::cell::Cell;
-
-/// Above this, a thread's neighbours may have values that have wrapped.
-const NEAR_WRAPPING: usize = usize::MAX / 2;
 
 /// What the threads of a block have in common.
 pub(super) struct Frame {
@@ -69,7 +65,7 @@ impl Thread<'_> {
     }
 
     #[inline(always)]
-    fn warp_size(self) -> usize {
+    pub(super) fn warp_size(self) -> usize {
         1_usize.wrapping_shl(self.frame.warp_log2)
     }
 
@@ -108,96 +104,5 @@ impl Thread<'_> {
     pub fn leave(self) {
         // SAFETY: the arena starts with these bytes.
         unsafe { (*self.arena.add(self.number()), *self.arena.add(ANY_LEFT)) = (1, 1) };
-    }
-}
-
-/// A value *rises* if each thread's is one more than its neighbour's. These methods let one thread
-/// answer for the run, by noting how far along it their results stay the same or go on rising.
-impl Thread<'_> {
-    #[inline(always)]
-    fn holds_for(self, threads: usize) {
-        if let Some(alike) = self.alike {
-            alike.set(alike.get().min(threads));
-        }
-    }
-
-    /// The first thread's value of one that rises.
-    #[inline(always)]
-    pub fn at_start(self, rising: usize) -> usize {
-        self.holds_for(if rising > NEAR_WRAPPING { 1 } else { usize::MAX });
-        rising.wrapping_sub(self.place)
-    }
-
-    /// `rising < steady`
-    #[inline(always)]
-    pub fn is_below(self, rising: usize, steady: usize) -> bool {
-        let first = self.at_start(rising);
-        self.holds_for(if first < steady { steady - first } else { usize::MAX });
-        first < steady
-    }
-
-    /// `rising > steady`
-    #[inline(always)]
-    pub fn is_above(self, rising: usize, steady: usize) -> bool {
-        let first = self.at_start(rising);
-        self.holds_for(if first > steady {
-            usize::MAX
-        } else {
-            (steady - first).saturating_add(1)
-        });
-        first > steady
-    }
-
-    /// `rising == steady`
-    #[inline(always)]
-    pub fn equals(self, rising: usize, steady: usize) -> bool {
-        !self.is_below(rising, steady) && !self.is_above(rising, steady)
-    }
-
-    /// The first thread's `quotient`, which lasts for `rest` threads.
-    #[inline(always)]
-    pub fn quotient(self, quotient: usize, rest: usize) -> usize {
-        self.holds_for(rest);
-        quotient
-    }
-
-    /// This thread's remainder, from the first thread's, which rises for `rest` threads.
-    #[inline(always)]
-    pub fn remainder(self, first: usize, rest: usize) -> usize {
-        self.holds_for(rest);
-        first.wrapping_add(self.place)
-    }
-
-    /// Its lane, as a value that rises.
-    #[inline(always)]
-    pub fn rising_lane(self) -> usize {
-        let first = self.first & (self.warp_size() - 1);
-        self.remainder(first, self.warp_size() - first)
-    }
-
-    /// The loop over `(index..end).step_by(step)`, of which only `index` may rise.
-    #[inline(always)]
-    pub fn rounds(self, index: usize, end: usize, step: usize, rises: bool) -> Rounds {
-        Rounds { index: self.at_start(index), end, step, rises }
-    }
-
-    /// The loop over `grid_stride(len)`.
-    #[inline(always)]
-    pub fn grid_rounds(self, len: usize) -> Rounds {
-        let step = self.frame.grid_dim[0] * self.frame.block_dim[0];
-        self.rounds(self.global(0), len.min(NEAR_WRAPPING + 1), step, true)
-    }
-
-    /// A loop that ends when each thread has said so. The slowest holds up only two vectors' worth.
-    #[inline(always)]
-    pub fn open_rounds(self) -> Rounds {
-        self.holds_for(16);
-        Rounds { index: 0, end: usize::MAX, step: 1, rises: false }
-    }
-
-    /// Its index in a counted loop.
-    #[inline(always)]
-    pub fn index(self, rises: bool) -> usize {
-        if rises { self.round.wrapping_add(self.place) } else { self.round }
     }
 }
