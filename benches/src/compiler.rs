@@ -79,12 +79,8 @@ impl Compiler {
         let path =
             mapped.or_else(|| env::var_os(vendor.variable)).ok_or("the compiler is not loaded")?;
         // SAFETY: it is loaded already.
-        Ok(Self {
-            library: unsafe { Library::new(path) }?,
-            vendor,
-            arch: arch.into(),
-            fuses: false,
-        })
+        let library = unsafe { Library::new(path) }?;
+        Ok(Self { library, vendor, arch: arch.into(), fuses: false })
     }
 
     /// Gives machine code.

@@ -10,6 +10,8 @@ mod mandelbrot;
 mod path_tracer;
 #[path = "../saxpy.rs"]
 mod saxpy;
+#[path = "../ship.rs"]
+mod ship;
 #[path = "../tensor_matmul/main.rs"]
 mod tensor_matmul;
 #[path = "../tiled_matmul.rs"]
@@ -22,8 +24,11 @@ use kernel_runtime::{kernel, kernels};
 #[test]
 fn every_example_is_included() {
     for entry in std::fs::read_dir(env!("CARGO_MANIFEST_DIR")).unwrap() {
-        let file = entry.unwrap().file_name().into_string().unwrap();
-        if let Some(example) = file.strip_suffix(".rs") {
+        let entry = entry.unwrap();
+        let file = entry.file_name().into_string().unwrap();
+        if let Some(example) = file.strip_suffix(".rs")
+            && std::fs::read_to_string(entry.path()).unwrap().contains("#[gpu_kernel")
+        {
             let included =
                 kernels().any(|kernel| kernel.module().split("::").any(|m| m == example));
             assert!(included, "add {file} to the modules of this test");

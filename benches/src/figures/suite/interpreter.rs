@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use benches::Result;
 use sass::{Global, Kernel, Launch, Trace};
 
-const MEMORY_BYTES: usize = 1 << 30;
+const MEMORY_BYTES: usize = 1 << 28;
 const ALIGNMENT: u64 = 256;
 
 pub struct Run {
