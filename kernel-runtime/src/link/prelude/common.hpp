@@ -72,28 +72,3 @@ template <int N> struct rs_Panic { u32 site; u64 payload[N]; rs_FaultSink* sink;
 // The result of a call that panicked, which nothing reads. Were it zero, NVRTC would merge it with
 // the real one, and forget a slice's length and which memory it points to.
 template <class T> RS_INLINE T rs_unset() { T value; return value; }
-
-//> rs_thread_idx_x rs_thread_idx_y rs_thread_idx_z
-#define rs_thread_idx_x ((usize)rs_thread_x)
-#define rs_thread_idx_y ((usize)rs_thread_y)
-#define rs_thread_idx_z ((usize)rs_thread_z)
-
-//> rs_block_idx_x rs_block_idx_y rs_block_idx_z
-#define rs_block_idx_x ((usize)rs_block_x)
-#define rs_block_idx_y ((usize)rs_block_y)
-#define rs_block_idx_z ((usize)rs_block_z)
-
-//> rs_block_extent_x rs_block_extent_y rs_block_extent_z
-#define rs_block_extent_x ((usize)rs_block_dim_x)
-#define rs_block_extent_y ((usize)rs_block_dim_y)
-#define rs_block_extent_z ((usize)rs_block_dim_z)
-
-//> rs_grid_extent_x rs_grid_extent_y rs_grid_extent_z
-#define rs_grid_extent_x ((usize)rs_grid_dim_x)
-#define rs_grid_extent_y ((usize)rs_grid_dim_y)
-#define rs_grid_extent_z ((usize)rs_grid_dim_z)
-
-//> rs_global_idx_x rs_global_idx_y rs_global_idx_z
-#define rs_global_idx_x ((usize)rs_block_x * rs_block_dim_x + rs_thread_x)
-#define rs_global_idx_y ((usize)rs_block_y * rs_block_dim_y + rs_thread_y)
-#define rs_global_idx_z ((usize)rs_block_z * rs_block_dim_z + rs_thread_z)

@@ -13,13 +13,13 @@ template <class T, class V> RS_INLINE void rs_write_unaligned(T* target, V given
   for (usize i = 0; i < sizeof(T); ++i) ((u8*)target)[i] = ((u8*)&value)[i];
 }
 
-//> rs_Pieces
+//> rs_VolatileWords
 // C++ cannot copy a volatile struct, so a T goes as words that are as wide as its alignment allows.
 template <int N> struct rs_Word { typedef u64 type; };
 template <> struct rs_Word<1> { typedef u8 type; };
 template <> struct rs_Word<2> { typedef u16 type; };
 template <> struct rs_Word<4> { typedef u32 type; };
-template <class T> struct rs_Pieces {
+template <class T> struct rs_VolatileWords {
   typedef typename rs_Word<alignof(T)>::type Word;
   static constexpr usize count = sizeof(T) / sizeof(Word);
   Word at[count];
@@ -27,32 +27,15 @@ template <class T> struct rs_Pieces {
 
 //> rs_read_volatile
 template <class T> RS_INLINE T rs_read_volatile(T* source) {
-  rs_Pieces<T> words;
-  for (usize i = 0; i < words.count; ++i) words.at[i] = ((volatile typename rs_Pieces<T>::Word*)source)[i];
+  rs_VolatileWords<T> words;
+  for (usize i = 0; i < words.count; ++i) words.at[i] = ((volatile typename rs_VolatileWords<T>::Word*)source)[i];
   return rs_bit_cast(T, words);
 }
 
 //> rs_write_volatile
 template <class T, class V> RS_INLINE void rs_write_volatile(T* target, V value) {
-  rs_Pieces<T> words = rs_bit_cast(rs_Pieces<T>, (T)value);
-  for (usize i = 0; i < words.count; ++i) ((volatile typename rs_Pieces<T>::Word*)target)[i] = words.at[i];
-}
-
-//> rs_none rs_set_some
-// An `Option` of a reference, one member at a time. Its payload is left unset while it is `None`.
-template <class O> RS_INLINE O rs_none() {
-  O option;
-  option.tag = 0;
-  return option;
-}
-template <class O, class R> RS_INLINE void rs_set_some(O* option, R reference) {
-  auto& [tag, payload] = *option;
-  tag = 1, payload = reference;
-}
-
-//> rs_regrouped
-template <class To, class From> RS_INLINE To rs_regrouped(From slice, usize len) {
-  return To{(decltype(To::ptr))slice.ptr, len};
+  rs_VolatileWords<T> words = rs_bit_cast(rs_VolatileWords<T>, (T)value);
+  for (usize i = 0; i < words.count; ++i) ((volatile typename rs_VolatileWords<T>::Word*)target)[i] = words.at[i];
 }
 
 //> rs_Aligned
