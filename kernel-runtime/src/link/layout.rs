@@ -56,7 +56,8 @@ impl Walk {
                 self.argument(&part, &format!("{path}{step}"));
             }
         } else if !self.types.is_empty(ty) {
-            let align = Some(self.align(ty)).filter(|&align| align <= MAX_PARAMETER_ALIGN);
+            let align =
+                Some(self.types.size_and_align(ty).1).filter(|&align| align <= MAX_PARAMETER_ALIGN);
             let start = self.end.next_multiple_of(align.unwrap_or(size_of::<u64>()));
             let first = self.slots.len();
             self.end = 0;
@@ -67,7 +68,7 @@ impl Walk {
     }
 
     fn value(&mut self, ty: &Type, path: &str) {
-        let align = self.align(ty);
+        let align = self.types.size_and_align(ty).1;
         self.end = self.end.next_multiple_of(align);
         if let Type::Scalar(scalar) = *ty {
             self.slots.push(Slot {
@@ -82,18 +83,6 @@ impl Walk {
             self.value(&part, &format!("{path}{step}"));
         }
         self.end = self.end.next_multiple_of(align);
-    }
-
-    fn align(&self, ty: &Type) -> usize {
-        match ty {
-            Type::Scalar(scalar) => size(*scalar),
-            Type::Array(element, _) => self.align(element),
-            _ => {
-                let asked = self.types.record(ty).map_or(1, |record| record.align);
-                let members = self.types.members(ty);
-                members.iter().map(|member| self.align(&member.ty)).fold(asked, usize::max)
-            }
-        }
     }
 
     /// The parts that hold data, each with its name.

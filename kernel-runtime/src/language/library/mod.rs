@@ -14,7 +14,8 @@
 //! A function with `#[cpp("…")]` is a leaf: one C++ expression, in brackets or a call, in which `$0`
 //! is the result's type and `$1`… are the arguments. It must depend on their values alone, or else
 //! be `#[cpp_ordered("…")]`. If it builds an array or a struct, `#[builds(Type)]` says so, or
-//! `#[describes(Type)]` if it builds the parts too.
+//! `#[describes(Type)]` if it builds the parts too. The linker knows the leaves that indices and
+//! pointers pass through by their text, in `link/lower/leaf.rs`, and some have no C++ besides.
 //!
 //! `#[cooperates]` marks a function that may wait for other threads, so that the CPU runs a kernel
 //! that reaches it as coroutines. `#[needs(Need::…)]` states anything else that it asks of a device.

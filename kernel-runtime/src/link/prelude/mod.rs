@@ -77,8 +77,13 @@ impl Prelude {
             for line in file.lines() {
                 if let Some(names) = line.strip_prefix("//>") {
                     let section = prelude.sections.len();
-                    let names = names.split_whitespace().map(str::as_bytes);
-                    prelude.section_of.extend(names.map(|name| (name, section)));
+                    for name in names.split_whitespace() {
+                        let other = prelude.section_of.insert(name.as_bytes(), section);
+                        debug_assert!(
+                            other.is_none(),
+                            "two sections of the prelude define `{name}`"
+                        );
+                    }
                     text = prelude.sections.push_mut(String::new());
                 } else if !line.is_empty() && !line.trim_start().starts_with("//") {
                     text.extend([line, "\n"]);

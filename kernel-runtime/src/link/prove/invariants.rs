@@ -17,6 +17,8 @@ pub(super) type Key = (VariableId, usize);
 
 /// The claim that each turn adds the same step.
 const STEPS_EVENLY: usize = 0;
+/// The claims before it are about the limits of types, and the variable's first value.
+const FIRST_CEILING: usize = 9;
 
 /// A variable that has a value when a loop starts, and that the loop writes.
 pub(super) struct Carried {
@@ -198,7 +200,9 @@ impl Walker<'_, '_> {
                 rest.substituted(turns, &Poly::from(turns).affine(1, 1)).plus_times(*sign, &next);
             let is_implied =
                 proved.iter().any(|other| goal.minus(other).known().is_some_and(|it| it >= 0));
-            if is_implied || self.solver.proves(&goal, Effort::Launch) {
+            // A ceiling is a guess, and one that needs a premise holds by chance.
+            let effort = if *number >= FIRST_CEILING { Effort::Facts } else { Effort::Launch };
+            if is_implied || self.solver.proves(&goal, effort) {
                 proved.push(goal);
             } else {
                 self.doubts.insert((label, (head.id, *number)));

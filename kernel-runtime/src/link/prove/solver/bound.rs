@@ -1,45 +1,10 @@
 //! The search for a lower bound of a polynomial that depends on the launch alone.
 
+use super::aim::{Aim, Bound};
 use super::{Atom, Effort, INFINITY, Operation, Poly, Solver};
 
 /// How many of the latest facts about an atom are tried: of those that end in it, and of the others.
 const FACTS_TRIED: [usize; 2] = [8, 3];
-/// A fact about an atom may bring later atoms in, but only so often in one chain of steps.
-const MOST_DETOURS: usize = 2;
-/// The steps of a search that another one needs.
-const SIDE_STEPS: usize = 32;
-
-#[derive(Clone, Copy)]
-struct Aim {
-    uses_launch: bool,
-    /// Whether to look for the highest bound, or for any that is at least zero.
-    is_tight: bool,
-    detours: usize,
-    /// The search ends when the solver has this many steps left.
-    last_step: usize,
-    /// Atoms that are older than this may stay in the bound.
-    age: usize,
-}
-
-/// The best lower bound so far.
-struct Bound {
-    poly: Poly,
-    estimate: i128,
-}
-
-impl Bound {
-    fn is_enough(&self, aim: Aim) -> bool {
-        !aim.is_tight && self.estimate >= 0
-    }
-
-    /// Keeps the better one, and tells whether that is enough.
-    fn consider(&mut self, other: Self, aim: Aim) -> bool {
-        if other.estimate > self.estimate {
-            *self = other;
-        }
-        self.is_enough(aim)
-    }
-}
 
 impl Solver<'_> {
     /// Tries to prove that `goal` is at least zero here.
@@ -54,18 +19,7 @@ impl Solver<'_> {
 
     /// A polynomial of the atoms that are older than `age`, which is at most `goal` here.
     pub fn in_older_terms(&mut self, goal: &Poly, age: usize) -> Poly {
-        self.lowest(goal, Aim { age, detours: 0, ..self.aim(Effort::Check) }).poly
-    }
-
-    fn aim(&self, effort: Effort) -> Aim {
-        let last_step = self.steps.saturating_sub([0, 12, 120, 600][effort as usize]);
-        let uses_launch = effort >= Effort::Launch && self.has_launch();
-        Aim { uses_launch, is_tight: false, detours: MOST_DETOURS, last_step, age: 0 }
-    }
-
-    fn aside(&self, aim: Aim) -> Aim {
-        let last_step = aim.last_step.max(self.steps.saturating_sub(SIDE_STEPS));
-        Aim { is_tight: false, last_step, age: 0, ..aim }
+        self.lowest(goal, self.aim(Effort::Check).keeping_atoms_before(age)).poly
     }
 
     fn holds(&mut self, goal: &Poly, aim: Aim) -> bool {
@@ -74,36 +28,21 @@ impl Solver<'_> {
     }
 
     fn tightest(&mut self, poly: &Poly, aim: Aim) -> Poly {
-        self.lowest(&poly.negated(), Aim { is_tight: true, ..aim }).poly.negated()
+        self.lowest(&poly.negated(), aim.tight()).poly.negated()
     }
 
     /// For a factor, whose sign a usual launch gives away.
     fn is_natural(&mut self, poly: &Poly, aim: Aim) -> bool {
-        let uses_launch = aim.uses_launch && self.seems_positive(poly);
-        self.holds(poly, Aim { uses_launch, ..self.aside(aim) })
-    }
-
-    fn bound(&self, poly: Poly, aim: Aim) -> Bound {
-        let estimate = match aim.uses_launch {
-            // What only a thread can work out is taken to be enough.
-            _ if !poly.is_uniform() => {
-                if poly.is_lost() {
-                    -INFINITY
-                } else {
-                    0
-                }
-            }
-            true => self.estimate(&poly),
-            false => self.range(&poly).low,
-        };
-        Bound { poly, estimate }
+        let mut aim = self.aside(aim);
+        aim.uses_launch &= self.seems_positive(poly);
+        self.holds(poly, aim)
     }
 
     fn lowest(&mut self, goal: &Poly, aim: Aim) -> Bound {
         let range = self.range(goal);
         let poly = if range.low.abs() == INFINITY { Poly::LOST } else { Poly::constant(range.low) };
         let mut best = Bound { estimate: if poly.is_lost() { -INFINITY } else { range.low }, poly };
-        if best.is_enough(aim) || !aim.is_tight && range.high < 0 || self.steps <= aim.last_step {
+        if !aim.is_tight && (range.low >= 0 || range.high < 0) || self.steps <= aim.last_step {
             return best;
         }
         let goal = &self.resolved(goal);
@@ -122,17 +61,17 @@ impl Solver<'_> {
         let factor = goal.factor_of(atom);
         _ = self.by_facts(goal, atom, &factor, 0, aim, &mut best)
             || self.by_cases(goal, atom, aim, &mut best)
-            || self.by_range(goal, atom, &factor, aim, &mut best)
+            // A range does no better than a fact that may serve.
+            || (aim.is_tight || best.estimate < 0) && self.by_range(goal, atom, &factor, aim, &mut best)
             || aim.detours > 0
-                && self.by_facts(
-                    goal,
-                    atom,
-                    &factor,
-                    1,
-                    Aim { detours: aim.detours - 1, ..aim },
-                    &mut best,
-                );
+                && self.by_facts(goal, atom, &factor, 1, aim.with_fewer_detours(), &mut best);
         best
+    }
+
+    /// Considers a bound of something that is at most the goal.
+    fn follow(&mut self, lower: &Poly, aim: Aim, best: &mut Bound) -> bool {
+        let bound = self.lowest(lower, self.one_way(aim, best));
+        self.consider(bound, aim, best)
     }
 
     fn by_facts(
@@ -147,11 +86,9 @@ impl Solver<'_> {
         let count = self.atoms[atom.index()].facts[list].len();
         (0..count).rev().take(FACTS_TRIED[list]).any(|at| {
             let fact = self.path[self.atoms[atom.index()].facts[list][at]].poly().cloned();
-            // One fact that leads nowhere must leave some steps for the others.
-            let left = self.steps.saturating_sub(aim.last_step);
-            let last_step = aim.last_step + if left > SIDE_STEPS { left / 3 } else { 0 };
-            let aim = Aim { last_step, ..aim };
-            left > 0 && fact.is_some_and(|fact| self.by_fact(goal, atom, factor, &fact, aim, best))
+            self.steps > aim.last_step
+                && fact
+                    .is_some_and(|it| self.by_fact(goal, atom, factor, &it, self.share(aim), best))
         })
     }
 
@@ -175,7 +112,7 @@ impl Solver<'_> {
         let (scale, weight) = (factor.affine(sign, 0), weight.affine(sign, 0));
         if let Some(times) = scale.over(&weight) {
             let is_enough = self.is_natural(&times, aim)
-                && best.consider(self.lowest(&goal.minus(&times.times(fact)), aim), aim);
+                && self.follow(&goal.minus(&times.times(fact)), aim, best);
             if is_enough || weight.known() == Some(1) {
                 return is_enough;
             }
@@ -184,9 +121,9 @@ impl Solver<'_> {
         {
             // A bound on a multiple of the goal, divided and rounded up.
             let multiple = goal.affine(weight, weight - 1).minus(&scale.times(fact));
-            let lowest = self.lowest(&multiple, aim).poly;
+            let lowest = self.lowest(&multiple, self.one_way(aim, best)).poly;
             let lowest = self.apply(Operation::Quotient, &lowest, &Poly::constant(weight));
-            if best.consider(self.bound(lowest, aim), aim) {
+            if self.consider(self.bound(lowest, aim), aim, best) {
                 return true;
             }
         }
@@ -200,7 +137,7 @@ impl Solver<'_> {
         let most = self.tightest(&fact.without(atom), self.aside(aim));
         let rounded =
             self.apply(Operation::Quotient, &most, &weight).plus_times(sign, &atom.into());
-        best.consider(self.lowest(&goal.minus(&scale.times(&rounded)), aim), aim)
+        self.follow(&goal.minus(&scale.times(&rounded)), aim, best)
     }
 
     fn by_cases(&mut self, goal: &Poly, atom: Atom, aim: Aim, best: &mut Bound) -> bool {
@@ -209,21 +146,15 @@ impl Solver<'_> {
         for edge in 0..cases.len() {
             let mark = self.mark();
             self.take_edge(merge, edge);
-            let case = self.lowest(goal, aim).poly;
+            let case = self.lowest(goal, self.one_way(aim, best)).poly;
             self.forget_since(mark);
             if case.is_lost() || !aim.is_tight && self.range(&case).high < 0 {
                 return false;
             }
-            least = Some(match least {
-                None => case,
-                Some(least) => match self.range(&case.minus(&least)) {
-                    difference if difference.low >= 0 => least,
-                    difference if difference.high <= 0 => case,
-                    _ => self.apply(Operation::Least, &least, &case),
-                },
-            });
+            least =
+                Some(least.map_or(case.clone(), |it| self.extreme(Operation::Least, &it, &case)));
         }
-        least.is_some_and(|least| best.consider(self.bound(least, aim), aim))
+        least.is_some_and(|least| self.consider(self.bound(least, aim), aim, best))
     }
 
     fn by_range(
@@ -245,6 +176,6 @@ impl Solver<'_> {
                 low => rest.affine(1, low),
             },
         };
-        best.consider(self.lowest(&lower, aim), aim)
+        self.follow(&lower, aim, best)
     }
 }

@@ -1,10 +1,12 @@
 //! What the launch at hand says about a uniform polynomial.
 
-use super::{Atom, Fact, INFINITY, Interval, Poly, Solver, TYPICAL};
+use super::{Atom, Fact, INFINITY, Interval, Operation, Poly, Product, Solver, TYPICAL};
 use crate::link::Launches;
 
 /// How far back along the path to look for a guard that the launch never passes.
 const MOST_GUARDS: usize = 64;
+/// A size that is neither small nor large.
+const MODEST: i128 = 100;
 
 impl Solver<'_> {
     pub(super) fn has_launch(&self) -> bool {
@@ -20,15 +22,26 @@ impl Solver<'_> {
         }
     }
 
-    fn at_best(&self, uniform: &Poly) -> i128 {
-        if uniform.is_lost() {
+    fn at_best(&self, poly: &Poly) -> i128 {
+        let losses = || poly.terms().iter().filter(|term| term.1 < 0);
+        // Such a factor comes from the limit of a type.
+        if poly.is_lost() || losses().any(|term| term.1 < -TYPICAL.high / 4) {
             return -INFINITY;
         }
-        let is_gain = |product: super::Product, factor| factor > 0 && !product.atoms().is_empty();
-        let gains = uniform.map(&|it, factor| (it, if is_gain(it, factor) { factor } else { 0 }));
-        // A product of sizes is a size too.
-        let gain = self.typical_range(&gains).high.min(TYPICAL.high);
-        self.typical_range(&uniform.minus(&gains)).high.saturating_add(gain)
+        let gains =
+            poly.map(&|it, factor| (it, if it == Product::ONE { 0 } else { factor.max(0) }));
+        let with = |modest: i128| {
+            // An atom that only adds is as high as it goes, and the others are all alike.
+            let value = |atom: Atom| {
+                let is_loss = losses().any(|term| term.0.atoms().contains(&atom));
+                let value = if is_loss { modest } else { INFINITY };
+                Interval::new(value, value).clamped(self.atoms[atom.index()].typical)
+            };
+            // A product of sizes is a size too.
+            let gain = Interval::of(&gains, &value).high.min(TYPICAL.high);
+            Interval::of(&poly.minus(&gains), &value).high.saturating_add(gain)
+        };
+        with(-INFINITY).max(with(MODEST))
     }
 
     /// A guess at the sign of a factor.
@@ -70,6 +83,7 @@ impl Solver<'_> {
             return true;
         }
         let premise = match self.launches {
+            Launches::Typical if self.estimate(uniform) >= 0 => self.unless_unreached(uniform),
             _ if self.estimate(uniform) >= 0 => uniform.clone(),
             Launches::Like(_) if self.at_best(uniform) >= 0 => match self.why_unreached() {
                 Some(reason) => reason,
@@ -83,6 +97,16 @@ impl Solver<'_> {
         };
         self.required.extend(self.recorded.insert(premise.clone()).then_some(premise));
         true
+    }
+
+    /// A premise that also holds if the launch fails a uniform test on the path, as a `None` does.
+    fn unless_unreached(&mut self, premise: &Poly) -> Poly {
+        let guards = self.path.iter().rev().take(MOST_GUARDS).filter_map(|fact| match fact {
+            Fact::Guard(guard) if guard.is_uniform() => Some(guard.opposite()),
+            _ => None,
+        });
+        let reasons: Vec<Poly> = guards.take(4).collect();
+        reasons.iter().fold(premise.clone(), |any, it| self.extreme(Operation::Greatest, &any, it))
     }
 
     /// A premise that holds, and by which no thread comes along this path. So an empty loop, or an

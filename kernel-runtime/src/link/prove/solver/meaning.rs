@@ -29,6 +29,7 @@ pub enum Operation {
     Quotient,
     Remainder,
     Least,
+    Greatest,
     /// The least number whose bits are all ones, and which is no lower than either operand.
     Ones,
     /// Two to the power of the operand, which is clamped to `0..64`.
@@ -113,6 +114,7 @@ impl Operation {
             Self::Quotient => a.div_euclid(b),
             Self::Remainder => a.rem_euclid(b),
             Self::Least => a.min(b),
+            Self::Greatest => a.max(b),
             Self::Ones => INFINITY >> (a.max(b).max(0).leading_zeros() - 1),
             Self::Power => 1 << a.clamp(0, 63),
             Self::Wrap(scalar) => scalar.wrap(a),
@@ -148,7 +150,7 @@ impl Operation {
                 let high = if b.high == INFINITY { INFINITY } else { b.high.max(1) - 1 };
                 Interval::new(0, if a.low >= 0 { high.min(a.high) } else { high })
             }
-            Self::Least | Self::Ones | Self::Power => rising(),
+            Self::Least | Self::Greatest | Self::Ones | Self::Power => rising(),
             Self::Wrap(scalar) => Interval::of_type(scalar),
             Self::Bits(operator, scalar) => {
                 let natural = Interval::new(0, scalar.max());

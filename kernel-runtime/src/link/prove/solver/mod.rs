@@ -4,6 +4,7 @@
 //! bound that a fact gives, until only the launch's own numbers are left. If that remainder is at
 //! least zero for the launch at hand, it becomes a *premise* of the program.
 
+mod aim;
 mod bound;
 mod interval;
 mod launch;
