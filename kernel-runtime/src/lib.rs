@@ -42,24 +42,9 @@ pub use kernel::{
     Check, Compiled, Kernel, Location, Occupancy, Param, ParamKind, Resources, Variant,
     find_kernel, kernels,
 };
-/// ```
-/// use kernel_runtime::prelude::*;
-///
-/// #[gpu_native(ptx = "prmt.b32 {out}, {x}, 0, 0x0123;", hip = "return __builtin_bswap32(x);")]
-/// unsafe fn reversed(x: u32) -> u32 {
-///     x.swap_bytes()
-/// }
-///
-/// #[gpu_kernel]
-/// fn reverse(words: &mut [u32]) {
-///     for i in grid_stride(words.len()) {
-///         // SAFETY: each form only computes its result.
-///         words[i] = unsafe { reversed(words[i]) };
-///     }
-/// }
-/// ```
-pub use kernel_macros::gpu_native;
-pub use kernel_macros::{Pod, gpu_device, gpu_kernel, kernel, launch, lend, tune, variant};
+pub use kernel_macros::{
+    Pod, gpu_device, gpu_kernel, gpu_native, kernel, launch, lend, tune, variant,
+};
 pub use language::HalfFunctions;
 pub use language::block::barrier::{
     sync_threads, sync_threads_all, sync_threads_any, sync_threads_count,

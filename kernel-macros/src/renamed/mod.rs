@@ -3,6 +3,7 @@
 mod manifest;
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use syn::ext::IdentExt;
 
 const USUAL_NAME: &str = "kernel_runtime";
 
@@ -12,6 +13,11 @@ pub fn for_this_crate(expansion: TokenStream) -> proc_macro::TokenStream {
         Some(name) => rename(expansion, &name).into(),
         None => expansion.into(),
     }
+}
+
+/// Whether the user's code means the runtime by this word.
+pub fn is_runtime(word: &Ident) -> bool {
+    word == USUAL_NAME || manifest::other_name().is_some_and(|name| word.unraw() == name)
 }
 
 fn rename(tokens: TokenStream, name: &str) -> TokenStream {

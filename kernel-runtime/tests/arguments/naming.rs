@@ -1,4 +1,4 @@
-//! Kernels whose types have no name, and kernels whose names are taken.
+//! Kernels whose types have no name, whose names are taken, or whose helpers are inside them.
 
 use crate::{upload, zeros};
 use kernel_runtime::Kernel;
@@ -66,4 +66,28 @@ fn a_kernel_may_have_its_modules_name() {
     unsafe { launch!(trust, 1, 1, (&mut values,)) }.unwrap();
     assert_eq!(values.to_vec().unwrap(), [1, 2]);
     assert_eq!(BOTH.map(|it| (it.name(), it.is_unsafe())), [("mark", false), ("trust", true)]);
+}
+
+#[test]
+fn a_helper_inside_a_kernel_writes_its_output() {
+    #[gpu_kernel]
+    fn outer(values: &mut [u32]) {
+        fn two() -> u32 {
+            let mut sum = 0;
+            #[unroll]
+            for _ in 0..2 {
+                sum += 1;
+            }
+            sum
+        }
+        fn inner(values: &[DeviceCell<u32>]) {
+            values[0] += two();
+        }
+        inner(values);
+        inner(values);
+    }
+
+    let mut values = zeros(1);
+    launch!(outer, 1, 1, (&mut values,)).unwrap();
+    assert_eq!(values.to_vec().unwrap(), [4]);
 }

@@ -4,6 +4,7 @@ mod call;
 mod emit;
 mod held;
 mod items;
+mod nested;
 mod pattern;
 mod place;
 mod visit;
@@ -31,6 +32,7 @@ pub fn rewrite(
     errors: &mut Errors,
 ) -> Option<Attribute> {
     Ungroup.visit_block_mut(block);
+    nested::mark_if_needed(block);
     super::unroll::Unroll(errors).visit_block_mut(block);
     let mut rewriter = Rewriter { scope: Scope::new(), has_rewritten: false, errors };
     for input in &sig.inputs {

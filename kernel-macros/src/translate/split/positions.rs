@@ -15,7 +15,8 @@ pub fn library_function<'a>(call: &'a ExprCall, module: Option<&str>) -> Option<
     let mut words = callee(call)?.segments.iter().rev().map(|segment| &segment.ident);
     let name = words.next()?;
     let is_in_module = module.is_none_or(|module| words.next().is_some_and(|word| word == module));
-    (is_in_module && words.all(|word| listed("kernel_runtime prelude", word))).then_some(name)
+    (is_in_module && words.all(|word| word == "prelude" || crate::renamed::is_runtime(word)))
+        .then_some(name)
 }
 
 /// The name of a function that gives a position, and whether its result differs between threads.

@@ -8,7 +8,7 @@ use std::mem::MaybeUninit;
 /// A variable is copied in and out for each sweep. Past this size, a coroutine's stack is cheaper.
 const MAX_BYTES: usize = 2048;
 
-/// An array in the [`Arena`], with one `T` for each thread.
+/// An array in the `Arena`, with one `T` for each thread.
 pub struct Slot<T> {
     pub(super) offset: usize,
     content: PhantomData<fn() -> T>,
