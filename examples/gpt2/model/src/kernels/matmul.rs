@@ -1,0 +1,123 @@
+//! Multiplies tokens by a matrix, with the bias, GELU and the residual in the same launch.
+
+use super::pack::{Matrix, PACK, Pack, Weights, add_products, unpack};
+use super::suits;
+use kernel_runtime::{Result, prelude::*};
+use std::array::from_fn;
+
+/// What becomes of each product.
+#[gpu_device]
+#[derive(Clone, Copy)]
+pub enum Finish {
+    Store,
+    Gelu,
+    Add,
+}
+
+/// The packs in a row of the input, and the numbers in a row of the output.
+#[gpu_device]
+#[derive(Clone, Copy)]
+struct Shape {
+    packs: usize,
+    outputs: usize,
+}
+
+/// Gives each row of `input` a row of `output`, from `first_row` on if that is given.
+pub fn multiply<W: Weights>(
+    matrix: &Matrix<W>,
+    input: &DeviceSlice<Pack>,
+    finish: Finish,
+    first_row: Option<&DeviceSlice<u32>>,
+    output: &mut DeviceSlice<f32>,
+) -> Result<()> {
+    let (device, outputs) = (input.device(), matrix.bias.len());
+    let shape = Shape { packs: matrix.packs.len() / outputs, outputs };
+    let tokens = input.len() / shape.packs;
+    tune!(
+        &device, (shape.packs, outputs, tokens.next_power_of_two()),
+        const (TOKENS, ROWS, SUMS) in [(1, 1, 1), (1, 4, 1), (8, 4, 1), (1, 4, 8), (4, 3, 8)],
+        if (TOKENS == 1) == (tokens == 1),
+        (lanes, threads) in [(32, 128), (8, 128), (1, 16)],
+        if suits(&device, lanes) && (SUMS == PACK) == (lanes == 1)
+        => launch!(
+            matmul::<W, TOKENS, ROWS, SUMS>,
+            (tokens.div_ceil(TOKENS), outputs.div_ceil(ROWS).div_ceil(threads / lanes)),
+            threads,
+            (shape, lanes, finish, &matrix.packs, &matrix.scales, &matrix.bias, input, first_row, output)
+        )
+    )?;
+    Ok(())
+}
+
+/// Each team of `lanes` threads multiplies `TOKENS` rows of the input by `ROWS` rows of weights.
+///
+/// One token alone is as fast as its weights can be read. With several, each load serves many sums.
+#[gpu_kernel]
+fn matmul<W: Weights, const TOKENS: usize, const ROWS: usize, const SUMS: usize>(
+    #[specialize] shape: Shape,
+    #[specialize] lanes: usize,
+    #[specialize] finish: Finish,
+    #[specialize] weights: &[W],
+    #[specialize] scales: &[f32],
+    #[specialize] bias: &[f32],
+    input: &[Pack],
+    first_row: Option<&[u32]>,
+    output: &mut [f32],
+) {
+    let Shape { packs, outputs } = shape;
+    let lane = thread_idx().x % lanes;
+    let team = (block_idx().y * block_dim().x + thread_idx().x) / lanes;
+    let (count, teams) = (input.len() / packs, outputs.div_ceil(ROWS));
+    // Rows are `teams` apart, so that neighbouring teams read and write neighbouring memory.
+    let rows: [usize; ROWS] = from_fn(|r| team + r * teams);
+    let tokens: [usize; TOKENS] = from_fn(|t| block_idx().x * TOKENS + t);
+
+    // Past an edge the last row stands in, which keeps branches out of the loop.
+    let inputs = tokens.map(|token| &input[token.min(count - 1) * packs..][..packs]);
+    let starts = rows.map(|row| row.min(outputs - 1) * packs);
+    let mut sums = [[[0.0; SUMS]; ROWS]; TOKENS];
+    #[unroll(if TOKENS == 1 { 12 / ROWS } else { 1 })]
+    for round in 0..packs.div_ceil(lanes) {
+        let pack = round * lanes + lane;
+        if pack < packs {
+            let w = starts.map(|start| weights[start + pack].numbers(scales, start + pack));
+            #[unroll]
+            for t in 0..TOKENS {
+                let x = unpack(inputs[t][pack]);
+                #[unroll]
+                for r in 0..ROWS {
+                    add_products(&mut sums[t][r], w[r], x);
+                }
+            }
+        }
+    }
+    let sums = sums.map(|sums| sums.map(|sums| sums.iter().sum::<f32>()));
+    let sums = warp::part(lanes).reduce(sums, |a, b| from_fn(|t| from_fn(|r| a[t][r] + b[t][r])));
+
+    if lane == 0 && team < teams {
+        let first_row = first_row.map_or(0, |first| first[0] as usize);
+        #[unroll]
+        for t in 0..TOKENS {
+            #[unroll]
+            for r in 0..ROWS {
+                if tokens[t] < count && rows[r] < outputs {
+                    let at = (first_row + tokens[t]) * outputs + rows[r];
+                    let product = sums[t][r] + bias[rows[r]];
+                    output[at] = match finish {
+                        Finish::Store => product,
+                        Finish::Gelu => gelu(product),
+                        Finish::Add => output[at] + product,
+                    };
+                }
+            }
+        }
+    }
+}
+
+/// GPT-2's `x / 2 * (1 + tanh(y))`, which equals this and needs only one `exp`.
+#[gpu_device]
+#[inline]
+fn gelu(x: f32) -> f32 {
+    let y = 0.797_884_6 * (x + 0.044_715 * x * x * x);
+    x / (1.0 + (-2.0 * y).exp())
+}
