@@ -8,6 +8,7 @@ mod checked;
 mod cpu;
 mod debugging;
 mod device_wide;
+mod gpt2;
 mod graph;
 mod huge_grid;
 mod kernels;
@@ -47,6 +48,7 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark::new("barriers", Needs::Nothing, barriers::run),
     Benchmark::new("pocl", Needs::Tools, pocl::run),
     Benchmark::new("checked", Needs::Nothing, checked::run),
+    Benchmark::new("gpt2", Needs::Nothing, gpt2::run),
     Benchmark::new("check-time", Needs::Tools, builds::check::run),
     Benchmark::new("build-time", Needs::Tools, builds::release::run),
 ];

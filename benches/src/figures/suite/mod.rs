@@ -9,7 +9,7 @@ pub mod instructions;
 mod interpreter;
 mod kernels;
 mod problem;
-mod python;
+pub mod python;
 pub mod speed;
 mod trial;
 

@@ -1,4 +1,4 @@
-//! Talks to `python/peers.py`, which times PyTorch and Triton when it is their turn.
+//! Talks to a script in `python/`, which times PyTorch and Triton when it is their turn.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -8,7 +8,8 @@ use benches::Result;
 use tempfile::TempDir;
 
 /// Triton reads its kernels' source, so they must be files.
-const FILES: [(&str, &str); 3] = [
+const FILES: [(&str, &str); 4] = [
+    ("gpt2.py", include_str!("../../../python/gpt2.py")),
     ("peers.py", include_str!("../../../python/peers.py")),
     ("eager.py", include_str!("../../../python/eager.py")),
     ("in_triton.py", include_str!("../../../python/in_triton.py")),
@@ -29,13 +30,18 @@ pub struct Python {
 }
 
 impl Python {
-    /// Starts `$PYTHON` or `python3`. The inner error says why this machine has no such peers.
+    /// Runs the suite's peers.
     pub fn start(may_use_cpu: bool) -> Result<std::result::Result<Self, String>> {
+        Self::run("peers.py", may_use_cpu.then_some("--may-use-cpu").as_slice())
+    }
+
+    /// Starts `$PYTHON` or `python3`. The inner error says why this machine has no such peers.
+    pub fn run(script: &str, arguments: &[&str]) -> Result<std::result::Result<Self, String>> {
         let folder = tempfile::tempdir()?;
         FILES.iter().try_for_each(|(name, text)| fs::write(folder.path().join(name), text))?;
         let program = env::var_os("PYTHON").filter(|name| !name.is_empty());
         let mut command = Command::new(program.unwrap_or("python3".into()));
-        command.arg(folder.path().join("peers.py")).args(may_use_cpu.then_some("--may-use-cpu"));
+        command.arg(folder.path().join(script)).args(arguments);
         let mut child = match command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn() {
             Ok(child) => child,
             Err(error) => {
@@ -64,14 +70,14 @@ impl Python {
         Ok(self.ask(&format!("time {} {count}", LIBRARIES[library as usize].1))?.parse()?)
     }
 
-    fn ask(&mut self, request: &str) -> Result<String> {
+    pub fn ask(&mut self, request: &str) -> Result<String> {
         writeln!(self.child.stdin.as_mut().ok_or("Python has no input")?, "{request}")?;
         self.answer()
     }
 
     fn answer(&mut self) -> Result<String> {
         let line = (&mut self.answers).lines().next();
-        Ok(line.ok_or("peers.py has ended; its error is above")??)
+        Ok(line.ok_or("Python has ended; its error is above")??)
     }
 }
 

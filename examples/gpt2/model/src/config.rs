@@ -29,7 +29,7 @@ impl Config {
     pub const DISTILGPT2: Self = Self { layers: 6, ..Self::GPT2 };
 
     /// Refuses sizes that the kernels are not written for.
-    pub(crate) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         let Self { vocabulary, context, width, heads, layers, epsilon } = *self;
         let fault = if [vocabulary, context, width, heads, layers].contains(&0) {
             "no size may be zero".into()
@@ -46,4 +46,19 @@ impl Config {
         };
         Err(format!("cannot run {self:?}: {fault}").into())
     }
+
+/// Refuses a prompt that is empty, too long, or of another vocabulary.
+pub fn check_prompt(&self, prompt: &[u32]) -> Result<()> {
+let Self { context, vocabulary, .. } = *self;
+    let fault = if prompt.is_empty() {
+        "is empty: give the model some text to continue".into()
+    } else if prompt.len() > context {
+        format!("has {} tokens, but the model can read only {context}: shorten it", prompt.len())
+    } else if let Some(token) = prompt.iter().find(|&&token| token as usize >= vocabulary) {
+        format!("has token {token}, but the model knows only {vocabulary}: use its own tokenizer")
+    } else {
+        return Ok(());
+    };
+    Err(format!("the prompt {fault}").into())
+}
 }

@@ -2,7 +2,7 @@
 
 use crate::forward::State;
 use crate::kernels::sampling::sample;
-use crate::{Config, Model, Result, Sampling};
+use crate::{Model, Result, Sampling};
 use kernel_runtime::prelude::*;
 
 /// The most tokens of a prompt that one pass takes.
@@ -23,7 +23,7 @@ pub struct Generation<'a> {
 impl Model {
     /// Reads `prompt`, and gives the tokens that follow it.
     pub fn generate(&self, prompt: &[u32], sampling: Sampling) -> Result<Generation<'_>> {
-        check_prompt(prompt, &self.config)?;
+        self.config.check_prompt(prompt)?;
         sampling.check()?;
         let mut state = State::new(self, prompt.len().min(BATCH))?;
         let (mut seen, mut undrawn) = (0, None);
@@ -70,17 +70,4 @@ impl Iterator for Generation<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         (self.undrawn.is_some() || self.seen < self.model.config.context).then(|| self.draw())
     }
-}
-
-fn check_prompt(prompt: &[u32], &Config { context, vocabulary, .. }: &Config) -> Result<()> {
-    let fault = if prompt.is_empty() {
-        "is empty: give the model some text to continue".into()
-    } else if prompt.len() > context {
-        format!("has {} tokens, but the model can read only {context}: shorten it", prompt.len())
-    } else if let Some(token) = prompt.iter().find(|&&token| token as usize >= vocabulary) {
-        format!("has token {token}, but the model knows only {vocabulary}: use its own tokenizer")
-    } else {
-        return Ok(());
-    };
-    Err(format!("the prompt {fault}").into())
 }

@@ -38,7 +38,7 @@ pub fn attend(
 /// Softmax divides by a sum that is known only at the end. So each tile's weights are relative to
 /// the highest score so far, and what came before fades when a tile brings a higher one.
 #[gpu_kernel(max_threads = MOST_THREADS)]
-fn attention<const KEYS: usize>(
+pub(super) fn attention<const KEYS: usize>(
     #[specialize] packs: usize,
     #[specialize] head_packs: usize,
     #[specialize] lanes: usize,

@@ -23,7 +23,7 @@ pub fn embed<W: Weights>(
 
 /// A block for each token, and a thread for each pack.
 #[gpu_kernel]
-fn embedding<W: Weights>(
+pub(super) fn embedding<W: Weights>(
     words: &[W],
     scales: &[f32],
     tokens: &[u32],

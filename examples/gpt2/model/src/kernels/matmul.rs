@@ -17,9 +17,9 @@ pub enum Finish {
 /// The packs in a row of the input, and the numbers in a row of the output.
 #[gpu_device]
 #[derive(Clone, Copy)]
-struct Shape {
-    packs: usize,
-    outputs: usize,
+pub(super) struct Shape {
+    pub packs: usize,
+    pub outputs: usize,
 }
 
 /// Gives each row of `input` a row of `output`, from `first_row` on if that is given.
@@ -53,7 +53,7 @@ pub fn multiply<W: Weights>(
 ///
 /// One token alone is as fast as its weights can be read. With several, each load serves many sums.
 #[gpu_kernel]
-fn matmul<W: Weights, const TOKENS: usize, const ROWS: usize, const SUMS: usize>(
+pub(super) fn matmul<W: Weights, const TOKENS: usize, const ROWS: usize, const SUMS: usize>(
     #[specialize] shape: Shape,
     #[specialize] lanes: usize,
     #[specialize] finish: Finish,
@@ -80,7 +80,11 @@ fn matmul<W: Weights, const TOKENS: usize, const ROWS: usize, const SUMS: usize>
     for round in 0..packs.div_ceil(lanes) {
         let pack = round * lanes + lane;
         if pack < packs {
-            let w = starts.map(|start| weights[start + pack].numbers(scales, start + pack));
+            let mut w = [[0.0; PACK]; ROWS];
+            #[unroll]
+            for r in 0..ROWS {
+                w[r] = weights[starts[r] + pack].numbers(scales, starts[r] + pack);
+            }
             #[unroll]
             for t in 0..TOKENS {
                 let x = unpack(inputs[t][pack]);

@@ -6,6 +6,8 @@ pub mod layer_norm;
 pub mod matmul;
 pub mod pack;
 pub mod sampling;
+#[cfg(test)]
+mod tests;
 
 use kernel_runtime::prelude::*;
 

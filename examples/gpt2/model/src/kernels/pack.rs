@@ -1,6 +1,7 @@
 //! Numbers travel eight at a time: two loads on a GPU, and one register on a CPU.
 
 use kernel_runtime::prelude::*;
+use std::array::from_fn;
 
 pub const PACK: usize = 8;
 /// How many 8-bit weights share a scale.
@@ -21,23 +22,23 @@ pub struct Matrix<W: Weights> {
 #[gpu_device]
 pub trait Weights: bytemuck::Pod {
     /// The weights at `index` of a matrix with these `scales`.
-    fn numbers(self, scales: &[f32], index: usize) -> [f32; PACK];
+    fn numbers(&self, scales: &[f32], index: usize) -> [f32; PACK];
 }
 
 #[gpu_device]
 impl Weights for Pack {
     #[inline(always)]
-    fn numbers(self, _: &[f32], _: usize) -> [f32; PACK] {
-        unpack(self)
+    fn numbers(&self, _: &[f32], _: usize) -> [f32; PACK] {
+        unpack(*self)
     }
 }
 
 #[gpu_device]
 impl Weights for Bytes {
     #[inline(always)]
-    fn numbers(self, scales: &[f32], index: usize) -> [f32; PACK] {
+    fn numbers(&self, scales: &[f32], index: usize) -> [f32; PACK] {
         let scale = scales[index / (SCALED_TOGETHER / PACK)];
-        self.to_array().map(|byte| f32::from(byte) * scale)
+        from_fn(|i| f32::from(self[i]) * scale)
     }
 }
 
