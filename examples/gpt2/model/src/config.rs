@@ -22,8 +22,14 @@ pub struct Config {
 
 impl Config {
     /// Those of `openai-community/gpt2`.
-    pub const GPT2: Self =
-        Self { vocabulary: 50_257, context: 1024, width: 768, heads: 12, layers: 12, epsilon: 1e-5 };
+    pub const GPT2: Self = Self {
+        vocabulary: 50_257,
+        context: 1024,
+        width: 768,
+        heads: 12,
+        layers: 12,
+        epsilon: 1e-5,
+    };
 
     /// Those of `distilbert/distilgpt2`.
     pub const DISTILGPT2: Self = Self { layers: 6, ..Self::GPT2 };
@@ -47,18 +53,23 @@ impl Config {
         Err(format!("cannot run {self:?}: {fault}").into())
     }
 
-/// Refuses a prompt that is empty, too long, or of another vocabulary.
-pub fn check_prompt(&self, prompt: &[u32]) -> Result<()> {
-let Self { context, vocabulary, .. } = *self;
-    let fault = if prompt.is_empty() {
-        "is empty: give the model some text to continue".into()
-    } else if prompt.len() > context {
-        format!("has {} tokens, but the model can read only {context}: shorten it", prompt.len())
-    } else if let Some(token) = prompt.iter().find(|&&token| token as usize >= vocabulary) {
-        format!("has token {token}, but the model knows only {vocabulary}: use its own tokenizer")
-    } else {
-        return Ok(());
-    };
-    Err(format!("the prompt {fault}").into())
-}
+    /// Refuses a prompt that is empty, too long, or of another vocabulary.
+    pub fn check_prompt(&self, prompt: &[u32]) -> Result<()> {
+        let Self { context, vocabulary, .. } = *self;
+        let fault = if prompt.is_empty() {
+            "is empty: give the model some text to continue".into()
+        } else if prompt.len() > context {
+            format!(
+                "has {} tokens, but the model can read only {context}: shorten it",
+                prompt.len()
+            )
+        } else if let Some(token) = prompt.iter().find(|&&token| token as usize >= vocabulary) {
+            format!(
+                "has token {token}, but the model knows only {vocabulary}: use its own tokenizer"
+            )
+        } else {
+            return Ok(());
+        };
+        Err(format!("the prompt {fault}").into())
+    }
 }

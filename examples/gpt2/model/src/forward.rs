@@ -63,7 +63,8 @@ impl State {
     /// Works out the logits that follow the last of the `count` tokens just read.
     pub fn predict(&mut self, model: &Model, count: usize) -> Result<()> {
         let packs = model.config.width / PACK;
-        let (last, input) = (&self.stream[(count - 1) * packs..][..packs], &mut self.input[..packs]);
+        let (last, input) =
+            (&self.stream[(count - 1) * packs..][..packs], &mut self.input[..packs]);
         normalise(&model.final_norm, last, input)?;
         model.words.apply(input, Finish::Store, None, &mut self.logits)
     }

@@ -33,7 +33,14 @@ impl Model {
             (seen, undrawn) = (seen + batch.len(), Some(batch.len()));
             state.read(self, batch.len(), seen)?;
         }
-        Ok(Generation { model: self, sampling, state, step: Graph::new(&self.device), seen, undrawn })
+        Ok(Generation {
+            model: self,
+            sampling,
+            state,
+            step: Graph::new(&self.device),
+            seen,
+            undrawn,
+        })
     }
 }
 

@@ -13,9 +13,9 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 PROMPTS = [
-    "The",
+    "Hello",
     "Once upon a time, in a village by the sea,",
-    "def fibonacci(n):\n    if n < 2:",
+    "The scientists were surprised to find that",
     "Café naïve 🦀 東京は日本の",
     " ".join(f"On day {day} the ship sailed {day * 37 % 101} miles." for day in range(1, 31)),
 ]

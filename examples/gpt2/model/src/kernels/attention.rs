@@ -1,8 +1,9 @@
 //! Attention in one launch: scores, softmax and the mix of values, a tile of keys at a time.
 
-use super::pack::{PACK, Pack, add_products, to_pack, unpack};
+use super::pack::{PACK, Pack, add_products, to_pack, total, unpack};
 use super::suits;
 use kernel_runtime::{Result, prelude::*};
+use std::array::from_fn;
 
 const MOST_THREADS: usize = 512;
 
@@ -37,7 +38,7 @@ pub fn attend(
 ///
 /// Softmax divides by a sum that is known only at the end. So each tile's weights are relative to
 /// the highest score so far, and what came before fades when a tile brings a higher one.
-#[gpu_kernel(max_threads = MOST_THREADS)]
+#[gpu_kernel(max_threads = MOST_THREADS, min_blocks = 1)]
 pub(super) fn attention<const KEYS: usize>(
     #[specialize] packs: usize,
     #[specialize] head_packs: usize,
@@ -51,13 +52,14 @@ pub(super) fn attention<const KEYS: usize>(
     let (thread, threads) = (thread_idx().x, block_dim().x);
     let (token, head) = (position[0] as usize + block_idx().x, block_idx().y * head_packs);
     let (stride, scale) = (3 * packs, ((head_packs * PACK) as f32).rsqrt());
-    let (queries, keys, values) = (&cache[head..], &cache[packs + head..], &cache[2 * packs + head..]);
+    let (queries, keys, values) =
+        (&cache[head..], &cache[packs + head..], &cache[2 * packs + head..]);
     let query = &queries[token * stride..][..head_packs];
     // A team of `lanes` threads scores a key. A share, with a thread for each pack, mixes a value.
     let (lane, team, teams) = (thread % lanes, thread / lanes, threads / lanes);
     let (pack, share, shares) = (thread % head_packs, thread / head_packs, threads / head_packs);
 
-    let (mut highest, mut total, mut mix) = (f32::MIN, 0.0_f32, [0.0_f32; PACK]);
+    let (mut highest, mut weight, mut mix) = (f32::MIN, 0.0_f32, [0.0_f32; PACK]);
     for first in (0..token + 1).step_by(KEYS) {
         let count = (token + 1 - first).min(KEYS);
         let mut own_highest = highest;
@@ -73,12 +75,12 @@ pub(super) fn attention<const KEYS: usize>(
         }
         let new_highest = block::max(own_highest);
         let fade = (highest - new_highest).exp();
-        (highest, total, mix) = (new_highest, total * fade, mix.map(|x| x * fade));
+        (highest, weight, mix) = (new_highest, weight * fade, from_fn(|i| mix[i] * fade));
         sync_threads();
 
         for key in (thread..count).step_by(threads) {
             scores[key] = (scores[key] - highest).exp();
-            total += scores[key];
+            weight += scores[key];
         }
         sync_threads();
 
@@ -91,12 +93,16 @@ pub(super) fn attention<const KEYS: usize>(
     }
 
     mixes[thread] = to_pack(mix);
-    let total = block::sum(total);
+    let weight = block::sum(weight);
     sync_threads();
     if thread < head_packs {
         let mut sum = [0.0; PACK];
         for share in 0..shares {
-            add_products(&mut sum, [total.recip(); PACK], unpack(mixes[share * head_packs + thread]));
+            add_products(
+                &mut sum,
+                [weight.recip(); PACK],
+                unpack(mixes[share * head_packs + thread]),
+            );
         }
         output[block_idx().x * packs + head + thread] = to_pack(sum);
     }
@@ -113,5 +119,5 @@ fn part_of_dot(a: &[Pack], b: &[Pack], lane: usize, lanes: usize) -> f32 {
             add_products(&mut sums, unpack(a[pack]), unpack(b[pack]));
         }
     }
-    sums.iter().sum()
+    total(sums)
 }

@@ -1,6 +1,6 @@
 //! Multiplies tokens by a matrix, with the bias, GELU and the residual in the same launch.
 
-use super::pack::{Matrix, PACK, Pack, Weights, add_products, unpack};
+use super::pack::{Matrix, PACK, PACKS_PER_SCALE, Pack, Weights, add_products, total, unpack};
 use super::suits;
 use kernel_runtime::{Result, prelude::*};
 use std::array::from_fn;
@@ -52,7 +52,8 @@ pub fn multiply<W: Weights>(
 /// Each team of `lanes` threads multiplies `TOKENS` rows of the input by `ROWS` rows of weights.
 ///
 /// One token alone is as fast as its weights can be read. With several, each load serves many sums.
-#[gpu_kernel]
+/// `min_blocks` grants the registers to issue a row's loads together, and so wait only once.
+#[gpu_kernel(max_threads = 128, min_blocks = 3)]
 pub(super) fn matmul<W: Weights, const TOKENS: usize, const ROWS: usize, const SUMS: usize>(
     #[specialize] shape: Shape,
     #[specialize] lanes: usize,
@@ -73,8 +74,14 @@ pub(super) fn matmul<W: Weights, const TOKENS: usize, const ROWS: usize, const S
     let tokens: [usize; TOKENS] = from_fn(|t| block_idx().x * TOKENS + t);
 
     // Past an edge the last row stands in, which keeps branches out of the loop.
-    let inputs = tokens.map(|token| &input[token.min(count - 1) * packs..][..packs]);
-    let starts = rows.map(|row| row.min(outputs - 1) * packs);
+    let inputs: [_; TOKENS] = from_fn(|t| row_of(input, tokens[t].min(count - 1), packs));
+    let safe: [_; ROWS] = from_fn(|r| rows[r].min(outputs - 1));
+    let matrix: [_; ROWS] = from_fn(|r| row_of(weights, safe[r], packs));
+    let scale_count = if scales.is_empty() { 0 } else { packs / PACKS_PER_SCALE };
+    let row_scales: [_; ROWS] = from_fn(|r| row_of(scales, safe[r], scale_count));
+    let biases: [_; ROWS] = from_fn(|r| bias[safe[r]]);
+    let first_row = first_row.map_or(0, |first| first[0] as usize);
+
     let mut sums = [[[0.0; SUMS]; ROWS]; TOKENS];
     #[unroll(if TOKENS == 1 { 12 / ROWS } else { 1 })]
     for round in 0..packs.div_ceil(lanes) {
@@ -83,7 +90,7 @@ pub(super) fn matmul<W: Weights, const TOKENS: usize, const ROWS: usize, const S
             let mut w = [[0.0; PACK]; ROWS];
             #[unroll]
             for r in 0..ROWS {
-                w[r] = weights[starts[r] + pack].numbers(scales, starts[r] + pack);
+                w[r] = matrix[r][pack].numbers(row_scales[r], pack);
             }
             #[unroll]
             for t in 0..TOKENS {
@@ -95,18 +102,17 @@ pub(super) fn matmul<W: Weights, const TOKENS: usize, const ROWS: usize, const S
             }
         }
     }
-    let sums = sums.map(|sums| sums.map(|sums| sums.iter().sum::<f32>()));
+    let sums: [[f32; ROWS]; TOKENS] = from_fn(|t| from_fn(|r| total(sums[t][r])));
     let sums = warp::part(lanes).reduce(sums, |a, b| from_fn(|t| from_fn(|r| a[t][r] + b[t][r])));
 
     if lane == 0 && team < teams {
-        let first_row = first_row.map_or(0, |first| first[0] as usize);
         #[unroll]
         for t in 0..TOKENS {
             #[unroll]
             for r in 0..ROWS {
                 if tokens[t] < count && rows[r] < outputs {
                     let at = (first_row + tokens[t]) * outputs + rows[r];
-                    let product = sums[t][r] + bias[rows[r]];
+                    let product = sums[t][r] + biases[r];
                     output[at] = match finish {
                         Finish::Store => product,
                         Finish::Gelu => gelu(product),
@@ -116,6 +122,12 @@ pub(super) fn matmul<W: Weights, const TOKENS: usize, const ROWS: usize, const S
             }
         }
     }
+}
+
+#[gpu_device]
+#[inline(always)]
+fn row_of<T>(table: &[T], row: usize, len: usize) -> &[T] {
+    &table[row * len..][..len]
 }
 
 /// GPT-2's `x / 2 * (1 + tanh(y))`, which equals this and needs only one `exp`.

@@ -37,7 +37,8 @@ fn compile_all(arch: &str) -> Result<()> {
     ];
     let others = kernels().chain([kernel!(embedding::<Pack>), kernel!(embedding::<Bytes>)]);
     let variants = variants.iter().map(|variant| (variant.to_string(), variant.compile(arch)));
-    for (name, code) in variants.chain(others.map(|other| (other.to_string(), other.compile(arch)))) {
+    for (name, code) in variants.chain(others.map(|other| (other.to_string(), other.compile(arch))))
+    {
         let resources = code?.resources()?;
         println!("{name}: {resources}");
         assert_eq!(resources.spilled_bytes, Some(0), "{name} spills");

@@ -12,7 +12,9 @@ fn draws(logit: impl Fn(usize) -> f32, sampling: Sampling, count: usize) -> Vec<
         match name {
             "ln_f.weight" => numbers.fill(0.0),
             "ln_f.bias" => numbers = (0..shape[0]).map(|i| f32::from(i == 0)).collect(),
-            "wte.weight" => (0..shape[0]).for_each(|token| numbers[token * shape[1]] = logit(token)),
+            "wte.weight" => {
+                (0..shape[0]).for_each(|token| numbers[token * shape[1]] = logit(token))
+            }
             _ => {}
         }
         Ok(numbers)
