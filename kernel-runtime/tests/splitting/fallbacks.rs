@@ -105,6 +105,19 @@ kernels! {
         out[number()] = x[number()];
     }
 
+    fn a_counted_loop_that_an_atomic_ends(x: &[u32], out: &mut [u32]) {
+        let flag = shared!([Atomic<u32>; 1]);
+        if place().0 == 0 {
+            flag[0].store(x[block_idx().x] + 1);
+        }
+        for _ in 0..1000 {
+            if sync_threads_all(true) && flag[0].load() != 0 {
+                break;
+            }
+        }
+        out[number()] = flag[0].load();
+    }
+
     fn a_spin_on_a_later_thread(x: &[u32], out: &mut [u32]) {
         let flag = shared!([Atomic<u32>; 1]);
         if place().0 == 0 {

@@ -95,6 +95,29 @@ kernels! {
         assert!(late < 10_000, "{late} is too large");
         out[number()] = total + scaled(3);
     }
+
+    fn counts_that_a_counted_loop_reads(x: &[u32], out: &mut [u32]) {
+        let (counts, mut seen) = (shared!([Atomic<u32>; 2]), 0);
+        for bit in 0..3 {
+            if place().0 < 2 {
+                counts[place().0].store(0);
+            }
+            sync_threads();
+            counts[(x[number()] >> bit & 1) as usize].fetch_add(1);
+            sync_threads();
+            seen += counts[1].load();
+            sync_threads();
+        }
+        out[number()] = seen;
+    }
+
+    fn borrows_across_a_uniform_let(x: &[u32], out: &mut [u32]) {
+        let rows: [_; 2] = std::array::from_fn(|row| &x[place().0 + row..][..4]);
+        let bias = x[block_idx().x] + 1;
+        let own: u32 = rows.iter().map(|row| row[3]).sum();
+        let most = warp::part(4).max(own);
+        out[number()] = most + own + bias;
+    }
 }
 
 #[gpu_kernel]

@@ -2,7 +2,8 @@
 //!
 //! 1. `open` turns the body into a `tree`, as deep as its barriers and other `meetings` lie. The rest
 //!    stays whole, with a summary of what it `uses`.
-//! 2. `uniform` finds what is the same for all threads, which then runs once for the block.
+//! 2. `uniform` finds what is the same for all threads, which then runs once for the block,
+//!    unless it comes between a thread's `borrows` and their uses.
 //! 3. `refine` finds the `recipes` of variables that follow from the thread's position, and with
 //!    `slopes` the guards and loops that neighbouring threads can take together.
 //! 4. `sweeps` gathers what is left into loops over threads, and decides what each must store.
@@ -10,6 +11,7 @@
 //!
 //! Any step may give up, and the kernel then runs as coroutines or as a plain loop.
 
+mod borrows;
 mod emit;
 mod guesses;
 mod meetings;
@@ -57,8 +59,17 @@ pub fn split(
         uniform::settle(&mut nodes, &mut variables)?;
         Some((nodes, variables))
     };
-    let (nodes, variables) = attempt(false).or_else(|| has_meetings.then(|| attempt(true))?)?;
-    let plan = best_plan(nodes, variables)?;
+    let (mut nodes, mut variables) =
+        attempt(false).or_else(|| has_meetings.then(|| attempt(true))?)?;
+    let mut plan = best_plan(nodes.clone(), variables.clone());
+    if has_meetings
+        && plan.as_ref().is_none_or(|plan| plan.doubts() > 0)
+        && borrows::keep_together(&mut nodes, &variables)
+        && uniform::settle(&mut nodes, &mut variables).is_some()
+    {
+        plan = plan.into_iter().chain(best_plan(nodes, variables)).min_by_key(Plan::doubts);
+    }
+    let plan = plan?;
     let has_meetings = plan.has_meetings();
     (has_meetings || plan.has_rounds() || plan.has_plain_output())
         .then(|| Split { body: emit::function(plan, witness), has_meetings })

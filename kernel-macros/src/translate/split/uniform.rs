@@ -53,7 +53,7 @@ impl Spread<'_> {
                 Node::If { flag, arms } if !self.variables[*flag].is_uniform => {
                     self.apart(|this| arms.iter_mut().for_each(|arm| this.nodes(arm, *flag)));
                 }
-                Node::Loop(Loop { number, first, body, is_divergent }) => {
+                Node::Loop(Loop { number, first, body, is_divergent, .. }) => {
                     *is_divergent = self.divergent.contains(number);
                     let shared = if *is_divergent { *first } else { shared };
                     let mut turn = |this: &mut Self| {

@@ -101,14 +101,7 @@ fn claims(plan: &Plan) -> TokenStream {
     let guessed =
         BTreeSet::from_iter(relied_on.flat_map(|node| node.uses()).flat_map(|uses| &uses.guessed))
             .into_iter();
-    let polls = |node: &&Node| {
-        flatten(std::slice::from_ref(*node))
-            .iter()
-            .flat_map(|node| node.uses())
-            .any(|uses| uses.polls > 0)
-    };
-    let may_spin = uses.iter().any(|uses| uses.may_spin)
-        || nodes.iter().filter(|node| matches!(node, Node::Loop(_))).any(polls);
+    let may_spin = uses.iter().any(|uses| uses.may_spin) || nodes.iter().any(|node| spins(node));
     let (runtime, meetings, needs_flat_grid) =
         (runtime(), plan.meetings(), plan.has_plain_output());
     quote!(#runtime::Claims {
@@ -118,4 +111,15 @@ fn claims(plan: &Plan) -> TokenStream {
         guessed: &[#(#guessed),*],
         needs_flat_grid: #needs_flat_grid,
     })
+}
+
+/// Whether it is a loop that reads an atomic, and may go on until that has some value.
+fn spins(node: &Node) -> bool {
+    let Node::Loop(opened) = node else { return false };
+    let inside = flatten(std::slice::from_ref(node));
+    let uses = || inside.iter().flat_map(|node| node.uses());
+    let exits = inside.iter().filter(|node| matches!(node, Node::Jump { .. } | Node::Retire(_)));
+    let ends = inside.iter().filter(|node| matches!(node, Node::Loop(inner) if inner.is_counted));
+    let may_end_early = exits.count() > ends.count() || uses().any(|uses| uses.returns);
+    uses().any(|uses| uses.polls > 0) && (!opened.is_counted || may_end_early)
 }
