@@ -6,7 +6,7 @@ use crate::{Model, Result, Sampling};
 use kernel_runtime::prelude::*;
 
 /// The most tokens of a prompt that one pass takes.
-const BATCH: usize = 256;
+const BATCH: usize = 128;
 
 /// The tokens that follow a prompt. It ends when the model's context is full.
 pub struct Generation<'a> {

@@ -22,8 +22,9 @@ pub fn attend(
     tune!(
         &device, (heads, head_packs, tokens.next_power_of_two(), seen.next_power_of_two().max(128)),
         const KEYS in [128, 1024],
+        if KEYS == 128 || seen > 128,
         (lanes, threads) in [(8, 128), (8, MOST_THREADS), (1, 32)],
-        if suits(&device, lanes)
+        if suits(&device, lanes) && (tokens == 1 || threads < MOST_THREADS)
         => launch!(
             attention::<KEYS>,
             (tokens, heads),

@@ -24,39 +24,46 @@ pub(super) struct Shape {
 
 /// Gives each row of `input` a row of `output`, from `first_row` on if that is given.
 pub fn multiply<W: Weights>(
-    matrix: &Matrix<W>,
+    Matrix { packs, scales, bias }: &Matrix<W>,
     input: &DeviceSlice<Pack>,
     finish: Finish,
     first_row: Option<&DeviceSlice<u32>>,
     output: &mut DeviceSlice<f32>,
 ) -> Result<()> {
-    let (device, outputs) = (input.device(), matrix.bias.len());
-    let shape = Shape { packs: matrix.packs.len() / outputs, outputs };
+    let (device, outputs) = (input.device(), bias.len());
+    let shape = Shape { packs: packs.len() / outputs, outputs };
     let tokens = input.len() / shape.packs;
     tune!(
         &device, (shape.packs, outputs, tokens.next_power_of_two()),
-        const (TOKENS, ROWS, SUMS) in [(1, 1, 1), (1, 4, 1), (8, 4, 1), (1, 4, 8), (4, 3, 8)],
-        if (TOKENS == 1) == (tokens == 1),
-        (lanes, threads) in [(32, 128), (8, 128), (1, 16)],
-        if suits(&device, lanes) && (SUMS == PACK) == (lanes == 1)
-        => launch!(
-            matmul::<W, TOKENS, ROWS, SUMS>,
-            (tokens.div_ceil(TOKENS), outputs.div_ceil(ROWS).div_ceil(threads / lanes)),
-            threads,
-            (shape, lanes, finish, &matrix.packs, &matrix.scales, &matrix.bias, input, first_row, output)
-        )
+        const (TOKENS, ROWS, LANES, SUMS) in
+            [(1, 1, 32, 1), (1, 4, 32, 1), (8, 4, 8, 1), (1, 4, 1, PACK), (4, 3, 1, PACK)],
+        if (TOKENS == 1) == (tokens == 1) && suits(&device, LANES)
+        => {
+            let (teams, threads) = (outputs.div_ceil(ROWS), if LANES == 1 { 16 } else { 128 });
+            launch!(
+                matmul::<W, TOKENS, ROWS, LANES, SUMS>,
+                (tokens.div_ceil(TOKENS), (teams * LANES).div_ceil(threads)),
+                threads,
+                (shape, finish, packs, scales, bias, input, first_row, output)
+            )
+        }
     )?;
     Ok(())
 }
 
-/// Each team of `lanes` threads multiplies `TOKENS` rows of the input by `ROWS` rows of weights.
+/// Each team of `LANES` threads multiplies `TOKENS` rows of the input by `ROWS` rows of weights.
 ///
 /// One token alone is as fast as its weights can be read. With several, each load serves many sums.
 /// `min_blocks` grants the registers to issue a row's loads together, and so wait only once.
 #[gpu_kernel(max_threads = 128, min_blocks = 3)]
-pub(super) fn matmul<W: Weights, const TOKENS: usize, const ROWS: usize, const SUMS: usize>(
+pub(super) fn matmul<
+    W: Weights,
+    const TOKENS: usize,
+    const ROWS: usize,
+    const LANES: usize,
+    const SUMS: usize,
+>(
     #[specialize] shape: Shape,
-    #[specialize] lanes: usize,
     #[specialize] finish: Finish,
     #[specialize] weights: &[W],
     #[specialize] scales: &[f32],
@@ -66,9 +73,10 @@ pub(super) fn matmul<W: Weights, const TOKENS: usize, const ROWS: usize, const S
     output: &mut [f32],
 ) {
     let Shape { packs, outputs } = shape;
-    let lane = thread_idx().x % lanes;
-    let team = (block_idx().y * block_dim().x + thread_idx().x) / lanes;
+    let lane = thread_idx().x % LANES;
+    let team = (block_idx().y * block_dim().x + thread_idx().x) / LANES;
     let (count, teams) = (input.len() / packs, outputs.div_ceil(ROWS));
+    let scale_count = if scales.is_empty() { 0 } else { packs / PACKS_PER_SCALE };
     // Rows are `teams` apart, so that neighbouring teams read and write neighbouring memory.
     let rows: [usize; ROWS] = from_fn(|r| team + r * teams);
     let tokens: [usize; TOKENS] = from_fn(|t| block_idx().x * TOKENS + t);
@@ -77,15 +85,14 @@ pub(super) fn matmul<W: Weights, const TOKENS: usize, const ROWS: usize, const S
     let inputs: [_; TOKENS] = from_fn(|t| row_of(input, tokens[t].min(count - 1), packs));
     let safe: [_; ROWS] = from_fn(|r| rows[r].min(outputs - 1));
     let matrix: [_; ROWS] = from_fn(|r| row_of(weights, safe[r], packs));
-    let scale_count = if scales.is_empty() { 0 } else { packs / PACKS_PER_SCALE };
     let row_scales: [_; ROWS] = from_fn(|r| row_of(scales, safe[r], scale_count));
     let biases: [_; ROWS] = from_fn(|r| bias[safe[r]]);
     let first_row = first_row.map_or(0, |first| first[0] as usize);
 
     let mut sums = [[[0.0; SUMS]; ROWS]; TOKENS];
     #[unroll(if TOKENS == 1 { 12 / ROWS } else { 1 })]
-    for round in 0..packs.div_ceil(lanes) {
-        let pack = round * lanes + lane;
+    for round in 0..packs.div_ceil(LANES) {
+        let pack = round * LANES + lane;
         if pack < packs {
             let mut w = [[0.0; PACK]; ROWS];
             #[unroll]
@@ -103,7 +110,7 @@ pub(super) fn matmul<W: Weights, const TOKENS: usize, const ROWS: usize, const S
         }
     }
     let sums: [[f32; ROWS]; TOKENS] = from_fn(|t| from_fn(|r| total(sums[t][r])));
-    let sums = warp::part(lanes).reduce(sums, |a, b| from_fn(|t| from_fn(|r| a[t][r] + b[t][r])));
+    let sums = warp::part(LANES).reduce(sums, |a, b| from_fn(|t| from_fn(|r| a[t][r] + b[t][r])));
 
     if lane == 0 && team < teams {
         #[unroll]

@@ -14,7 +14,7 @@ const TINY: Config =
     Config { vocabulary: 301, context: 16, width: 96, heads: 4, layers: 2, epsilon: 1e-5 };
 
 /// Cheap enough to run for hundreds of tokens.
-const NARROW: Config = Config { context: 260, width: 32, heads: 1, layers: 1, ..TINY };
+const NARROW: Config = Config { context: 132, width: 32, heads: 1, layers: 1, ..TINY };
 
 fn load(config: Config, precision: Precision, tensors: Tensors) -> Model {
     Model::load(&Device::best().unwrap(), config, precision, tensors).unwrap()
@@ -58,5 +58,5 @@ fn eight_bit_weights_match_the_reference() {
 
 #[test]
 fn a_prompt_of_several_batches_and_tiles_matches_the_reference() {
-    check_greedy(NARROW, Precision::F32, 258);
+    check_greedy(NARROW, Precision::F32, 130);
 }

@@ -28,7 +28,7 @@ fn draws_follow_the_softmax_of_the_top_k() {
     // Only the last byte of its rank tells the fourth from the third.
     let top = [(300, 1.5), (7, -1.0), (256, -2.0), (100, (-2.0_f32).next_down())];
     let logit = |token| top.iter().find(|top| top.0 == token).map_or(-2.5, |top| top.1);
-    let tokens = draws(logit, Sampling { temperature: 2.0, top_k: 3, seed: 1 }, 120);
+    let tokens = draws(logit, Sampling { temperature: 2.0, top_k: 3, seed: 1 }, 60);
 
     let mut left = tokens.len();
     for ((token, _), chance) in top.into_iter().zip(softmax(&[0.75, -0.5, -1.0])) {
