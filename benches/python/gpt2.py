@@ -1,7 +1,7 @@
 """Runs GPT-2 in `transformers` for the `gpt2` benchmark, which sends one request on each line.
 
     load FOLDER VOCABULARY CONTEXT WIDTH HEADS LAYERS    answers with the modes that it can run in
-    generate MODE COUNT TOKEN...                         answers with the seconds, and the new tokens
+    generate MODE COUNT TOKEN...                         answers with the seconds and the tokens
 
 The folder has a file of raw `f32` for each tensor. The arguments are the device and the threads.
 """
