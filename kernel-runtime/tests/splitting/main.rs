@@ -7,6 +7,7 @@ mod collectives;
 mod control;
 mod fallbacks;
 mod harness;
+mod names;
 mod neighbours;
 mod panics;
 mod variables;

@@ -4,7 +4,7 @@
 //! then sees that neighbouring threads touch neighbouring elements.
 
 use super::meetings::is_part;
-use super::positions::{bare, plain_name, private_function};
+use super::positions::{bare, plain_name, private_function, root};
 use super::slopes::{Slope, Slopes};
 use super::tree::Code;
 use super::variables::{Borrowing, Kind, Variables};
@@ -45,6 +45,9 @@ pub fn describe(code: &mut Code, variables: &mut Variables) {
             _ => Kind::Unknown,
         },
     };
+    // A method on the way could be the user's, and give a borrow of anything.
+    let is_lent =
+        is_whole && root(value).is_some() && whole.is_some_and(|var| variables[var].is_lent);
     let is_slice = |kind: &Kind| matches!(kind, Kind::Shared(_) | Kind::Input);
     for &var in &code.declares {
         let variable = &mut variables[var];
@@ -53,7 +56,8 @@ pub fn describe(code: &mut Code, variables: &mut Variables) {
         if !variable.is_mut || is_slice(&kind) {
             (variable.kind, variable.term, variable.whole) = (kind.clone(), term, whole);
         }
-        if matches!(kind, Kind::Shared(_)) {
+        variable.is_lent = is_lent && !variable.is_mut;
+        if variable.is_lent || matches!(kind, Kind::Shared(_)) {
             variable.borrowing = Borrowing::Never;
         } else if looks_plain(value) {
             variable.borrowing = Borrowing::Unlikely;
@@ -135,7 +139,9 @@ pub fn add(code: &Code, variables: &mut Variables) -> Option<()> {
     let is_pure = !uses.has_effects && !uses.calls && !uses.has_shared && uses.accesses.is_empty();
     let is_wanted = code.declares.iter().all(|var| is_fixed(var) && !variables[*var].is_pinned);
     (!code.is_uniform && is_pure && is_wanted && uses.reads.iter().all(is_fixed)).then_some(())?;
-    local.init.as_ref()?.diverge.is_none().then_some(())?;
+    let is_callee_hidden = uses.callees.iter().any(|name| variables.block_has(name));
+    (local.init.as_ref()?.diverge.is_none() && variables.can_repeat(local) && !is_callee_hidden)
+        .then_some(())?;
 
     let (mut slopes, mut for_runs) = (Slopes::new(variables, &uses.reads), local.clone());
     let slope = slopes.of(&mut for_runs.init.as_mut()?.expr);

@@ -162,11 +162,12 @@ impl<'a> Slopes<'a> {
             (BinOp::Div(_) | BinOp::Rem(_), Rising, Steady) if self.is_long_divisor(right) => {
                 let first: Expr = parse_quote_spanned!(span=> (#thread.at_start(#left)));
                 let rest: Expr = parse_quote!((#right) - #first % (#right));
+                // With the user's own operator, a division by zero keeps its place.
                 match op {
                     BinOp::Div(_) => {
-                        (Steady, parse_quote!(#thread.quotient(#first / #right, #rest)))
+                        (Steady, parse_quote!(#thread.quotient(#first #op #right, #rest)))
                     }
-                    _ => (Rising, parse_quote!(#thread.remainder(#first % #right, #rest))),
+                    _ => (Rising, parse_quote!(#thread.remainder(#first #op #right, #rest))),
                 }
             }
             (_, Rising, Steady) if let Some(test) = comparison(op, left, right, false) => {

@@ -2,8 +2,10 @@
 
 use super::recipes::Recipe;
 use super::slopes::Term;
+use crate::syntax::mentions;
 use crate::translate::scope::Scope;
 use proc_macro2::{Ident, Span};
+use quote::ToTokens;
 use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
@@ -51,6 +53,8 @@ pub struct Variable {
     pub is_large: bool,
     /// Whether it must be stored, since the block's own code reads it.
     pub is_pinned: bool,
+    /// Whether it refers only to what the launch has lent, and so to no local.
+    pub is_lent: bool,
     pub kind: Kind,
     /// The slice that it was cut from.
     pub whole: Option<Var>,
@@ -66,12 +70,19 @@ pub struct Variables {
     all: Vec<Variable>,
     /// How many of the first are the kernel's parameters.
     pub parameters: usize,
+    /// The names of the items in inner blocks, which mean something else outside those.
+    pub inner_items: Vec<Ident>,
 }
 
 impl Variables {
     pub fn declare(&mut self, scope: &mut Scope<Var>, name: &Ident, is_mut: bool) -> Var {
         let var = self.all.len();
-        scope.candidates(name).iter().for_each(|&(_, _, &old)| self.all[old].shadows.push(var));
+        let hidden = Vars::from_iter(scope.candidates(name).iter().map(|&(_, _, &old)| old));
+        for (old, variable) in self.all.iter_mut().enumerate() {
+            if hidden.contains(&old) || variable.shadows.iter().any(|it| hidden.contains(it)) {
+                variable.shadows.push(var);
+            }
+        }
         scope.declare(name, var);
         self.all.push(Variable {
             name: name.clone(),
@@ -81,6 +92,7 @@ impl Variables {
             is_uniform: true,
             is_large: false,
             is_pinned: false,
+            is_lent: false,
             kind: Kind::Unknown,
             whole: None,
             borrowing: Borrowing::Possible,
@@ -103,6 +115,16 @@ impl Variables {
 
     pub fn are_uniform<'a>(&self, vars: impl IntoIterator<Item = &'a Var>) -> bool {
         vars.into_iter().all(|&var| self[var].is_uniform)
+    }
+
+    /// Whether the items that `code` names are the same wherever it is repeated.
+    pub fn can_repeat(&self, code: &impl ToTokens) -> bool {
+        !mentions(code.to_token_stream(), &|word, _| self.inner_items.contains(word))
+    }
+
+    /// Whether one of the block's own variables has this name.
+    pub fn block_has(&self, name: &Ident) -> bool {
+        self.all.iter().any(|variable| variable.is_uniform && variable.name == *name)
     }
 
     /// A scope in which the names that a statement `reads` mean what they did.

@@ -1,6 +1,6 @@
 //! Writes the code that runs once for each block.
 
-use super::{Writer, block_name, runtime, slot_name};
+use super::{Writer, block_name, runtime, slot_name, spare_name};
 use crate::translate::body::start;
 use crate::translate::split::positions::{bare, root};
 use crate::translate::split::tree::{Code, Loop, Meeting, Node};
@@ -110,7 +110,20 @@ impl Writer {
         self.unless_idle(any)
     }
 
-    fn uniform(&self, code: &Code) -> TokenStream {
+    /// Copies those of `vars` that threads will need, since the block may then move from them.
+    pub(super) fn spare(&mut self, vars: impl IntoIterator<Item = Var>) -> TokenStream {
+        let (runtime, variables, mut copies) = (runtime(), &self.plan.variables, quote!());
+        for var in vars {
+            if self.captured.contains(&var) && !variables[var].is_mut {
+                let (spare, name) = (spare_name(var), &variables[var].name);
+                copies.extend(quote!(let #spare = #runtime::duplicate(&#name);));
+                self.spared.insert(var);
+            }
+        }
+        copies
+    }
+
+    fn uniform(&mut self, code: &Code) -> TokenStream {
         let mut statement = code.statement.clone();
         // A later sweep duplicates the whole of a variable, so no part may be moved out of it.
         if let Stmt::Local(syn::Local { init: Some(init), .. }) = &mut statement
@@ -118,10 +131,14 @@ impl Writer {
             && root(&init.expr)
                 .is_some_and(|name| self.plan.variables.named(&code.uses.reads, name).is_some())
         {
-            let (runtime, place) = (runtime(), &init.expr);
-            *init.expr = Expr::Verbatim(quote!(#runtime::duplicate(&raw const #place)));
+            // The type that the `let` asks for must not steer the call, or nothing would be coerced.
+            let (runtime, place, copy) = (runtime(), &init.expr, ours("__copy"));
+            *init.expr = Expr::Verbatim(
+                quote!(({ let #copy = #runtime::duplicate(&raw const #place); #copy })),
+            );
         }
-        statement.into_token_stream()
+        let spares = self.spare(code.declares.iter().copied());
+        quote!(#statement #spares)
     }
 
     fn barrier(&self, is_of_block: bool) -> TokenStream {

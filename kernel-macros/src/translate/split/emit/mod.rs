@@ -16,6 +16,9 @@ struct Writer {
     plan: Plan,
     /// The variables that have a slot, if only for its type.
     typed: Vars,
+    /// The variables that a thread's code needs, and those of them that the block has a spare of.
+    captured: Vars,
+    spared: Vars,
     /// Each way in which the kernel writes a function that gives a position.
     functions: BTreeMap<String, (Ident, syn::Path)>,
     /// Where to go when no thread is active.
@@ -30,6 +33,10 @@ pub fn block_name() -> Ident {
 
 fn slot_name(var: Var) -> Ident {
     ours(&format!("__slot_{var}"))
+}
+
+fn spare_name(var: Var) -> Ident {
+    ours(&format!("__spare_{var}"))
 }
 
 fn runtime() -> TokenStream {
@@ -49,7 +56,12 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
         let name = ours(&format!("__function_{}", functions.len()));
         functions.entry(path.to_token_stream().to_string()).or_insert((name, path.clone()));
     }
+    let is_of_thread =
+        |node: &&Node| matches!(node, Node::Sweep(_) | Node::Guard { .. } | Node::Retire(_));
+    let reads = flatten(&nodes).into_iter().filter(is_of_thread).flat_map(Node::reads);
     let mut writer = Writer {
+        captured: plan.variables.with_ingredients(reads),
+        spared: Vars::new(),
         plan,
         typed: Vars::new(),
         functions,
@@ -57,6 +69,7 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
         divergent: BTreeSet::new(),
         labels: 0,
     };
+    let spares = writer.spare(0..writer.plan.variables.parameters);
     let body = writer.region(&nodes);
     let Writer { plan: Plan { variables, stored, .. }, typed, functions, .. } = writer;
     let functions = functions.values().map(|(name, path)| {
@@ -86,6 +99,7 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
         while #block.start() {
             unsafe {
                 #(let #parameters = #runtime::duplicate(&#parameters);)*
+                #spares
                 #body
             }
         }

@@ -1,6 +1,6 @@
 //! Writes the closures that run as one thread.
 
-use super::{Writer, block_name, runtime, slot_name};
+use super::{Writer, block_name, runtime, slot_name, spare_name};
 use crate::translate::names::listed;
 use crate::translate::split::positions::{self, private_function, root};
 use crate::translate::split::recipes::Recipe;
@@ -97,9 +97,13 @@ impl Writer {
             if variable.is_uniform {
                 // Held by value, it is known not to change while the loop runs.
                 let captured = ours(&format!("__captured_{var}"));
-                captures.extend(quote!(let #captured = #runtime::duplicate(&#name);));
+                let source = if self.spared.contains(&var) { &spare_name(var) } else { name };
+                captures.extend(quote!(let #captured = #runtime::duplicate(&#source);));
                 prelude.extend(match &variable.kind {
-                    Kind::Shared(Some(len)) if !variable.is_mut || variable.is_never_changed => {
+                    Kind::Shared(Some(len))
+                        if (!variable.is_mut || variable.is_never_changed)
+                            && self.plan.variables.can_repeat(len) =>
+                    {
                         quote!(let #name = &#captured[..const { #len }];)
                     }
                     _ => quote!(let #mutability #name = #runtime::duplicate(&#captured);),

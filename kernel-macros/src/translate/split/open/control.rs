@@ -82,6 +82,7 @@ impl Opener {
     /// Rust's own desugaring, whose iterator is uniform if its bounds are.
     fn for_loop(&mut self, for_loop: syn::ExprForLoop, nodes: &mut Vec<Node>) -> Option<()> {
         let syn::ExprForLoop { label, pat, expr: mut items, body, .. } = for_loop;
+        let pat = if matches!(*pat, Pat::Or(_)) { parse_quote!((#pat)) } else { *pat };
         self.lift(&mut items, &mut Inert::default(), nodes)?;
         let is_range = meetings::is_range(&items);
         let is_tame = is_range || matches!(bare(&items), Expr::Array(_));

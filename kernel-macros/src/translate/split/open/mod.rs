@@ -8,14 +8,14 @@ use crate::syntax::ungroup;
 use crate::translate::body::for_each_binding;
 use crate::translate::names::is_capitalised;
 use crate::translate::scope::{Scope, same_hygiene};
-use crate::translate::split::positions::private_function;
+use crate::translate::split::positions::{bare, private_function};
 use crate::translate::split::recipes;
 use crate::translate::split::tree::{Code, Node};
 use crate::translate::split::uses::Uses;
 use crate::translate::split::variables::{Kind, Var, Variables};
 use control::is_structure;
 use lift::Inert;
-use syn::{Expr, Pat, Stmt, Type, parse_quote};
+use syn::{Expr, Ident, Item, Pat, Stmt, Type, UseTree, parse_quote};
 
 pub struct Opener {
     pub variables: Variables,
@@ -24,11 +24,13 @@ pub struct Opener {
     /// The loops that are open, each with its label.
     targets: Vec<(usize, Option<syn::Lifetime>)>,
     loops: usize,
+    /// How many blocks are open.
+    depth: usize,
 }
 
 impl Opener {
     pub fn new(variables: Variables, scope: Scope<Var>, guesses: bool) -> Self {
-        Self { variables, scope, guesses, targets: Vec::new(), loops: 0 }
+        Self { variables, scope, guesses, targets: Vec::new(), loops: 0, depth: 0 }
     }
 
     pub fn kernel(
@@ -42,7 +44,9 @@ impl Opener {
             let syn::FnArg::Typed(typed) = input else { return None };
             for_each_binding(&typed.pat, &mut |syn::PatIdent { ident, mutability, .. }| {
                 let var = this.variables.declare(&mut this.scope, ident, false);
-                this.variables[var].kind = kind_of(&typed.ty);
+                let variable = &mut this.variables[var];
+                variable.kind = kind_of(&typed.ty);
+                variable.is_lent = matches!(variable.kind, Kind::Input | Kind::Output);
                 statements.extend(mutability.map(|_| parse_quote!(let mut #ident = #ident;)));
             });
         }
@@ -58,10 +62,13 @@ impl Opener {
     /// If there is a `result`, the block's value goes to that variable.
     pub fn block(&mut self, mut statements: Vec<Stmt>, result: Option<Var>) -> Option<Vec<Node>> {
         let (entered, mut nodes) = (self.scope.enter(), Vec::new());
+        self.depth += 1;
         let tail = if result.is_some() { statements.pop() } else { None };
         statements.into_iter().try_for_each(|statement| self.statement(statement, &mut nodes))?;
         if let Some(result) = result {
             let Some(Stmt::Expr(mut value, None)) = tail else { return None };
+            // Rust may coerce the arms' borrows to one type, which a slot would not.
+            (!matches!(bare(&value), Expr::Reference(_))).then_some(())?;
             self.lift(&mut value, &mut Inert::default(), &mut nodes)?;
             let name = &self.variables[result].name;
             let mut statement = parse_quote!(let #name = #value;);
@@ -74,6 +81,7 @@ impl Opener {
                 is_uniform: false,
             }));
         }
+        self.depth -= 1;
         self.scope.leave(entered);
         Some(nodes)
     }
@@ -140,6 +148,7 @@ impl Opener {
                 let is_refutable = local.init.as_ref().is_some_and(|init| init.diverge.is_some());
                 declares = self.bind(&local.pat, is_refutable);
             }
+            Stmt::Item(item) if self.depth > 1 => self.variables.inner_items.extend(names(item)),
             Stmt::Item(_) => {}
         }
         let mut code = Code { statement, uses, declares, is_uniform: true };
@@ -181,6 +190,26 @@ impl Opener {
         let result = self.variables.declare(&mut self.scope, &name, false);
         (self.variables[result].is_uniform, self.variables[result].is_pinned) = (false, true);
         self.structure(std::mem::replace(expr, parse_quote!(#name)), Some(result), nodes)
+    }
+}
+
+/// Those that an item declares. A glob import, and any other kind of item, rules the copy out.
+fn names(item: &Item) -> Vec<Ident> {
+    fn imported(tree: &UseTree) -> Vec<Ident> {
+        match tree {
+            UseTree::Path(path) => [vec![path.ident.clone()], imported(&path.tree)].concat(),
+            UseTree::Name(syn::UseName { ident: name })
+            | UseTree::Rename(syn::UseRename { rename: name, .. }) => vec![name.clone()],
+            UseTree::Group(group) => group.items.iter().flat_map(imported).collect(),
+            UseTree::Glob(_) => Vec::new(),
+        }
+    }
+    match item {
+        Item::Const(syn::ItemConst { ident, .. }) | Item::Type(syn::ItemType { ident, .. }) => {
+            vec![ident.clone()]
+        }
+        Item::Use(import) => imported(&import.tree),
+        _ => Vec::new(),
     }
 }
 

@@ -14,6 +14,9 @@ use syn::visit_mut::VisitMut;
 /// Methods and functions that, in `core` and in the library, only work out a result.
 const FAMILIAR: &str = "len is_empty rows columns layers shape row as_slice as_vectors split_at \
     unwrap unwrap_or is_some is_none step_by rev from size_of zero";
+/// Methods that leave a reference to a slice as it is.
+const OF_SLICES: &str = "iter get get_unchecked first last split_first split_last split_at \
+    split_at_checked chunks chunks_exact rchunks rchunks_exact windows as_vectors len is_empty";
 const POLLING: &str = "load load_acquire swap compare_exchange fetch_update";
 /// Names that it would be no use to guess about.
 const PERSONAL: &str = "grid_stride lane next store set update into_iter";
@@ -53,6 +56,8 @@ impl Summary<'_> {
         if position.is_some() || positions::is_grid_stride(call) {
             self.uses.is_unfit |= is_local;
             self.uses.positions.push(path.clone());
+        } else {
+            self.uses.callees.extend(path.get_ident().cloned());
         }
         match (position, private_function(call).map(Ident::to_string).as_deref()) {
             (Some(is_of_thread), _) => {
@@ -126,7 +131,7 @@ impl Summary<'_> {
 
     pub(super) fn method_call(&mut self, call: &mut syn::ExprMethodCall) {
         let (name, mut mutable) = (&call.method, self.mutable_root(&call.receiver));
-        if !name.to_string().starts_with("split_off") {
+        if matches!(bare(&call.receiver), Expr::Index(_)) || listed(OF_SLICES, name) {
             // The `mut` of a slice is needed only to point it elsewhere.
             mutable.retain(|&var| !matches!(self.variables[var].kind, Kind::Shared(_)));
         }
@@ -134,9 +139,12 @@ impl Summary<'_> {
             plain_name(&call.receiver).map(|name| self.resolve(name)).unwrap_or_default();
         let is_part =
             matches!(receiver[..], [var] if matches!(self.variables[var].kind, Kind::Part));
+        // With no argument, these are an iterator's, and run a `next` that may be the user's.
+        let consumes = call.args.is_empty() && listed("min max", name);
         if meetings::of_method(call, is_part).is_some() {
             self.uses.meets = true;
         } else if is_numeric_method(name)
+            && !consumes
             && !listed("make_ascii_uppercase make_ascii_lowercase rotate_left rotate_right", name)
             || listed(FAMILIAR, name)
         {

@@ -6,7 +6,7 @@ mod visit;
 use crate::translate::body::for_each_binding;
 use crate::translate::scope::{Scope, same_hygiene};
 use crate::translate::split::positions::{bare, root};
-use crate::translate::split::variables::{Var, Variables, Vars};
+use crate::translate::split::variables::{Kind, Var, Variables, Vars};
 use proc_macro2::Ident;
 use std::collections::BTreeSet;
 use syn::visit_mut::VisitMut;
@@ -41,6 +41,8 @@ pub struct Uses {
     pub hides: Vars,
     pub familiar: BTreeSet<String>,
     pub guessed: BTreeSet<String>,
+    /// The functions that it calls by one word, which a later variable could hide.
+    pub callees: Vec<Ident>,
     /// Each call that gives a position, or `grid_stride`.
     pub positions: Vec<syn::Path>,
 }
@@ -119,6 +121,10 @@ impl Summary<'_> {
 
     fn read(&mut self, name: &Ident) {
         let vars = self.resolve(name);
+        // Whatever it is handed to may call a closure, whose body the linker cannot tell apart.
+        if vars.iter().any(|&var| matches!(self.variables[var].kind, Kind::Closure)) {
+            (self.uses.has_effects, self.uses.calls) = (true, true);
+        }
         self.uses.escapes.extend(&vars);
         self.uses.reads.extend(vars);
     }
