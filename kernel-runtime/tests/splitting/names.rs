@@ -80,6 +80,36 @@ kernels! {
         out[number()] = odd.map(|step| x[start + step]).sum();
     }
 
+    #[allow(clippy::needless_late_init)]
+    fn arms_that_end_their_threads(x: &[u32], out: &mut [u32]) {
+        let scale;
+        match block_idx().x {
+            0 => scale = block::sum(1),
+            1 => scale = 2,
+            2 => return,
+            _ => unreachable!(),
+        }
+        let range = 1..4;
+        if scale > 2 {
+            let backwards = range.rev();
+            sync_threads();
+            out[number()] = backwards.map(|step| x[step] * scale).sum();
+            return;
+        }
+        let odd = range.step_by(2);
+        out[number()] = odd.map(|step| x[step] * scale).sum();
+    }
+
+    fn a_step_that_is_a_reference(x: &[u32], out: &mut [u32]) {
+        let step = &(x.len() / 32);
+        let (mut k, mut sum) = (thread_idx().x, 0);
+        while k < 1000 {
+            sum += x[k];
+            k += step;
+        }
+        out[number()] = block::sum(sum);
+    }
+
     fn a_coercion_in_a_let(x: &[u32], out: &mut [u32]) {
         let array = &TABLE;
         let slice: &[u32] = array;

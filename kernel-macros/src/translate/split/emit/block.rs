@@ -2,6 +2,7 @@
 
 use super::{Writer, block_name, runtime, slot_name, spare_name};
 use crate::translate::body::start;
+use crate::translate::names::{last, listed};
 use crate::translate::split::positions::{bare, root};
 use crate::translate::split::tree::{Code, Loop, Meeting, Node};
 use crate::translate::split::variables::{Var, ours};
@@ -44,6 +45,11 @@ impl Writer {
         let (block, runtime) = (block_name(), runtime());
         let any = match node {
             Node::Code(code) => return self.uniform(code),
+            // rustc must see that nothing follows, as it does in the original.
+            Node::Sweep(sweep) if sweep.rounds.is_none() && sweep.codes.iter().any(ends_thread) => {
+                let (sweep, region) = (self.sweep(sweep), self.regions.last());
+                return quote!(#sweep; break #region;);
+            }
             Node::Sweep(sweep) => self.sweep(sweep),
             Node::Barrier { is_of_block } => return self.barrier(*is_of_block),
             Node::Meeting(meeting) => return self.meeting(meeting),
@@ -206,6 +212,18 @@ impl Writer {
             }
             _ => TokenStream::new(),
         }
+    }
+}
+
+/// Whether the statement is a `return` or a panic.
+fn ends_thread(code: &Code) -> bool {
+    match &code.statement {
+        Stmt::Expr(Expr::Return(_), _) => true,
+        Stmt::Macro(syn::StmtMacro { mac, .. })
+        | Stmt::Expr(Expr::Macro(syn::ExprMacro { mac, .. }), _) => {
+            listed("panic unreachable todo unimplemented", last(&mac.path))
+        }
+        _ => false,
     }
 }
 

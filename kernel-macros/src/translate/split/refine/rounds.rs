@@ -101,11 +101,13 @@ impl Refiner<'_> {
         ] else {
             return None;
         };
-        let [thread, from, to] = ["__thread", "__start", "__end"].map(ours);
-        // A loop that never runs works out no step.
+        let [thread, from, to, stride] = ["__thread", "__start", "__end", "__step"].map(ours);
+        // A loop that never runs works out no step, and `+=` takes a reference too.
         let asked = parse_quote!({
             let (#from, #to) = (#start, #last);
-            #thread.rounds(#from, #to, if #from < #to { #by } else { #from }, true)
+            let mut #stride = #from - #from;
+            if #from < #to { #stride += #by; }
+            #thread.rounds(#from, #to, #stride, true)
         });
         let plan = self.code_of(asked, &parse_quote!((#counter, #end, #step)), &uses);
         let pace = Pace::Counted {
