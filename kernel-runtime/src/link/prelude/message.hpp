@@ -35,7 +35,10 @@ RS_INLINE bool rs_start_print(rs_FaultSink* faults, rs_Words& to) {
 // The host reads the log while the kernel runs, so a record's first word is written last.
 RS_INLINE void rs_end_print(rs_Words& to, u64 kernel, u32 number) {
   u64* header = to.first - 4;
-  header[1] = kernel, header[2] = rs_global_idx_x, header[3] = rs_global_idx_z << 32 | rs_global_idx_y;
+  u64 x = (u64)rs_block_x * rs_block_dim_x + rs_thread_x;
+  u64 y = (u64)rs_block_y * rs_block_dim_y + rs_thread_y;
+  u64 z = (u64)rs_block_z * rs_block_dim_z + rs_thread_z;
+  header[1] = kernel, header[2] = x, header[3] = z << 32 | y;
   rs_fence_system();
   *(volatile u64*)header = to.room << 32 | number;
 }
