@@ -1,9 +1,9 @@
 //! Finds a model's files, in a folder or on the hub.
 
 use anyhow::{Context, Result, bail};
-use hf_hub::Cache;
-use hf_hub::api::tokio::ApiBuilder;
-use std::env;
+use hf_hub::HFClientSync;
+use hf_hub::progress::{DownloadEvent, ProgressEvent, ProgressHandler};
+use indicatif::{ProgressBar, ProgressStyle};
 use std::path::{Path, PathBuf};
 
 /// The path of `file` in the folder `model`, or else in the hub's cache, where it is fetched once.
@@ -28,26 +28,31 @@ fn is_hub_name(name: &str) -> bool {
 }
 
 fn download(model: &str, file: &str) -> Result<PathBuf> {
-    // The same settings as Python's client, so that the two share a cache.
-    let setting = |name| env::var(name).ok().filter(|value| !value.trim().is_empty());
-    let folder = setting("HF_HUB_CACHE")
-        .or_else(|| Some(setting("HF_HOME")? + "/hub"))
-        .or_else(|| Some(setting("XDG_CACHE_HOME")? + "/huggingface/hub"));
-    let cache = match folder {
-        Some(folder) => Cache::new(std::path::absolute(folder)?),
-        None => Cache::default(),
-    };
-    if let Some(path) = cache.model(model.into()).get(file) {
-        return Ok(path);
-    }
-    let mut client = ApiBuilder::from_cache(cache);
-    if let Some(endpoint) = setting("HF_ENDPOINT") {
-        client = client.with_endpoint(endpoint.trim().trim_end_matches('/').into());
-    }
-    if let Some(token) = setting("HF_TOKEN") {
-        client = client.with_token(Some(token.trim().into()));
+    let (owner, name) = hf_hub::split_id(model);
+    let repository = HFClientSync::new()?.model(owner, name);
+    let request = || repository.download_file().filename(file);
+    if let Ok(cached) = request().local_files_only(true).send() {
+        return Ok(cached);
     }
     eprintln!("Downloading {file} of {model}");
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    Ok(runtime.block_on(client.build()?.model(model.into()).download(file))?)
+    let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}, {eta} left")?;
+    Ok(request().progress(Bar(ProgressBar::no_length().with_style(style))).send()?)
+}
+
+struct Bar(ProgressBar);
+
+impl ProgressHandler for Bar {
+    fn on_progress(&self, event: &ProgressEvent) {
+        let ProgressEvent::Download(event) = event else { return };
+        match event {
+            DownloadEvent::Start { total_bytes, .. } => self.0.set_length(*total_bytes),
+            DownloadEvent::Progress { files } => {
+                files.iter().for_each(|file| self.0.set_position(file.bytes_completed));
+            }
+            DownloadEvent::AggregateProgress { bytes_completed, .. } => {
+                self.0.set_position(*bytes_completed);
+            }
+            DownloadEvent::Complete => self.0.finish_and_clear(),
+        }
+    }
 }
