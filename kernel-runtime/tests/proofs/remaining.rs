@@ -89,6 +89,28 @@ fn a_path_that_a_launch_never_takes_changes_no_code() {
 }
 
 #[test]
+fn a_warp_that_is_whole_looks_for_no_absent_lanes() {
+    #[gpu_kernel]
+    fn sums(most: usize, y: &mut [f32]) {
+        let own = y[thread_idx().x];
+        if most == 0 || thread_idx().x < most {
+            y[thread_idx().x] = warp::sum(own);
+        }
+    }
+    #[gpu_kernel]
+    fn whole_sums(y: &mut [f32]) {
+        y[thread_idx().x] = warp::sum(y[thread_idx().x]);
+    }
+    let mut y = Device::select(&[Backend::Cpu]).unwrap().zeros::<f32>(64).unwrap();
+    let looks = |variant: kernel_runtime::Result<kernel_runtime::Variant>| {
+        variant.unwrap().source(Backend::Cuda).unwrap().contains("= rs_ballot(")
+    };
+    assert!(!looks(variant!(whole_sums, 1, 64, (&mut y,))));
+    assert!(looks(variant!(whole_sums, 1, 48, (&mut y,))));
+    assert!(looks(variant!(sums, 1, 64, (5, &mut y))));
+}
+
+#[test]
 fn a_seed_makes_no_new_variant() {
     #[gpu_kernel]
     fn noise(seed: u32, y: &mut [u32]) {

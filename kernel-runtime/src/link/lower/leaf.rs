@@ -158,6 +158,13 @@ impl Body<'_> {
                     all.binary(Binary::Sub, &usize(offset)).binary(Binary::Div, &usize(size()));
                 build(vec![shared(offset), len])
             }
+            // It asks about a type, so a branch on it parts no threads.
+            ("rs_reduces_in_hardware($1)", [value]) => match value.ty.scalar() {
+                Some(scalar @ (Scalar::U32 | Scalar::I32)) => {
+                    Term::cpp(function.text, ty.clone(), vec![Term::int(0, scalar)])
+                }
+                _ => Term::int(0, Scalar::Bool),
+            },
             ("rs_low_address($1.ptr)", [slice]) => slice.ptr().apply(Op::LowAddress, ty.clone()),
             (text, []) => return Ok(position(text, ty)),
             (text, _) => return Ok(arithmetic(text, ty, args)),
