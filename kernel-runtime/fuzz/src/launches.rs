@@ -12,7 +12,7 @@ const SETTINGS: u64 = 10;
 const STEPS: usize = 6;
 const LONGEST_SLICE: usize = 20_000;
 /// Each of a kernel's variants costs a run of the C++ compiler, so one kernel in this many is run.
-const ONE_RUN_IN: u64 = 4;
+const ONE_RUN_IN: u64 = 3;
 
 /// All that a launch is given, besides its buffers' contents.
 #[derive(Clone, Debug)]
@@ -72,7 +72,7 @@ impl Setting {
             grid: (rng.usize(1..4), rng.usize(1..3)),
             block,
             numbers: (n as usize, m as usize, p as u32, s),
-            lens: [rng.usize(..40), rng.usize(..40)],
+            lens: [0; 2].map(|_| if rng.bool() { rng.usize(..40) } else { rng.usize(500..600) }),
             data: (0..8).map(|_| number(rng) as u32).collect(),
         }
     }

@@ -1,6 +1,8 @@
 //! Writes one random kernel from a seed: guards, loops and index arithmetic that the prover may or
 //! may not see through. Each statement has a line of its own, by which its checks are told apart.
 
+mod loops;
+
 use fastrand::Rng;
 
 const TYPES: [&str; 3] = ["usize", "u32", "i32"];
@@ -164,7 +166,7 @@ impl Writer {
     fn statement(&mut self, depth: u32) {
         let ty = self.any_type();
         let (value, test, slice) = (self.number(ty, 2), self.condition(1), self.slice());
-        let line = match self.rng.u32(..if depth < DEEPEST_STATEMENT { 24 } else { 14 }) {
+        let line = match self.rng.u32(..if depth < DEEPEST_STATEMENT { 28 } else { 14 }) {
             0..4 => format!("let mut {} = {value};", self.declare(ty, true)),
             4..7 => self.update().unwrap_or_default(),
             7 | 8 => format!("see({value} as u64);"),
@@ -186,6 +188,8 @@ impl Writer {
                 }
                 "}".into()
             }
+            18..21 => return self.gather(),
+            21 => return self.array(depth),
             _ => return self.repeat(depth),
         };
         self.line(&line);
@@ -201,49 +205,5 @@ impl Writer {
             1 => format!("{name} = {};", self.number(ty, 1)),
             _ => format!("{name} {}= {value};", self.pick(&["+", "+", "+", "-", "*", "/"])),
         })
-    }
-
-    fn repeat(&mut self, depth: u32) {
-        let (outer, kind) = (self.variables.len(), self.rng.u32(..12));
-        let ty = if kind < 8 { self.any_type() } else { "usize" };
-        let start = if self.rng.bool() { format!("0_{ty}") } else { self.number(ty, 1) };
-        let (end, step, slice) = (self.number(ty, 1), self.leaf(ty), self.slice());
-        let counter = self.declare(ty, matches!(kind, 5..8));
-        let header = match kind {
-            0 | 1 => format!("for {counter} in {start}..{end}"),
-            2 => format!("for {counter} in {start}..={end}"),
-            3 => format!("for {counter} in ({start}..{}{end}).rev()", self.pick(&["", "="])),
-            4 => format!("for {counter} in ({start}..{end}).step_by({step} as usize)"),
-            5 | 6 => format!(
-                "let mut {counter} = {start}; while {counter} {} {end}",
-                self.pick(&["<", "<=", "!="])
-            ),
-            7 => format!("let mut {counter} = {end}; while {counter} > {start}"),
-            8 => format!("for {counter} in grid_stride({end})"),
-            9 => format!("for ({counter}, _) in {slice}.iter().enumerate().skip({start})"),
-            10 => format!("for ({counter}, _) in ({start}..{end}).zip({slice})"),
-            _ => {
-                self.slices.push(format!("{counter}_chunk"));
-                format!("for ({counter}, {counter}_chunk) in {slice}.chunks({step}).enumerate()")
-            }
-        };
-        self.line(&format!("{header} {{"));
-        self.line("fuel -= 1.0; if fuel < 0.0 { break 'all; }");
-        self.loops += 1;
-        self.statements(depth + 1);
-        self.loops -= 1;
-        match kind {
-            5 | 6 => {
-                self.text += &format!(
-                    "{counter} {}= {step};\n",
-                    ["+", "*"][usize::from(self.rng.u32(..4) == 0)]
-                )
-            }
-            7 => self.text += &format!("{counter} {}= {step};\n", ["-", "/"][self.rng.usize(..2)]),
-            11 => _ = self.slices.pop(),
-            _ => {}
-        }
-        self.line("}");
-        self.variables.truncate(outer);
     }
 }
