@@ -37,6 +37,11 @@ const UNSAFE_FUNCTIONS: &str = "ptr_read ptr_write ptr_read_unaligned ptr_write_
     ptr_swap_nonoverlapping ptr_replace slice_from_raw_parts slice_from_raw_parts_mut mem_transmute \
     mem_zeroed hint_unreachable_unchecked hint_assert_unchecked";
 
+/// The prelude's functions for GPU code.
+const PRELUDE_FUNCTIONS: &str = "thread_idx global_idx block_idx block_dim grid_dim grid_stride \
+    sync_threads sync_threads_all sync_threads_any sync_threads_count fence_block fence_device \
+    fence_system dot4_i8 dot4_u8";
+
 const PRIMITIVES: &str =
     "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool char str";
 
@@ -69,6 +74,10 @@ pub fn is_capitalised(name: &Ident) -> bool {
 /// By convention, the name of a constant.
 pub fn is_in_capitals(name: &Ident) -> bool {
     is_capitalised(name) && !name.unraw().to_string().contains(char::is_lowercase)
+}
+
+pub fn is_in_prelude(function: &Ident) -> bool {
+    listed(PRELUDE_FUNCTIONS, function)
 }
 
 pub fn is_primitive(name: &Ident) -> bool {

@@ -94,6 +94,18 @@ fn raw_pointers(seed: u64) -> u64 {
 }
 
 #[gpu_device]
+fn arithmetic_through_raw_borrows(seed: u64) -> u64 {
+    let (mut sum, step) = (seed as u32 % 100, 3_u32);
+    let (to, from) = (&raw mut sum, &raw const step);
+    // SAFETY: both point to locals, which nothing else uses meanwhile.
+    unsafe {
+        *to += 1;
+        *to += (*from).pow(2);
+    }
+    u64::from(sum)
+}
+
+#[gpu_device]
 fn empty_things(seed: u64) -> u64 {
     struct Nothing;
     enum Impossible {}
@@ -116,5 +128,5 @@ fn empty_things(seed: u64) -> u64 {
 
 agrees_with_rustc!(references:
     coercions, references_in_structs, temporaries_live_long_enough, arrays_are_values, raw_pointers,
-    empty_things,
+    arithmetic_through_raw_borrows, empty_things,
 );

@@ -9,5 +9,6 @@ mod fallbacks;
 mod harness;
 mod names;
 mod neighbours;
+mod ownership;
 mod panics;
 mod variables;

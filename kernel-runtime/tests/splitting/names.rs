@@ -110,6 +110,15 @@ kernels! {
         out[number()] = block::sum(sum);
     }
 
+    #[allow(clippy::needless_late_init, clippy::uninlined_format_args)]
+    fn words_in_strings_that_are_no_variables(x: &[u32], out: &mut [u32]) {
+        let e;
+        sync_threads();
+        assert!(x.len() > "{e}".len(), "{e} {{e}} {:e}", 1.5, e = x.len());
+        e = x[block_idx().x + 1];
+        out[number()] = e;
+    }
+
     fn a_coercion_in_a_let(x: &[u32], out: &mut [u32]) {
         let array = &TABLE;
         let slice: &[u32] = array;
@@ -129,6 +138,7 @@ kernels! {
         out[number()] = x[at];
     }
 
+    #[allow(clippy::redundant_slicing)]
     fn a_method_that_moves_a_slice_of_shared_memory(x: &[u32], out: &mut [u32]) {
         let tile = shared!([u32; 129]);
         tile[place().0 + 1] = x[number()];
@@ -200,4 +210,32 @@ fn a_division_in_a_loops_range_panics_in_its_own_place() {
     });
     assert_eq!(ours, expected);
     assert_eq!(kernel!(divide_by_zero).cpu_path(), Some(CpuPath::Split));
+}
+
+mod like_the_preludes {
+    use crate::harness::{SHAPES, kernels, number};
+    use kernel_runtime::CpuPath;
+    use kernel_runtime::prelude::*;
+    use kernel_runtime::warp::*;
+
+    #[gpu_device]
+    fn grid_stride(len: u32) -> std::ops::Range<u32> {
+        1..len
+    }
+
+    #[gpu_device]
+    fn lane() -> usize {
+        size() / 8
+    }
+
+    kernels! {
+        CpuPath::Coroutines, &SHAPES;
+
+        fn functions_that_hide_imported_ones(x: &[u32], out: &mut [u32]) {
+            sync_threads();
+            for step in grid_stride(4) {
+                out[number()] += step * x[number() + self::lane()];
+            }
+        }
+    }
 }

@@ -81,7 +81,10 @@ impl Walker<'_> {
                 .segments
                 .iter_mut()
                 .for_each(|segment| segment.arguments = syn::PathArguments::None);
-            if import.segments.iter().any(|segment| segment.ident == "__private") {
+            // A `use` cannot choose between the prelude's function and one that a macro has written.
+            if import.get_ident().is_some_and(names::is_in_prelude)
+                || import.segments.iter().any(|segment| segment.ident == "__private")
+            {
                 return Twin { path: quote!(#import::on_gpu #generics), is_guessed: false };
             }
             // The inner import brings the function's twin type along, if it has one.

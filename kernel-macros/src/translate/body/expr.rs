@@ -184,14 +184,15 @@ impl Walker<'_> {
         Code { cpp: format!("({operator}{cpp})"), probe }
     }
 
+    /// rustc would settle the type of an `as *mut _` too late for the code that follows.
     fn raw_borrow(&mut self, raw: &syn::ExprRawAddr) -> Code {
         let (span, place) = (raw.span(), &raw.expr);
         self.value(&match raw.mutability {
             syn::PointerMutability::Const(_) => {
-                syn::parse_quote_spanned!(span=> &#place as *const _)
+                syn::parse_quote_spanned!(span=> ::core::ptr::from_ref(&#place))
             }
             syn::PointerMutability::Mut(_) => {
-                syn::parse_quote_spanned!(span=> &mut #place as *mut _)
+                syn::parse_quote_spanned!(span=> ::core::ptr::from_mut(&mut #place))
             }
         })
     }

@@ -97,7 +97,7 @@ fn tuple(span: Span, parts: Vec<TokenStream>) -> TokenStream {
 }
 
 /// The names in `{name}`, `{:width$}` and `{:.precision$}`.
-fn captured_names(literal: &syn::LitStr) -> Vec<Ident> {
+pub fn captured_names(literal: &syn::LitStr) -> Vec<Ident> {
     let format = literal.value().replace("{{", "");
     let fields = format.split('{').skip(1).filter_map(|field| Some(field.split_once('}')?.0));
     let is_separator = |c: char| !c.is_alphanumeric() && c != '_';

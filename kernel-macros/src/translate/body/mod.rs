@@ -22,6 +22,7 @@ mod unsupported;
 
 pub use expr::too_deep;
 pub use macros::{macro_arguments, quoted};
+pub use message::captured_names;
 pub use operator::is_assignment;
 pub use pattern::for_each_binding;
 pub use position::folder;

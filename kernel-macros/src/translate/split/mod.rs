@@ -7,7 +7,7 @@
 //! 3. `refine` finds the `recipes` of variables that follow from the thread's position, and with
 //!    `slopes` the guards and loops that neighbouring threads can take together.
 //! 4. `sweeps` gathers what is left into loops over threads, and decides what each must store.
-//! 5. `emit` writes the code of the block, and of each thread.
+//! 5. `emit` writes the code of the block, and of each thread, with regard to `ownership`.
 //!
 //! Any step may give up, and the kernel then runs as coroutines or as a plain loop.
 
@@ -16,6 +16,7 @@ mod emit;
 mod guesses;
 mod meetings;
 mod open;
+mod ownership;
 mod plain;
 mod positions;
 mod recipes;

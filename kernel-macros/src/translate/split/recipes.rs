@@ -134,7 +134,7 @@ pub fn add(code: &Code, variables: &mut Variables) -> Option<()> {
         // The block's own variable must still go by its name where the recipe is used.
         let is_hidden = variable.is_uniform
             && variable.shadows.iter().any(|&later| variables[later].is_uniform);
-        (!variable.is_mut || variable.is_never_changed) && !is_hidden
+        (!variable.is_mut || variable.is_never_changed) && !is_hidden && !variable.is_fleeting
     };
     let is_pure = !uses.has_effects && !uses.calls && !uses.has_shared && uses.accesses.is_empty();
     let is_wanted = code.declares.iter().all(|var| is_fixed(var) && !variables[*var].is_pinned);

@@ -96,17 +96,10 @@ impl Sweep {
         self.codes.iter().flat_map(|code| &code.declares).chain(index).copied().collect()
     }
 
-    /// The `mut` variables whose values at its end are new, and are needed later.
+    /// The `mut` variables that it changes, and that are needed later.
     pub fn updated(&self, variables: &Variables) -> Vars {
-        let of = |code: &Code| {
-            [&code.uses.changes, &code.uses.receivers]
-                .into_iter()
-                .flatten()
-                .chain(&code.declares)
-                .copied()
-                .collect::<Vec<_>>()
-        };
-        let vars = self.codes.iter().flat_map(of);
+        let uses = self.codes.iter().map(|code| &code.uses);
+        let vars = uses.flat_map(|uses| uses.changes.iter().chain(&uses.receivers)).copied();
         vars.filter(|var| variables[*var].is_mut && self.live.contains(var)).collect()
     }
 }
@@ -196,6 +189,9 @@ impl Liveness<'_> {
     }
 
     fn before_code(&self, code: &Code, mut live: Vars) -> Vars {
+        if code.ends_thread() {
+            live.clear();
+        }
         let mut reads = code.uses.reads.clone();
         if let Stmt::Expr(Expr::Assign(assign), _) = &code.statement
             && let Some(var) =

@@ -2,6 +2,7 @@
 
 use super::uses::Uses;
 use super::variables::{Var, Vars};
+use crate::translate::names::{last, listed};
 use syn::{Expr, Stmt};
 
 /// A statement that stays whole.
@@ -21,6 +22,18 @@ impl Code {
             Stmt::Local(local) => local.init.as_ref().map(|init| &*init.expr),
             Stmt::Expr(expr, _) => Some(expr),
             _ => None,
+        }
+    }
+
+    /// Whether it is a `return` or a panic.
+    pub fn ends_thread(&self) -> bool {
+        match &self.statement {
+            Stmt::Expr(Expr::Return(_), _) => true,
+            Stmt::Macro(syn::StmtMacro { mac, .. })
+            | Stmt::Expr(Expr::Macro(syn::ExprMacro { mac, .. }), _) => {
+                listed("panic unreachable todo unimplemented", last(&mac.path))
+            }
+            _ => false,
         }
     }
 }

@@ -55,6 +55,8 @@ pub struct Variable {
     pub is_pinned: bool,
     /// Whether it refers only to what the launch has lent, and so to no local.
     pub is_lent: bool,
+    /// Whether it may borrow something that the block goes on to change or move.
+    pub is_fleeting: bool,
     pub kind: Kind,
     /// The slice that it was cut from.
     pub whole: Option<Var>,
@@ -93,6 +95,7 @@ impl Variables {
             is_large: false,
             is_pinned: false,
             is_lent: false,
+            is_fleeting: false,
             kind: Kind::Unknown,
             whole: None,
             borrowing: Borrowing::Possible,

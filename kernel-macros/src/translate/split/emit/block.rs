@@ -2,9 +2,10 @@
 
 use super::{Writer, block_name, runtime, slot_name, spare_name};
 use crate::translate::body::start;
-use crate::translate::names::{last, listed};
+use crate::translate::split::ownership;
 use crate::translate::split::positions::{bare, root};
 use crate::translate::split::tree::{Code, Loop, Meeting, Node};
+use crate::translate::split::uses::Part;
 use crate::translate::split::variables::{Var, ours};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -32,6 +33,27 @@ impl Writer {
         quote!(#label: { #body })
     }
 
+    /// A region that only some threads take, whose own variables start at `first`.
+    fn apart(&mut self, nodes: &[Node], first: Var) -> TokenStream {
+        let (runtime, mut copies) = (runtime(), TokenStream::new());
+        for var in ownership::needed_again(nodes, first, &self.plan.variables) {
+            let variable = &self.plan.variables[var];
+            let (name, mutability) = (&variable.name, variable.is_mut.then(|| quote!(mut)));
+            let source = if self.spared.contains(&var) { &spare_name(var) } else { name };
+            copies.extend(quote!(let #mutability #name = #runtime::duplicate(&#source);));
+        }
+        let region = self.region(nodes);
+        quote!({ #copies #region })
+    }
+
+    /// Threads will need the whole of a `mut` variable, which has no spare.
+    fn keep_whole(&mut self, code: &Code) -> TokenStream {
+        let is_needed = |part: &&Part| {
+            self.captured.contains(&part.var) && !self.plan.variables[part.var].is_deferred
+        };
+        self.only_if_copy(code.uses.ownership.parts.iter().filter(is_needed).cloned().collect())
+    }
+
     fn unless_idle(&self, any: TokenStream) -> TokenStream {
         let region = self.regions.last();
         quote!(if !#any { break #region; })
@@ -46,7 +68,9 @@ impl Writer {
         let any = match node {
             Node::Code(code) => return self.uniform(code),
             // rustc must see that nothing follows, as it does in the original.
-            Node::Sweep(sweep) if sweep.rounds.is_none() && sweep.codes.iter().any(ends_thread) => {
+            Node::Sweep(sweep)
+                if sweep.rounds.is_none() && sweep.codes.iter().any(Code::ends_thread) =>
+            {
                 let (sweep, region) = (self.sweep(sweep), self.regions.last());
                 return quote!(#sweep; break #region;);
             }
@@ -62,8 +86,9 @@ impl Writer {
             }
             Node::If { flag, arms } => {
                 let (flags, aside, then) =
-                    (slot_name(*flag), ours("__aside"), self.region(&arms[0]));
-                let otherwise = (!arms[1].is_empty()).then(|| self.region(&arms[1])).into_iter();
+                    (slot_name(*flag), ours("__aside"), self.apart(&arms[0], *flag));
+                let otherwise =
+                    (!arms[1].is_empty()).then(|| self.apart(&arms[1], *flag)).into_iter();
                 quote!(({
                     let mut #aside = #runtime::Mask::NONE;
                     if #block.branch(#flags, &mut #aside) { #then }
@@ -71,15 +96,18 @@ impl Writer {
                     #block.rejoin(#aside)
                 }))
             }
-            Node::Choice { shape, arms } => return self.choice(shape, arms),
+            Node::Choice { shape, arms } => {
+                let (guard, choice) = (self.keep_whole(shape), self.choice(shape, arms));
+                return quote!(#guard #choice);
+            }
             Node::Loop(Loop { number, body, is_divergent: false, .. }) => {
                 let (label, body) = (label("loop", *number), self.nodes(body));
                 return quote!(#label: loop { #body });
             }
-            Node::Loop(Loop { number, body, .. }) => {
+            Node::Loop(Loop { number, first, body, .. }) => {
                 self.divergent.insert(*number);
                 let (left, skipped, body) =
-                    (parked(*number, false), parked(*number, true), self.region(body));
+                    (parked(*number, false), parked(*number, true), self.apart(body, *first));
                 let label = label("loop", *number);
                 quote!(({
                     let mut #left = #runtime::Mask::NONE;
@@ -144,7 +172,8 @@ impl Writer {
             );
         }
         let spares = self.spare(code.declares.iter().copied());
-        quote!(#statement #spares)
+        let guard = self.keep_whole(code);
+        quote!(#guard #statement #spares)
     }
 
     fn barrier(&self, is_of_block: bool) -> TokenStream {
@@ -212,18 +241,6 @@ impl Writer {
             }
             _ => TokenStream::new(),
         }
-    }
-}
-
-/// Whether the statement is a `return` or a panic.
-fn ends_thread(code: &Code) -> bool {
-    match &code.statement {
-        Stmt::Expr(Expr::Return(_), _) => true,
-        Stmt::Macro(syn::StmtMacro { mac, .. })
-        | Stmt::Expr(Expr::Macro(syn::ExprMacro { mac, .. }), _) => {
-            listed("panic unreachable todo unimplemented", last(&mac.path))
-        }
-        _ => false,
     }
 }
 

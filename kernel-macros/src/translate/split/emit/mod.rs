@@ -4,8 +4,10 @@ mod block;
 mod stretch;
 
 use crate::translate::names::last;
+use crate::translate::split::ownership;
 use crate::translate::split::sweeps::Plan;
 use crate::translate::split::tree::{Node, flatten};
+use crate::translate::split::uses::Part;
 use crate::translate::split::variables::{Borrowing, Var, Vars, ours};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -19,6 +21,10 @@ struct Writer {
     /// The variables that a thread's code needs, and those of them that the block has a spare of.
     captured: Vars,
     spared: Vars,
+    /// See [`ownership::renewed_unseen`].
+    renewed: Vars,
+    /// What must be `Copy` for the copy to run.
+    copied: Vec<Part>,
     /// Each way in which the kernel writes a function that gives a position.
     functions: BTreeMap<String, (Ident, syn::Path)>,
     /// Where to go when no thread is active.
@@ -37,6 +43,29 @@ fn slot_name(var: Var) -> Ident {
 
 fn spare_name(var: Var) -> Ident {
     ours(&format!("__spare_{var}"))
+}
+
+fn copied_name(number: usize) -> Ident {
+    ours(&format!("__copied_{number}"))
+}
+
+impl Writer {
+    /// Makes what follows unreachable, and so free of the borrow checker, unless `parts` are `Copy`.
+    fn only_if_copy(&mut self, parts: Vec<Part>) -> TokenStream {
+        let (start, mut guards) = (self.copied.len(), TokenStream::new());
+        for part in parts {
+            if !self.copied[start..].contains(&part) {
+                let (slot, fields) = (copied_name(self.copied.len()), &part.fields);
+                let name = &self.plan.variables[part.var].name;
+                guards.extend(quote! {
+                    if false { loop {} #slot.holds(&#name #(.#fields)*); }
+                    #slot.go_on_if_copy();
+                });
+                self.copied.push(part);
+            }
+        }
+        guards
+    }
 }
 
 fn runtime() -> TokenStream {
@@ -59,8 +88,20 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
     let is_of_thread =
         |node: &&Node| matches!(node, Node::Sweep(_) | Node::Guard { .. } | Node::Retire(_));
     let reads = flatten(&nodes).into_iter().filter(is_of_thread).flat_map(Node::reads);
+    let mut captured = plan.variables.with_ingredients(reads);
+    for node in flatten(&nodes) {
+        let first = match node {
+            Node::If { flag, .. } if !plan.variables[*flag].is_uniform => *flag,
+            Node::Loop(opened) if opened.is_divergent => opened.first,
+            _ => continue,
+        };
+        let arms = node.children().iter();
+        captured.extend(arms.flat_map(|arm| ownership::needed_again(arm, first, &plan.variables)));
+    }
     let mut writer = Writer {
-        captured: plan.variables.with_ingredients(reads),
+        captured,
+        renewed: ownership::renewed_unseen(&nodes),
+        copied: Vec::new(),
         spared: Vars::new(),
         plan,
         typed: Vars::new(),
@@ -71,7 +112,8 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
     };
     let spares = writer.spare(0..writer.plan.variables.parameters);
     let body = writer.region(&nodes);
-    let Writer { plan: Plan { variables, stored, .. }, typed, functions, .. } = writer;
+    let Writer { plan: Plan { variables, stored, .. }, typed, functions, copied, .. } = writer;
+    let copied = Vec::from_iter((0..copied.len()).map(copied_name));
     let functions = functions.values().map(|(name, path)| {
         let (ours, function) =
             (quote!(::kernel_runtime), Ident::new(&last(path).to_string(), Span::call_site()));
@@ -95,6 +137,8 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
         #hush
         #(#functions)*
         #(#slots)*
+        use #runtime::NotCopy as _;
+        #(let #copied = #runtime::Slot::UNUSED;)*
         #block.claim(&#claims);
         while #block.start() {
             unsafe {
@@ -103,6 +147,7 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
                 #body
             }
         }
+        #(#block.require(#copied.is_copy());)*
     })
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Writer, block_name, runtime, slot_name, spare_name};
 use crate::translate::names::listed;
+use crate::translate::split::ownership;
 use crate::translate::split::positions::{self, private_function, root};
 use crate::translate::split::recipes::Recipe;
 use crate::translate::split::slopes::Slope;
@@ -48,6 +49,7 @@ impl Writer {
                 }
             }
         }
+        body.extend(self.only_if_copy(ownership::at_risk(sweep, &updated, &self.renewed)));
         // A later variable may borrow an earlier one.
         body.extend(updated.iter().rev().map(|&var| self.put(var)));
         if let Some(Pace::While(going)) = pace {

@@ -11,6 +11,7 @@ mod rounds;
 use crate::syntax::mentions;
 use crate::translate::names::listed;
 use crate::translate::split::open::Opener;
+use crate::translate::split::ownership;
 use crate::translate::split::recipes::{self};
 use crate::translate::split::slopes::{Slope, Slopes};
 use crate::translate::split::tree::{Code, Node, flatten};
@@ -38,6 +39,7 @@ pub fn nodes(nodes: &mut Vec<Node>, variables: &mut Variables, opens: bool) {
             variable.is_never_changed = !changed.contains(&&var);
         }
     }
+    ownership::mark_fleeting(nodes, variables);
     Refiner { variables, mentions, opens }.nodes(nodes);
 }
 

@@ -135,6 +135,9 @@ impl Summary<'_> {
             // The `mut` of a slice is needed only to point it elsewhere.
             mutable.retain(|&var| !matches!(self.variables[var].kind, Kind::Shared(_)));
         }
+        if !mutable.is_empty() && !is_numeric_method(name) && !listed("len is_empty", name) {
+            self.note_loan(&call.receiver);
+        }
         let receiver =
             plain_name(&call.receiver).map(|name| self.resolve(name)).unwrap_or_default();
         let is_part =
@@ -156,6 +159,8 @@ impl Summary<'_> {
         }
         if listed("len is_empty", name) && !receiver.is_empty() {
             self.uses.reads.extend(receiver);
+        } else if listed("is_some is_none", &call.method) {
+            self.place(&mut call.receiver);
         } else {
             self.visit_expr_mut(&mut call.receiver);
         }

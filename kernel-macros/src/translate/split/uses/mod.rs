@@ -1,6 +1,7 @@
 //! Sums up what a statement that stays whole reads, changes and calls.
 
 mod calls;
+mod ownership;
 mod visit;
 
 use crate::translate::body::for_each_binding;
@@ -12,6 +13,8 @@ use std::collections::BTreeSet;
 use syn::visit_mut::VisitMut;
 use syn::{Expr, Pat, Stmt};
 
+pub use ownership::{Ownership, Part};
+
 #[derive(Clone, Default)]
 pub struct Uses {
     /// Every variable that it mentions.
@@ -19,6 +22,7 @@ pub struct Uses {
     pub changes: Vars,
     /// The `mut` variables on which it calls a familiar method, which may be a user's own.
     pub receivers: Vars,
+    pub ownership: Ownership,
     /// Whether it matters how often it runs, or may.
     pub has_effects: bool,
     pub knows_thread: bool,
@@ -95,6 +99,7 @@ impl Uses {
             Stmt::Local(local) => {
                 local.init.iter_mut().for_each(|init| summary.visit_local_init_mut(init));
                 summary.note_borrows(&local.pat);
+                summary.note_unpacking(local);
             }
             other => summary.visit_stmt_mut(other),
         }
@@ -157,6 +162,9 @@ impl Summary<'_> {
 
     fn note_borrows(&mut self, pattern: &Pat) {
         for_each_binding(pattern, &mut |binding| {
+            if binding.by_ref.is_some() {
+                self.uses.ownership.lends.extend(&self.uses.reads);
+            }
             if binding.by_ref.is_some() && binding.mutability.is_some() {
                 let reads = self.uses.reads.iter().filter(|&&var| self.variables[var].is_mut);
                 self.uses.changes.extend(reads);

@@ -3,33 +3,60 @@
 use super::Summary;
 use super::calls::has_poll;
 use crate::syntax::{any_token, mentions};
-use crate::translate::body::{is_assignment, macro_arguments, shared_array};
+use crate::translate::body::{captured_names, is_assignment, macro_arguments, shared_array};
 use crate::translate::names::{last, listed};
 use crate::translate::split::meetings;
 use crate::translate::split::positions::{self};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Expr;
+use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 
 impl VisitMut for Summary<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         match expr {
             Expr::Path(path) => {
-                return path.path.get_ident().into_iter().for_each(|name| self.read(name));
+                let Some(name) = path.path.get_ident() else { return };
+                let vars = self.resolve(name);
+                self.uses.ownership.moves.extend(vars);
+                return self.read(name);
             }
+            Expr::Field(_) => {
+                if let Some(name) = self.note_part(expr) {
+                    return self.read(name);
+                }
+            }
+            Expr::Index(index) => {
+                self.place(&mut index.expr);
+                return self.visit_expr_mut(&mut index.index);
+            }
+            Expr::Match(syn::ExprMatch { expr: whole, .. })
+            | Expr::Struct(syn::ExprStruct { rest: Some(whole), .. }) => _ = self.note_part(whole),
             Expr::Call(call) => {
-                if self.call(call) {
+                let has_visited_arguments = self.call(call);
+                if has_visited_arguments {
                     return;
                 }
             }
             Expr::MethodCall(call) => return self.method_call(call),
-            Expr::Assign(assign) => self.assign(&assign.left),
+            Expr::Assign(assign) => {
+                self.assign(&assign.left);
+                self.note_assignment(&assign.left, &assign.right);
+                self.place(&mut assign.left);
+                return self.visit_expr_mut(&mut assign.right);
+            }
             Expr::Binary(binary) if is_assignment(&binary.op) => self.assign(&binary.left),
             Expr::Reference(syn::ExprReference { mutability: Some(_), expr: place, .. })
             | Expr::RawAddr(syn::ExprRawAddr { expr: place, .. }) => {
                 self.uses.has_effects = true;
                 self.uses.changes.extend(self.mutable_root(place));
+                self.note_loan(place);
+                return self.place(place);
+            }
+            Expr::Reference(syn::ExprReference { expr: place, .. }) => {
+                self.note_loan(place);
+                return self.place(place);
             }
             Expr::Return(_) if self.closures == 0 => {
                 (self.uses.returns, self.uses.has_effects) = (true, true);
@@ -39,6 +66,7 @@ impl VisitMut for Summary<'_> {
             Expr::Break(jump) => self.jump(jump.label.as_ref()),
             Expr::Continue(jump) => self.jump(jump.label.as_ref()),
             Expr::Let(test) => {
+                self.note_part(&test.expr);
                 self.visit_expr_mut(&mut test.expr);
                 return self.bind(&test.pat);
             }
@@ -92,6 +120,7 @@ impl VisitMut for Summary<'_> {
 
     fn visit_local_mut(&mut self, local: &mut syn::Local) {
         local.init.iter_mut().for_each(|init| self.visit_local_init_mut(init));
+        self.note_unpacking(local);
         self.bind(&local.pat);
     }
 
@@ -111,8 +140,8 @@ impl VisitMut for Summary<'_> {
         let arguments = macro_arguments(call);
         self.uses.has_effects = true;
         self.uses.calls |= last(&call.path).to_string().contains("print");
-        self.scan(call.tokens.clone(), arguments.is_none());
-        let Some((mut arguments, rest)) = arguments else { return };
+        let Some((mut arguments, rest)) = arguments else { return self.scan(call.tokens.clone()) };
+        self.format_string(last(&call.path), arguments.iter().collect());
         self.macros += 1;
         for argument in &mut arguments {
             match argument {
@@ -126,7 +155,7 @@ impl VisitMut for Summary<'_> {
         if mentions(rest.clone(), &|word, _| word == "if") {
             self.uses.calls = true;
             self.uses.may_spin |= has_poll(rest.clone());
-            self.scan(rest, true);
+            self.scan(rest);
             self.uses
                 .changes
                 .extend(self.uses.reads.iter().filter(|&&var| self.variables[var].is_mut));
@@ -152,26 +181,38 @@ impl VisitMut for Summary<'_> {
 }
 
 impl Summary<'_> {
+    /// Reads the variables that a macro's format string captures.
+    fn format_string(&mut self, name: &Ident, arguments: Vec<&Expr>) {
+        let before = match name.to_string().trim_start_matches("debug_") {
+            "assert" => 1,
+            "assert_eq" | "assert_ne" => 2,
+            _ => 0,
+        };
+        let Some([format, values @ ..]) = arguments.get(before..) else { return };
+        let Ok(format) = syn::parse2(format.to_token_stream()) else { return };
+        let named = Vec::from_iter(values.iter().filter_map(|value| match value {
+            Expr::Assign(named) => Some(positions::plain_name(&named.left)?.unraw()),
+            _ => None,
+        }));
+        let names = captured_names(&format).into_iter();
+        names.filter(|name| !named.contains(&name.unraw())).for_each(|name| self.read(&name));
+    }
+
     /// Reads each word that may be a name, in format strings too.
-    fn scan(&mut self, tokens: TokenStream, reads_words: bool) {
+    fn scan(&mut self, tokens: TokenStream) {
         for token in tokens {
             match token {
-                TokenTree::Group(group) => self.scan(group.stream(), reads_words),
-                TokenTree::Ident(word) if reads_words => {
+                TokenTree::Group(group) => self.scan(group.stream()),
+                TokenTree::Ident(word) => {
                     self.uses.is_unfit |= listed("return break continue", &word);
                     self.read(&word);
                 }
                 TokenTree::Literal(literal) => {
-                    let text = literal.to_string();
-                    let fields = text.split('{').skip(1).filter_map(|rest| rest.split('}').next());
-                    let words = fields
-                        .flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_'));
-                    for mut word in words.filter_map(|word| syn::parse_str::<Ident>(word).ok()) {
-                        word.set_span(literal.span());
-                        self.read(&word);
+                    if let syn::Lit::Str(format) = syn::Lit::new(literal) {
+                        captured_names(&format).iter().for_each(|name| self.read(name));
                     }
                 }
-                _ => {}
+                TokenTree::Punct(_) => {}
             }
         }
     }

@@ -93,10 +93,16 @@ impl Block {
         self.survey.claims = Some(claims);
     }
 
+    /// Declares that the copy must not run unless this `holds`.
+    #[inline]
+    pub fn require(&mut self, holds: bool) {
+        self.survey.is_unfit |= !holds;
+    }
+
     /// Declares that the function which the kernel names is the library's.
     #[inline]
     pub fn expect<Named, Ours>(&mut self, _: Named, _: Ours) {
-        self.survey.is_unfit |= typeid::of::<Named>() != typeid::of::<Ours>();
+        self.require(typeid::of::<Named>() == typeid::of::<Ours>());
     }
 
     /// A new slot. The linker looks for references in `T` if the variable `may_borrow` a local.

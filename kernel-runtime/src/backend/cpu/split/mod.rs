@@ -6,6 +6,7 @@
 
 mod block;
 mod claims;
+mod copied;
 mod narrowing;
 mod offer;
 pub mod plain;
@@ -18,6 +19,7 @@ mod thread;
 pub use block::Block;
 pub use claims::Claims;
 pub(crate) use claims::Verdict;
+pub use copied::NotCopy;
 pub use offer::first;
 pub(super) use offer::{Offer, second_argument};
 pub use slot::{Slot, duplicate};

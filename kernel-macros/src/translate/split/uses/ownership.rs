@@ -1,0 +1,103 @@
+//! What a statement may move, borrow or replace. Only rustc knows which types are `Copy`.
+
+use super::Summary;
+use crate::syntax::mentions;
+use crate::translate::split::positions::{bare, plain_name};
+use crate::translate::split::variables::{Kind, Var, Vars};
+use proc_macro2::Ident;
+use quote::ToTokens;
+use syn::visit_mut::VisitMut;
+use syn::{Expr, Member, Pat};
+
+#[derive(Clone, Default)]
+pub struct Ownership {
+    /// The variables that it may move whole.
+    pub moves: Vars,
+    /// What it may move out of a `mut` variable, and leave the rest.
+    pub parts: Vec<Part>,
+    /// The variables that it may borrow.
+    pub lends: Vars,
+    /// The `mut` ones that it assigns to, or to an element of.
+    pub assigns: Vars,
+    /// Those that it gives a value that is not made from their last.
+    pub renews: Vars,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Part {
+    pub var: Var,
+    /// None, if a pattern picks the part.
+    pub fields: Vec<Member>,
+}
+
+/// The `a` and the `.b.c` of `a.b.c`.
+fn fields_of(place: &Expr) -> Option<(&Ident, Vec<Member>)> {
+    let Expr::Field(field) = bare(place) else { return Some((plain_name(place)?, Vec::new())) };
+    let (name, mut fields) = fields_of(&field.base)?;
+    fields.push(field.member.clone());
+    Some((name, fields))
+}
+
+impl Summary<'_> {
+    /// Visits an expression that its surroundings do not move.
+    pub(super) fn place(&mut self, place: &mut Expr) {
+        match plain_name(place) {
+            Some(name) => self.read(name),
+            None => self.visit_expr_mut(place),
+        }
+    }
+
+    /// Gives the variable's name, if `place` is one or a field of one.
+    pub(super) fn note_part<'a>(&mut self, place: &'a Expr) -> Option<&'a Ident> {
+        let (name, fields) = fields_of(place)?;
+        if let [var] = self.resolve(name)[..]
+            && self.variables[var].is_mut
+            && self.inner.candidates(name).is_empty()
+        {
+            self.uses.ownership.parts.push(Part { var, fields });
+        }
+        Some(name)
+    }
+
+    pub(super) fn note_unpacking(&mut self, local: &syn::Local) {
+        let pattern = if let Pat::Type(typed) = &local.pat { &typed.pat } else { &local.pat };
+        if let (Some(init), false) = (&local.init, matches!(pattern, Pat::Ident(_))) {
+            self.note_part(&init.expr);
+        }
+    }
+
+    /// A borrow from a slice outlives the variable that holds the slice.
+    pub(super) fn note_loan(&mut self, place: &Expr) {
+        let whole = fields_of(place).map(|(name, _)| self.resolve(name)).unwrap_or_default();
+        let vars = self.mutable_root(place).into_iter().chain(whole);
+        let owners = vars.filter(|&var| matches!(self.variables[var].kind, Kind::Unknown));
+        self.uses.ownership.lends.extend(owners);
+    }
+
+    pub(super) fn note_assignment(&mut self, place: &Expr, value: &Expr) {
+        match bare(place) {
+            Expr::Tuple(syn::ExprTuple { elems, .. })
+            | Expr::Array(syn::ExprArray { elems, .. })
+            | Expr::Call(syn::ExprCall { args: elems, .. }) => {
+                self.note_part(value);
+                elems.iter().for_each(|part| self.note_assignment(part, value));
+            }
+            Expr::Struct(literal) => {
+                self.note_part(value);
+                literal.fields.iter().for_each(|field| self.note_assignment(&field.expr, value));
+            }
+            Expr::Index(index) if plain_name(&index.expr).is_some() => {
+                let vars = self.mutable_root(place);
+                self.uses.ownership.assigns.extend(vars);
+            }
+            _ => {
+                let Some(name) = plain_name(place) else { return };
+                let vars = self.mutable_root(place);
+                if !mentions(value.to_token_stream(), &|word, _| word == name) {
+                    self.uses.ownership.renews.extend(&vars);
+                }
+                self.uses.ownership.assigns.extend(vars);
+            }
+        }
+    }
+}
