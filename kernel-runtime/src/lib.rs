@@ -3,15 +3,12 @@
 // The macros name this crate by its absolute path, and the device library uses them too.
 extern crate self as kernel_runtime;
 
-mod append_map;
 mod autotune;
 mod backend;
 mod cache;
-mod deep_stack;
 mod deploy;
 mod device;
 pub mod device_wide;
-mod digest;
 mod divert;
 mod doctor;
 mod error;
@@ -24,9 +21,8 @@ mod machine_code;
 mod memory;
 pub mod prelude;
 mod printing;
-mod record;
-mod setting;
 mod stream;
+mod support;
 mod vendor;
 
 pub use autotune::{ProblemSize, Trial, Tuned};

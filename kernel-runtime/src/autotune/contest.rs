@@ -6,7 +6,8 @@ use super::rehearsal::Stage;
 use super::report::{Basis, Ranking, Trial, Tuned};
 use super::size::Size;
 use super::{Tuner, saved};
-use crate::{Backend, Device, Error, ErrorKind, Result, setting};
+use crate::support::setting;
+use crate::{Backend, Device, Error, ErrorKind, Result};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 

@@ -4,8 +4,8 @@ use super::report::{Basis, Ranking, Trial};
 use crate::Device;
 use crate::backend::Engine;
 use crate::cache::{self, Kind};
-use crate::digest::Digest;
-use crate::record::{Reader, Writer};
+use crate::support::digest::Digest;
+use crate::support::record::{Reader, Writer};
 use std::time::Duration;
 
 /// It is part of the key, so an entry in another format is never found.

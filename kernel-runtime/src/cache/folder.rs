@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
-use crate::digest::Digest;
+use crate::support::digest::Digest;
 
 /// Of everything in the folder.
 const FORMAT: u32 = 1;
@@ -116,7 +116,8 @@ pub(super) fn name() -> String {
 impl<'a> Folder<'a> {
     pub fn open(path: &'a Path) -> io::Result<Self> {
         let real = path.canonicalize()?;
-        let mut own = ["LOCALAPPDATA", "USERPROFILE"].into_iter().filter_map(crate::setting::path);
+        let mut own =
+            ["LOCALAPPDATA", "USERPROFILE"].into_iter().filter_map(crate::support::setting::path);
         if !own.any(|folder| folder.canonicalize().is_ok_and(|folder| real.starts_with(folder))) {
             let why = "the folder is outside the user's profile, where others may be able to write";
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, why));

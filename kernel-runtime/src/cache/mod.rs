@@ -9,7 +9,7 @@ mod settings;
 #[cfg(all(test, unix))]
 mod tests;
 
-use crate::digest::Digest;
+use crate::support::digest::Digest;
 use folder::Folder;
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};

@@ -1,7 +1,7 @@
 //! Where the cache is, and how large it may grow.
 
 use super::{Cache, folder};
-use crate::setting;
+use crate::support::setting;
 use std::path::PathBuf;
 
 const FOLDER: &str = "GPU_KERNEL_CACHE_DIR";

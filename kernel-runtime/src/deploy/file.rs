@@ -1,9 +1,9 @@
 //! An export as bytes: the magic, the format's version, a checksum of the body, and the body.
 
 use super::Export;
-use crate::digest::Digest;
 use crate::machine_code::shipped::Shipped;
-use crate::record::{Reader, Writer};
+use crate::support::digest::Digest;
+use crate::support::record::{Reader, Writer};
 use crate::vendor::{Format, Image, Output};
 use std::sync::Arc;
 

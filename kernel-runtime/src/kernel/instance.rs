@@ -2,9 +2,9 @@
 
 use super::variants::Variants;
 use crate::Kernel;
-use crate::append_map::AppendMap;
 use crate::backend::{cpu, gpu};
 use crate::link::Needs;
+use crate::support::append_map::AppendMap;
 use once_cell::sync::OnceCell;
 use std::any::TypeId;
 use std::sync::Mutex;

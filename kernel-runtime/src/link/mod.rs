@@ -80,11 +80,11 @@ impl Program {
         launches: Launches<'_>,
     ) -> Result<Self, LinkError> {
         // Lowering recurses through calls and expressions.
-        crate::deep_stack::run(|| Self::link_here(&definition(), &options, assumptions, launches))
-            .map_err(|error| LinkError(format!("cannot map a stack to link on: {error}")))?
-            .ok_or_else(|| {
-                LinkError("the linker failed, which is a bug in kernel-runtime".into())
-            })?
+        crate::support::deep_stack::run(|| {
+            Self::link_here(&definition(), &options, assumptions, launches)
+        })
+        .map_err(|error| LinkError(format!("cannot map a stack to link on: {error}")))?
+        .ok_or_else(|| LinkError("the linker failed, which is a bug in kernel-runtime".into()))?
     }
 
     fn link_here(

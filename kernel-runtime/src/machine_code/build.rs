@@ -3,8 +3,8 @@
 use super::{Source, dump};
 use crate::Result;
 use crate::cache::{self, Kind};
-use crate::digest::Digest;
-use crate::record::{Reader, Writer};
+use crate::support::digest::Digest;
+use crate::support::record::{Reader, Writer};
 use crate::vendor::{Image, Target};
 use std::time::Instant;
 

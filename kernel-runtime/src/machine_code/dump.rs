@@ -1,8 +1,8 @@
 //! Writes each kernel's source and code to the folder that `GPU_KERNEL_DUMP` names.
 
 use super::Source;
-use crate::digest::Digest;
-use crate::setting;
+use crate::support::digest::Digest;
+use crate::support::setting;
 use crate::vendor::{Image, Output, Target, Vendor};
 use std::fs;
 use std::path::PathBuf;

@@ -4,7 +4,7 @@ use super::shipped::{self, Shipped};
 use super::{Source, dump};
 use crate::backend::lock;
 use crate::cache::{self, Kind};
-use crate::digest::Digest;
+use crate::support::digest::Digest;
 use crate::vendor::{DriverError, Function, Gpu, Image, Target};
 use crate::{Error, ErrorKind};
 use once_cell::sync::OnceCell;

@@ -3,7 +3,7 @@
 //! It is found by its source, never by its name, so code of an older kernel cannot be found at all.
 
 use super::Source;
-use crate::digest::Digest;
+use crate::support::digest::Digest;
 use crate::vendor::{Format, Gpu, Image};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};

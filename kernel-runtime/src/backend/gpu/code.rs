@@ -2,11 +2,11 @@
 //! of them, and hold up no other.
 
 use super::Context;
-use crate::append_map::AppendMap;
 use crate::backend::lock;
 use crate::kernel::Linked;
 use crate::link::{Dialect, Program};
 use crate::machine_code::{LoadError, Source};
+use crate::support::append_map::AppendMap;
 use crate::vendor::{Function, Image, Vendor};
 use crate::{Kernel, Result};
 use once_cell::sync::OnceCell;

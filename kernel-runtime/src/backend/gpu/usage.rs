@@ -5,10 +5,10 @@
 
 use super::Queue;
 use crate::Result;
-use crate::append_map::AppendMap;
 use crate::backend::lock;
 use crate::launch::Access;
 use crate::memory::Span;
+use crate::support::append_map::AppendMap;
 use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};

@@ -1,6 +1,6 @@
 //! The fields of the files that this crate writes: little-endian numbers, and counted bytes.
 
-use crate::digest::Digest;
+use crate::support::digest::Digest;
 
 #[derive(Default)]
 pub(crate) struct Writer(pub Vec<u8>);
