@@ -240,7 +240,7 @@ proved! {
 
     fn assertions_about_sizes(rows, columns, x, y) {
         assert_eq!(x.len(), y.len());
-        assert!(columns % 4 == 0 && rows > 1);
+        assert!(columns.is_multiple_of(4) && rows > 1);
         for i in grid_stride(y.len()) {
             y[i] = *x.get(i).unwrap();
         }
