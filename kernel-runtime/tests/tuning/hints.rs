@@ -1,6 +1,6 @@
 //! `#[unroll]` and `#[inline]` change the machine code, and no result.
 
-use crate::common::{assert_mentions, disassembly};
+use crate::common::disassembly;
 use kernel_runtime::prelude::*;
 
 #[gpu_device]
@@ -66,5 +66,6 @@ fn hints_reach_the_machine_code() {
     assert_eq!(kernels.map(copies), [1, 3, 600]);
     let code = disassembly(kernel!(calls));
     assert!(code.contains("apart_f") && !code.contains("within_f"), "{code}");
-    assert_mentions(&kernel!(calls).source(Backend::Cuda).unwrap(), &["RS_INLINE u64 within_f"]);
+    let source = kernel!(calls).source(Backend::Cuda).unwrap();
+    assert!(!source.contains("within_f"), "the linker should have inlined it: {source}");
 }
