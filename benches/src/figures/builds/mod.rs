@@ -35,7 +35,7 @@ impl Project {
     }
 
     fn cargo(&self, arguments: &[&str]) -> Result {
-        let mut cargo = Command::new(env!("CARGO"));
+        let mut cargo = Command::new("cargo");
         cargo.arg("--quiet").args(arguments).current_dir(self.0.path());
         cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_TARGET_DIR", self.0.path().join("target"));
         let failed = || format!("`cargo {}` failed", arguments.join(" ")).into();

@@ -71,10 +71,11 @@ pub fn once(arch: &str, who: &str, kernels: &[&str]) -> Result {
     let preamble = if arch == AMD { FOR_HIP } else { "" };
     for case in CASES.iter().filter(|case| kernels.contains(&case.name())) {
         let ours = Side::Ours(Variant::CompiledFor(arch));
-        let seconds = match who {
-            "ours" => case.hold(&gpu, Size::Small, |contest| time(|| contest.run(ours, 1)))?,
-            _ => time(|| compiler.compile(&format!("{preamble}{}", case.cuda)).map(drop))?,
-        };
+        // Both sides follow the same set-up, which leaves the heap and the processor's caches cold.
+        let seconds = case.hold(&gpu, Size::Small, |contest| match who {
+            "ours" => time(|| contest.run(ours, 1)),
+            _ => time(|| compiler.compile(&format!("{preamble}{}", case.cuda)).map(drop)),
+        })?;
         println!("{}", seconds * 1e3);
     }
     Ok(())
