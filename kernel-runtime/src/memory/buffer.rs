@@ -33,16 +33,16 @@ pub(crate) enum Contents<'a> {
 
 impl<T: Pod> Buffer<T> {
     pub(crate) fn new(stream: &Stream, len: usize, contents: Contents<'_>) -> Result<Self> {
-        Self::with_storage(len, stream.device(), |layout| stream.allocate(layout, contents))
+        Self::with_storage(len, &stream.device(), |layout| stream.allocate(layout, contents))
     }
 
     /// `make` gives a new storage of the layout's size, or `None` if `place` has no room.
     pub(crate) fn with_storage(
         len: usize,
-        place: impl fmt::Display,
+        place: &dyn fmt::Display,
         make: impl FnOnce(Layout) -> Result<Option<Arc<Storage>>>,
     ) -> Result<Self> {
-        let too_large = || out_of_memory::<T>(len, &place);
+        let too_large = || out_of_memory::<T>(len, place);
         let layout = Layout::array::<T>(len).ok().filter(|all| all.size().max(len) <= MAX_LEN);
         let storage = make(layout.ok_or_else(too_large)?)?.ok_or_else(too_large)?;
         Ok(Self { words: Words::whole(&storage, len), _storage: storage, element: PhantomData })
@@ -66,7 +66,12 @@ impl Stream {
 }
 
 pub(crate) fn out_of_memory<T>(len: usize, place: &dyn fmt::Display) -> Error {
-    let (element, bytes) = (type_name::<T>(), len as u128 * size_of::<T>() as u128);
+    no_room(place, len, type_name::<T>(), size_of::<T>())
+}
+
+#[cold]
+fn no_room(place: &dyn fmt::Display, len: usize, element: &str, size: usize) -> Error {
+    let bytes = len as u128 * size as u128;
     Error::new(
         ErrorKind::OutOfMemory,
         format_args!(

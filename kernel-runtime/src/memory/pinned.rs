@@ -23,7 +23,7 @@ impl Device {
     /// If the host cannot lock so much memory, or the driver fails.
     pub fn pinned<T: Pod>(&self, len: usize) -> Result<PinnedBuffer<T>> {
         let Engine::Gpu(context) = &self.0.engine else { return self.zeros(len).map(PinnedBuffer) };
-        let buffer = Buffer::with_storage(len, "the host's pinned memory", |layout| {
+        let buffer = Buffer::with_storage(len, &"the host's pinned memory", |layout| {
             let memory = gpu::Memory::new_pinned(context, layout.size())?;
             Ok(memory
                 .and_then(|new| Storage::new(self, new.address(), layout.size(), Memory::Gpu(new))))

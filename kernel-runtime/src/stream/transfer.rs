@@ -2,7 +2,7 @@
 
 use super::Stream;
 use crate::divert::{self, Work};
-use crate::memory::{Contents, out_of_memory};
+use crate::memory::{Contents, Span, out_of_memory};
 use crate::{Buffer, DeviceSlice, Error, ErrorKind, Result};
 use bytemuck::Pod;
 
@@ -88,8 +88,11 @@ impl Stream {
     /// has yet to report one that may have spoiled the elements.
     pub fn read<T: Pod>(&self, from: &DeviceSlice<T>, to: &mut [T]) -> Result<()> {
         check_lengths(from.len(), to.len())?;
-        let to = bytemuck::cast_slice_mut(to);
-        divert::read(from.span(), |from| self.read_span(from, to))
+        self.read_bytes(from.span(), bytemuck::cast_slice_mut(to))
+    }
+
+    fn read_bytes(&self, from: Span<'_>, to: &mut [u8]) -> Result<()> {
+        divert::read(from, |from| self.read_span(from, to))
     }
 
     /// Like [`read`](Self::read), into a new `Vec`.

@@ -157,14 +157,12 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
         let names =
             members.iter().map(|member| member.to_token_stream().to_string().replace("r#", ""));
         variants.push(quote! {
-            #private::Variant {
-                name: #name,
-                discriminant: #base + #offset,
-                fields: ::std::vec![#((#names, #private::name::<#types>(__facts))),*],
-            }
+            (#name, #base + #offset, &[#((#names, #private::name::<#types> as #private::TypeHole)),*])
         });
         let ((pattern, fields), positions) = (variant.pattern("field"), 0..members.len());
-        splits.push(quote!(#pattern => #private::Datum::Parts(#index, ::std::vec![#(__facts.read(#fields)?),*])));
+        splits.push(
+            quote!(#pattern => __facts.read_parts(#index, &[#(#private::Part::of(#fields)),*])),
+        );
         joins.push(
             quote!(#index => #path { #(#members: __joiner.build(__parts.get(#positions)?)?),* }),
         );
@@ -181,7 +179,7 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
         fn shape(__facts: &mut #private::Facts) -> #private::Shape {
             #private::Shape::Record(#private::Record {
                 name: #name, tagged: #tagged, align: #align, derives_clone: #derives_clone, finite: #finite,
-                variants: ::std::vec![#(#variants),*],
+                variants: __facts.variants(&[#(#variants),*]),
             })
         }
     };
@@ -194,7 +192,7 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
     {
         items.extend(quote! {
             fn split(&self, __facts: &#private::Facts) -> ::core::option::Option<#private::Datum> {
-                ::core::option::Option::Some(match self { #(#splits,)* })
+                match self { #(#splits,)* }
             }
 
             fn join(__datum: &#private::Datum, __joiner: &#private::Joiner) -> ::core::option::Option<Self> {

@@ -134,11 +134,20 @@ pub(crate) fn has_found() -> bool {
 /// The output with this number among a parameter's own.
 #[inline]
 pub(crate) fn add_buffer<T>(parameter: &'static str, number: usize, elements: *const [T]) {
-    with(|checker| checker.add_buffer(Region::new(Name::Buffer { parameter, number }, elements)));
+    if is_on() {
+        add(Checker::add_buffer, Region::new(Name::Buffer { parameter, number }, elements));
+    }
 }
 
 /// An array of the running block, in which nothing is written yet.
 #[inline]
 pub(crate) fn add_array<T>(elements: &[T], site: Site) {
-    with(|checker| checker.add_array(Region::new(Name::Shared(site), elements)));
+    if is_on() {
+        add(Checker::add_array, Region::new(Name::Shared(site), elements));
+    }
+}
+
+#[inline(never)]
+fn add(to: fn(&mut Checker, Region), region: Region) {
+    with(|checker| to(checker, region));
 }

@@ -1,14 +1,11 @@
 //! The shapes of the types that the language itself provides.
 
-use super::{Datum, DeviceType, Fact, Facts, Joiner, Record, Shape, Shaped, Variant, name};
+use super::{Datum, DeviceType, Fact, Facts, Joiner, Part, Record, Shape, Shaped, Variant, name};
 use std::any::TypeId;
 use std::marker::PhantomData;
 
 fn split_all<T>(elements: &[T], facts: &Facts) -> Option<Datum> {
-    Some(Datum::Parts(
-        0,
-        elements.iter().map(|element| facts.read(element)).collect::<Option<_>>()?,
-    ))
+    facts.read_elements(elements.len(), &|index| Part::of(&elements[index]))
 }
 
 fn join_all<T>(datum: &Datum, joiner: &Joiner) -> Option<Vec<T>> {
@@ -161,7 +158,7 @@ macro_rules! tuple {
             }
 
             fn split(&self, facts: &Facts) -> Option<Datum> {
-                Some(Datum::Parts(0, vec![$(facts.read(&self.$index)?),*]))
+                facts.read_parts(0, &[$(Part::of(&self.$index)),*])
             }
 
             fn join(datum: &Datum, joiner: &Joiner) -> Option<Self> {

@@ -69,6 +69,7 @@ pub enum Kind {
 
 impl Function {
     /// Hole 0 is the result's type, and the parameters' types follow it.
+    #[inline(never)]
     pub fn new(text: &'static str, kind: Kind, holes: &[Hole]) -> Self {
         Self {
             text,

@@ -7,6 +7,7 @@ use super::{Fact, Facts, Shape, Shaped};
 use std::alloc::Layout;
 use std::any::TypeId;
 use std::cell::RefCell;
+use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
 /// A value with its type taken away. A reference is the value that it points to.
@@ -47,11 +48,41 @@ impl Reflection {
     }
 }
 
+/// A borrowed value without its type, so that the code which reads it is compiled only once.
+#[derive(Clone, Copy)]
+pub struct Part<'a>(TypeId, *const u8, PhantomData<&'a ()>);
+
+impl<'a> Part<'a> {
+    /// Borrows `value`.
+    pub fn of<T>(value: &'a T) -> Self {
+        Self(typeid::of::<T>(), std::ptr::from_ref(value).cast(), PhantomData)
+    }
+}
+
 impl Facts {
     /// `None` if the value holds something whose type nothing has described.
     pub fn read<T>(&self, value: &T) -> Option<Datum> {
-        // SAFETY: the identity is the value's own.
-        unsafe { self.read_at(typeid::of::<T>(), std::ptr::from_ref(value).cast()) }
+        self.read_part(Part::of(value))
+    }
+
+    /// Reads the fields of the variant with this index.
+    pub fn read_parts(&self, variant: usize, parts: &[Part<'_>]) -> Option<Datum> {
+        let parts = parts.iter().map(|&part| self.read_part(part));
+        Some(Datum::Parts(variant, parts.collect::<Option<_>>()?))
+    }
+
+    /// Reads the `len` elements of an array or slice.
+    pub(crate) fn read_elements<'a>(
+        &self,
+        len: usize,
+        element: &dyn Fn(usize) -> Part<'a>,
+    ) -> Option<Datum> {
+        self.read_parts(0, &Vec::from_iter((0..len).map(element)))
+    }
+
+    fn read_part(&self, Part(id, value, _): Part<'_>) -> Option<Datum> {
+        // SAFETY: a part's identity is its value's own, and it borrows that value.
+        unsafe { self.read_at(id, value) }
     }
 
     /// # Safety

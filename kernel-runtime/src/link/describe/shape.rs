@@ -1,6 +1,6 @@
 //! What a type is made of.
 
-use super::{Datum, Facts, Joiner, Slot};
+use super::{Datum, Facts, Joiner, Slot, TypeHole};
 use std::any::TypeId;
 
 /// A type that GPU code can build.
@@ -116,6 +116,20 @@ pub struct Variant {
     pub discriminant: i128,
     /// Its fields' names and types. Those of a tuple are numbered.
     pub fields: Vec<(&'static str, TypeId)>,
+}
+
+/// A [`Variant`] as constant data: its name, its discriminant and its fields.
+type Outline<'a> = (&'static str, i128, &'a [(&'static str, TypeHole)]);
+
+impl Facts {
+    /// Names the fields' types. It is not generic, so that users' crates need not compile it.
+    pub fn variants(&mut self, outlines: &[Outline<'_>]) -> Vec<Variant> {
+        let variants = outlines.iter().map(|&(name, discriminant, fields)| {
+            let fields = fields.iter().map(|&(field, ty)| (field, ty(self))).collect();
+            Variant { name, discriminant, fields }
+        });
+        variants.collect()
+    }
 }
 
 macro_rules! scalars {
