@@ -73,7 +73,7 @@ impl Session {
 
     pub fn row(&mut self, label: &str, [ours, peer]: [f64; 2], target: Option<Target>) {
         let verdict = target.map_or("none".into(), |target| self.judge(ours / peer, target));
-        println!("  {label:<34}{ours:>10.1}{peer:>10.1}{:>8.2}  {verdict}", ours / peer);
+        println!("  {label:<34} {ours:>9.1} {peer:>9.1}{:>8.2}  {verdict}", ours / peer);
     }
 
     /// A row that has only a ratio.
