@@ -140,8 +140,7 @@ impl Walker<'_, '_> {
             (-1, (one.falls && step.is_none()).then(|| start.clone())),
             (-1, one.creeps.then(|| start.plus(&turns.into()))),
         ];
-        // A search starts with the latest facts, and the first ceilings are the likeliest.
-        candidates.extend(one.ceilings.iter().rev().map(|ceiling| (-1, Some(ceiling.clone()))));
+        candidates.extend(one.ceilings.iter().map(|ceiling| (-1, Some(ceiling.clone()))));
         let mut claims: Vec<(usize, i128, Poly)> = Vec::new();
         let is_still = step.as_ref().is_some_and(|step| step.known() == Some(0));
         for (index, (sign, bound)) in candidates.into_iter().enumerate().filter(|_| !is_still) {
