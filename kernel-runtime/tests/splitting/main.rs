@@ -7,6 +7,8 @@ mod arithmetic;
 mod atomics;
 mod collectives;
 mod control;
+mod endless;
+mod expected;
 mod fallbacks;
 mod harness;
 mod impostors;

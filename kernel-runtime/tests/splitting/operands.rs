@@ -19,6 +19,23 @@ impl Word<'_> {
     }
 }
 
+#[gpu_device]
+struct Field {
+    own: u32,
+}
+
+#[gpu_device]
+impl Field {
+    fn plus(self, more: u32) -> u32 {
+        self.own + more
+    }
+}
+
+#[gpu_device]
+fn adder(own: u32) -> impl Fn(u32) -> u32 {
+    move |more| own + more
+}
+
 /// The first thread changes a word as soon as the last meeting in `$value` allows.
 macro_rules! reading {
     ($path:expr; $($name:ident: |$word:ident| $value:expr;)*) => {
@@ -55,6 +72,7 @@ mod not_split {
         CpuPath::Coroutines;
         by_a_familiar_name: |word| Word(word).len() + block::sum(number() as u32);
         in_a_helper_between_meetings: |word| word_plus(word, warp::sum(1)) + block::sum(number() as u32);
+        in_what_gives_the_function: |word| adder(word[0])(block::sum(number() as u32));
         inside_an_array: |word| [Word(word).len(); 2][block::min(number() % 2)];
     }
 }
@@ -95,6 +113,41 @@ panicking! {
         let i = global_idx().x;
         let pair = (Some(x[i + 5000]), block::sum(x[i + 6000]));
         out[i] = pair.0.unwrap() + pair.1;
+    }
+
+    fn a_field_of_a_struct(x: &[u32], out: &mut [u32]) {
+        let i = global_idx().x;
+        out[i] = Field { own: x[i + 5000] }.plus(block::sum(x[i + 6000]));
+    }
+
+    fn a_branch(x: &[u32], out: &mut [u32]) {
+        let i = global_idx().x;
+        out[i] = (if i < 9 { x[i + 5000] } else { 0 }) + block::sum(x[i + 6000]);
+    }
+
+    fn a_block(x: &[u32], out: &mut [u32]) {
+        let i = global_idx().x;
+        out[i] = u32::min({ let own = x[i]; 7 / own }, block::sum(x[i + 6000]));
+    }
+
+    fn a_receiver(x: &[u32], out: &mut [u32]) {
+        let i = global_idx().x;
+        out[i] = x.split_at(i + 5000).0[block::sum(x[i + 6000]) as usize];
+    }
+
+    fn a_receiver_that_is_moved(x: &[u32], out: &mut [u32]) {
+        let (i, pair) = (global_idx().x, (None::<Field>, 1));
+        out[i] = pair.0.unwrap().plus(block::sum(x[i + 6000]));
+    }
+
+    fn a_familiar_function(x: &[u32], out: &mut [u32]) {
+        let i = global_idx().x;
+        out[i] = u32::div_euclid(7, x[i]) + block::sum(x[i + 6000]);
+    }
+
+    fn the_start_of_a_range(x: &[u32], out: &mut [u32]) {
+        let i = global_idx().x;
+        out[i] = (7 / x[i]..9).step_by(block::sum(x[i + 6000]) as usize).sum();
     }
 
     fn code_that_the_block_runs(x: &[u32], out: &mut [u32]) {

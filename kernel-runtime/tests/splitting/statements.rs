@@ -15,9 +15,6 @@ fn fail() -> ! {
 }
 
 #[gpu_device]
-struct Owned(u32);
-
-#[gpu_device]
 fn three() -> &'static [usize; 3] {
     &[1, 2, 3]
 }
@@ -97,18 +94,6 @@ mod split {
 
     kernels! {
         CpuPath::Split, &SHAPES;
-
-        fn a_move_in_an_arm_that_a_helper_ends(x: &[u32], out: &mut [u32]) {
-            let owned = Owned(x[1]);
-            if block_idx().x > 9 {
-                let moved = owned;
-                sync_threads();
-                out[number()] = moved.0;
-                fail();
-            }
-            let kept = owned;
-            out[number()] = block::sum(x[number()]) + kept.0;
-        }
 
         fn an_iterator_and_an_operand_that_borrow_nothing(x: &[u32], out: &mut [u32]) {
             for (turn, step) in (3..6).enumerate() {

@@ -15,6 +15,7 @@
 mod borrows;
 mod claims;
 mod emit;
+mod expected;
 mod guesses;
 mod meetings;
 mod open;

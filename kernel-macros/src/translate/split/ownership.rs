@@ -4,7 +4,7 @@ use super::positions::{bare, plain_name};
 use super::tree::{Code, Node, Sweep, flatten};
 use super::uses::Part;
 use super::variables::{Kind, Var, Variables, Vars};
-use syn::Expr;
+use syn::{Expr, Stmt};
 
 /// Those of the nodes, and of all inside them, that the block runs itself.
 fn of_block(nodes: &[Node]) -> impl Iterator<Item = &Node> {
@@ -32,33 +32,21 @@ pub fn mark_fleeting(nodes: &[Node], variables: &mut Variables) {
     }
 }
 
-/// For each of a node's children, the block's earlier variables that it may move from there, and
-/// still need afterwards.
+/// Where threads part at a node, the block's earlier variables that each of its children may move
+/// from. The block will go on to run the other threads, who still have them.
 pub fn needed_again(node: &Node, variables: &Variables) -> Vec<Vars> {
-    let apart = match node {
-        Node::If { flag, .. } if !variables[*flag].is_uniform => Some(*flag),
-        Node::Loop(opened) if opened.is_divergent => Some(opened.first),
-        Node::If { .. } | Node::Choice { .. } => None,
+    let first = match node {
+        Node::If { flag, .. } if !variables[*flag].is_uniform => *flag,
+        Node::Loop(opened) if opened.is_divergent => opened.first,
         _ => return Vec::new(),
     };
     let of_arm = |nodes: &Vec<Node>| {
         let uses = Vec::from_iter(of_block(nodes).flat_map(Node::uses));
         let changes = Vars::from_iter(uses.iter().flat_map(|uses| &uses.changes).copied());
-        let first = apart.or(flatten(nodes).into_iter().flat_map(Node::declared).min());
-        let is_earlier = |var: Var| first.is_none_or(|first| var < first);
-        let has_sweep = || flatten(nodes).iter().any(|node| matches!(node, Node::Sweep(_)));
-        let used = match apart {
-            // The block will go on to run the other threads, who still have them.
-            Some(_) => Vars::from_iter(uses.iter().flat_map(|uses| &uses.reads).copied()),
-            // rustc cannot see whether a sweep never ends. If so, the arm need change nothing.
-            None if has_sweep() && !changes.iter().any(|&var| is_earlier(var)) => {
-                uses.iter().flat_map(|uses| &uses.ownership.moves).copied().collect()
-            }
-            None => Vars::new(),
-        };
+        let used = Vars::from_iter(uses.iter().flat_map(|uses| &uses.reads).copied());
         let may_move = |&var: &Var| {
             let variable = &variables[var];
-            is_earlier(var)
+            var < first
                 && variable.is_uniform
                 && !variable.is_large
                 && matches!(variable.kind, Kind::Unknown | Kind::Closure)
@@ -68,29 +56,75 @@ pub fn needed_again(node: &Node, variables: &Variables) -> Vec<Vars> {
     node.children().iter().map(of_arm).collect()
 }
 
-/// The variables that get a new value somewhere inside a statement. Liveness cannot tell whether
-/// the old one is needed.
-pub fn renewed_unseen(nodes: &[Node]) -> Vars {
+/// Whether rustc may know that an arm never ends, though it cannot see so through a sweep.
+fn may_not_end(arm: &[Node]) -> bool {
+    fn may_not(statement: &Stmt) -> bool {
+        match statement {
+            Stmt::Expr(Expr::Block(it), _) => it.block.stmts.last().is_some_and(may_not),
+            Stmt::Expr(Expr::If(branch), _) => branch.else_branch.is_some(),
+            Stmt::Expr(Expr::Assign(_) | Expr::Binary(_), _) => false,
+            Stmt::Expr(Expr::ForLoop(_) | Expr::While(_), _) => false,
+            _ => true,
+        }
+    }
+    match arm.last() {
+        Some(Node::Sweep(Sweep { codes, rounds: None, .. })) => {
+            !codes.iter().any(Code::ends_thread)
+                && codes.last().is_some_and(|code| may_not(&code.statement))
+        }
+        Some(node @ (Node::Block(_) | Node::If { .. } | Node::Choice { .. })) => {
+            let leaves = |arm: &Vec<Node>| match arm.last() {
+                Some(Node::Sweep(sweep)) if sweep.codes.iter().any(Code::ends_thread) => true,
+                other => matches!(other, Some(Node::Jump { .. })) || may_not_end(arm),
+            };
+            node.children().iter().all(leaves)
+        }
+        _ => false,
+    }
+}
+
+fn doubtful_arms(node: &Node) -> impl Iterator<Item = &Vec<Node>> {
+    let is_opened = matches!(node, Node::If { .. } | Node::Choice { .. } | Node::Loop(_));
+    node.children().iter().filter(move |arm| is_opened && may_not_end(arm))
+}
+
+/// What must be `Copy`, since the block may move it on the way into an arm that never ends.
+pub fn moved_for_good(node: &Node, variables: &Variables) -> Vec<Part> {
+    let inside = flatten(std::slice::from_ref(node)).into_iter().flat_map(Node::declared);
+    let inside = Vars::from_iter(inside);
+    let uses = doubtful_arms(node)
+        .flat_map(|arm| of_block(arm).chain([node]).flat_map(Node::uses))
+        .map(|uses| &uses.ownership);
+    let parts =
+        uses.flat_map(|it| it.moves.iter().map(|&var| Part::whole(var)).chain(it.parts.clone()));
+    let may_move = |Part { var, .. }: &Part| {
+        let variable = &variables[*var];
+        !inside.contains(var) && variable.is_uniform && !variable.is_deferred
+    };
+    parts.filter(may_move).collect()
+}
+
+/// The variables whose values liveness may take to be needed when they are not: those that get a
+/// new one somewhere inside a statement, and those that change in an arm that never ends.
+pub fn doubtfully_live(nodes: &[Node]) -> Vars {
     let is_plain = |code: &Code| matches!(code.value(), Some(Expr::Assign(assign)) if plain_name(&assign.left).is_some());
     let codes = flatten(nodes).into_iter().flat_map(|node| match node {
         Node::Sweep(sweep) => &sweep.codes[..],
         _ => &[],
     });
-    codes
-        .filter(|code| !is_plain(code))
-        .flat_map(|code| &code.uses.ownership.renews)
-        .copied()
-        .collect()
+    let renewed = codes.filter(|code| !is_plain(code)).flat_map(|code| &code.uses.ownership.renews);
+    let last_used = flatten(nodes).into_iter().flat_map(doubtful_arms).flat_map(|arm| flatten(arm));
+    renewed.chain(last_used.flat_map(Node::uses).flat_map(|uses| &uses.changes)).copied().collect()
 }
 
 /// What must be `Copy` for the sweep to be sure that it can store its `updated` variables.
-pub fn at_risk(sweep: &Sweep, updated: &Vars, renewed: &Vars) -> Vec<Part> {
+pub fn at_risk(sweep: &Sweep, updated: &Vars, doubtful: &Vars) -> Vec<Part> {
     let all = || sweep.codes.iter().map(|code| &code.uses.ownership);
-    let moved = all().flat_map(|it| it.moves.intersection(renewed));
+    let moved = all().flat_map(|it| it.moves.intersection(doubtful));
     // Later variables are stored first, which an earlier one's `&mut` of them would forbid.
     let last_lent = all().flat_map(|it| it.lends.intersection(updated)).max();
     let borrowers = all().flat_map(|it| &it.assigns).filter(|&var| Some(var) < last_lent);
-    let wholes = moved.chain(borrowers).map(|&var| Part { var, fields: Vec::new() });
+    let wholes = moved.chain(borrowers).map(|&var| Part::whole(var));
     let parts = all().flat_map(|it| it.parts.clone());
     wholes.chain(parts).filter(|part| updated.contains(&part.var)).collect()
 }

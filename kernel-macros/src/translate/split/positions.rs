@@ -1,6 +1,6 @@
 //! The calls that the splitter knows by name. The linker checks that each is the library's.
 
-use crate::translate::names::listed;
+use crate::translate::names::{is_capitalised, last, listed};
 use syn::{Expr, ExprCall, Ident, Path};
 
 const OF_BLOCK: &str = "block_idx block_dim grid_dim";
@@ -8,6 +8,10 @@ const OF_THREAD: &str = "thread_idx global_idx";
 
 pub fn callee(call: &ExprCall) -> Option<&Path> {
     if let Expr::Path(function) = &*call.func { Some(&function.path) } else { None }
+}
+
+pub fn is_constructor(call: &ExprCall) -> bool {
+    callee(call).is_some_and(|path| is_capitalised(last(path)))
 }
 
 /// The name of the function that is called, if it is written as one of the library's `module`.
@@ -43,7 +47,7 @@ pub fn may_be_imported(name: &Ident) -> bool {
 /// The name of the function of the runtime's that another part of the macro has written.
 pub fn private_function(call: &ExprCall) -> Option<&Ident> {
     let path = callee(call)?;
-    (path.segments.get(1)?.ident == "__private").then(|| crate::translate::names::last(path))
+    (path.segments.get(1)?.ident == "__private").then(|| last(path))
 }
 
 pub fn bare(mut expr: &Expr) -> &Expr {

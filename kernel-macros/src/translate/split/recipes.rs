@@ -4,6 +4,7 @@
 //! then sees that neighbouring threads touch neighbouring elements.
 
 use super::claims::{Claim, Site};
+use super::expected::{Expected, Numbers};
 use super::meetings::is_part;
 use super::positions::{bare, plain_name, private_function, root};
 use super::slopes::{Slope, Slopes};
@@ -50,6 +51,8 @@ pub fn describe(code: &mut Code, variables: &mut Variables) {
     // A method on the way could be the user's, and give a borrow of anything.
     let is_lent =
         is_whole && root(value).is_some() && whole.is_some_and(|var| variables[var].is_lent);
+    let numbers = Numbers { variables, resolve: &|name| variables.named(reads, name) };
+    let is_number = Expected::of_pattern(&local.pat) == Expected::Number || numbers.has(value);
     let is_slice = |kind: &Kind| matches!(kind, Kind::Shared(_) | Kind::Input);
     if is_slice(&kind) {
         variables.claims.extend(claims);
@@ -57,8 +60,7 @@ pub fn describe(code: &mut Code, variables: &mut Variables) {
     for &var in &code.declares {
         let variable = &mut variables[var];
         variable.is_large = is_large(value);
-        variable.is_reference =
-            is_slice(&kind) || is_whole && matches!(bare(value), Expr::Reference(_));
+        variable.is_number = is_number;
         // Users write `let mut` for shared memory, whose elements are all that they change.
         if !variable.is_mut || is_slice(&kind) {
             (variable.kind, variable.term, variable.whole) = (kind.clone(), term, whole);

@@ -57,8 +57,8 @@ pub struct Variable {
     pub is_pinned: bool,
     /// Whether it refers only to what the launch has lent, and so to no local.
     pub is_lent: bool,
-    /// Whether its declaration shows it to be a reference.
-    pub is_reference: bool,
+    /// Whether its declaration shows it to be one of the [`Numbers`](super::expected::Numbers).
+    pub is_number: bool,
     /// Whether it may borrow something that the block goes on to change or move.
     pub is_fleeting: bool,
     pub kind: Kind,
@@ -111,7 +111,7 @@ impl Variables {
             is_large: false,
             is_pinned: false,
             is_lent: false,
-            is_reference: false,
+            is_number: false,
             is_fleeting: false,
             kind: Kind::Unknown,
             whole: None,

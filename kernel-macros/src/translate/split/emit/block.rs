@@ -36,6 +36,7 @@ impl Writer {
         write: fn(&mut Self, &[Node]) -> TokenStream,
     ) -> Vec<TokenStream> {
         let (runtime, needed) = (runtime(), ownership::needed_again(node, &self.plan.variables));
+        let needed = needed.into_iter().chain(std::iter::repeat(Vars::new()));
         let arm = |(nodes, needed): (&Vec<Node>, Vars)| {
             let copies = TokenStream::from_iter(needed.into_iter().map(|var| {
                 let variable = &self.plan.variables[var];
@@ -52,7 +53,8 @@ impl Writer {
     /// Threads will need the whole of a `mut` variable, which has no spare.
     fn keep_whole(&mut self, code: &Code) -> TokenStream {
         let is_needed = |part: &&Part| {
-            self.captured.contains(&part.var) && !self.plan.variables[part.var].is_deferred
+            let variable = &self.plan.variables[part.var];
+            self.captured.contains(&part.var) && variable.is_mut && !variable.is_deferred
         };
         self.only_if_copy(code.uses.ownership.parts.iter().filter(is_needed).cloned().collect())
     }
@@ -63,7 +65,11 @@ impl Writer {
     }
 
     fn nodes(&mut self, nodes: &[Node]) -> TokenStream {
-        nodes.iter().map(|node| self.node(node)).collect()
+        let guarded = |node| {
+            let guard = self.only_if_copy(ownership::moved_for_good(node, &self.plan.variables));
+            [guard, self.node(node)]
+        };
+        nodes.iter().flat_map(guarded).collect()
     }
 
     fn node(&mut self, node: &Node) -> TokenStream {

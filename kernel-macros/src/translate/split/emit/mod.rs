@@ -20,8 +20,8 @@ struct Writer {
     /// The variables that a thread's code needs, and those of them that the block has a spare of.
     captured: Vars,
     spared: Vars,
-    /// See [`ownership::renewed_unseen`].
-    renewed: Vars,
+    /// See [`ownership::doubtfully_live`].
+    doubtful: Vars,
     /// What must be `Copy` for the copy to run.
     copied: Vec<Part>,
     /// Another name for each word that gives a position, and that a variable hides.
@@ -91,7 +91,7 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
     }
     let mut writer = Writer {
         captured,
-        renewed: ownership::renewed_unseen(&nodes),
+        doubtful: ownership::doubtfully_live(&nodes),
         copied: Vec::new(),
         spared: Vars::new(),
         plan,

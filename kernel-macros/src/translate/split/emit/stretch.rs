@@ -50,7 +50,7 @@ impl Writer {
                 }
             }
         }
-        body.extend(self.only_if_copy(ownership::at_risk(sweep, &updated, &self.renewed)));
+        body.extend(self.only_if_copy(ownership::at_risk(sweep, &updated, &self.doubtful)));
         // A later variable may borrow an earlier one.
         body.extend(updated.iter().rev().map(|&var| self.put(var)));
         if let Some(Pace::While(going)) = pace {
@@ -135,12 +135,8 @@ impl Writer {
             && variable.recipe.as_ref().is_some_and(|recipe| recipe.slope != Slope::Rising);
         (is_inferred || self.plan.stored.contains(&var)).then_some(())?;
         let (name, slot) = (&variable.name, slot_name(var));
-        let is_later_arm = !self.typed.insert(var) && variable.is_pinned;
-        Some(match is_later_arm {
-            // Only references and pointers are coerced, and with those the copy never runs.
-            true => quote!(if false { loop {} let _ = [#slot.content(), #name]; }),
-            false => quote!(if false { loop {} #slot.holds(&#name); }),
-        })
+        self.typed.insert(var);
+        Some(quote!(if false { loop {} #slot.holds(&#name); }))
     }
 
     fn put(&self, var: Var) -> TokenStream {

@@ -1,12 +1,13 @@
 //! Opens branches and loops.
 
 use super::operands::Inert;
-use super::{Opener, detached};
+use super::{Opener, Value, detached};
+use crate::translate::split::expected::Expected;
 use crate::translate::split::meetings;
 use crate::translate::split::positions::{bare, is_grid_stride};
 use crate::translate::split::tree::{Code, Loop, Node};
 use crate::translate::split::uses::Uses;
-use crate::translate::split::variables::{Borrowing, Var};
+use crate::translate::split::variables::Borrowing;
 use syn::spanned::Spanned;
 use syn::{Expr, Pat, Stmt, parse_quote, parse_quote_spanned};
 
@@ -14,7 +15,7 @@ impl Opener {
     pub(super) fn structure(
         &mut self,
         expr: Expr,
-        result: Option<Var>,
+        value: &mut Option<Value>,
         nodes: &mut Vec<Node>,
     ) -> Option<()> {
         let leave = |label: &Option<syn::Label>| {
@@ -24,24 +25,24 @@ impl Opener {
         match expr {
             Expr::Block(syn::ExprBlock { label: None, block, .. })
             | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => {
-                nodes.push(Node::Block(self.block(block.stmts, result)?));
+                nodes.push(Node::Block(self.arm(block.stmts, value)?));
             }
-            Expr::If(branch) => self.branch(branch, result, nodes)?,
-            Expr::Match(choice) => self.choice(choice, result, nodes)?,
-            _ if result.is_some() => return None,
+            Expr::If(branch) => self.branch(branch, value, nodes)?,
+            Expr::Match(choice) => self.choice(choice, value, nodes)?,
+            _ if value.is_some() => return None,
             Expr::Block(syn::ExprBlock { label, block, .. }) => {
                 let leave = leave(&label);
-                self.repeat(label, nodes, |this| this.block(parse_quote!(#block; #leave), None))?;
+                self.repeat(label, nodes, |this| this.block(parse_quote!(#block; #leave)))?;
             }
             Expr::Loop(syn::ExprLoop { label, body, .. }) => {
-                self.repeat(label, nodes, |this| this.block(body.stmts, None))?
+                self.repeat(label, nodes, |this| this.block(body.stmts))?
             }
             Expr::While(syn::ExprWhile { label, cond, body, .. }) => {
                 let statements = match has_let(&cond) {
                     true => parse_quote!(if #cond #body else { break; }),
                     false => parse_quote!(if #cond {} else { break; } #body),
                 };
-                self.repeat(label, nodes, |this| this.block(statements, None))?;
+                self.repeat(label, nodes, |this| this.block(statements))?;
             }
             Expr::ForLoop(for_loop) => self.for_loop(for_loop, nodes)?,
             Expr::Break(syn::ExprBreak { label, expr: None, .. }) => {
@@ -77,7 +78,7 @@ impl Opener {
     fn for_loop(&mut self, for_loop: syn::ExprForLoop, nodes: &mut Vec<Node>) -> Option<()> {
         let syn::ExprForLoop { label, pat, expr: mut items, body, .. } = for_loop;
         let pat = if matches!(*pat, Pat::Or(_)) { parse_quote!((#pat)) } else { *pat };
-        self.lift(&mut items, &mut Inert::default(), nodes)?;
+        self.lift(&mut items, Expected::Nothing, &mut Inert::default(), nodes)?;
         let is_range = meetings::is_range(&items);
         let is_tame = is_range || matches!(bare(&items), Expr::Array(_));
         let counts = is_range || matches!(bare(&items), Expr::Call(call) if is_grid_stride(call));
@@ -102,7 +103,7 @@ impl Opener {
             let uses = Uses { reads: [state].into(), changes: vars, calls, ..Uses::default() };
             this.keep(parse_quote_spanned!(span=> let #item = ::core::iter::Iterator::next(&mut #iterator);), uses, &mut turn)?;
             this.variables[state + 1].borrowing = borrowing;
-            turn.extend(this.block(parse_quote!(if #item.is_some() {} else { break; } let #pat = #item.unwrap(); #body), None)?);
+            turn.extend(this.block(parse_quote!(if #item.is_some() {} else { break; } let #pat = #item.unwrap(); #body))?);
             Some(turn)
         })
     }
@@ -110,7 +111,7 @@ impl Opener {
     fn branch(
         &mut self,
         mut branch: syn::ExprIf,
-        result: Option<Var>,
+        value: &mut Option<Value>,
         nodes: &mut Vec<Node>,
     ) -> Option<()> {
         let then = std::mem::take(&mut branch.then_branch.stmts);
@@ -122,14 +123,14 @@ impl Opener {
             patterns(cond)
                 .into_iter()
                 .for_each(|pattern| shape.declares.extend(self.bind(pattern, true)));
-            let then = self.block(then, result)?;
+            let then = self.arm(then, value)?;
             self.scope.leave(entered);
-            nodes.push(Node::Choice { shape, arms: vec![then, self.block(otherwise, result)?] });
+            nodes.push(Node::Choice { shape, arms: vec![then, self.arm(otherwise, value)?] });
             return Some(());
         }
         let flag = self.set_aside(&mut branch.cond, nodes)?;
         (self.variables[flag].is_pinned, self.variables[flag].borrowing) = (true, Borrowing::Never);
-        let arms = [self.block(then, result)?, self.block(otherwise, result)?];
+        let arms = [self.arm(then, value)?, self.arm(otherwise, value)?];
         nodes.push(Node::If { flag, arms });
         Some(())
     }
@@ -137,10 +138,10 @@ impl Opener {
     fn choice(
         &mut self,
         mut choice: syn::ExprMatch,
-        result: Option<Var>,
+        value: &mut Option<Value>,
         nodes: &mut Vec<Node>,
     ) -> Option<()> {
-        self.lift(&mut choice.expr, &mut Inert::default(), nodes)?;
+        self.lift(&mut choice.expr, Expected::Nothing, &mut Inert::default(), nodes)?;
         let empty = |arm: &mut syn::Arm| std::mem::replace(&mut *arm.body, parse_quote!({}));
         let bodies = Vec::from_iter(choice.arms.iter_mut().map(empty));
         let (mut shape, mut arms) = (self.shape(Expr::Match(choice.clone()))?, Vec::new());
@@ -150,7 +151,7 @@ impl Opener {
             guards
                 .chain([&arm.pat])
                 .for_each(|pattern| shape.declares.extend(self.bind(pattern, true)));
-            arms.push(self.block(statements_of(body), result)?);
+            arms.push(self.arm(statements_of(body), value)?);
             self.scope.leave(entered);
         }
         nodes.push(Node::Choice { shape, arms });

@@ -1,12 +1,13 @@
 //! Lifts meetings out of the expressions that they are in.
 
 use super::Opener;
-use super::operands::Inert;
+use super::operands::{Inert, parts_of};
 use crate::translate::body::{is_assignment, start};
 use crate::translate::names::is_numeric_method;
 use crate::translate::split::claims::Claim;
+use crate::translate::split::expected::Expected;
 use crate::translate::split::meetings::{Shape, of_call, of_method};
-use crate::translate::split::positions::{bare, plain_name};
+use crate::translate::split::positions::{bare, callee, plain_name};
 use crate::translate::split::tree::{Meeting, Node};
 use crate::translate::split::variables::{Borrowing, Kind, Var};
 use quote::ToTokens;
@@ -17,6 +18,7 @@ impl Opener {
     pub(super) fn lift(
         &mut self,
         expr: &mut Expr,
+        expected: Expected,
         inert: &mut Inert,
         nodes: &mut Vec<Node>,
     ) -> Option<()> {
@@ -40,8 +42,10 @@ impl Opener {
             Expr::MethodCall(call) => !is_numeric_method(&call.method),
             _ => matches!(expr, Expr::Index(_)),
         };
+        let expected = self.expected_of_operands(expr, expected);
         let operands: Vec<&mut Expr> = match expr {
             Expr::Cast(cast) if ends_in_literal(&cast.expr) => return None,
+            Expr::Call(call) if callee(call).is_none() => return None,
             Expr::Paren(syn::ExprParen { expr, .. })
             | Expr::Unary(syn::ExprUnary { expr, .. })
             | Expr::Cast(syn::ExprCast { expr, .. })
@@ -54,44 +58,52 @@ impl Opener {
             }
             Expr::Binary(syn::ExprBinary { left, right, .. }) => vec![left, right],
             Expr::Index(index) => vec![&mut index.expr, &mut index.index],
-            Expr::Range(range) => {
-                range.start.iter_mut().chain(&mut range.end).map(|end| &mut **end).collect()
-            }
             Expr::MethodCall(call) => {
                 std::iter::once(&mut *call.receiver).chain(&mut call.args).collect()
             }
-            Expr::Call(syn::ExprCall { args: elems, .. })
-            | Expr::Tuple(syn::ExprTuple { elems, .. })
-            | Expr::Array(syn::ExprArray { elems, .. }) => elems.iter_mut().collect(),
-            Expr::Struct(literal) => {
-                literal.fields.iter_mut().map(|field| &mut field.expr).collect()
-            }
+            Expr::Call(call) => call.args.iter_mut().collect(),
             Expr::If(_) | Expr::Match(_) | Expr::Block(_) | Expr::Unsafe(_) => {
                 inert.allows(&uses)?;
-                return self.open_value(expr, nodes);
+                return self.open_value(expr, expected[0], nodes);
             }
-            _ => return None,
+            other => parts_of(other)?,
         };
         let last = operands.iter().rposition(|operand| self.uses_of(operand).meets)?;
         for (index, operand) in operands.into_iter().enumerate().take(last + 1) {
-            self.lift(operand, inert, nodes)?;
+            let expected = expected[index.min(1)];
+            self.lift(operand, expected, inert, nodes)?;
             if index < last {
-                self.precede(operand, index > 0 || !is_first_borrowed, inert, nodes)?;
+                self.precede(operand, index > 0 || !is_first_borrowed, expected, inert, nodes)?;
             }
         }
         Some(())
+    }
+
+    /// Of the first operand that [`Self::lift`] finds, and of the others.
+    pub(super) fn expected_of_operands(&self, expr: &Expr, own: Expected) -> [Expected; 2] {
+        use Expected::{Nothing, Number, Unknown};
+        let like = |other| if self.is_number(other) { Number } else { Unknown };
+        match expr {
+            Expr::Unary(_) | Expr::Field(_) | Expr::Index(_) => [Nothing; 2],
+            Expr::Cast(cast) => [Expected::of_type(&cast.ty); 2],
+            Expr::Assign(assign) => [like(&assign.left); 2],
+            Expr::Binary(binary) if is_assignment(&binary.op) => [like(&binary.left); 2],
+            Expr::Binary(binary) => [Nothing, like(&binary.left)],
+            Expr::MethodCall(_) => [Nothing, like(expr)],
+            Expr::Call(_) => [like(expr); 2],
+            Expr::Struct(_) => [Unknown; 2],
+            Expr::Array(_) if own == Nothing => [Nothing, Unknown],
+            _ => [own; 2],
+        }
     }
 
     pub(super) fn shape_of(&self, expr: &Expr) -> Option<Shape> {
         match expr {
             Expr::Call(call) => of_call(call),
             Expr::MethodCall(call) => {
-                let receiver = plain_name(&call.receiver).map(|name| self.scope.candidates(name));
+                let receiver = plain_name(&call.receiver).and_then(|name| self.variable(name));
                 let is_part = |var: Var| matches!(self.variables[var].kind, Kind::Part);
-                of_method(
-                    call,
-                    matches!(receiver.as_deref(), Some(&[(_, _, &var)]) if is_part(var)),
-                )
+                of_method(call, receiver.is_some_and(is_part))
             }
             _ => None,
         }
@@ -135,8 +147,8 @@ impl Opener {
             arguments.push(var);
         }
         for combine in all.iter().skip(values) {
-            matches!(bare(combine), Expr::Closure(_) | Expr::Path(_) | Expr::Reference(_))
-                .then_some(())?;
+            let function = if let Expr::Reference(it) = bare(combine) { &it.expr } else { combine };
+            matches!(bare(function), Expr::Closure(_) | Expr::Path(_)).then_some(())?;
             rest.push(combine.clone());
         }
         let uses = self.uses_of(&parse_quote!((#(#rest,)*)));
@@ -144,8 +156,9 @@ impl Opener {
             .then_some(())?;
         let name = self.variables.fresh_name();
         let result = self.variables.declare(&mut self.scope, &name, false);
-        (self.variables[result].is_uniform, self.variables[result].borrowing) =
-            (is_result_uniform, Borrowing::Never);
+        let variable = &mut self.variables[result];
+        (variable.is_uniform, variable.is_number) = (is_result_uniform, true);
+        variable.borrowing = Borrowing::Never;
         nodes.push(Node::Meeting(Meeting { call, arguments, uses, result, is_of_block }));
         *expr = parse_quote_spanned!(end=> (#name));
         Some(())

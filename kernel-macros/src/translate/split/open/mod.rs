@@ -9,7 +9,8 @@ use crate::syntax::{mentions, ungroup};
 use crate::translate::body::{for_each_binding, start};
 use crate::translate::names::is_capitalised;
 use crate::translate::scope::{Scope, same_hygiene};
-use crate::translate::split::positions::{bare, plain_name, private_function};
+use crate::translate::split::expected::{Expected, Numbers};
+use crate::translate::split::positions::private_function;
 use crate::translate::split::recipes;
 use crate::translate::split::tree::{Code, Node};
 use crate::translate::split::uses::Uses;
@@ -28,6 +29,15 @@ pub struct Opener {
     loops: usize,
     /// How many blocks are open.
     depth: usize,
+}
+
+/// A block or a branch that has a value.
+struct Value {
+    /// What each arm gives its value to.
+    result: Var,
+    expected: Expected,
+    /// For each arm so far, whether its value [can move](Numbers::can_move).
+    arms: Vec<bool>,
 }
 
 impl Opener {
@@ -50,44 +60,56 @@ impl Opener {
                 let variable = &mut this.variables[var];
                 variable.kind = kind_of(&typed.ty);
                 variable.is_lent = matches!(variable.kind, Kind::Input | Kind::Output);
-                variable.is_reference = variable.is_lent;
+                variable.is_number = Expected::of_type(&typed.ty) == Expected::Number;
                 statements.extend(mutability.map(|_| parse_quote!(let mut #ident = #ident;)));
             });
         }
         this.variables.parameters = this.variables.next();
         statements.extend(body.stmts.iter().cloned());
-        Some((this.block(statements, None)?, this.variables))
+        Some((this.block(statements)?, this.variables))
     }
 
     fn uses_of(&self, expr: &Expr) -> Uses {
         Uses::of_expr(expr, &self.variables, &self.scope)
     }
 
-    fn is_borrow(&self, value: &Expr) -> bool {
-        let named = plain_name(value).map(|name| self.scope.candidates(name)).unwrap_or_default();
-        matches!(bare(value), Expr::Reference(_))
-            || named.iter().any(|&(_, _, &var)| self.variables[var].is_reference)
+    fn variable(&self, name: &Ident) -> Option<Var> {
+        if let [(_, _, &var)] = self.scope.candidates(name)[..] { Some(var) } else { None }
     }
 
-    /// If there is a `result`, the block's value goes to that variable.
-    pub fn block(&mut self, mut statements: Vec<Stmt>, result: Option<Var>) -> Option<Vec<Node>> {
+    fn is_number(&self, expr: &Expr) -> bool {
+        Numbers { variables: &self.variables, resolve: &|name| self.variable(name) }.has(expr)
+    }
+
+    fn can_move(&self, expr: &Expr, expected: Expected) -> bool {
+        Numbers { variables: &self.variables, resolve: &|name| self.variable(name) }
+            .can_move(expr, expected)
+    }
+
+    pub fn block(&mut self, statements: Vec<Stmt>) -> Option<Vec<Node>> {
+        self.arm(statements, &mut None)
+    }
+
+    fn arm(&mut self, mut statements: Vec<Stmt>, of: &mut Option<Value>) -> Option<Vec<Node>> {
         let (entered, mut nodes) = (self.scope.enter(), Vec::new());
         self.depth += 1;
-        let tail = if result.is_some() { statements.pop() } else { None };
+        let tail = if of.is_some() { statements.pop() } else { None };
         statements.into_iter().try_for_each(|statement| self.statement(statement, &mut nodes))?;
-        if let Some(result) = result {
+        if let Some(Value { result, expected, arms }) = of {
             let Some(Stmt::Expr(mut value, None)) = tail else { return None };
-            // Rust may coerce the arms' borrows to one type, which a slot would not.
-            (!self.is_borrow(&value)).then_some(())?;
-            self.lift(&mut value, &mut Inert::default(), &mut nodes)?;
-            let name = &self.variables[result].name;
+            self.lift(&mut value, *expected, &mut Inert::default(), &mut nodes)?;
+            if self.is_number(&value) {
+                *expected = Expected::Number;
+            }
+            arms.push(self.can_move(&value, *expected));
+            let name = &self.variables[*result].name;
             let mut statement = parse_quote!(let #name = #value;);
             let uses = Uses::of(&mut statement, &self.variables, &self.scope, false);
             (!uses.meets && !uses.jumps && !uses.is_unfit).then_some(())?;
             nodes.push(Node::Code(Code {
                 statement,
                 uses,
-                declares: vec![result],
+                declares: vec![*result],
                 is_uniform: false,
             }));
         }
@@ -104,27 +126,22 @@ impl Opener {
         if !uses.meets && !uses.jumps {
             return self.keep(statement, uses, nodes);
         }
-        let value = match &mut statement {
+        let (value, expected) = match &mut statement {
             Stmt::Expr(expr, _) if is_structure(expr) => {
-                return self.structure(expr.clone(), None, nodes);
+                return self.structure(expr.clone(), &mut None, nodes);
             }
             Stmt::Expr(expr, _)
                 if let Some(barrier) = self.shape_of(expr).filter(|shape| shape.values == 0) =>
             {
                 return self.lift_meeting(expr, barrier, &Inert::default(), nodes);
             }
-            Stmt::Expr(expr, _) => expr,
-            // Its arms may be coerced to that reference, which no slot could hold anyway.
-            Stmt::Local(syn::Local { pat: Pat::Type(typed), init: Some(init), .. })
-                if matches!(ungroup(&typed.ty), Type::Reference(_) | Type::Ptr(_))
-                    && is_structure(bare(&init.expr)) =>
-            {
-                return None;
+            Stmt::Expr(expr, _) => (expr, Expected::Nothing),
+            Stmt::Local(syn::Local { pat, init: Some(init), .. }) => {
+                (&mut *init.expr, Expected::of_pattern(pat))
             }
-            Stmt::Local(syn::Local { init: Some(init), .. }) => &mut *init.expr,
             _ => return None,
         };
-        self.lift(value, &mut Inert::default(), nodes)?;
+        self.lift(value, expected, &mut Inert::default(), nodes)?;
         let uses = Uses::of(&mut statement, &self.variables, &self.scope, self.guesses);
         self.keep(statement, uses, nodes)
     }
@@ -192,9 +209,10 @@ impl Opener {
         declared
     }
 
-    /// Evaluates `expr` into a new variable, whose name takes its place.
+    /// Evaluates `expr` into a new variable, whose name takes its place. If it has a meeting, it is
+    /// a condition or a meeting's operand.
     fn set_aside(&mut self, expr: &mut Expr, nodes: &mut Vec<Node>) -> Option<Var> {
-        self.lift(expr, &mut Inert::default(), nodes)?;
+        self.lift(expr, Expected::Number, &mut Inert::default(), nodes)?;
         let name = self.variables.fresh_name();
         // An operator's panic is reported where its left operand starts.
         let value = std::mem::replace(expr, parse_quote_spanned!(start(expr)=> (#name)));
@@ -205,11 +223,21 @@ impl Opener {
     }
 
     /// Opens a block or a branch that has a value, whose name takes its place.
-    fn open_value(&mut self, expr: &mut Expr, nodes: &mut Vec<Node>) -> Option<()> {
+    fn open_value(
+        &mut self,
+        expr: &mut Expr,
+        expected: Expected,
+        nodes: &mut Vec<Node>,
+    ) -> Option<()> {
         let name = self.variables.fresh_name();
         let result = self.variables.declare(&mut self.scope, &name, false);
         (self.variables[result].is_uniform, self.variables[result].is_pinned) = (false, true);
-        self.structure(std::mem::replace(expr, parse_quote!(#name)), Some(result), nodes)
+        let mut value = Some(Value { result, expected, arms: Vec::new() });
+        self.structure(std::mem::replace(expr, parse_quote!(#name)), &mut value, nodes)?;
+        let Value { expected, arms, .. } = value?;
+        self.variables[result].is_number = expected == Expected::Number;
+        // Rust may coerce several arms to one type, which a slot would not.
+        (expected == Expected::Number || arms == [true]).then_some(())
     }
 }
 

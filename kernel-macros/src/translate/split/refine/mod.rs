@@ -118,7 +118,7 @@ impl Refiner<'_> {
         let (first, scope) = (self.variables.next(), self.variables.scope_of(&uses.reads));
         let mut opener = Opener::new(std::mem::take(self.variables), scope, false);
         let bound = opener.bind(pattern, false);
-        let nodes = opener.block(statements.to_vec(), None);
+        let nodes = opener.block(statements.to_vec());
         *self.variables = opener.variables;
         let mut nodes = nodes?;
         (first..self.variables.next()).for_each(|var| self.variables[var].is_uniform = false);

@@ -13,7 +13,7 @@ use syn::{Expr, Member, Pat};
 pub struct Ownership {
     /// The variables that it may move whole.
     pub moves: Vars,
-    /// What it may move out of a `mut` variable, and leave the rest.
+    /// What it may move out of a variable, and leave the rest.
     pub parts: Vec<Part>,
     /// The variables that it may borrow.
     pub lends: Vars,
@@ -28,6 +28,12 @@ pub struct Part {
     pub var: Var,
     /// None, if a pattern picks the part.
     pub fields: Vec<Member>,
+}
+
+impl Part {
+    pub fn whole(var: Var) -> Self {
+        Self { var, fields: Vec::new() }
+    }
 }
 
 /// The `a` and the `.b.c` of `a.b.c`.
@@ -51,7 +57,6 @@ impl Summary<'_> {
     pub(super) fn note_part<'a>(&mut self, place: &'a Expr) -> Option<&'a Ident> {
         let (name, fields) = fields_of(place)?;
         if let [var] = self.resolve(name)[..]
-            && self.variables[var].is_mut
             && self.inner.candidates(name).is_empty()
         {
             self.uses.ownership.parts.push(Part { var, fields });

@@ -35,11 +35,6 @@ impl<T> Slot<T> {
     /// Gives the slot its type. Called only in dead code, it tells the borrow checker nothing.
     pub fn holds(self, _: &T) {}
 
-    /// Stands for a value of its type, likewise.
-    pub fn content(self) -> T {
-        unreachable!("it is called only in dead code")
-    }
-
     /// Just `value`, without the borrow checker's knowledge of what it borrows.
     ///
     /// # Safety
