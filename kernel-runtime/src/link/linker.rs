@@ -2,7 +2,7 @@
 
 use super::describe::{Function, Hole};
 use super::ir::{Routine, Term};
-use super::lower::{Instance, LoweredClosure};
+use super::lower::{Addresses, Instance, LoweredClosure};
 use super::site::Site;
 use super::template::Location;
 use super::types::Types;
@@ -31,6 +31,7 @@ pub(super) struct Linker {
     pub active: Vec<TypeId>,
     /// The name and the initialiser of each constant in global memory.
     pub statics: Vec<(String, Term)>,
+    pub addresses: Addresses,
     /// Each comes after those that it calls.
     pub routines: Vec<Routine>,
     /// Functions that are C++ from the start.
@@ -61,6 +62,7 @@ impl Linker {
             closures: FxHashMap::default(),
             active: Vec::new(),
             statics: Vec::new(),
+            addresses: Addresses::default(),
             routines: Vec::new(),
             definitions: String::new(),
             symbols: 0,

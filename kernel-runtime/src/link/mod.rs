@@ -102,7 +102,13 @@ impl Program {
     ) -> Result<Self, LinkError> {
         let mut linker = Linker::reaching(kernel);
         linker.impostor.take().map_or(Ok(()), Err)?;
-        let entry = lower::kernel(&mut linker, kernel, assumptions)?;
+        let mut entry = lower::kernel(&mut linker, kernel, assumptions)?;
+        if linker.addresses.are_visible() {
+            linker = Linker::reaching(kernel);
+            linker.addresses.is_exact = true;
+            entry = lower::kernel(&mut linker, kernel, assumptions)?;
+            linker.addresses.check()?;
+        }
         let mut prover = Prover::new(assumptions, options.max_threads.map(usize::from), launches);
         let mut routines =
             optimise::kernel(&linker.routines, &linker.types, assumptions.block, &mut prover)?;

@@ -84,9 +84,19 @@ impl Types {
             Type::Named(id) => *id,
             _ => return None,
         };
-        let (Some(record), Some(Fact::Shaped(_, rustc))) = (self.record(ty), self.facts.get(id))
-        else {
+        if self.record(ty).is_none() {
             return (id != TypeId::of::<c_void>()).then(|| ty.clone());
+        }
+        let inner = self.members_and_gaps(ty).iter().find_map(|part| self.unlike_rustc(&part.ty));
+        inner.or((!self.has_offsets_of_rustc(ty)).then(|| ty.clone()))
+    }
+
+    /// Whether a struct or an enum has rustc's size, with its own fields where rustc puts them.
+    pub fn has_offsets_of_rustc(&self, ty: &Type) -> bool {
+        let Type::Named(id) = ty else { return false };
+        let (Some(record), Some(Fact::Shaped(_, rustc))) = (self.record(ty), self.facts.get(*id))
+        else {
+            return false;
         };
         let parts = self.placed(self.members_and_gaps(ty));
         let has_offsets = match record.tagged {
@@ -97,9 +107,6 @@ impl Types {
                     || rustc.offsets.get(index) == Some(offset)
             }),
         };
-        let is_alike =
-            has_offsets && self.size_and_align(ty) == (rustc.layout.size(), rustc.layout.align());
-        let inner = parts.iter().find_map(|(_, part)| self.unlike_rustc(&part.ty));
-        inner.or((!is_alike).then(|| ty.clone()))
+        has_offsets && self.size_and_align(ty) == (rustc.layout.size(), rustc.layout.align())
     }
 }

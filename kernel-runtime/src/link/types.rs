@@ -277,7 +277,9 @@ impl Types {
                     }
                     _ = write!(body, " {cpp} {};", member.name);
                 }
-                _ = writeln!(out, "struct {} {{{body} }};", self.cpp(ty));
+                let align = Some(self.size_and_align(ty).1).filter(|&it| body.is_empty() && it > 1);
+                let align = align.map_or(String::new(), |align| format!("alignas({align}) "));
+                _ = writeln!(out, "struct {align}{} {{{body} }};", self.cpp(ty));
             }
             _ => {}
         }

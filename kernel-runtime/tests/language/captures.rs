@@ -338,3 +338,97 @@ fn closures_are_captured_like_other_values(seed: u64) -> u64 {
 }
 
 agrees_with_rustc!(calls: calls_take_copies, calls_keep_state, references_pass_for_fn_once, closures_are_captured_like_other_values);
+
+#[gpu_device]
+fn a_non_exhaustive_enum_is_captured_whole(seed: u64) -> u64 {
+    #[non_exhaustive]
+    enum Open {
+        Only(Token, u64),
+    }
+    let mut open = Open::Only(Token(seed % 9), 1);
+    let finish = || {
+        let Open::Only(token, ref mut count) = open;
+        *count += 1;
+        token.spend() + *count
+    };
+    open = Open::Only(Token(50), 500);
+    let (result, Open::Only(_, count)) = (finish(), open);
+    result + count * 1000
+}
+
+#[gpu_device]
+fn an_empty_field_is_captured_alone(seed: u64) -> u64 {
+    struct Spaced {
+        token: Token,
+        gap: [u8; 0],
+        count: u64,
+    }
+    let mut spaced = Spaced { token: Token(seed % 9), gap: [], count: 1 };
+    let finish = || {
+        spaced.count += 1;
+        spaced.gap.len() as u64 + spaced.token.spend()
+    };
+    finish() + spaced.count * 10
+}
+
+#[gpu_device]
+struct Tally<T = u64> {
+    value: T,
+    turns: u64,
+}
+
+#[gpu_device]
+fn restarted<T>(mut tally: Tally<T>) -> Tally<T> {
+    let restart = || {
+        let turns = &mut tally;
+        turns.turns += 1;
+        Tally { turns: turns.turns * 2, ..tally }
+    };
+    restart()
+}
+
+#[gpu_device]
+fn look_at<T>(_: &T) {}
+
+#[gpu_device]
+fn a_borrow_or_a_move_gives_one_result(seed: u64) -> u64 {
+    let mut total = seed % 9;
+    let (target, add) = (&mut total, |target: &mut u64| *target += 1);
+    let mut step = || {
+        look_at(&target);
+        add(target);
+    };
+    step();
+    (0..3).for_each(|_| step());
+    let mut tally = Tally { value: Some(total), turns: 0 };
+    for _ in 0..2 {
+        let mut copy = || {
+            Tally { turns: tally.turns, .. } = Tally { value: (), turns: tally.turns + 1 };
+            look_at(&tally);
+            Tally { turns: 7, ..tally }
+        };
+        total += (|| copy().value.unwrap() + copy().turns)();
+    }
+    total + tally.turns * 1000 + restarted(Tally { value: seed, turns: 4 }).turns * 10_000
+}
+
+#[gpu_device]
+fn a_constructor_coerces_its_argument(seed: u64) -> u64 {
+    struct View<'a>(&'a [u64]);
+    let (view, values) = (View, [1, seed]);
+    view(&values).0[1]
+}
+
+#[gpu_device]
+#[track_caller]
+fn divided_in_a_closure(seed: u64) -> u64 {
+    (|| 100 / (seed % 5))()
+}
+
+#[gpu_device]
+fn a_closure_does_not_track_its_caller(seed: u64) -> u64 {
+    divided_in_a_closure(seed)
+}
+
+agrees_with_rustc!(parts: a_non_exhaustive_enum_is_captured_whole, an_empty_field_is_captured_alone, a_borrow_or_a_move_gives_one_result);
+agrees_with_rustc!(callees: a_constructor_coerces_its_argument, a_closure_does_not_track_its_caller);

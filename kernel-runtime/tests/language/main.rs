@@ -15,6 +15,7 @@ mod oracle;
 #[path = "../common/mod.rs"]
 mod common;
 
+mod addresses;
 mod captures;
 mod cells;
 mod closures;

@@ -197,3 +197,44 @@ agrees_with_rustc!(patterns:
     literals_and_ranges, variants, guards_backtrack, default_binding_modes, sequences, irrefutable,
     constants, rests_are_arrays,
 );
+
+#[gpu_device]
+#[derive(PartialEq)]
+enum Source<'a> {
+    EOF,
+    At(&'a u64),
+    Bytes(&'a [u8]),
+}
+
+#[gpu_device]
+fn constants_with_references(seed: u64) -> u64 {
+    const MAGIC: &[u8] = b"ab";
+    const SECOND: Source = Source::At(&1);
+    const SHORT: Source = Source::Bytes(b"a");
+    const NOTHING: Option<&u8> = None;
+    let (number, bytes) = (seed % 4, [b'a', b'a' + (seed % 5 % 2) as u8]);
+    let bytes = &bytes[..seed as usize % 7 % 3];
+    let source = match [Source::EOF, Source::At(&number), Source::Bytes(bytes)][seed as usize % 3] {
+        Source::EOF => 1,
+        SECOND => 2,
+        SHORT => 3,
+        Source::Bytes(MAGIC) => 4,
+        _ => 5,
+    };
+    source + matches!(bytes, MAGIC) as u64 * 10 + matches!(bytes.first(), NOTHING) as u64 * 100
+}
+
+#[gpu_device]
+fn variants_with_no_values_are_left_out(seed: u64) -> u64 {
+    let result = Ok::<u64, std::convert::Infallible>(seed % 9);
+    let Ok(mut total) = result;
+    for Ok(value) in [result] {
+        total += value;
+    }
+    let unwrap = |Ok(value): Result<u64, std::convert::Infallible>| value;
+    match result {
+        Ok(value) => total + value + unwrap(result),
+    }
+}
+
+agrees_with_rustc!(whole_values: constants_with_references, variants_with_no_values_are_left_out);

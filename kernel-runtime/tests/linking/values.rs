@@ -73,24 +73,65 @@ fn a_huge_promoted_repeat_is_refused() {
 fn discard<T>(_: T) {}
 
 #[gpu_kernel]
-fn moves_or_reborrows(out: &mut [u32]) {
-    let mut value = 1;
-    let pair = (&mut value, 2);
+fn assigns_before_the_call(out: &mut [u32]) {
+    let (mut first, mut second) = (1, 2);
+    let mut pair = (&mut first, 2);
     let finish = || {
         discard(&pair);
         discard(pair.0);
     };
+    pair = (&mut second, 3);
     finish();
-    out[0] = value;
+    out[0] = pair.1;
+}
+
+#[gpu_kernel]
+fn keeps_past_a_turn(out: &mut [u32]) {
+    let (mut values, mut kept) = ([1, 2], None);
+    for value in &mut values {
+        let pair = (value, 2);
+        kept = kept.or(Some(|| {
+            discard(&pair);
+            discard(pair.0);
+        }));
+    }
+    kept.unwrap()();
+    out[0] = 1;
 }
 
 #[test]
 fn a_closure_that_may_move_what_it_borrows() {
-    let message = refusal(kernel!(moves_or_reborrows));
-    assert!(
-        message.contains("this closure borrows `pair`") && message.contains("`&mut *r`"),
-        "{message}"
-    );
+    for kernel in [kernel!(assigns_before_the_call), kernel!(keeps_past_a_turn)] {
+        let message = refusal(kernel);
+        assert!(message.contains("borrows `pair`") && message.contains("`&mut *r`"), "{message}");
+    }
+}
+
+#[gpu_kernel]
+fn measures_past_an_enum(out: &mut [usize]) {
+    #[repr(C)]
+    struct Drawing(u8, Shape, u8);
+    let drawing = Drawing(1, Shape::Dot(2), 3);
+    out[0] = &raw const drawing.2 as usize - &raw const drawing.0 as usize;
+}
+
+#[test]
+fn an_offset_of_our_own_is_not_shown() {
+    let message = refusal(kernel!(measures_past_an_enum));
+    assert!(message.contains("Drawing` in its own way"), "{message}");
+}
+
+#[gpu_kernel]
+fn compares_with_a_part(out: &mut [u32]) {
+    static TABLE: [u32; 3] = [1, 2, 3];
+    static MIDDLE: &u32 = &TABLE[1];
+    out[0] = std::ptr::eq(MIDDLE, &TABLE[1]) as u32;
+}
+
+#[test]
+fn a_reference_into_a_constant_is_not_compared() {
+    let message = refusal(kernel!(compares_with_a_part));
+    assert!(message.contains("keep an index"), "{message}");
 }
 
 #[repr(C)]

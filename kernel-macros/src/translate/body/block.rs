@@ -162,11 +162,11 @@ impl Walker<'_> {
                 None => self.destructure(pattern, &subject),
             };
         }
-        let (value, otherwise) =
-            (value.probe, otherwise.map(|otherwise| otherwise.probe).into_iter());
+        let otherwise = otherwise.map(|it| it.probe).map(|probe| quote!(else { #probe }));
+        let (value, otherwise) = (value.probe, otherwise.or_else(|| pattern::exhausted(pattern)));
         Code {
             cpp,
-            probe: quote_spanned!(span=> let #pattern_probe #annotation = (#value) #(else { #otherwise })*;),
+            probe: quote_spanned!(span=> let #pattern_probe #annotation = (#value) #otherwise;),
         }
     }
 }

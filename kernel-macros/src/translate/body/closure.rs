@@ -1,6 +1,6 @@
 //! Closures, and the parameters that they share with functions.
 
-use super::pattern::plain_binding;
+use super::pattern::{self, plain_binding};
 use super::position::start;
 use super::{Code, Destination, Walker};
 use crate::translate::names::private;
@@ -47,8 +47,9 @@ impl Walker<'_> {
                 list.push(format!("{ty} {name}"));
             }
             let value = self.matched_by(&[pattern], quote!(#slot.get()));
-            let pattern = super::pattern::probe(pattern, false);
-            bindings.probe.extend(quote!(let #pattern = #value;));
+            let (pattern, otherwise) =
+                (pattern::probe(pattern, false), pattern::exhausted(pattern));
+            bindings.probe.extend(quote!(let #pattern = #value #otherwise;));
             bindings.probe.extend(self.after_bindings.drain(..));
         }
         (list.join(", "), bindings)

@@ -166,7 +166,7 @@ impl Walker<'_> {
         let (keyword, probe) = (cases.match_token, subject.probe);
         Code {
             cpp: format!("auto&& {name} = {};\n{}", subject.cpp, labelled(cpp, Some(done))),
-            probe: quote!((#keyword (#probe) { #(#arms)* })),
+            probe: quote!((#keyword (#probe) { #(#arms)* _ => loop {} })),
         }
     }
 
@@ -228,10 +228,14 @@ impl Walker<'_> {
                 };
             let Code { cpp, probe } = this.block_into(&for_loop.body, &Destination::Discard);
             let (pattern, source_probe) = (pattern::probe(&for_loop.pat, false), source.probe);
+            let otherwise = pattern::exhausted(&for_loop.pat);
             let each = this.fresh_ident("item", Span::mixed_site());
             let value = this.matched_by(&[&for_loop.pat], quote!(#each));
             (
-                Code { cpp: bindings + &cpp, probe: quote!({ let (#pattern) = #value; #probe }) },
+                Code {
+                    cpp: bindings + &cpp,
+                    probe: quote!({ let (#pattern) = #value #otherwise; #probe }),
+                },
                 format!("for (auto {item} : {impls} ({})) {{\n", source.cpp),
                 quote_spanned!(span=> #keyword #each in #slot.operand(#into_iter, #source_probe).0),
             )

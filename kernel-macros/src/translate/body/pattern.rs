@@ -101,6 +101,12 @@ pub(super) fn probe(pattern: &Pat, refutable: bool) -> TokenStream {
     pattern.into_token_stream()
 }
 
+/// The `else` of a probe's `let`. The probe matches through a reference, behind which rustc does not
+/// rule out a variant that has no values.
+pub(super) fn exhausted(pattern: &Pat) -> Option<TokenStream> {
+    plain_binding(pattern).is_none().then(|| quote!(else { loop {} }))
+}
+
 /// Whether the cases are different literals or variants, so that at most one matches.
 fn are_exclusive(cases: &Punctuated<Pat, Token![|]>) -> bool {
     let mut seen = std::collections::BTreeSet::new();

@@ -99,13 +99,17 @@ impl<'a> Record<'a> {
         discriminants.collect()
     }
 
+    /// Whether a `repr` says where its fields or its tag lie.
+    fn has_repr(&self) -> bool {
+        self.find("repr", |entry| entry == "C" || entry.starts_with(['u', 'i'])).is_some()
+    }
+
     /// Whether it is an enum that its `repr` makes one integer of up to 64 bits.
     pub fn is_integer(&self) -> bool {
-        let has = |test: fn(&str) -> bool| self.find("repr", test).is_some();
         self.is_enum
             && self.field_types().next().is_none()
-            && has(|entry| entry == "C" || entry.starts_with(['u', 'i']))
-            && !has(|entry| entry == "align" || entry.ends_with("128"))
+            && self.has_repr()
+            && self.find("repr", |entry| entry == "align" || entry.ends_with("128")).is_none()
     }
 
     /// An impl of `path` with `predicates` on top of the type's own.
@@ -194,11 +198,15 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
         (&&#private::Slot::<Self>::NEW).clones_by_copy()
     });
     let finite = matches!(origin, Origin::Library { finite: true, .. });
-    let is_integer = record.is_integer();
+    let (is_integer, has_repr) = (record.is_integer(), record.has_repr());
+    let has_type_parameter = record.generics.type_params().next().is_some();
+    let is_open = record.attrs.iter().any(|attribute| attribute.path().is_ident("non_exhaustive"));
+    let is_tested = record.variants.len() > 1 || record.is_enum && is_open;
     let mut items = quote! {
         fn shape(__facts: &mut #private::Facts) -> #private::Shape {
             #private::Shape::Record(#private::Record {
                 name: #name, tagged: #tagged, align: #align, derives_clone: #derives_clone, finite: #finite,
+                has_repr: #has_repr, has_type_parameter: #has_type_parameter, is_tested: #is_tested,
                 tag_size: #is_integer.then_some(::core::mem::size_of::<Self>()),
                 variants: __facts.variants(&[#(#variants),*]),
             })

@@ -45,7 +45,7 @@ impl<T> Shaped for &[T] {
     }
 
     fn split(&self, facts: &Facts) -> Option<Datum> {
-        split_all(self, facts)
+        Some(split_all(self, facts)?.at::<[T]>(self))
     }
 
     fn join(datum: &Datum, joiner: &Joiner) -> Option<Self> {
@@ -106,6 +106,9 @@ pub(crate) fn plain_record(name: &'static str, fields: Vec<(&'static str, TypeId
         tagged: false,
         tag_size: None,
         align: 1,
+        has_repr: false,
+        has_type_parameter: true,
+        is_tested: false,
         derives_clone: true,
         finite: true,
         variants,

@@ -18,7 +18,7 @@ impl<T, F: Fn(&mut dyn FnMut(&T)) + Copy> Constant<T, F> {
     fn of_type(ty: TypeHole) -> Hole {
         Hole::Constant(ty, |facts| {
             let mut datum = None;
-            conjure::<F>()(&mut |value| datum = facts.read(value));
+            conjure::<F>()(&mut |value| datum = facts.read(value).map(|it| it.at(value)));
             datum
         })
     }

@@ -9,6 +9,7 @@ use std::any::TypeId;
 use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
+use std::ops::Range;
 
 /// A value with its type taken away. A reference is the value that it points to.
 #[derive(Debug, PartialEq)]
@@ -19,6 +20,15 @@ pub enum Datum {
     Text(String),
     /// The index of a variant and its fields, or zero and the elements of an array or slice.
     Parts(usize, Vec<Datum>),
+    /// A constant or the target of its reference, and the bytes that the host has it in.
+    At(Range<usize>, Box<Datum>),
+}
+
+impl Datum {
+    pub(crate) fn at<T: ?Sized>(self, value: &T) -> Self {
+        let start = std::ptr::from_ref(value).addr();
+        Self::At(start..start + size_of_val(value), Box::new(self))
+    }
 }
 
 /// A type's [`Shaped::split`] and [`Shaped::join`], behind untyped pointers.
@@ -92,9 +102,12 @@ impl Facts {
             // SAFETY: the reflection was made for the type `id`.
             Fact::Shaped(_, reflection) => unsafe { (reflection.split)(value, self) },
             Fact::Reference { to, .. } => {
-                self.shape_of(*to)?;
+                let Fact::Shaped(_, target) = self.get(*to)? else { return None };
                 // SAFETY: only sized types have shapes, so the value is a thin reference to a `to`.
-                unsafe { self.read_at(*to, *value.cast::<*const u8>()) }
+                let start = unsafe { *value.cast::<*const u8>() };
+                // SAFETY: likewise.
+                let datum = unsafe { self.read_at(*to, start) }?;
+                Some(Datum::At(start.addr()..start.addr() + target.layout.size(), Box::new(datum)))
             }
             _ => None,
         }

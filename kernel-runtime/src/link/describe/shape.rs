@@ -80,6 +80,12 @@ pub struct Record {
     pub tag_size: Option<usize>,
     /// What `#[repr(align)]` asks for, or 1.
     pub align: usize,
+    /// Whether a `repr` says where its fields lie.
+    pub has_repr: bool,
+    /// Whether the type of a field may be a parameter.
+    pub has_type_parameter: bool,
+    /// Whether a pattern reads its tag, as it does of a `non_exhaustive` enum's only variant.
+    pub is_tested: bool,
     /// Whether `clone` is known to clone field by field.
     pub derives_clone: bool,
     /// Whether, as an iterator, it ends whenever the iterators in it do.

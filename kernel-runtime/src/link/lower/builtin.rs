@@ -136,7 +136,8 @@ impl Body<'_> {
         Ok(value.copied())
     }
 
-    /// Whether `left` matches the constant `right`, as a pattern does.
+    /// Whether `left` matches the constant `right`, as a pattern does. Each part is read only once
+    /// the tag or the length has shown that it is there.
     pub(super) fn structurally_equal(&mut self, left: &Value, right: &Value) -> Lowered {
         let (left, right) = (left.clone().peeled(), right.clone().peeled());
         let mut pairs = Vec::new();
@@ -144,33 +145,27 @@ impl Body<'_> {
             Type::Scalar(_) | Type::Text | Type::Ptr(_) => {
                 return Ok(left.compare(Comparison::Equal, &right));
             }
-            Type::Array(_, len) if right.ty == left.ty => {
-                let (left, right) = (self.indexable(left.clone()), self.indexable(right));
-                for index in 0..*len {
-                    let index = Value::integer(index as i128, Scalar::Usize);
+            Type::Array(..) | Type::Slice(_) => {
+                let lens = (self.len(&left)?, self.len(&right)?);
+                let len = self.known_constant(&lens.1)?;
+                pairs.push(lens);
+                for index in 0..len {
+                    let index = Value::integer(index, Scalar::Usize);
                     pairs.push((self.element(&left, &index)?, self.element(&right, &index)?));
                 }
             }
-            // The fields of other variants are always zero, so they compare equal.
-            ty @ (Type::Named(_) | Type::Unit)
-                if !self
-                    .linker
-                    .types
-                    .contains(ty, &|ty| matches!(ty, Type::Ref(_) | Type::Slice(_))) =>
-            {
-                let members = self.linker.types.members(ty);
-                pairs.extend(
-                    members
-                        .iter()
-                        .enumerate()
-                        .map(|(at, it)| (left.member(at, it), right.member(at, it))),
-                );
-            }
-            other => {
-                let ty = self.rust(other);
-                return self.error(format_args!(
-                    "a constant of type `{ty}` cannot be a pattern in GPU code: compare with `==`"
-                ));
+            Type::Unit => {}
+            ty => {
+                let mut variant = 0;
+                if let Some(record) = self.linker.types.record(ty).filter(|it| it.tagged) {
+                    let tag = self.known_constant(&self.tag(&right))?;
+                    let mut variants = 0..record.variants.len();
+                    variant = variants.find(|&it| record.tag_of(it) == tag).unwrap_or_default();
+                    pairs.push((self.tag(&left), self.tag(&right)));
+                }
+                for field in self.variant_fields(ty, variant)? {
+                    pairs.push((self.member(&left, &field), self.member(&right, &field)));
+                }
             }
         }
         let mut all = Value::bool(true).term;
@@ -178,5 +173,10 @@ impl Body<'_> {
             all = all.with(Op::Both, &self.structurally_equal(&left, &right)?.term);
         }
         Ok(Value::new(all, Form::Computed, false))
+    }
+
+    fn known_constant(&self, value: &Value) -> Lowered<i128> {
+        let known = self.evaluated(&value.term, &|_| None).and_then(|term| term.known());
+        known.map_or_else(|| self.bug("a constant in a pattern has no value"), Ok)
     }
 }

@@ -1,9 +1,10 @@
 //! A closure is a struct of its captures, and a function that takes that struct's address.
 
-use super::captures::{Behaviour, Capture, Mode, Moved, is_within, last_pointer};
+use super::captures::{Behaviour, Capture, EMPTY_FIELD, is_within, last_pointer};
 use super::{Body, Form, Instance, Lowered, Value};
 use crate::link::describe::{Calling, Fact, MOST_ARGUMENTS};
 use crate::link::ir::{Inlining, Op, Term, rewrite_terms};
+use crate::link::linker::Caller;
 use crate::link::template::{Access, Closure, Expr, HoleId, Name};
 use crate::link::types::{Member, Type};
 
@@ -14,6 +15,8 @@ pub(in crate::link) struct LoweredClosure {
     behaviour: Behaviour,
     /// The value of each member, in which variable `n` is the `n`th that the closure mentions.
     members: Vec<Term>,
+    /// The places that it borrows and may also move out of, in the same terms.
+    undecided: Vec<Term>,
 }
 
 impl Body<'_> {
@@ -30,11 +33,21 @@ impl Body<'_> {
             outer.partition(|(_, value)| matches!(value.form, Form::Place { .. }));
         if !self.linker.closures.contains_key(&id) {
             let location = closure.function.location;
-            let mut body = Body::new(self.linker, self.holes, self.caller, location);
+            // `#[track_caller]` does not reach into a closure.
+            let caller = Caller {
+                location: self.caller.location.filter(|_| self.is_library),
+                ..self.caller
+            };
+            let mut body = Body::new(self.linker, self.holes, caller, location);
             body.locals.extend(constants);
+            (body.is_closure, body.is_library) = (true, self.is_library);
             let (lowered, members) = body.lower_closure(closure, &ty, &variables)?;
             self.linker.types.captures.insert(id, members);
             self.linker.closures.insert(id, lowered);
+        }
+        let outside = |term: &Term| term.substituted(&|id| Some(variables[id].1.term.clone()));
+        for place in self.linker.closures[&id].undecided.clone() {
+            self.lend(outside(&place), &ty)?;
         }
         let values = self.linker.closures[&id].members.iter().map(|member| {
             let is_fixed = |term: &Term| match term.op {
@@ -42,8 +55,7 @@ impl Body<'_> {
                 _ => term.op != Op::Deref,
             };
             let stable = member.op == Op::Address || !member.any(&|term| !is_fixed(term));
-            let term = member.substituted(&|id| Some(variables[id].1.term.clone()));
-            Value::new(term, Form::Computed, stable)
+            Value::new(outside(member), Form::Computed, stable)
         });
         Ok(Value::of(Op::Build, &ty, &values.collect::<Vec<_>>()))
     }
@@ -66,12 +78,8 @@ impl Body<'_> {
         let own = self.routine.term(self.routine.params[0]).apply(Op::Deref, ty.clone());
         let (mut values, mut members, mut replacements) = (Vec::new(), Vec::new(), Vec::new());
         for capture in &captures {
-            let value = self.held_for(capture, closure.moves, variables)?;
-            if values.contains(&value)
-                || value.any(&|it| matches!(it.op, Op::Member(usize::MAX, _)))
-            {
-                continue;
-            }
+            let value = self.held_for(capture, closure.moves);
+            let Some(value) = value.filter(|value| !values.contains(value)) else { continue };
             let mut name = name_of(&value, variables).to_owned();
             if members.iter().any(|member: &Member| member.name == name) {
                 name += &format!("v{}", members.len());
@@ -89,34 +97,33 @@ impl Body<'_> {
         }
         rewrite_terms(&mut self.routine.body, &|term| replaced(term, &replacements));
         let instance = self.finish(&closure.function, instance, Inlining::Always);
-        Ok((LoweredClosure { instance, behaviour, members: values }, members))
+        let undecided = captures.into_iter().filter(|it| !closure.moves && it.is_undecided());
+        let undecided = undecided.map(|capture| capture.place).collect();
+        Ok((LoweredClosure { instance, behaviour, members: values, undecided }, members))
     }
 
     /// What a closure keeps to reach a place: its value, its address or the pointer that leads to it.
-    fn held_for(
-        &self,
-        capture: &Capture,
-        moves: bool,
-        variables: &[(Name, Value)],
-    ) -> Lowered<Term> {
+    fn held_for(&mut self, capture: &Capture, moves: bool) -> Option<Term> {
         let place = &capture.place;
-        match last_pointer(place) {
-            Some(pointer) => Ok(pointer.clone()),
-            None if moves => Ok(place.clone()),
-            None if self.is_by_address(capture) => {
-                Ok(place.apply(Op::Address, place.ty.clone().reference()))
-            }
-            None if capture.moved == Moved::Maybe && capture.mode > Mode::Read => {
-                let name = name_of(place, variables);
-                self.error(format_args!(
-                    "this closure borrows `{}` and may also move out of it, and GPU code must know \
-                     which: make it a `move` closure, or write each `&mut` that it passes on as \
-                     `&mut *r`",
-                    name.rsplit_once('_').map_or(name, |(written, _)| written)
-                ))
-            }
-            None => Ok(place.clone()),
+        if place.any(&|it| matches!(it.op, Op::Member(EMPTY_FIELD, _))) {
+            return last_pointer(&self.empty_field(place).term).cloned();
         }
+        Some(match last_pointer(place) {
+            Some(pointer) => pointer.clone(),
+            None if !moves && self.is_by_address(capture) => {
+                place.apply(Op::Address, place.ty.clone().reference())
+            }
+            None => place.clone(),
+        })
+    }
+
+    /// A captured field that holds no data, as the body reaches it.
+    fn empty_field(&mut self, place: &Term) -> Value {
+        let Op::Member(EMPTY_FIELD, name) = &place.op else {
+            return Value::new(place.clone(), Form::Place { root: None, fixed: true }, true);
+        };
+        let whole = self.empty_field(&place.args[0]);
+        self.member(&whole, &Member { name: name.to_string(), ty: place.ty.clone() })
     }
 
     /// Whether the term only leads to captured places. The closure does not hold its value.
@@ -153,6 +160,9 @@ impl Body<'_> {
             Some(&Fact::Constructor(result, name)) => {
                 let result = self.linker.types.resolve(result);
                 let variant = self.variant_index(&result, name)?;
+                let pairs = values.into_iter().zip(self.variant_fields(&result, variant)?);
+                let values = pairs.map(|(value, field)| self.coerce(value, &field.ty));
+                let values = values.collect::<Lowered<Vec<_>>>()?;
                 self.build_record(&result, variant, &values)
             }
             _ => self.error(format_args!(

@@ -51,8 +51,20 @@ impl Body<'_> {
                 self.rust(&ty)
             ));
         };
-        let value = self.datum(&datum, &ty)?;
+        let value = self.located(&datum, &ty, false)?;
         Ok(if value.term.size > LARGEST_INLINE_CONSTANT { self.stored(value) } else { value })
+    }
+
+    /// A whole constant, or what a reference in one points to. A slice is held as an array.
+    fn located(&mut self, datum: &Datum, ty: &Type, is_pointed_to: bool) -> Lowered {
+        let Datum::At(bytes, datum) = datum else { return self.bug("a constant has no address") };
+        let value = match (&**datum, ty) {
+            (Datum::Parts(_, parts), Type::Slice(element)) => {
+                self.datum(datum, &Type::Array(element.clone(), parts.len()))?
+            }
+            _ => self.datum(datum, ty)?,
+        };
+        self.as_on_host(bytes, is_pointed_to, value)
     }
 
     fn datum(&mut self, datum: &Datum, ty: &Type) -> Lowered {
@@ -66,12 +78,7 @@ impl Body<'_> {
             }
             (_, Type::Unit) => Ok(Value::unit()),
             (_, Type::Ref(to)) => {
-                let target = match (datum, &**to) {
-                    (Datum::Parts(_, parts), Type::Slice(element)) => {
-                        self.datum(datum, &Type::Array(element.clone(), parts.len()))?
-                    }
-                    _ => self.datum(datum, to)?,
-                };
+                let target = self.located(datum, to, true)?;
                 let reference = self.address_of(target, Access::Read);
                 self.coerce(reference, ty)
             }
@@ -90,7 +97,7 @@ impl Body<'_> {
         }
     }
 
-    /// Puts a constant in global memory, once for the whole program.
+    /// Puts a constant in global memory, where equal ones share a place unless that could show.
     pub(super) fn stored(&mut self, value: Value) -> Value {
         if value.form == Form::Static {
             return value;
@@ -98,7 +105,7 @@ impl Body<'_> {
         // C++ would not take an infinite result for a constant.
         let constant = self.evaluated(&value.term, &|_| None).unwrap_or(value.term.clone());
         let known = self.linker.statics.iter().position(|(_, term)| *term == constant);
-        let index = known.unwrap_or_else(|| {
+        let index = known.filter(|_| !self.linker.addresses.is_exact).unwrap_or_else(|| {
             let name = self.linker.symbol("constant", 'c');
             self.linker.statics.push((name, constant));
             self.linker.statics.len() - 1

@@ -6,7 +6,7 @@ use crate::link::template::{Access, Expr, Location};
 
 impl Body<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> Lowered {
-        self.place(expr, Access::Read)
+        self.place(expr, Access::Read).map(|value| self.without_address(value))
     }
 
     /// Gives a position in the Rust source to what `lower` emits.

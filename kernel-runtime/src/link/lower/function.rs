@@ -57,6 +57,7 @@ impl Body<'_> {
         }
         self.linker.active.push(callee.id);
         let mut body = Body::new(self.linker, &function.holes, caller, template.location);
+        body.is_library = !matches!(function.kind, Kind::User { .. });
         let mut instance = body.lower_function(template, None)?;
         if let Some(native) = &function.native {
             body.native_forms(native, template, &mut instance)?;

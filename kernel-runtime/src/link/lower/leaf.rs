@@ -109,6 +109,12 @@ impl Body<'_> {
             (SliceLen, [slice]) => slice.len(),
             (SliceIsEmpty, [slice]) => slice.len().compare(Comparison::Equal, &Term::usize(0)),
             (SlicePointer, [slice]) => converted(slice.ptr(), ty),
+            (SliceElement, [slice, _]) if self.points_to_no_data(&slice.ptr()) => {
+                converted(slice.ptr(), ty)
+            }
+            (SlicePart, [slice, _, len]) if self.points_to_no_data(&slice.ptr()) => {
+                build(vec![slice.ptr(), len.clone()])
+            }
             (SliceElement, [slice, index]) => converted(slice.ptr().with(Op::Offset, index), ty),
             (SlicePart, [slice, start, len]) => {
                 build(vec![slice.ptr().with(Op::Offset, start), len.clone()])

@@ -3,6 +3,7 @@
 //! Types flow forwards from the holes. Each expression becomes a [`Value`], whose term is free of
 //! effects, after statements for its calls and checks have been emitted in Rust's order.
 
+mod addresses;
 mod aggregate;
 mod builtin;
 mod call;
@@ -29,6 +30,7 @@ mod shared;
 mod stmt;
 mod value;
 
+pub(super) use addresses::Addresses;
 pub(super) use closure::LoweredClosure;
 pub(super) use entry::{Entry, kernel};
 pub(super) use function::Instance;
@@ -64,6 +66,10 @@ struct Body<'a> {
     locals: FxHashMap<Name, Value>,
     /// The places that a closure captures.
     captured: Vec<super::ir::Term>,
+    is_closure: bool,
+    is_library: bool,
+    /// The places that a closure holds by their addresses, though rustc may have moved them.
+    lent: Vec<super::ir::Term>,
     /// Each enclosing labelled block, with its name in the template.
     blocks: Vec<(Name, Label)>,
     /// For each enclosing loop, where `break` and `continue` go.
@@ -97,6 +103,9 @@ impl<'a> Body<'a> {
             temporaries: Default::default(),
             locals: FxHashMap::default(),
             captured: Vec::new(),
+            is_closure: false,
+            is_library: false,
+            lent: Vec::new(),
             blocks: Vec::new(),
             reached: FxHashSet::default(),
             loops: Vec::new(),

@@ -1,5 +1,6 @@
 //! Operators: Rust's checks for scalars, and a call for everything else.
 
+use super::addresses::Use;
 use super::{Body, Lowered, Value, continues};
 use crate::link::describe::{Hole, Scalar};
 use crate::link::ir::{Action, Binary, Comparison, Intrinsic, Op, Term};
@@ -63,6 +64,7 @@ impl Body<'_> {
                 let value = self.expr(right)?;
                 let then = self.now();
                 let place = self.place(left, Access::Write)?;
+                self.check_not_lent(&place.term)?;
                 let value = self.as_of(then, value);
                 let value = self.coerce(value, &place.ty)?;
                 self.assign(&place, &value);
@@ -120,6 +122,9 @@ impl Body<'_> {
         let right = self.expr_of_type(right, left.ty.peeled())?;
         let is_primitive = |v: &Value| matches!(v.ty.peeled(), Type::Scalar(_) | Type::Ptr(_));
         if is_primitive(&left) && is_primitive(&right) {
+            if left.ty.peeled().scalar().is_none() {
+                self.note_address(Use::Compares);
+            }
             let left = self.as_of(then, left);
             return Ok(left.peeled().compare(comparison, &right.peeled()));
         }

@@ -66,6 +66,7 @@ impl Body<'_> {
     }
 
     pub(super) fn place_address(&mut self, place: &Value) -> Value {
+        self.note_borrow(&place.term);
         let ty = place.ty.clone().reference();
         let term = match place.ty {
             Type::Slice(_) => place.term.clone(),
@@ -112,9 +113,14 @@ impl Body<'_> {
         }
         let gap =
             types.placed(types.members_and_gaps(&base.ty)).into_iter().find(|it| is_it(&it.1));
-        let empty = match (gap, &member.ty, base.form) {
-            // Unsafe code takes its address for that of whatever follows the struct.
-            (Some((offset, _)), Type::Array(_, 0), Form::Place { .. }) => {
+        // Unsafe code takes the address of an empty array for that of whatever follows.
+        let has_address = match base.form {
+            Form::Place { .. } if matches!(member.ty, Type::Array(_, 0)) => true,
+            Form::Place { .. } | Form::Static => self.linker.addresses.is_exact,
+            Form::Constant | Form::Computed => false,
+        };
+        let empty = match gap {
+            Some((offset, _)) if has_address => {
                 let start = self.place_address(base);
                 let args = vec![start.term.clone(), Term::usize(offset)];
                 let term = Term::intrinsic(Intrinsic::ByteAdd, member.ty.clone().reference(), args);
@@ -155,6 +161,9 @@ impl Body<'_> {
             return self.misfit(&base.ty, "indexed");
         };
         let ty = (**ty).clone();
+        // Elements that hold no data take up room in C++, where Rust has them all at one address.
+        let first = Value::integer(0, Scalar::Usize);
+        let index = if self.linker.types.is_empty(&ty) { &first } else { index };
         let term = match base.ty {
             Type::Slice(_) => {
                 base.term.ptr().with(Op::Offset, &index.term).apply(Op::Deref, ty.clone())

@@ -107,7 +107,7 @@ impl Body<'_> {
             _ => is_closure(ty),
         };
         // A closure's first parameter leads only to its captures.
-        let params = self.routine.params.iter().skip(usize::from(!self.captured.is_empty()));
+        let params = self.routine.params.iter().skip(usize::from(self.is_closure));
         let mut params = params.map(|&id| &self.routine.variables[id].ty);
         holds_pointer(&self.routine.result)
             || self.captured.iter().any(|place| holds_pointer(&place.ty))

@@ -1,5 +1,6 @@
 //! Refuses to show the bytes or the address of a value that a GPU lays out in its own way.
 
+use super::addresses::Use;
 use super::{Body, Lowered, Value};
 use crate::link::ir::Intrinsic;
 use crate::link::types::Type;
@@ -7,12 +8,17 @@ use crate::link::types::Type;
 impl Body<'_> {
     /// For the methods of pointers that cast them, or count in bytes.
     pub(super) fn check_intrinsic(
-        &self,
+        &mut self,
         intrinsic: Intrinsic,
         arguments: &[Value],
         result: &Type,
     ) -> Lowered<()> {
-        use Intrinsic::{ByteAdd, ByteDistance, ByteSub, Cast, SlicePointer};
+        use Intrinsic::{ByteAdd, ByteDistance, ByteSub, Cast, Distance, PointerEq, SlicePointer};
+        match intrinsic {
+            PointerEq => self.note_address(Use::Compares),
+            Distance | ByteDistance => self.note_address(Use::Measures),
+            _ => {}
+        }
         match (intrinsic, arguments) {
             (Cast | SlicePointer, [pointer @ Value { ty: Type::Ptr(_), .. }]) => {
                 self.check_cast(&pointer.ty, result)
@@ -25,9 +31,13 @@ impl Body<'_> {
     }
 
     /// For a cast of which one side is a pointer.
-    pub(super) fn check_cast(&self, from: &Type, to: &Type) -> Lowered<()> {
+    pub(super) fn check_cast(&mut self, from: &Type, to: &Type) -> Lowered<()> {
         if element(from) == element(to) {
             return Ok(());
+        }
+        // A pointer to no data is good for nothing but its address.
+        if element(from).is_some_and(|it| to.scalar().is_some() || self.linker.types.is_empty(it)) {
+            self.note_address(Use::Measures);
         }
         self.check_layout(from).and_then(|()| self.check_layout(to))
     }

@@ -77,7 +77,10 @@ impl Body<'_> {
                     && matches!(ty, Type::Array(..))
                     && matches!(value.form, Form::Constant | Form::Static) =>
             {
-                value
+                match self.linker.addresses.is_exact {
+                    true => self.stored(Value::constant(value.term)),
+                    false => value,
+                }
             }
             _ => {
                 let place = self.declared(Some(local.name), &ty, value.map(|value| value.term));
@@ -100,7 +103,7 @@ impl Body<'_> {
                 self.coerced(value, &ty)?
             }
             _ => {
-                let subject = self.expr(subject)?;
+                let subject = self.place(subject, Access::Read)?;
                 self.promoted(subject)
             }
         };

@@ -3,6 +3,7 @@
 //! A place is a term of members and dereferences. The template is read and not the lowered body,
 //! since code that never runs captures too.
 
+mod undecided;
 mod walk;
 
 use super::Body;
@@ -10,6 +11,9 @@ use crate::link::ir::{Op, Term};
 use crate::link::template::{Closure, Expr, Name};
 use crate::link::types::Type;
 use rustc_hash::FxHashMap;
+
+/// The position of a field that holds no data, and so is no member of the C++ struct.
+pub(super) const EMPTY_FIELD: usize = usize::MAX;
 
 /// What is done to a place itself, and not to what it points to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,7 +102,7 @@ impl Body<'_> {
         let when_passed = captures.iter().map(|capture| match closure.moves {
             true => finder.when_taken(&capture.place, None),
             false if capture.mode == Mode::Write || capture.moved == Moved::Yes => Moved::Yes,
-            false => finder.is_unique(&capture.place),
+            false => finder.is_unique(&capture.place).max(capture.moved),
         });
         let is_owned = |capture: &&Capture| closure.moves || capture.moved != Moved::No;
         let behaviour = Behaviour {
@@ -113,10 +117,10 @@ impl Body<'_> {
     /// has borrowed, so a copy serves for what it only reads, unless that is large.
     pub(super) fn is_by_address(&self, capture: &Capture) -> bool {
         let is_array = |ty: &Type| matches!(ty, Type::Array(..));
-        capture.moved == Moved::No
-            && last_pointer(&capture.place).is_none()
+        let is_borrowed = capture.moved == Moved::No
             && (capture.mode > Mode::Read
-                || self.linker.types.contains(&capture.place.ty, &is_array))
+                || self.linker.types.contains(&capture.place.ty, &is_array));
+        last_pointer(&capture.place).is_none() && (is_borrowed || capture.is_undecided())
     }
 }
 
@@ -216,7 +220,6 @@ impl Finder<'_, '_> {
 
     /// Whether it is a struct or an enum whose fields' types are all written out.
     fn has_no_type_parameter(&self, ty: &Type) -> bool {
-        let name = self.body.linker.types.rust(ty).replace("'_, ", "").replace("<'_>", "");
-        !name.contains(['<', '(', '['])
+        self.body.linker.types.record(ty).is_some_and(|record| !record.has_type_parameter)
     }
 }

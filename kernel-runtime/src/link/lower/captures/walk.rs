@@ -1,6 +1,6 @@
 //! Notes each use that a closure's template makes of a place outside it.
 
-use super::{Finder, Mode, Moved};
+use super::{EMPTY_FIELD, Finder, Mode, Moved};
 use crate::link::describe::{Calling, Hole, Scalar};
 use crate::link::ir::{Comparison, Op, Term};
 use crate::link::lower::Form;
@@ -265,7 +265,7 @@ impl Finder<'_, '_> {
             ("between", _, ty) => self.element(&path.place, ty.clone()),
             ("at" | "at_from_end" | "field" | "field_from_end", _, &UNKNOWN) => path.place,
             ("is" | "field" | "field_from_end", [Expr::Local(variant), field @ ..], ty) => {
-                if self.body.linker.types.record(ty).is_none_or(|it| it.variants.len() > 1) {
+                if self.body.linker.types.record(ty).is_none_or(|it| it.is_tested) {
                     self.note(&path.place, Mode::Read, Moved::No);
                 }
                 let [Expr::Local(field) | Expr::Number(field)] = field else { return None };
@@ -286,13 +286,8 @@ impl Finder<'_, '_> {
     fn field(&mut self, base: &Term, variant: usize, name: &str) -> Term {
         let types = &self.body.linker.types;
         let Some(field) = types.field(&base.ty, variant, name) else { return base.clone() };
-        // An empty field is no member, and so nothing is held for it.
         let index = types.members(&base.ty).iter().position(|member| member.name == field.name);
-        if let (None, Type::Array(_, 0)) = (index, &field.ty) {
-            // Its address is worked out from that of the whole.
-            self.note(base, Mode::Borrow, Moved::No);
-        }
-        base.part(index.unwrap_or(usize::MAX), &field)
+        base.part(index.unwrap_or(EMPTY_FIELD), &field)
     }
 
     /// No part of an array or a slice is captured on its own.

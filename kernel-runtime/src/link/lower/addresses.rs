@@ -1,0 +1,123 @@
+//! What a kernel can tell from addresses.
+//!
+//! Equal constants share their storage, and a field of no size has none. Only a comparison of
+//! pointers, or a pointer as a number, can show that. A kernel that has either is lowered again,
+//! with *exact* addresses.
+
+use super::{Body, Form, Lowered, Value};
+use crate::link::LinkError;
+use crate::link::ir::{Op, Term};
+use crate::link::template::Location;
+use crate::link::types::Type;
+use std::ops::Range;
+
+/// What the user's code does with addresses.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Use {
+    #[default]
+    Follows,
+    Compares,
+    Measures,
+}
+
+#[derive(Default)]
+pub(in crate::link) struct Addresses {
+    pub is_exact: bool,
+    most: Use,
+    /// The first borrow of a field that is not where a `repr` says, and the type that has it.
+    misplaced: Option<(Location, String)>,
+    /// Where the host has each constant that has been read, and the place that stands for it.
+    on_host: Vec<OnHost>,
+}
+
+struct OnHost {
+    bytes: Range<usize>,
+    is_pointed_to: bool,
+    value: Term,
+    place: Value,
+}
+
+impl Addresses {
+    pub fn are_visible(&self) -> bool {
+        self.most > Use::Follows
+    }
+
+    /// Refuses a kernel that could measure the offset of a misplaced field.
+    pub fn check(&self) -> Result<(), LinkError> {
+        match &self.misplaced {
+            Some((Location { file, line, .. }, ty)) if self.most == Use::Measures => {
+                Err(LinkError(format!(
+                    "{file}:{line}: a GPU lays out `{ty}` in its own way, so a kernel that takes \
+                     addresses as numbers cannot borrow its fields: copy the field, or use \
+                     `#[repr(C)]` structs, and enums with a `repr` and no fields"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Body<'_> {
+    /// The library measures an address only to check its alignment.
+    pub(super) fn note_address(&mut self, used: Use) {
+        if used == Use::Compares || !self.is_library {
+            self.linker.addresses.most = self.linker.addresses.most.max(used);
+        }
+    }
+
+    /// Notes a borrow that leads through a type whose `repr` does not hold on a GPU.
+    pub(super) fn note_borrow(&mut self, place: &Term) {
+        let (types, addresses) = (&self.linker.types, &mut self.linker.addresses);
+        if addresses.is_exact && addresses.misplaced.is_none() {
+            let wholes = std::iter::successors(Some(place), |place| {
+                matches!(place.op, Op::Member(..) | Op::Element).then(|| &place.args[0])
+            });
+            let has_repr = |ty| types.record(ty).is_some_and(|record| record.has_repr);
+            let mut wholes = wholes.skip(1).map(|whole| &whole.ty);
+            let misplaced = wholes.find(|ty| has_repr(ty) && !types.has_offsets_of_rustc(ty));
+            let location = self.caller.location.unwrap_or(self.location);
+            addresses.misplaced = misplaced.map(|ty| (location, types.rust(ty)));
+        }
+    }
+
+    /// A constant that the host has in these bytes, so that each `static` is in one place.
+    pub(super) fn as_on_host(
+        &mut self,
+        bytes: &Range<usize>,
+        is_pointed_to: bool,
+        value: Value,
+    ) -> Lowered {
+        if !self.linker.addresses.is_exact || bytes.is_empty() {
+            return Ok(value);
+        }
+        for other in &self.linker.addresses.on_host {
+            let overlaps = other.bytes.start < bytes.end && bytes.start < other.bytes.end;
+            if other.bytes == *bytes && other.value == value.term {
+                return Ok(other.place.clone());
+            } else if overlaps && (is_pointed_to || other.is_pointed_to) {
+                return self.error(
+                    "a kernel that compares pointers cannot use both a constant and a constant \
+                     reference to a part of it: keep an index in place of the reference",
+                );
+            }
+        }
+        let (bytes, place) = (bytes.clone(), self.stored(value.clone()));
+        let entry = OnHost { bytes, is_pointed_to, value: value.term, place: place.clone() };
+        self.linker.addresses.on_host.push(entry);
+        Ok(place)
+    }
+
+    /// A value whose address is not needed.
+    pub(super) fn without_address(&self, value: Value) -> Value {
+        match value.ty {
+            Type::Scalar(_) if self.linker.addresses.is_exact && value.form == Form::Static => {
+                self.evaluated(&value.term, &|_| None).map_or(value, Value::constant)
+            }
+            // C++ would read a byte or an element that is not there.
+            _ if value.term.base().op == Op::Deref && self.linker.types.is_empty(&value.ty) => {
+                Value::zero(&value.ty)
+            }
+            _ => value,
+        }
+    }
+}
