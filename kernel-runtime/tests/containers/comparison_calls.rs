@@ -111,6 +111,8 @@ logged! { methods_of_parts |a b c d|
     tuples: order((a,), (b,)) + order((a, b, c), (d, a, b)) + order((a.value % 2, a), (b.value % 2, b));
     nested: order(((a, b), [c, d], a), ((b, c), [d, a], c)) + order((&a, Reverse(b), c), (&d, Reverse(a), b));
     sequences: order([a, b], [c, d]) + order(&[a, b, c][..], &[d, a][..]) + equality([a, b], &[c, d][..]);
+    prefixes: [a, b, c].starts_with(&[d]) as u64 + [a, b, c].strip_prefix(&[d]).is_some() as u64;
+    suffixes: [a, b, c].ends_with(&[d]) as u64 + [a, b, c].strip_suffix(&[d]).is_some() as u64;
     wrappers: order(&a, &b) + order(Reverse(a), Reverse(b)) + order(Wrapping(c), Wrapping(d));
     variants: order(Some(a), Some(b)) + order(Ok::<Spy, Spy>(a), Ok(c)) + order(Err::<Spy, Spy>(d), Err(b));
     ranges: equality(a..b, c..d) + equality(a.., b..) + equality(..=c, ..=d);

@@ -1,6 +1,6 @@
 //! Looking for things in a slice.
 
-use super::unchecked::{element, part};
+use super::unchecked::{element, halves, part};
 use kernel_macros::gpu_library;
 use std::cmp::Ordering;
 
@@ -59,7 +59,8 @@ impl<T> [T] {
         T: PartialEq,
     {
         let suffix = elements::<T, P>(suffix);
-        if self.ends_with(suffix) { Some(part(self, 0, self.len() - suffix.len())) } else { None }
+        let (rest, back) = halves(self, self.len().checked_sub(suffix.len())?);
+        if *back == *suffix { Some(rest) } else { None }
     }
 
     fn binary_search(&self, wanted: &T) -> Result<usize, usize>
