@@ -113,3 +113,28 @@ fn one_helper_reads_either_kind_of_slice() {
     launch!(add_ends, 1, 1, (&x, &mut y)).unwrap();
     assert_eq!(y.to_vec().unwrap(), [374, 5]);
 }
+
+#[gpu_device]
+fn add_and_give<T: Pod + AddAssign<R>, R: Copy>(cells: &[DeviceCell<T>], step: R) -> R {
+    cells[0] += step;
+    step
+}
+
+#[gpu_device]
+fn add_around<T: Pod + AddAssign<R>, R: Copy>(cells: &[DeviceCell<T>], step: R) {
+    cells[0] += add_and_give(cells, step);
+}
+
+#[gpu_kernel]
+fn add_twice(numbers: &mut [u32], particles: &mut [Particle]) {
+    add_around(numbers, 1);
+    add_around(particles, 1);
+}
+
+#[test]
+fn an_overloaded_assignment_reads_its_element_before_its_operand() {
+    let device = Device::best().unwrap();
+    let (mut numbers, mut particles) = (device.zeros(1).unwrap(), device.zeros(1).unwrap());
+    launch!(add_twice, 1, 1, (&mut numbers, &mut particles)).unwrap();
+    assert_eq!((numbers.to_vec().unwrap()[0], particles.to_vec().unwrap()[0].hits), (1, 1));
+}

@@ -155,14 +155,17 @@ impl Body<'_> {
         }
         let place = self.place(left, Access::Write)?;
         let place = self.pinned(self.mark(), place);
+        // Other threads may write a cell, so the impl works on a copy. As on the CPU, it is taken
+        // before the right operand, which may write the cell too.
+        let copy = is_cell.then(|| Value { stable: false, ..self.temporary(&place) });
+        let target = copy.clone().unwrap_or(place.clone());
         let value = self.expr(right)?;
         if is_scalar(&value) && place.ty.scalar().is_some() {
-            return self.update(operator, &place, value.peeled());
+            self.update(operator, &target, value.peeled())?;
+        } else {
+            let address = self.address_of(target, Access::Write);
+            self.call_with(self.callee_hole(hole)?, vec![address, value])?;
         }
-        // Other threads may write a cell, so the impl works on a copy.
-        let copy = is_cell.then(|| Value { stable: false, ..self.temporary(&place) });
-        let address = self.address_of(copy.clone().unwrap_or(place.clone()), Access::Write);
-        self.call_with(self.callee_hole(hole)?, vec![address, value])?;
         copy.inspect(|copy| self.assign(&place, copy));
         Ok(())
     }
