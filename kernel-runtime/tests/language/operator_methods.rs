@@ -63,4 +63,18 @@ fn not_imported(seed: u64) -> u64 {
     Tally(seed).add(Tally(7)).0.div(2)
 }
 
-agrees_with_rustc!(follow_the_imports: imported::on_numbers, imported::on_a_struct, not_imported);
+#[gpu_device]
+fn imported_in_the_body(seed: u64) -> u64 {
+    use std::ops::Add;
+    let Some(less) = seed.checked_sub(1) else {
+        use std::cmp::max;
+        return max(seed.add(2), 1);
+    };
+    let table: &[u64] = {
+        use std::cmp::min;
+        if min(less.count_ones(), 9) < 9 { &[1] } else { &[2, 3] }
+    };
+    Tally(less).add(Tally(table[0])).0
+}
+
+agrees_with_rustc!(follow_the_imports: imported::on_numbers, imported::on_a_struct, not_imported, imported_in_the_body);

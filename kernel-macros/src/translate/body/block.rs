@@ -48,6 +48,7 @@ impl Walker<'_> {
         let outer_asides = std::mem::take(&mut self.asides);
         self.asides.append(&mut self.after_bindings);
         self.reject_hiding_items(block);
+        let outside = self.enter_traits(block);
         let Code { cpp, probe } = self.scoped(|this| {
             let tail_macro;
             let (stmts, last) = match block.stmts.split_last() {
@@ -65,10 +66,20 @@ impl Walker<'_> {
                 code.append(this.end_long_run(&mut run).unwrap_or_default());
             }
             code.append(run.code);
-            code.append(tail(this, last));
+            let mut tail = tail(this, last);
+            if let Some(outside) = outside {
+                this.leave_traits(outside, &mut tail.probe);
+            }
+            code.append(tail);
             code
         });
-        let asides = std::mem::replace(&mut self.asides, outer_asides);
+        let mut asides = std::mem::replace(&mut self.asides, outer_asides);
+        if self.depth == 0 && !self.context.is_library {
+            // Inside the function's own block, they see the traits that it imports.
+            asides.extend(
+                self.methods.iter().filter_map(|twin| super::operator_methods::in_scope(twin)),
+            );
+        }
         Code { cpp, probe: quote_spanned!(block.brace_token.span.join()=> { #(#asides)* #probe }) }
     }
 

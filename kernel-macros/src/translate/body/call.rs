@@ -5,12 +5,13 @@ use super::position::start;
 use super::{Code, Usage, Walker};
 use crate::translate::names::{self, is_capitalised, last, listed, private, twin_name};
 use crate::translate::standard;
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Expr;
 
 /// The runtime's functions that `translate::cells` writes in place of a method of the same name.
-const METHODS_OF_CELLS: &str = "iter swap fill reverse contains as_ptr as_mut_ptr copy_from_slice";
+const METHODS_OF_CELLS: &str =
+    "iter get swap fill reverse contains as_ptr as_mut_ptr copy_from_slice";
 
 /// The path of a function's twin.
 struct Twin {
@@ -55,7 +56,9 @@ impl Walker<'_> {
         let is_method = cell_function(call).is_some() && listed(METHODS_OF_CELLS, last(&path.path));
         if is_method && !self.context.is_library && !probes.is_empty() {
             let ((called, receiver), cells) = (self.lookup(last(&path.path)), &probes[0]);
-            probes[0] = quote_spanned!(span=> #called.on_cells(&*#receiver.shared(#cells)));
+            // Only a row's `get` is replaced, and the lookup must pass over that of the row's cell.
+            let start = if last(&path.path) == "get" { quote!(row) } else { quote!(shared) };
+            probes[0] = quote_spanned!(span=> #called.on_cells(&*#receiver.#start(#cells)));
         }
         let arguments = quote_spanned!(call.paren_token.span.join()=> (#(#probes),*));
         self.may_steer |= !probes.is_empty();
@@ -164,18 +167,6 @@ impl Walker<'_> {
         };
         self.asides.extend(check);
         Twin { path, found }
-    }
-
-    /// Slots for a method's call and its receiver, from which rustc retraces its lookup.
-    fn lookup(&mut self, method: &Ident) -> (Ident, Ident) {
-        let (called, receiver) = (self.slot(method.span()), self.slot(method.span()));
-        // On an output, `translate::cells` has taken the `_mut` off a method's name.
-        let written = method.span().source_text().filter(|text| *text == format!("{method}_mut"));
-        let written = written.map(|text| Ident::new(&text, method.span()));
-        for name in written.into_iter().chain([method.clone()]) {
-            self.lookups.entry(name.clone()).or_default().extend(quote!(#called #receiver #name));
-        }
-        (called, receiver)
     }
 
     pub(super) fn method_call(&mut self, call: &syn::ExprMethodCall) -> Code {

@@ -41,9 +41,13 @@ impl Groups {
         quote!(if false { loop {} let _ = || { loop {} #code }; })
     }
 
-    /// Declares every slot again, for the code that follows the body. Outer groups hold inner ones.
-    pub fn reopened(&self) -> TokenStream {
-        self.declarations.iter().rev().cloned().collect()
+    pub fn count(&self) -> usize {
+        self.declarations.len()
+    }
+
+    /// Declares the slots of the groups from `first` on again. Outer groups hold inner ones.
+    pub fn reopened(&self, first: usize) -> TokenStream {
+        self.declarations[first..].iter().rev().cloned().collect()
     }
 }
 

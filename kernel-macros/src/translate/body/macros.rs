@@ -39,7 +39,7 @@ pub fn macro_arguments(call: &syn::Macro) -> Option<(Punctuated<Expr, Token![,]>
 }
 
 /// The first arm of `matches!`, given what follows its subject.
-pub(super) fn matching_arm(rest: &TokenStream) -> TokenStream {
+pub fn matching_arm(rest: &TokenStream) -> TokenStream {
     let mut arm: Vec<_> = rest.clone().into_iter().skip(1).collect();
     arm.pop_if(|last| last.to_string() == ",");
     let span = arm.last().map_or(Span::call_site(), |last| last.span());

@@ -12,6 +12,7 @@ mod control;
 mod expr;
 mod groups;
 mod literal;
+mod lookups;
 mod macros;
 mod message;
 mod operator;
@@ -24,7 +25,7 @@ mod unsupported;
 mod variants;
 
 pub use expr::too_deep;
-pub use macros::{macro_arguments, quoted};
+pub use macros::{macro_arguments, matching_arm, quoted};
 pub use message::captured_names;
 pub use operator::is_assignment;
 pub use pattern::for_each_binding;
@@ -114,8 +115,7 @@ struct Walker<'a> {
     after_bindings: Vec<TokenStream>,
     /// The twins of the methods that the body calls.
     methods: BTreeSet<String>,
-    /// The calls of each method, as `lookup::confirm!` takes them.
-    lookups: BTreeMap<Ident, TokenStream>,
+    lookups: lookups::Lookups,
     literals: real_copy::Literals,
     /// Whether it passes anything to a twin, whose bounds could steer a literal's type.
     may_steer: bool,
@@ -158,7 +158,7 @@ pub fn walk(
         asides: Vec::new(),
         after_bindings: Vec::new(),
         methods: BTreeSet::new(),
-        lookups: BTreeMap::new(),
+        lookups: Default::default(),
         literals: BTreeMap::new(),
         may_steer: false,
         file: position::file(span),
@@ -204,27 +204,22 @@ pub fn walk(
     let names = methods.iter().map(|name| format_ident!("{name}"));
     // `MarkedGpuDevice` only improves an error, and the library has none.
     let missing_twins = (!methods.is_empty() && !context.is_library).then(|| {
-        let operators = methods.iter().filter_map(|twin| operator_methods::in_scope(twin));
         quote! {
-            #(#operators)*
             trait MarkedGpuDevice { #(fn #names(&self) {})* }
             impl<T: ?::core::marker::Sized + __probe::MethodOnGpu> MarkedGpuDevice for T {}
         }
     });
-    let bounds = (!lookups.is_empty()).then(|| {
+    let bounds = missing_twins.is_some().then(|| {
         let (name, value) = (bounds_are_marked(), context.bounds.are_marked());
         quote!(let #name = #value;)
     });
-    let checks = (!lookups.is_empty() || real_copy.is_some()).then(|| {
-        let (names, calls) = (lookups.keys(), lookups.values());
-        let lookups =
-            (!lookups.is_empty()).then(|| quote!(#private::lookup::confirm!(#(#names [#calls])*);));
-        groups.dead(quote!(#lookups #real_copy))
-    });
+    let lookups = lookups.confirmation();
+    let checks = (lookups.is_some() || real_copy.is_some())
+        .then(|| groups.dead(quote!(#lookups #real_copy)));
     let constants =
         if context.is_generic { quote!(GenericConstant) } else { quote!(UnmarkedConstant) };
     let body = groups.dead(quote!(#missing_twins #(#asides)* #bindings #result.leave(#probe);));
-    let (reopened, batch) = (groups.reopened(), groups.batched_callees());
+    let (reopened, batch) = (groups.reopened(0), groups.batched_callees());
     let probe = quote! {
         use #private::{probe as __probe, twins::*, #constants as _};
         let (#(#slots,)* ..) = (#(#values,)* #witness);

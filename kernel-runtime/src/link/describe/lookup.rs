@@ -20,6 +20,13 @@ pub struct End<N>(PhantomData<N>);
 /// The array that an element of an output is in ordinary Rust, whose methods come before a slice's.
 pub struct Row<T, const LEN: usize>(PhantomData<T>);
 
+impl<T, const LEN: usize> Slot<Row<T, LEN>> {
+    /// Starts a lookup at the array in a cell.
+    pub fn row(self, cell: &DeviceCell<[T; LEN]>) -> &DeviceCell<[T; LEN]> {
+        cell
+    }
+}
+
 impl<'a, T> Slot<Call<(), (), &'a [DeviceCell<T>]>> {
     /// Records the call of a method that has become a function of `cells`.
     pub fn on_cells(self, cells: &'a [DeviceCell<T>]) -> &'a [DeviceCell<T>] {
