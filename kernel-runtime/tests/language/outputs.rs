@@ -164,3 +164,103 @@ as_on_slices!(rows_are_outputs_too(a: [u32; 2] = [[1, 2]; 3], b) {
         *to = row.iter().sum();
     }
 });
+
+as_on_slices!(rows_are_looked_into(a: [u32; 2] = [[1, 2]; 3], b) {
+    b[0] = *a[0].get(1).unwrap() + a[0].get(2).map_or(7, next);
+    *a[1].get_mut(1).unwrap() = 5;
+    for row in a.iter_mut() {
+        row.get_mut(..1).unwrap()[0] += 3;
+    }
+});
+
+/// Tells which type a call took its receiver or its argument for.
+#[gpu_device]
+trait Depth {
+    fn depth(self) -> u32;
+}
+
+macro_rules! depths {
+    ($($type:ty = $depth:literal),*) => {$(
+        #[gpu_device]
+        impl Depth for $type {
+            fn depth(self) -> u32 {
+                $depth
+            }
+        }
+    )*};
+}
+
+depths!(u32 = 1, &u32 = 2, &&u32 = 3);
+
+#[gpu_device]
+fn depth_of(value: impl Depth) -> u32 {
+    value.depth()
+}
+
+#[gpu_device]
+fn is_deep(value: impl Depth) -> bool {
+    value.depth() == 3
+}
+
+as_on_slices!(items_have_the_types_that_a_slice_gives(a: u32 = DIGITS, b) {
+    for v in a.iter() {
+        (b[0], b[1], b[2]) = (v.depth(), (*v).depth(), depth_of(&v) + depth_of(v));
+    }
+    for v in &*a {
+        b[3] = v.depth();
+    }
+    b[4] = a.iter().filter(|v| v.depth() == 3 && depth_of(*v) == 2 && v > &&1).count() as u32;
+    b[5] = a.iter().map(depth_of).sum::<u32>() + a.first().map_or_else(|| 0, depth_of);
+    b[6] = a.iter().zip(a.iter().skip(1)).map(|(v, w)| *v.max(w)).sum();
+    b[7] = *a.iter().max_by(|v, w| v.partial_cmp(w).unwrap()).unwrap();
+    b[8] = a.iter().filter(|v| is_deep(v)).count() as u32;
+    let part = &a[..1];
+    for v in part {
+        b[11] = v.depth();
+    }
+    b[9] = std::hint::black_box(size_of_val(part) + 100 * size_of_val(&part)) as u32;
+    let doubled = match a.get(2) {
+        Some(&v) if v > 9 => Some(2 * v),
+        Some(_) => Some(0),
+        None => None,
+    };
+    b[10] = doubled.map_or(0, depth_of);
+});
+
+as_on_slices!(written_types_still_settle_literals(a: u32 = DIGITS, b) {
+    b[0] = (0..).zip(a.iter()).map(|(i, v): (u8, &u32)| i.leading_zeros() + v).sum();
+    b[1] = (0..).zip(a.iter()).filter(|(i, _): &(u16, &u32)| i.count_zeros() == 15).count() as u32;
+});
+
+as_on_slices!(guards_of_matches_read_outputs(a: u32 = DIGITS, b) {
+    b[0] = matches!(a.get(1), Some(&v) if v < a[0]) as u32;
+    for v in a.iter() {
+        b[1] += matches!(*v + 1, v if v > a[2]) as u32;
+    }
+});
+
+as_on_slices!(elements_keep_their_addresses(a: u32 = DIGITS, b) {
+    b[0] = std::ptr::eq(&a[1], &a[1]) as u32 + 2 * std::ptr::eq(&a[1], &a[3]) as u32;
+    let (first, third): (*const u32, _) = (a.as_ptr(), (&a[2]) as *const u32);
+    let second: *const u32 = &a[1];
+    b[1] = (second.addr() - first.addr() + 10 * (third.addr() - first.addr())) as u32;
+    for v in a.iter_mut() {
+        b[2] += (v as *mut u32 as usize - first.addr()) as u32;
+    }
+});
+
+#[gpu_kernel]
+fn by_value(a: &mut [u32], b: &mut [u64]) {
+    for (v, to) in a.iter().zip(b.iter_mut()) {
+        *to = v.max(2).into();
+        *to = to.min(4);
+    }
+}
+
+#[test]
+fn items_take_numbers_for_max_and_into() {
+    let device = Device::best().unwrap();
+    let (mut a, mut b) = (device.upload(&[1_u32, 3, 9]).unwrap(), device.zeros(3).unwrap());
+    launch!(by_value, 1, 1, (&mut a, &mut b)).unwrap();
+    assert_eq!(b.to_vec().unwrap(), [2, 3, 4]);
+}

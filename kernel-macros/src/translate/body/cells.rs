@@ -19,6 +19,10 @@ impl Walker<'_> {
             return None;
         };
         let how = cell_function(call)?;
+        if how == "lend" {
+            let Code { cpp, probe } = self.value(args.first()?);
+            return Some(Code { cpp, probe: quote!((*#func(#probe))) });
+        }
         let Expr::Reference(cell) = args.first()? else { return None };
         let ("read" | "write" | "edit" | "field" | "unhidden") = how.as_str() else { return None };
         let Code { cpp, probe } = self.value(&cell.expr);

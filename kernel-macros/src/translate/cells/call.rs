@@ -1,8 +1,9 @@
 //! Calls that take an output, and the methods of outputs and their elements.
 
+use super::address::NO_ADDRESS;
 use super::emit::{self, BORROWED_MUTABLY};
 use super::place::{release, settle};
-use super::{Held, Rewriter};
+use super::{Held, Loan, Rewriter};
 use crate::translate::names::{is_capitalised, last, listed};
 use proc_macro2::Ident;
 use quote::quote;
@@ -15,6 +16,9 @@ const UNAVAILABLE: &str = "sort_unstable sort_unstable_by sort_unstable_by_key s
     swap_with_slice binary_search binary_search_by binary_search_by_key partition_point is_sorted \
     is_sorted_by is_sorted_by_key starts_with ends_with strip_prefix strip_suffix split rsplit splitn \
     rsplitn split_inclusive chunk_by first_chunk last_chunk as_chunks as_flattened try_into";
+
+/// Methods that a reference has too, but which on an item mostly mean the element's: `v.max(0)`.
+const BY_VALUE: &str = "max min clamp into try_into";
 
 /// Whether a part of an element, whose type is unknown, must be an array to be called so.
 fn implies_array(call: &ExprMethodCall) -> bool {
@@ -29,16 +33,21 @@ fn implies_array(call: &ExprMethodCall) -> bool {
 
 impl Rewriter<'_> {
     pub(super) fn call(&mut self, call: &mut syn::ExprCall) {
+        if self.pointer_function(call) {
+            return;
+        }
         let name = if let Expr::Path(path) = &*call.func { Some(last(&path.path)) } else { None };
-        let is_output = |argument: &Expr| matches!(argument, Expr::Reference(borrow) if matches!(self.named(&borrow.expr), Held::Slice(_)));
+        let is_output = |argument: &Expr| matches!(argument, Expr::Reference(borrow) if matches!(self.named(&borrow.expr), Held::Slice(..) | Held::Copied));
         if name.is_some_and(|name| name == "swap") && call.args.iter().all(is_output) {
             // `mem::swap(&mut from, &mut to)` exchanges the names, and touches no element.
             return;
         }
-        let is_constructor = name.is_some_and(is_capitalised);
+        // Neither coerces its arguments, so `size_of_val(&y)` must still measure a reference.
+        let is_exact = name
+            .is_some_and(|name| is_capitalised(name) || listed("size_of_val align_of_val", name));
         self.visit_expr_mut(&mut call.func);
         for argument in &mut call.args {
-            if is_constructor { self.visit_expr_mut(argument) } else { self.argument(argument) }
+            if is_exact { self.visit_expr_mut(argument) } else { self.argument(argument) }
         }
     }
 
@@ -51,7 +60,7 @@ impl Rewriter<'_> {
 
     pub(super) fn method_call(&mut self, expr: &mut Expr) -> Held {
         let Expr::MethodCall(call) = expr else { return Held::Plain };
-        let receiver = self.base(&mut call.receiver);
+        let (receiver, loan) = self.base_and_loan(&mut call.receiver);
         let layers = match (&receiver, call.method.to_string().as_str(), call.args.len()) {
             (Held::Element(_), "get", count @ 0)
             | (Held::Element(_), "set" | "update", count @ 1) => {
@@ -59,22 +68,27 @@ impl Rewriter<'_> {
                 return self.arguments(call, Held::Plain);
             }
             (Held::View(layers), "row" | "as_slice", _) => {
-                return self.arguments(call, Held::Slice(*layers));
+                return self.arguments(call, Held::Slice(*layers, Loan::Implied));
             }
             (Held::Range, "clone", _) => return Held::Range,
-            (Held::Slice(layers), ..) => Some(*layers),
+            (Held::Copied | Held::InCopy, "as_ptr" | "as_ptr_range", 0) => {
+                *expr = emit::refusal(&call.method, NO_ADDRESS);
+                return Held::Plain;
+            }
+            (Held::Slice(layers, _), ..) => Some(*layers),
             (Held::Element(0), ..) => implies_array(call).then_some(0),
             (Held::Element(layers), ..) => Some(layers - 1),
             _ => None,
         };
-        if let Some(held) = layers.and_then(|layers| self.slice_method(expr, layers)) {
+        let is_row = matches!(receiver, Held::Element(_));
+        if let Some(held) = layers.and_then(|layers| self.slice_method(expr, layers, is_row)) {
             return held;
         }
         let Expr::MethodCall(call) = expr else { return Held::Plain };
         let method = &call.method;
         let is_mut = method.to_string().ends_with("_mut");
         match receiver {
-            Held::Slice(_) if is_mut || listed(UNAVAILABLE, method) => {
+            Held::Slice(..) if is_mut || listed(UNAVAILABLE, method) => {
                 let message = format!(
                     "an output has no `{method}`, since other threads share its elements: loop over \
                      the indices, or use a local array and `copy_from_slice`"
@@ -87,10 +101,33 @@ impl Rewriter<'_> {
                 Held::Plain
             }
             _ => {
-                let receiver = settle(&mut call.receiver, receiver);
+                let receiver = self.receiver(call, receiver, loan);
                 self.other_method(expr, receiver)
             }
         }
+    }
+
+    /// Gives a receiver the type that it has in ordinary Rust, which decides what method is found.
+    fn receiver(&self, call: &mut ExprMethodCall, held: Held, loan: Option<Loan>) -> Held {
+        let is_reference = |argument: &Expr| {
+            matches!(argument, Expr::Reference(_)) || self.named(argument).is_followed()
+        };
+        let is_by_value = listed(BY_VALUE, &call.method) && !call.args.iter().any(is_reference);
+        let receiver = &mut *call.receiver;
+        match (held, loan) {
+            (held @ (Held::Copied | Held::Element(_)), _) if is_by_value => {
+                _ = settle(receiver, held)
+            }
+            (Held::Copied, _) => *receiver = emit::borrowed(receiver),
+            (Held::InCopy, _) => emit::freeze(receiver),
+            (Held::Element(_), Some(Loan::Shared)) => {
+                emit::access("read", receiver);
+                *receiver = emit::borrowed(receiver);
+            }
+            (Held::Element(_), Some(_)) => emit::lend(receiver),
+            (held, _) => return settle(receiver, held),
+        }
+        Held::Plain
     }
 
     pub(super) fn arguments(&mut self, call: &mut ExprMethodCall, result: Held) -> Held {
@@ -99,11 +136,12 @@ impl Rewriter<'_> {
     }
 
     /// `None`, with nothing rewritten, if cells have no such method.
-    fn slice_method(&mut self, expr: &mut Expr, layers: usize) -> Option<Held> {
+    fn slice_method(&mut self, expr: &mut Expr, layers: usize, is_row: bool) -> Option<Held> {
         let Expr::MethodCall(call) = expr else { return None };
         let (written, span) = (call.method.to_string(), call.method.span());
         let (name, is_mut) = written.strip_suffix("_mut").map_or((&*written, false), |n| (n, true));
-        let (slice, cell) = (Held::Slice(layers), Held::Borrowed { layers, is_mut });
+        let slice = Held::Slice(layers, Loan::implied(is_mut));
+        let cell = Held::Borrowed { layers, loan: Loan::written(is_mut) };
         let mut result = match (name, is_mut) {
             ("iter", false) => {
                 return Some(self.replace(expr, "iter", Held::Copied.inside(Held::Iterator)));
@@ -126,7 +164,7 @@ impl Rewriter<'_> {
             _ => {
                 let result = match name {
                     "len" | "is_empty" => Held::Plain,
-                    "as_vectors" => Held::Slice(0),
+                    "as_vectors" => Held::Slice(0, Loan::Implied),
                     "iter" => cell.inside(Held::Iterator),
                     "first" | "last" => cell.inside(Held::Option),
                     "split_first" | "split_last" => {
@@ -143,8 +181,13 @@ impl Rewriter<'_> {
             }
         };
         call.method = Ident::new(name, span);
+        if is_row && name == "get" {
+            // The row's cell has a `get` of its own.
+            let (cells, index) = (emit::borrowed(&call.receiver), &call.args);
+            *expr = emit::call(name, span, quote!(#cells, #index));
+        }
         if let Held::Option(content) = &mut result
-            && matches!(**content, Held::Borrowed { is_mut: false, .. })
+            && matches!(**content, Held::Borrowed { loan: Loan::Shared, .. })
         {
             (**content, *expr) = (Held::Copied, emit::call("copy_of", span, &*expr));
         }

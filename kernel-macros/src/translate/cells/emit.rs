@@ -9,6 +9,9 @@ use syn::{Expr, parse_quote_spanned};
 pub const BORROWED_MUTABLY: &str = "cannot borrow an element of an output mutably, since other threads \
     share it: assign to it, as in `y[i] = value`, or copy it to a local, change that and assign it back";
 
+pub const WRITES_A_COPY: &str = "this would change only a copy of an output's element: take the elements \
+    with `iter_mut()`, and assign through them";
+
 /// Where the user's expression starts, looking through what has been written round it.
 pub fn origin(expr: &Expr) -> Span {
     match expr {
@@ -49,6 +52,18 @@ pub fn dereferenced(expr: &Expr) -> Expr {
 /// Turns a cell into a place that reads it, writes it or does both.
 pub fn access(how: &str, cell: &mut Expr) {
     *cell = dereferenced(&call(how, origin(cell), borrowed(cell)));
+}
+
+/// Turns a cell into a `&mut` to a copy, for Rust to look a method up on. It lends only a `&`.
+pub fn lend(cell: &mut Expr) {
+    access("read", cell);
+    let copy: Expr = parse_quote_spanned!(ours(cell)=> &mut { #cell });
+    *cell = dereferenced(&call("lend", origin(cell), copy));
+}
+
+/// Keeps a place from being borrowed mutably.
+pub fn freeze(place: &mut Expr) {
+    *place = dereferenced(&borrowed(place));
 }
 
 /// Turns `cell.field` into the field's own cell.

@@ -13,17 +13,20 @@ pub enum Held {
     Unassigned,
     /// A range, which as an index gives a slice.
     Range,
-    Slice(usize),
+    /// With the loan that a loop over it makes of each element.
+    Slice(usize, Loan),
     View(usize),
     /// The place of a cell, which whoever uses it must read or write.
     Element(usize),
     /// A reference to a cell, where ordinary Rust has one to the element.
     Borrowed {
         layers: usize,
-        is_mut: bool,
+        loan: Loan,
     },
     /// An element's value, where ordinary Rust has a reference to it.
     Copied,
+    /// A place in a copy of an element, where ordinary Rust has one in the element itself.
+    InCopy,
     /// A kernel's parameter of unknown type that is not `mut`, or one of its fields.
     Argument,
     /// An element of that. Only if it is a cell could it be assigned to.
@@ -34,12 +37,32 @@ pub enum Held {
     Reference(Box<Held>),
 }
 
+/// How ordinary Rust borrows an element.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Loan {
+    Shared,
+    Unique,
+    /// Unique, but from the bare name of a slice, which may be meant only for reading.
+    Implied,
+}
+
+impl Loan {
+    pub fn written(is_mut: bool) -> Self {
+        if is_mut { Self::Unique } else { Self::Shared }
+    }
+
+    /// What a loop over the name of a slice makes, if that is borrowed mutably or not.
+    pub fn implied(is_mut: bool) -> Self {
+        if is_mut { Self::Implied } else { Self::Shared }
+    }
+}
+
 impl Held {
     pub fn of_type(ty: &Type) -> Self {
         match ungroup(ty) {
             Type::Reference(reference) => match ungroup(&reference.elem) {
                 Type::Slice(slice) => cell_content(&slice.elem)
-                    .map_or(Self::Plain, |element| Self::Slice(layers(element))),
+                    .map_or(Self::Plain, |element| Self::Slice(layers(element), Loan::Implied)),
                 referent => Self::of_type(referent),
             },
             Type::Tuple(tuple) => Self::tuple(tuple.elems.iter().map(Self::of_type).collect()),
@@ -53,7 +76,11 @@ impl Held {
 
     /// What `shared!` gives for this type of element.
     pub fn of_shared(element: &Type) -> Self {
-        if holds_atomics(element) { Self::Plain } else { Self::Slice(layers(element)) }
+        if holds_atomics(element) {
+            Self::Plain
+        } else {
+            Self::Slice(layers(element), Loan::Implied)
+        }
     }
 
     pub fn inside(self, container: fn(Box<Self>) -> Self) -> Self {
@@ -67,7 +94,8 @@ impl Held {
     /// What a reference to it holds.
     pub fn referenced(self) -> Self {
         match self {
-            Self::Slice(_) | Self::View(_) | Self::Argument | Self::Iterator(_) => self,
+            Self::Slice(..) | Self::View(_) | Self::Argument | Self::Iterator(_) => self,
+            Self::InCopy => Self::Reference(Box::new(self)),
             other => other.inside(Self::Reference),
         }
     }
@@ -82,20 +110,34 @@ impl Held {
         }
     }
 
-    /// Whether it is known to come from an output.
+    /// Whether it comes from an output, and so has another type than in ordinary Rust.
     pub fn is_followed(&self) -> bool {
         match self {
-            Self::Plain | Self::Unassigned | Self::Range => false,
+            Self::Plain | Self::Unassigned | Self::Range | Self::InCopy => false,
             Self::Argument | Self::InArgument => false,
             Self::Tuple(parts) => parts.iter().any(Self::is_followed),
+            Self::Reference(referent) => referent.is_followed(),
             _ => true,
         }
+    }
+
+    /// Whether it has one `&` fewer than in ordinary Rust.
+    pub fn lacks_reference(&self) -> bool {
+        match self {
+            Self::Reference(referent) => referent.lacks_reference(),
+            other => *other == Self::Copied,
+        }
+    }
+
+    /// Whether ordinary Rust has the address of an element here, which a copy does not know.
+    pub fn lacks_address(&self) -> bool {
+        *self == Self::Copied || *self == Self::InCopy.referenced()
     }
 
     /// The layers of its elements, if it is a slice of cells or a borrowed row of them.
     pub fn sequence(&self) -> Option<usize> {
         match self {
-            Self::Slice(layers) => Some(*layers),
+            Self::Slice(layers, _) => Some(*layers),
             Self::Borrowed { layers, .. } => layers.checked_sub(1),
             _ => None,
         }

@@ -1,6 +1,6 @@
 //! Follows what comes out of an output through loops, iterators and `Option`s.
 
-use super::{Held, Rewriter, emit};
+use super::{Held, Loan, Rewriter, emit};
 use crate::translate::names::listed;
 use proc_macro2::Ident;
 use syn::{Expr, ExprMethodCall, Pat, parse_quote_spanned};
@@ -15,7 +15,9 @@ const PICKING: &str = "next next_back nth nth_back last min max min_by max_by mi
 const LENDING: &str = "filter skip_while take_while inspect min_by max_by min_by_key max_by_key \
     find rfind next_if is_sorted_by";
 /// Methods whose closure takes one item.
-const APPLYING: &str = "map for_each all any position rposition filter_map find_map map_while map_or and_then is_some_and is_none_or";
+const APPLYING: &str = "map for_each all any position rposition filter_map find_map map_while map_or \
+    map_or_else and_then is_some_and is_none_or filter skip_while take_while inspect min_by_key \
+    max_by_key find rfind next_if";
 /// Methods whose closure takes some state, and then the item.
 const FOLDING: &str = "fold rfold try_fold try_rfold scan";
 
@@ -33,9 +35,16 @@ impl Rewriter<'_> {
             if let Expr::Reference(r) = source { Some(r.mutability.is_some()) } else { None };
         let held = self.bound(source);
         match (held.sequence(), held) {
-            (Some(layers), _) if written.unwrap_or(may_write) => {
+            (Some(layers), held) if written.unwrap_or(may_write) => {
                 *source = parse_quote_spanned!(emit::ours(source)=> (#source).iter());
-                Held::Borrowed { layers, is_mut: written.is_some() }
+                let is_shared = matches!(
+                    held,
+                    Held::Slice(_, Loan::Shared) | Held::Borrowed { loan: Loan::Shared, .. }
+                );
+                Held::Borrowed {
+                    layers,
+                    loan: written.map_or(Loan::implied(!is_shared), Loan::written),
+                }
             }
             (Some(_), _) => {
                 *source = emit::call("iter", emit::origin(source), &*source);
@@ -86,7 +95,7 @@ impl Rewriter<'_> {
                 Held::Plain
             }
             ("unwrap_or", Some(default)) => {
-                if self.bound(default) == Held::Plain && item == Held::Copied {
+                if !self.bound(default).is_followed() && item == Held::Copied {
                     *default = emit::dereferenced(default);
                 }
                 item
@@ -116,7 +125,7 @@ impl Rewriter<'_> {
         let (method, count) = (&call.method, call.args.len());
         let item = if listed(LENDING, method) { item.clone().referenced() } else { item.clone() };
         let first = if listed(FOLDING, method) { Held::Plain } else { item.clone() };
-        if item == Held::Copied
+        if item.lacks_reference()
             && listed(APPLYING, method)
             && let Some(function @ Expr::Path(_)) = call.args.last_mut()
         {

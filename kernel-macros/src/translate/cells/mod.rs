@@ -1,5 +1,6 @@
 //! Lets `y[i] += v` work on a slice or a view of cells, by following such things by name.
 
+mod address;
 mod call;
 mod emit;
 mod held;
@@ -13,7 +14,7 @@ mod written;
 use super::Errors;
 use super::scope::Scope;
 use crate::syntax::last_segment;
-use held::Held;
+use held::{Held, Loan};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, Type, parse_quote};
 

@@ -1,20 +1,25 @@
 //! Gives each name in a pattern what it holds.
 
-use super::emit::BORROWED_MUTABLY;
+use super::emit::{BORROWED_MUTABLY, WRITES_A_COPY};
 use super::{Held, Rewriter};
 use crate::translate::body::for_each_binding;
-use syn::Pat;
+use syn::{Pat, Type, parse_quote};
 
 impl Rewriter<'_> {
     /// Where a copy stands for a reference, the pattern loses its `&`.
     pub(super) fn bind(&mut self, pattern: &mut Pat, held: &Held) {
+        let is_wrapper = matches!(pattern, Pat::Paren(_) | Pat::Or(_) | Pat::Type(_));
+        if *held == Held::Copied && !is_wrapper && lends_mutably(pattern) {
+            self.errors.add(&pattern, WRITES_A_COPY);
+        }
         match (&mut *pattern, held) {
             (Pat::Paren(inner), _) => self.bind(&mut inner.pat, held),
             (Pat::Or(either), _) => either.cases.iter_mut().for_each(|case| self.bind(case, held)),
             (Pat::Type(typed), _) if held.is_followed() => {
-                *pattern = (*typed.pat).clone();
-                self.bind(pattern, held);
+                infer_followed(&mut typed.ty, held);
+                self.bind(&mut typed.pat, held);
             }
+            (Pat::Type(typed), Held::Reference(_)) => self.bind(&mut typed.pat, held),
             (Pat::Type(typed), _) => self.bind(&mut typed.pat, &Held::of_type(&typed.ty)),
             (Pat::Reference(reference), Held::Copied) => {
                 *pattern = (*reference.pat).clone();
@@ -22,6 +27,11 @@ impl Rewriter<'_> {
             }
             (Pat::Reference(reference), Held::Reference(referent)) => {
                 self.bind(&mut reference.pat, referent);
+            }
+            // syn takes it for a binding.
+            (Pat::Ident(variant), _) if variant.ident == "None" => {}
+            (_, Held::InCopy) => {
+                for_each_binding(pattern, &mut |name| self.scope.declare(&name.ident, Held::Plain))
             }
             (Pat::Ident(name @ syn::PatIdent { subpat: None, .. }), _)
                 if *held != Held::Argument =>
@@ -49,6 +59,30 @@ impl Rewriter<'_> {
                     .declare(&name.ident, if is_argument { Held::Argument } else { Held::Plain });
             }),
         }
+    }
+}
+
+/// Whether it has a `ref mut`.
+pub fn lends_mutably(pattern: &Pat) -> bool {
+    let mut is_lent = false;
+    for_each_binding(pattern, &mut |name| {
+        is_lent |= name.by_ref.is_some() && name.mutability.is_some()
+    });
+    is_lent
+}
+
+/// Leaves to rustc the parts of a type that come from an output. The rest may settle a literal's.
+fn infer_followed(ty: &mut Type, held: &Held) {
+    match (&mut *ty, held) {
+        (_, held) if !held.is_followed() => {}
+        (Type::Paren(inner), _) => infer_followed(&mut inner.elem, held),
+        (Type::Reference(reference), Held::Reference(referent)) => {
+            infer_followed(&mut reference.elem, referent)
+        }
+        (Type::Tuple(tuple), Held::Tuple(parts)) => {
+            tuple.elems.iter_mut().zip(parts).for_each(|(ty, part)| infer_followed(ty, part));
+        }
+        _ => *ty = parse_quote!(_),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Places in outputs: indexing, fields, borrowing and assignment.
 
-use super::emit::{self, BORROWED_MUTABLY};
-use super::{Held, Rewriter};
+use super::emit::{self, BORROWED_MUTABLY, WRITES_A_COPY};
+use super::{Held, Loan, Rewriter};
 use quote::ToTokens;
 use syn::visit_mut::VisitMut;
 use syn::{Expr, parse_quote, parse_quote_spanned};
@@ -13,7 +13,7 @@ pub fn settle(expr: &mut Expr, held: Held) -> Held {
             emit::access("read", expr);
             Held::Plain
         }
-        Held::InArgument => Held::Plain,
+        Held::InArgument | Held::InCopy => Held::Plain,
         other => other,
     }
 }
@@ -21,11 +21,11 @@ pub fn settle(expr: &mut Expr, held: Held) -> Held {
 /// Gives a value its type in ordinary Rust, since it goes where it cannot be followed.
 pub fn release(expr: &mut Expr, held: Held) {
     match (held, &mut *expr) {
-        (Held::Copied, _) => *expr = emit::borrowed(expr),
+        (held, _) if held.lacks_reference() => *expr = emit::borrowed(expr),
         (Held::Option(content), _) if *content == Held::Copied => {
             *expr = parse_quote_spanned!(emit::ours(expr)=> (#expr).as_ref());
         }
-        (Held::Borrowed { layers: 0, is_mut: true }, _) => {
+        (Held::Borrowed { layers: 0, loan: Loan::Unique }, _) => {
             *expr = emit::refusal(&expr, BORROWED_MUTABLY);
         }
         (Held::Borrowed { layers: 0, .. }, _) => {
@@ -62,7 +62,13 @@ fn project_argument(expr: &mut Expr) -> bool {
 impl Rewriter<'_> {
     /// Rewrites what comes before `.` or `[`, where Rust follows references.
     pub(super) fn base(&mut self, expr: &mut Expr) -> Held {
+        self.base_and_loan(expr).0
+    }
+
+    /// Also gives the loan through which an element is reached, if there is just one.
+    pub(super) fn base_and_loan(&mut self, expr: &mut Expr) -> (Held, Option<Loan>) {
         let mut held = self.follow(expr);
+        let loan = if let Held::Borrowed { loan, .. } = held { Some(loan) } else { None };
         loop {
             held = match held {
                 Held::Borrowed { layers, .. } => {
@@ -75,7 +81,7 @@ impl Rewriter<'_> {
                     }
                     *referent
                 }
-                other => return other,
+                other => return (other, loan),
             }
         }
     }
@@ -88,12 +94,13 @@ impl Rewriter<'_> {
         }
         let is_range = self.value(&mut index.index) == Held::Range;
         let layers = match base {
-            Held::Slice(layers) | Held::View(layers) => layers,
+            Held::Slice(layers, _) | Held::View(layers) => layers,
             Held::Element(layers) => layers.saturating_sub(1),
             Held::Argument | Held::InArgument => return Held::InArgument,
+            Held::Copied | Held::InCopy => return Held::InCopy,
             _ => return Held::Plain,
         };
-        if is_range { Held::Slice(layers) } else { Held::Element(layers) }
+        if is_range { Held::Slice(layers, Loan::Implied) } else { Held::Element(layers) }
     }
 
     pub(super) fn field(&mut self, expr: &mut Expr) -> Held {
@@ -107,6 +114,7 @@ impl Rewriter<'_> {
                 parts.into_iter().nth(position.index as usize).unwrap_or(Held::Plain)
             }
             (unknown @ (Held::Argument | Held::InArgument), _) => unknown,
+            (Held::Copied | Held::InCopy, _) => Held::InCopy,
             _ => Held::Plain,
         }
     }
@@ -116,7 +124,7 @@ impl Rewriter<'_> {
         match self.value(&mut unary.expr) {
             Held::Copied => {
                 *expr = std::mem::replace(&mut *unary.expr, Expr::PLACEHOLDER);
-                Held::Plain
+                Held::InCopy
             }
             Held::Borrowed { layers, .. } => Held::Element(layers),
             Held::Reference(referent) => *referent,
@@ -133,29 +141,22 @@ impl Rewriter<'_> {
                 *reference.expr = emit::refusal(written, BORROWED_MUTABLY);
                 return Held::Plain;
             }
-            Held::Element(layers) if is_mut || keeps_rows && layers > 0 => {
-                Held::Borrowed { layers, is_mut }
+            Held::InCopy if is_mut => {
+                *reference.expr = emit::refusal(written, WRITES_A_COPY);
+                return Held::Plain;
             }
-            slice @ Held::Slice(_) => slice,
+            Held::Element(layers) if is_mut || keeps_rows && layers > 0 => {
+                Held::Borrowed { layers, loan: Loan::written(is_mut) }
+            }
+            place @ (Held::Element(_) | Held::InCopy) => {
+                settle(&mut reference.expr, place);
+                return Held::InCopy.referenced();
+            }
+            Held::Slice(layers, _) => Held::Slice(layers, Loan::implied(is_mut)),
             other => return settle(&mut reference.expr, other).referenced(),
         };
         reference.mutability = None;
         held
-    }
-
-    /// `&raw mut y[i]` and `&y[i] as *const T` point to the element, and not to a copy.
-    pub(super) fn address(&mut self, pointer: &mut Expr) {
-        let (place, is_mut) = match pointer {
-            Expr::RawAddr(raw) => {
-                (&mut *raw.expr, matches!(raw.mutability, syn::PointerMutability::Mut(_)))
-            }
-            Expr::Reference(reference) => (&mut *reference.expr, reference.mutability.is_some()),
-            _ => return self.visit_expr_mut(pointer),
-        };
-        if let Held::Element(_) = self.follow(place) {
-            let name = if is_mut { "address_mut" } else { "address" };
-            *pointer = emit::call(name, emit::origin(place), emit::borrowed(place));
-        }
     }
 
     pub(super) fn assignment(&mut self, expr: &mut Expr) {
@@ -192,8 +193,13 @@ impl Rewriter<'_> {
             }
             _ => {}
         }
+        let written = expr.to_token_stream();
         match self.follow(expr) {
             Held::Element(_) => {}
+            Held::InCopy => {
+                *expr = emit::dereferenced(&emit::refusal(written, WRITES_A_COPY));
+                return Held::Plain;
+            }
             Held::InArgument => _ = project_argument(expr),
             other => return other,
         }

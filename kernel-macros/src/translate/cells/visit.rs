@@ -1,15 +1,16 @@
 //! Walks a body from the inside out, keeping track of what each name and expression holds.
 
+use super::pattern::lends_mutably;
 use super::place::{release, settle};
 use super::written::{may_name_cells, retype};
-use super::{Held, Rewriter};
+use super::{Held, Rewriter, Ungroup, emit};
 use crate::translate::body::{
-    for_each_binding, is_assignment, macro_arguments, quoted, shared_array,
+    for_each_binding, is_assignment, macro_arguments, matching_arm, quoted, shared_array,
 };
 use crate::translate::names::last;
 use crate::translate::printing;
 use crate::translate::scope::same_hygiene;
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, Stmt, Type, parse_quote};
 
@@ -113,13 +114,12 @@ impl Rewriter<'_> {
 
     /// A value that a pattern takes apart, which it cannot do to a cell.
     fn matched(&mut self, expr: &mut Expr) -> Held {
-        match self.value(expr) {
-            cell @ Held::Borrowed { .. } => {
-                release(expr, cell);
-                Held::Plain
-            }
-            other => other,
+        match self.follow(expr) {
+            cell @ Held::Borrowed { .. } => release(expr, cell),
+            Held::InCopy => emit::freeze(expr),
+            other => return settle(expr, other),
         }
+        Held::Plain
     }
 
     pub(super) fn block(&mut self, block: &mut syn::Block) -> Held {
@@ -169,14 +169,21 @@ impl Rewriter<'_> {
 
     /// The value of a `let`, whose type becomes one of cells if it is a slice of an output.
     fn initial(&mut self, pattern: &mut Pat, value: &mut Expr) -> Held {
+        let is_lent = lends_mutably(pattern);
         let typed = match pattern {
+            _ if is_lent => return self.matched(value),
             Pat::Ident(_) => return self.bound(value),
             Pat::Type(typed) => typed,
             _ => return self.matched(value),
         };
-        if !may_name_cells(&typed.ty) {
-            self.visit_expr_mut(value);
+        if let Type::Ptr(_) = *typed.ty {
+            self.address(value);
             return Held::Plain;
+        }
+        if !may_name_cells(&typed.ty) {
+            let held = self.value(value);
+            release(value, held.clone());
+            return if held.lacks_address() { Held::InCopy.referenced() } else { Held::Plain };
         }
         let held = self.bound(value);
         retype(&mut typed.ty, Some(value), held);
@@ -216,8 +223,8 @@ impl VisitMut for Rewriter<'_> {
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        let Some((mut arguments, rest)) = macro_arguments(call) else { return };
-        let before = arguments.to_token_stream();
+        let Some((mut arguments, mut rest)) = macro_arguments(call) else { return };
+        let before = quote!(#arguments #rest);
         let prints = printing::redirect(call);
         for argument in &mut arguments {
             // `name = value` is a named argument of a format string.
@@ -229,7 +236,19 @@ impl VisitMut for Rewriter<'_> {
                 release(value, held);
             }
         }
-        if arguments.to_token_stream().to_string() == before.to_string() {
+        if last(&call.path) == "matches"
+            && let Ok(mut arm) = syn::parse2::<syn::Arm>(matching_arm(&rest))
+            && let Some((_, guard)) = &mut arm.guard
+        {
+            Ungroup.visit_expr_mut(guard);
+            self.scoped(|this| {
+                this.bind(&mut arm.pat, &Held::Plain);
+                this.visit_expr_mut(guard);
+            });
+            let pattern = &arm.pat;
+            rest = quote!(, #pattern if #guard);
+        }
+        if quote!(#arguments #rest).to_string() == before.to_string() {
             return;
         }
         // The message of a bare `assert!` quotes the condition as the user wrote it.

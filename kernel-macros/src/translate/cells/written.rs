@@ -1,7 +1,7 @@
 //! Locals that hold an output, but whose type is written out or whose value comes later.
 
 use super::place::release;
-use super::{Held, Rewriter};
+use super::{Held, Loan, Rewriter};
 use syn::{Expr, Type, parse_quote};
 
 /// Whether an output could stand for a value of this type, or for a part of it.
@@ -28,8 +28,8 @@ pub fn retype(ty: &mut Type, mut value: Option<&mut Expr>, held: Held) {
             }
             // A shared borrow of a row can be of a copy.
             Type::Array(syn::TypeArray { elem, .. }) => match (held, value) {
-                (Held::Borrowed { is_mut: false, .. }, Some(value)) => {
-                    release(value, Held::Borrowed { layers: 0, is_mut: false });
+                (Held::Borrowed { loan: Loan::Shared | Loan::Implied, .. }, Some(value)) => {
+                    release(value, Held::Borrowed { layers: 0, loan: Loan::Shared });
                 }
                 _ => *ty = parse_quote!(&[::kernel_runtime::DeviceCell<#elem>]),
             },
@@ -59,7 +59,7 @@ impl Rewriter<'_> {
                     self.assign_first(target, part_of(value.as_deref_mut(), index), part);
                 }
             }
-            (_, held @ (Held::Slice(_) | Held::View(_)))
+            (_, held @ (Held::Slice(..) | Held::View(_)))
                 if let Some((position, _)) = self.local(target) =>
             {
                 *self.scope.at_mut(position) = held;

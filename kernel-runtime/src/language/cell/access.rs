@@ -57,6 +57,12 @@ pub fn read<T: Element>(cell: &DeviceCell<T>) -> CopyOfElement_ChangeALocalAndAs
     CopyOfElement_ChangeALocalAndAssignItBack(cell.get())
 }
 
+/// An item of `iter_mut` as a receiver. Rust finds its methods, but refuses those that change it.
+#[inline]
+pub fn lend<T>(copy: &mut T) -> CopyOfElement_ChangeALocalAndAssignItBack<&mut T> {
+    CopyOfElement_ChangeALocalAndAssignItBack(copy)
+}
+
 /// `y[i]` before `=`.
 #[inline]
 #[track_caller]

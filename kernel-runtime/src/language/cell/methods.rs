@@ -2,6 +2,14 @@
 
 use super::{DeviceCell, Element};
 use kernel_macros::gpu_library;
+use std::slice::SliceIndex;
+
+/// `y[i].get(index)`
+#[gpu_library(real)]
+#[inline]
+pub fn get<C, I: SliceIndex<[C]>>(cells: &[C], index: I) -> Option<&I::Output> {
+    cells.get(index)
+}
 
 /// What `y.get(i)`, `y.first()` and `y.last()` found.
 #[gpu_library(real)]
