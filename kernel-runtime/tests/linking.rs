@@ -45,6 +45,23 @@ fn mutual_recursion() {
     assert!(message.contains("linking.rs:34: `is_even` calls itself"), "{message}");
 }
 
+/// A test that a kernel with this expression is refused, in words that include `$message`.
+macro_rules! refused {
+    ($($test:ident: $value:expr => $message:literal;)*) => {$(
+        #[test]
+        fn $test() {
+            #[gpu_kernel]
+            fn kernel(out: &mut [u32]) {
+                out[0] = $value;
+            }
+            let message = refusal(kernel!(kernel));
+            assert!(message.contains($message), "{message}");
+        }
+    )*};
+}
+
+#[path = "linking/privacy.rs"]
+mod privacy;
 #[path = "linking/unmarked.rs"]
 mod unmarked;
 #[path = "linking/values.rs"]
@@ -81,21 +98,6 @@ fn dereferences(out: &mut [u32]) {
 fn unmarked_impls_that_rust_calls_unasked() {
     assert!(refusal(kernel!(clones)).contains("`linking::Counted` cannot be cloned"));
     assert!(refusal(kernel!(dereferences)).contains("`Deref` impls"));
-}
-
-/// A test that a kernel with this expression is refused, in words that include `$message`.
-macro_rules! refused {
-    ($($test:ident: $value:expr => $message:literal;)*) => {$(
-        #[test]
-        fn $test() {
-            #[gpu_kernel]
-            fn kernel(out: &mut [u32]) {
-                out[0] = $value;
-            }
-            let message = refusal(kernel!(kernel));
-            assert!(message.contains($message), "{message}");
-        }
-    )*};
 }
 
 mod functions {
@@ -143,7 +145,16 @@ mod functions {
         }
     }
 
+    mod __private {
+        pub use super::marked::*;
+
+        pub fn plain(x: u32) -> u32 {
+            x + 1
+        }
+    }
+
     refused! {
+        in_a_module_named_like_ours: __private::plain(1) => "__private::plain` cannot be called";
         behind_a_glob: plain(1) => "functions::plain` cannot be called from GPU code";
         generic_one: generic(1, || ()) => "functions::generic<";
         // SAFETY: it asks for nothing.
@@ -157,6 +168,7 @@ mod functions {
 mod methods {
     use super::refusal;
     use kernel_runtime::prelude::*;
+    use std::ops::Index;
 
     #[gpu_device]
     trait Make {
@@ -217,7 +229,26 @@ mod methods {
         }
     }
 
+    #[gpu_device]
+    impl Index<usize> for Part {
+        type Output = u32;
+
+        fn index(&self, _: usize) -> &u32 {
+            &1
+        }
+    }
+
+    #[gpu_device]
+    impl Index<usize> for &Part {
+        type Output = u32;
+
+        fn index(&self, _: usize) -> &u32 {
+            &2
+        }
+    }
+
     refused! {
+        index_of_a_reference: { let part = &Part; part[0] } => "an `Index` impl for a reference";
         by_its_path: Part::make() => "Part::make` cannot be called from GPU code";
         of_a_bound: measure(1_u32) => "a bound that is not marked might have a method of that name";
         of_one_instance: Pair(1_u8).size() + Pair(1_u16).size() => "the type might have a method of that name";
@@ -254,7 +285,20 @@ mod variants {
         x
     }
 
+    #[gpu_device]
+    enum Either<A, B> {
+        This(A),
+        That(B),
+    }
+    use Either::{That as This, This as That};
+
+    #[gpu_device]
+    fn choose<A: Fn(), B: Fn()>(is_first: bool, a: A, b: B) -> u32 {
+        matches!(if is_first { This(b) } else { That(a) }, Either::This(_)).into()
+    }
+
     refused! {
+        with_no_sample: choose(true, || (), || ()) => "needs its enum's name before it";
         unit: matches!(Move::Wait, Wait).into() => "`Wait` is not the variant of that name";
         nested: matches!(&[Some(Move::Left(1))], [Some(Left(_))]).into() => "`Left` is not the";
         with_fields: if let Up { by } = Move::Stay { by } else { 0 } => "`Up` is not the variant";

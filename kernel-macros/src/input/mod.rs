@@ -3,7 +3,7 @@
 mod attributes;
 mod conditional;
 mod depth;
-mod statements;
+mod fragments;
 
 pub use attributes::may_rewrite;
 
@@ -25,6 +25,6 @@ pub fn prepared(
     if let Some(reordered) = attributes::marked_last(attribute, &item) {
         return reordered;
     }
-    let item = statements::unwrap_lets(item);
+    let item = fragments::unwrap(item);
     conditional::split(attribute, &item).unwrap_or_else(|| expand(item))
 }

@@ -11,6 +11,7 @@ mod items;
 mod names;
 mod numeric_methods;
 mod printing;
+mod privacy;
 mod remarks;
 mod scope;
 mod split;

@@ -1,6 +1,7 @@
 //! What a name alone says about the thing that it names.
 
 use super::numeric_methods;
+use crate::renamed::is_runtime;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -52,7 +53,7 @@ const PRIMITIVES: &str =
 /// The `half` crate's types, whose names look like those of modules.
 const HALVES: &str = "f16 bf16";
 
-pub fn listed(list: &str, name: &Ident) -> bool {
+pub fn listed(list: &str, name: &impl ToString) -> bool {
     let name = name.to_string();
     list.split_ascii_whitespace().any(|listed| listed == name)
 }
@@ -69,6 +70,13 @@ pub fn twin_name(name: &Ident, is_library: bool) -> Ident {
 /// The module that expansions refer to, with errors in what follows reported at `span`.
 pub fn private(span: Span) -> TokenStream {
     quote_spanned!(span=> ::kernel_runtime::__private)
+}
+
+/// Whether a path leads into that module, and not into another crate's of the same name.
+pub fn is_private(path: &Path) -> bool {
+    let words = Vec::from_iter(path.segments.iter().map(|segment| &segment.ident).take(2));
+    path.leading_colon.is_some()
+        && matches!(words[..], [root, module] if is_runtime(root) && module == "__private")
 }
 
 pub fn last(path: &Path) -> &Ident {
@@ -96,7 +104,7 @@ pub fn is_in_prelude(function: &Ident) -> bool {
     listed(PRELUDE_FUNCTIONS, function)
 }
 
-pub fn is_primitive(name: &Ident) -> bool {
+pub fn is_primitive(name: &impl ToString) -> bool {
     listed(PRIMITIVES, name)
 }
 

@@ -1,7 +1,7 @@
 //! Sends `println!` and its kin through the runtime, and writes `dbg!` in terms of them.
 
 use super::cells::Ungroup;
-use super::names::{last, listed, private};
+use super::names::{is_private, last, listed, private};
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
@@ -34,9 +34,9 @@ fn redirected(written: &Path, name: &Ident) -> Option<Path> {
 pub fn as_written(path: &Path) -> Option<Path> {
     let words = Vec::from_iter(path.segments.iter().map(|segment| &segment.ident));
     match words[..] {
+        _ if !is_private(path) => Some(path.clone()),
         [.., way, name, _] if way == "instead_of" => Some(name.clone().into()),
-        [_, private, ..] if private == "__private" => None,
-        _ => Some(path.clone()),
+        _ => None,
     }
 }
 

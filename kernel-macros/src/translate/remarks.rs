@@ -10,7 +10,8 @@ pub fn of(source: &Source, setting: &Setting, parameters: &[Parameter]) -> Token
     let (attributes, identity) =
         (of_attributes(source.attrs), identity(source, setting, parameters));
     let reach = setting.reach.iter();
-    quote!(#attributes #identity #(.of_impl(#reach))*)
+    let module = (!setting.is_library).then(super::privacy::here).into_iter();
+    quote!(#attributes #identity #(.of_impl(#reach))* #(.inside(#module))*)
 }
 
 /// The call that tells the linker which function the twin stands for.

@@ -30,6 +30,10 @@ impl<T> Scope<T> {
         &mut self.locals[position].2
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &Ident> {
+        self.locals.iter().map(|(_, name, _)| name)
+    }
+
     /// The locals that `name` may mean, latest first, each with its position in the scope.
     ///
     /// There are several only where `macro_rules!` has given one name two meanings.

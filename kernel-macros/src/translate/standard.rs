@@ -21,6 +21,36 @@ const MODULES: &[(&str, &str)] = &[
 
 const BYTEMUCK: &str = "Pod Zeroable";
 
+/// The methods with twins that `core`'s traits have, or that a blanket impl adds to them.
+const PROVIDED: &[(&str, &str)] = &[
+    ("Clone", "clone"),
+    ("Into", "into"),
+    ("TryInto", "try_into"),
+    ("AsRef", "as_ref"),
+    ("AsMut", "as_mut"),
+    ("IntoIterator", "into_iter"),
+    ("PartialEq", "eq ne"),
+    ("PartialOrd", "partial_cmp lt le gt ge"),
+    ("Ord", "cmp min max clamp"),
+    ("RangeBounds", "contains"),
+    ("ExactSizeIterator", "len"),
+    ("DoubleEndedIterator", "next_back nth_back rfold try_rfold rfind"),
+    (
+        "Iterator",
+        "into_iter next size_hint nth by_ref step_by chain zip map filter filter_map enumerate peekable \
+        skip_while take_while map_while skip take scan flat_map flatten fuse inspect rev copied \
+        cloned cycle fold try_fold for_each try_for_each reduce count last sum product find_map \
+        find any all position rposition max_by min_by max min max_by_key min_by_key cmp \
+        partial_cmp eq ne lt le gt ge is_sorted_by is_sorted is_sorted_by_key",
+    ),
+];
+
+pub fn provided(name: &Ident) -> impl Iterator<Item = Ident> {
+    let lists = PROVIDED.iter().filter(move |(provider, _)| name == provider);
+    let methods = lists.flat_map(|(_, methods)| methods.split_ascii_whitespace());
+    methods.map(|method| Ident::new(method, name.span()))
+}
+
 /// What rustc says is ambiguous, when the two items differ.
 const FIX: &str = "gpu_code_takes_this_for_the_standard_one__rename_yours";
 
@@ -71,6 +101,20 @@ fn path_of_trait(name: &Ident) -> TokenStream {
 /// The derive of the same name may be any crate's.
 pub fn confirm_trait(written: &Path) -> TokenStream {
     same_item(written, &path_of_trait(last(written)), &quote!(::{self as _}))
+}
+
+/// A probe always has the twins of the prelude's traits. A module may lack the traits themselves, by
+/// its edition or by `no_implicit_prelude`, and Rust would then call another method of the name.
+pub fn confirm_prelude(methods: &[&Ident]) -> TokenStream {
+    let in_prelude = PROVIDED.iter().filter(|(name, _)| *name != "RangeBounds");
+    let checks = in_prelude.filter_map(|(name, own)| {
+        let called = methods.iter().find(|method| listed(own, **method))?;
+        let name = Ident::new(name, called.span());
+        let check = confirm_trait(&name.clone().into());
+        // Alone, that check would be content with the derive, which is in scope everywhere.
+        Some(quote!({ use #name::{self as _}; } #check))
+    });
+    checks.collect()
 }
 
 pub fn confirm_derive(written: &Path) -> TokenStream {

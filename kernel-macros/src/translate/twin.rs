@@ -39,7 +39,7 @@ pub struct Setting {
     pub predicates: Vec<syn::WherePredicate>,
     /// What goes before its name in the real function's path, if a call could mistake another for it.
     pub owner: Option<TokenStream>,
-    /// An expression for the `Reach` of its impl, if it is a trait's method.
+    /// An expression for the `Reach` of its impl, if it is a method.
     pub reach: Option<TokenStream>,
     /// Those of the enclosing item.
     pub bounds: Bounds,

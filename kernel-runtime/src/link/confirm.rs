@@ -2,7 +2,8 @@
 
 use super::LinkError;
 use super::describe::{
-    Callee, Datum, Fact, Facts, Function, Guess, Reach, Rival, Shape, Variant, VariantPath,
+    Callee, Datum, Fact, Facts, Function, Guess, Matcher, Module, Reach, Rival, Shape, Variant,
+    VariantPath,
 };
 use super::oversized::MOST_LOCAL_BYTES;
 use crate::support::deep_stack;
@@ -25,31 +26,44 @@ pub(super) fn identity(callee: &Callee, twin: &Function) -> Result<(), LinkError
 
 pub(super) fn guess(
     guess: Guess,
+    caller: &Function,
     functions: &FxHashMap<TypeId, Rc<Function>>,
     facts: &mut Facts,
 ) -> Result<(), LinkError> {
     match guess {
-        Guess::Variant(path, ty, matches) => {
-            let id = ty(facts);
-            variant(path, id, facts, &|datum| matches(datum, facts))
-        }
+        Guess::Variant(path, ty, matcher) => variant(path, ty(facts), facts, matcher),
         Guess::Unhidden(callee, rival, place) => {
-            functions.get(&callee).map_or(Ok(()), |method| unhidden(method, rival, place))
+            functions.get(&callee).map_or(Ok(()), |method| unhidden(method, caller, rival, place))
         }
     }
 }
 
-fn unhidden(method: &Function, rival: Rival, place: &str) -> Result<(), LinkError> {
+fn unhidden(
+    method: &Function,
+    caller: &Function,
+    rival: Rival,
+    place: &str,
+) -> Result<(), LinkError> {
     let name = method.name;
-    let rival = match (rival, method.reach) {
-        (Rival::Inherent(free), Reach::Generic | Reach::Blanket) if !free.contains(&name) => {
-            "the type"
+    let may_be_hidden = match (rival, method.reach) {
+        (Rival::Bound, reach) => reach == Reach::Blanket,
+        (Rival::Inherent(_, free), _) if free.contains(&name) => false,
+        (Rival::Inherent(..), Reach::Cleared) => false,
+        (Rival::Inherent(..), Reach::Generic | Reach::Blanket) => true,
+        (Rival::Inherent(home, _), Reach::Standard) => {
+            !home.is_within(Module(module_path!()).root())
         }
-        (Rival::Bound, Reach::Blanket) => "a bound that is not marked",
-        _ => return Ok(()),
+        // The caller may see a private method that the impl could not.
+        (Rival::Inherent(home, _), Reach::Named(looked_from)) => {
+            caller.module.is_some_and(|it| it.root() == home.root() && !looked_from.is_within(it))
+        }
     };
+    if !may_be_hidden {
+        return Ok(());
+    }
+    let rival = if let Rival::Bound = rival { "a bound that is not marked" } else { "the type" };
     Err(LinkError(format!(
-        "{place}: `{name}` comes from a generic impl, and {rival} might have a method of that name, \
+        "{place}: `{name}` comes from a trait, and {rival} might have a method of that name, \
          which Rust would call instead: call it through its trait, as `Trait::{name}(…)`"
     )))
 }
@@ -58,9 +72,9 @@ fn variant(
     path: &VariantPath,
     id: TypeId,
     facts: &Facts,
-    matches: &dyn Fn(&Datum) -> Option<bool>,
+    matcher: Option<Matcher>,
 ) -> Result<(), LinkError> {
-    let VariantPath { name, is_bare, follows_type, place } = *path;
+    let VariantPath { name, is_bare, place } = *path;
     let refuse = |problem: &str| Err(LinkError(format!("{place}: `{name}` {problem}")));
     let misnamed = || {
         refuse(&format!(
@@ -80,20 +94,19 @@ fn variant(
     if is_bare && !record.variants[named].fields.is_empty() {
         return misnamed();
     }
-    // A sample is built on the stack. One that no GPU's thread could hold is not tried.
-    if bytes > MOST_LOCAL_BYTES {
-        return Ok(());
-    }
+    let Some(matches) = matcher.filter(|_| record.tagged) else { return Ok(()) };
     let is_matched = |index| {
+        // A sample is built on the stack. One that no GPU's thread could hold is not tried.
+        (bytes <= MOST_LOCAL_BYTES).then_some(())?;
         let sample = sample_of(index, &record.variants[index], facts, 0)?;
-        deep_stack::run(|| matches(&sample)).ok()??
+        deep_stack::run(|| matches(&sample, facts)).ok()??
     };
     let others = (0..record.variants.len()).filter(|&index| index != named);
     let by_elimination = || others.map(is_matched).try_fold(true, |all, it| Some(all && !it?));
-    match record.tagged.then(|| is_matched(named).or_else(by_elimination)) {
-        Some(Some(false)) => misnamed(),
-        Some(None) if !follows_type => refuse("needs its enum's name before it in GPU code"),
-        _ => Ok(()),
+    match is_matched(named).or_else(by_elimination) {
+        Some(true) => Ok(()),
+        Some(false) => misnamed(),
+        None => refuse("needs its enum's name before it in GPU code"),
     }
 }
 

@@ -9,6 +9,7 @@ use super::types::Types;
 use super::{LinkError, Needs, confirm};
 use rustc_hash::FxHashMap;
 use std::any::TypeId;
+use std::iter::repeat;
 use std::rc::Rc;
 
 /// What a function of the library inherits from the user's code that calls it.
@@ -105,8 +106,11 @@ impl Linker {
     /// Of several wrong guesses, the error is the same one in every run.
     fn confirm_guesses(&mut self, kernel: &Function) -> Result<(), LinkError> {
         let functions = self.functions.values().map(|function| &**function).chain([kernel]);
-        let errors = functions.flat_map(|function| &function.holes).filter_map(|hole| match hole {
-            Hole::Guess(it) => confirm::guess(*it, &self.functions, &mut self.types.facts).err(),
+        let holes = functions.flat_map(|function| function.holes.iter().zip(repeat(function)));
+        let errors = holes.filter_map(|(hole, caller)| match hole {
+            Hole::Guess(it) => {
+                confirm::guess(*it, caller, &self.functions, &mut self.types.facts).err()
+            }
             _ => None,
         });
         errors.min_by(|a, b| a.0.cmp(&b.0)).map_or(Ok(()), Err)

@@ -312,3 +312,105 @@ fn coerced_inside_a_pattern(seed: u64) -> u64 {
 }
 
 agrees_with_rustc!(patterns: coerced_inside_a_pattern);
+
+mod geometry {
+    use kernel_runtime::prelude::*;
+
+    #[gpu_device]
+    pub struct Point<T> {
+        pub x: T,
+        pub(super) y: T,
+        pub(crate) z: T,
+    }
+    type Whole = Point<u64>;
+
+    /// It cannot be `dyn`, and yet does not ask for `Sized`.
+    #[gpu_device]
+    pub trait Norm {
+        fn norm(self) -> u64;
+        fn longer(self, other: Self) -> Self;
+    }
+
+    #[gpu_device]
+    impl Norm for Whole {
+        fn norm(self) -> u64 {
+            self.x ^ self.y ^ self.z
+        }
+
+        fn longer(self, other: Self) -> Self {
+            if self.x < other.x { other } else { self }
+        }
+    }
+
+    #[gpu_device]
+    #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+    pub struct Score(pub u64);
+
+    #[gpu_device]
+    impl Score {
+        pub fn max(&self, other: Self) -> Self {
+            Self(self.0 ^ other.0)
+        }
+    }
+}
+
+mod sibling {
+    use super::geometry::{Norm, Point, Score};
+    use kernel_runtime::prelude::*;
+
+    #[gpu_device]
+    pub fn through_an_alias(seed: u64) -> u64 {
+        let point = Point { x: seed, y: 5, z: 6 }.longer(Point { x: 1 << 60, y: 2, z: 3 });
+        point.y + point.z + point.norm() / 2
+    }
+
+    #[gpu_device]
+    pub fn a_traits_method_before_the_types(seed: u64) -> u64 {
+        let score = &Score(seed);
+        (*score).max(Score(1 << 60)).0 ^ score.max(Score(7)).0 >> 1
+    }
+}
+use sibling::{a_traits_method_before_the_types, through_an_alias};
+
+#[gpu_device]
+enum Either<A, B> {
+    Left(A),
+    Right { it: B },
+}
+
+#[gpu_device]
+fn variants_that_hold_closures(seed: u64) -> u64 {
+    use std::cmp::*;
+    let either = if seed & 1 == 0 { Either::Left(|| seed) } else { Either::Right { it: || 3 } };
+    match either {
+        Either::Left(it) => it(),
+        Either::Right { it } => min(it(), seed),
+    }
+}
+
+macro_rules! with_label {
+    ($label:lifetime) => {
+        #[gpu_device]
+        fn label_from_outside(mut seed: u64) -> u64 {
+            $label: while seed > 9 {
+                'turn: loop {
+                    seed /= 2;
+                    match seed % 3 {
+                        0 => break $label,
+                        1 => break 'turn,
+                        _ => {}
+                    }
+                }
+            }
+            seed
+        }
+    };
+}
+with_label!('turn);
+
+agrees_with_rustc!(
+    modules: through_an_alias,
+    a_traits_method_before_the_types,
+    variants_that_hold_closures,
+    label_from_outside
+);

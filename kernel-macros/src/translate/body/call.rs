@@ -30,6 +30,21 @@ enum Found {
     InCore,
 }
 
+/// A `&mut` to the function. The twins of a number's functions stand for no particular one, and a
+/// module of the number's name would come before it.
+fn real_function(path: &syn::ExprPath) -> TokenStream {
+    match Vec::from_iter(&path.path.segments)[..] {
+        [number, function]
+            if path.qself.is_none()
+                && names::numeric_twins(&number.ident, &function.ident).is_some() =>
+        {
+            let span = function.ident.span();
+            quote_spanned!(span=> __probe::of_a_number(&mut #path, &mut <#number>::#function))
+        }
+        _ => quote!(&mut #path),
+    }
+}
+
 impl Walker<'_> {
     pub(super) fn call(&mut self, call: &syn::ExprCall) -> Code {
         if let Some(output) = self.passed_cells(call) {
@@ -67,14 +82,14 @@ impl Walker<'_> {
             (self.hole(span, "tied", &slot), probe)
         } else if found == Found::ByName && !self.context.is_library {
             // Calling both with the same arguments gives the real function the twin's generics.
-            let pair = self.slot(span);
+            let (pair, real) = (self.slot(span), real_function(path));
             let ours = Span::mixed_site().located_at(span);
             let values =
                 Vec::from_iter((0..probes.len()).map(|i| format_ident!("__{i}", span = ours)));
             let probe = quote_spanned! {span=>
                 (#slot.call(#pair.twin(&mut #twin) #arguments).0, {
                     #(let #values = __probe::any();)*
-                    #pair.same_twin()(#(#values),*).returns(#pair.real(&mut #path)(#(#values),*))
+                    #pair.same_twin()(#(#values),*).returns(#pair.real(#real)(#(#values),*))
                 }).0
             };
             (self.late_hole(span, "named_callee", &quote!(#slot, #pair)), probe)
@@ -87,11 +102,11 @@ impl Walker<'_> {
     /// A function's path, used as a closure.
     pub(super) fn function_item(&mut self, path: &syn::ExprPath) -> Code {
         let span = last(&path.path).span();
-        let (twin, slot) = (self.twin_of(path).path, self.slot(span));
+        let (twin, slot, real) = (self.twin_of(path).path, self.slot(span), real_function(path));
         self.may_steer = true;
         Code {
             cpp: self.hole(span, "function_item", &quote_spanned!(span=> 0, #slot)),
-            probe: quote_spanned!(span=> (*#slot.tie(&mut #path, #twin))),
+            probe: quote_spanned!(span=> (*#slot.tie(#real, #twin))),
         }
     }
 
@@ -106,7 +121,7 @@ impl Walker<'_> {
         if path.qself.is_none() && owner.is_none_or(is_module) {
             let import = names::without_arguments(&path.path);
             // A `use` cannot choose between the prelude's function and one that a macro has written.
-            let is_ours = import.segments.iter().any(|segment| segment.ident == "__private");
+            let is_ours = names::is_private(&import);
             if is_ours || import.get_ident().is_some_and(names::is_in_prelude) {
                 let found = if is_ours { Found::Surely } else { Found::ByName };
                 return Twin { path: quote!(#import::on_gpu #generics), found };
@@ -141,8 +156,7 @@ impl Walker<'_> {
         let twin_trait = names::called_trait(&owner_path).or(clone);
         let check = (twin_trait.is_some() && !self.context.is_library)
             .then(|| standard::confirm_trait(&owner_path));
-        let found =
-            if twin_trait.is_some() || numeric.is_some() { Found::Surely } else { Found::ByName };
+        let found = if twin_trait.is_some() { Found::Surely } else { Found::ByName };
         let path = match (twin_trait, numeric, &path.qself) {
             (Some(twin_trait), _, Some(syn::QSelf { ty, .. })) => {
                 quote!(<#ty as #twin_trait>::#name #generics)

@@ -171,7 +171,8 @@ impl Walker<'_> {
         let place = if let Expr::Range(_) = &*index.index { span } else { start(&index.expr) };
         Code {
             cpp: format!("{}[{}]{impls}{}", base.cpp, at.cpp, self.at(place)),
-            probe: quote_spanned!(span=> (#base_probe).indexed_on_gpu(#slot)[#slot.right(#at_probe)]),
+            // Without the `&`, the lookup would pass over an impl for a reference.
+            probe: quote_spanned!(span=> (&(#base_probe)).indexed_on_gpu(#slot)[#slot.right(#at_probe)]),
         }
     }
 

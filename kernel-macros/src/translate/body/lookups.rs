@@ -2,6 +2,7 @@
 
 use super::Walker;
 use crate::translate::names::private;
+use crate::translate::standard;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use std::collections::BTreeMap;
@@ -15,7 +16,9 @@ impl Lookups {
     /// A statement for dead code that follows the calls.
     pub fn confirmation(&self) -> Option<TokenStream> {
         let (private, names, calls) = (private(Span::call_site()), self.0.keys(), self.0.values());
-        (!self.0.is_empty()).then(|| quote!(#private::lookup::confirm!(#(#names [#calls])*);))
+        let prelude = standard::confirm_prelude(&Vec::from_iter(self.0.keys()));
+        (!self.0.is_empty())
+            .then(|| quote!(#prelude #private::lookup::confirm!(#(#names [#calls])*);))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::{Code, Walker};
 use crate::translate::Errors;
-use crate::translate::names::{is_in_capitals, last, listed, plain_name};
+use crate::translate::names::{is_in_capitals, last, listed, plain_name, private};
+use quote::{quote, quote_spanned};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Item, Stmt, Type, UseTree};
 
@@ -33,13 +34,14 @@ fn allocates(owner: &syn::Ident, function: &syn::Ident, arguments: usize) -> boo
     listed(HEAP_TYPES, owner) && (is_standard || owner == "String")
 }
 
-fn imported<'a>(tree: &'a UseTree, names: &mut Vec<&'a syn::Ident>) {
+/// The names that an import brings in. `None` stands for those of a glob.
+fn imported(tree: &UseTree) -> Vec<Option<&syn::Ident>> {
     match tree {
-        UseTree::Path(path) => imported(&path.tree, names),
+        UseTree::Path(path) => imported(&path.tree),
         UseTree::Name(syn::UseName { ident: name })
-        | UseTree::Rename(syn::UseRename { rename: name, .. }) => names.push(name),
-        UseTree::Group(group) => group.items.iter().for_each(|tree| imported(tree, names)),
-        UseTree::Glob(_) => {}
+        | UseTree::Rename(syn::UseRename { rename: name, .. }) => vec![Some(name)],
+        UseTree::Group(group) => group.items.iter().flat_map(imported).collect(),
+        UseTree::Glob(_) => vec![None],
     }
 }
 
@@ -74,17 +76,31 @@ impl Walker<'_> {
 
     /// An item is in scope from the top of its block, where it would hide a local from outside.
     pub(super) fn reject_hiding_items(&mut self, block: &syn::Block) {
-        let mut names = Vec::new();
+        let (mut names, mut globs) = (Vec::new(), Vec::new());
         for stmt in &block.stmts {
             match stmt {
                 Stmt::Item(Item::Fn(function)) => names.push(&function.sig.ident),
                 Stmt::Item(
                     Item::Const(syn::ItemConst { ident, .. })
-                    | Item::Static(syn::ItemStatic { ident, .. }),
+                    | Item::Static(syn::ItemStatic { ident, .. })
+                    | Item::Struct(syn::ItemStruct { ident, .. }),
                 ) => names.push(ident),
-                Stmt::Item(Item::Use(import)) => imported(&import.tree, &mut names),
+                Stmt::Item(Item::Use(import)) => {
+                    let imported = imported(&import.tree);
+                    globs.extend(imported.contains(&None).then_some(import));
+                    names.extend(imported.into_iter().flatten());
+                }
                 _ => {}
             }
+        }
+        // Only rustc knows a glob's names, so it is asked with a copy of the declarations.
+        if !globs.is_empty() && !self.context.is_library {
+            let locals = Vec::from_iter(self.scope.names());
+            let checks = locals.iter().map(|local| {
+                let private = private(local.span());
+                quote_spanned!(local.span()=> #private::Hole::choice(#local);)
+            });
+            self.asides.push(quote!({ #(let mut #locals = 0_usize;)* { #(#globs)* #(#checks)* } }));
         }
         for name in names.into_iter().filter(|name| !self.scope.candidates(name).is_empty()) {
             self.errors.add(

@@ -1,5 +1,6 @@
-//! A template names a variant by its path's last word, which an import may have changed. So the
-//! linker is given a closure that matches the path, and tries it on the variant of that name.
+//! A template names a variant by its path's last word, which an import may have changed. After a
+//! type's name it cannot have. Otherwise the linker is given a closure that matches the path, and
+//! tries it on the variant of that name.
 
 use super::Walker;
 use crate::translate::names::{is_capitalised, is_in_capitals, last, private};
@@ -36,11 +37,20 @@ impl Walker<'_> {
         };
         let (slot, private, place) = (self.slot(span), private(span), self.place(span));
         let (text, is_bare) = (name.unraw().to_string(), matches!(form, Form::Bare));
-        let follows_type =
-            path.segments.iter().nth_back(1).is_some_and(|it| is_capitalised(&it.ident));
-        self.hole_from(quote_spanned! {span=> #slot.variant(&#private::VariantPath {
-            name: #text, is_bare: #is_bare, follows_type: #follows_type, place: #place,
-        })});
+        let written = quote_spanned! {span=>
+            &#private::VariantPath { name: #text, is_bare: #is_bare, place: #place }
+        };
+        if let Some(owner) = owner_type(path) {
+            // It may still be a constant.
+            if is_bare {
+                self.hole_from(quote_spanned!(span=> #slot.variant_of_type(#written)));
+            }
+            return quote_spanned! {span=>
+                if let #pattern = #slot.get() {}
+                #owner gpu_code_takes_a_capital_for_a_type__rename_the_module(#slot.shared(#value));
+            };
+        }
+        self.hole_from(quote_spanned!(span=> #slot.variant(#written)));
         // The first pattern gives the type a name, which the reference can then coerce to.
         quote_spanned! {span=>
             if let #pattern = #slot.subject() {}
@@ -77,6 +87,13 @@ impl Walker<'_> {
             false => quote!((*match &(#probe) { __subject => { #checks __subject } })),
         }
     }
+}
+
+/// `Way::` for `Way::Up`, if that looks like a type's name.
+fn owner_type(path: &Path) -> Option<Path> {
+    let mut owner = path.clone();
+    owner.segments.pop();
+    is_capitalised(&owner.segments.last()?.ident).then_some(owner)
 }
 
 fn occurrences(pattern: &Pat) -> Vec<Occurrence> {

@@ -107,8 +107,10 @@ fn is_generic(block: &ItemImpl) -> bool {
 
 pub fn twins(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -> TokenStream {
     let own_number = plain_name(&block.self_ty).filter(|name| !is_capitalised(name)).cloned();
+    let is_inherent = block.trait_.is_none() && setting.self_type.is_none();
     let setting = Setting {
         own_number,
+        reach: is_inherent.then(hiding::cleared).or_else(|| setting.reach.clone()),
         bounds: hiding::Bounds::default().with_generics(&block.generics),
         is_generic: is_generic(block),
         is_associated: true,
@@ -129,7 +131,7 @@ pub fn twins(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -> To
         _ => TokenStream::new(),
     });
     let mut twins: TokenStream = twins.collect();
-    if block.trait_.is_none() && setting.self_type.is_none() {
+    if is_inherent {
         twins.extend(hiding::markers(block));
     }
     twins

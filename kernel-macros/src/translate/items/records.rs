@@ -2,9 +2,9 @@
 
 use super::layout::{device_value, element, may_be_element, offsets};
 use crate::syntax::{find_listed, mentions};
-use crate::translate::Errors;
 use crate::translate::names::{is_capitalised, private};
 use crate::translate::twin::allow_lints;
+use crate::translate::{Errors, privacy};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -171,6 +171,7 @@ pub fn impls(item: &Item, origin: Origin, errors: &mut Errors) -> TokenStream {
 fn shaped(record: &Record, origin: Origin) -> TokenStream {
     let private = private(Span::call_site());
     let (mut variants, mut splits, mut joins) = (Vec::new(), Vec::new(), Vec::new());
+    let mut private_fields = Vec::new();
     for (index, (variant, discriminant)) in
         record.variants.iter().zip(record.discriminants()).enumerate()
     {
@@ -179,6 +180,11 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
         let members: Vec<_> = variant.fields.members().collect();
         let names =
             members.iter().map(|member| member.to_token_stream().to_string().replace("r#", ""));
+        if origin == Origin::User && !record.is_enum {
+            private_fields.extend(names.clone().zip(variant.fields).filter_map(|(name, field)| {
+                privacy::seen_in(&field.vis).map(|module| quote!((#name, #module)))
+            }));
+        }
         variants.push(quote! {
             (#name, #discriminant, &[#((#names, #private::name::<#types> as #private::TypeHole)),*])
         });
@@ -208,6 +214,7 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
                 name: #name, tagged: #tagged, align: #align, derives_clone: #derives_clone, finite: #finite,
                 has_repr: #has_repr, has_type_parameter: #has_type_parameter, is_tested: #is_tested,
                 tag_size: #is_integer.then_some(::core::mem::size_of::<Self>()),
+                private_fields: ::core::convert::From::from([#(#private_fields),*]),
                 variants: __facts.variants(&[#(#variants),*]),
             })
         }

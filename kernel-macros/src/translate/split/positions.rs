@@ -1,6 +1,6 @@
 //! The calls that the splitter knows by name. The linker checks that each is the library's.
 
-use crate::translate::names::{is_capitalised, last, listed};
+use crate::translate::names::{is_capitalised, is_private, last, listed};
 use syn::{Expr, ExprCall, Ident, Path};
 
 const OF_BLOCK: &str = "block_idx block_dim grid_dim";
@@ -47,7 +47,7 @@ pub fn may_be_imported(name: &Ident) -> bool {
 /// The name of the function of the runtime's that another part of the macro has written.
 pub fn private_function(call: &ExprCall) -> Option<&Ident> {
     let path = callee(call)?;
-    (path.segments.get(1)?.ident == "__private").then(|| last(path))
+    is_private(path).then(|| last(path))
 }
 
 pub fn bare(mut expr: &Expr) -> &Expr {

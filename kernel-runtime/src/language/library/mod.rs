@@ -84,7 +84,7 @@ pub mod twins {
     pub use super::variants::twins::*;
     pub use crate::language::half::HalfTwins as _;
     pub use crate::link::describe::{
-        ConstructorConstant as _, KnownConstant as _, OnOtherType as _, OnOwnType as _,
-        OpaqueResult as _, ShapedConstant as _,
+        ConstructorConstant as _, KnownConstant as _, NotAModule as _, OnOtherType as _,
+        OnOwnType as _, OpaqueResult as _, ShapedConstant as _,
     };
 }

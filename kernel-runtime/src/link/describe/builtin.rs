@@ -111,6 +111,7 @@ pub(crate) fn plain_record(name: &'static str, fields: Vec<(&'static str, TypeId
         is_tested: false,
         derives_clone: true,
         finite: true,
+        private_fields: Vec::new(),
         variants,
     })
 }

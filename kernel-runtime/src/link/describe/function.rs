@@ -1,8 +1,8 @@
 //! A function's template, and the holes that rustc fills.
 
 use super::{
-    Datum, Describe, DeviceType, Effects, Fact, Facts, Guess, Intrinsic, Native, Reach, Settled,
-    Shaped, Slot, conjure, name,
+    Datum, Describe, DeviceType, Effects, Fact, Facts, Guess, Intrinsic, Module, Native, Reach,
+    Settled, Shaped, Slot, conjure, name,
 };
 use std::any::{TypeId, type_name};
 
@@ -20,6 +20,8 @@ pub struct Function {
     pub(crate) holes: Vec<Hole>,
     pub(crate) stands_for: Option<TypeId>,
     pub(crate) reach: Reach,
+    /// Where a user wrote it.
+    pub(crate) module: Option<Module>,
     pub(crate) needs: Vec<Need>,
     pub(crate) native: Option<Native>,
     /// `None` leaves it to the compiler.
@@ -82,7 +84,8 @@ impl Function {
             kind,
             holes: holes.to_vec(),
             stands_for: None,
-            reach: Reach::Cleared,
+            reach: Reach::Standard,
+            module: None,
             needs: Vec::new(),
             native: None,
             is_inlined: None,
@@ -113,6 +116,12 @@ impl Function {
     #[must_use]
     pub fn prints(self) -> Self {
         self.needs(Need::Printing)
+    }
+
+    /// Says which module the function is in, and so what it can see.
+    #[must_use]
+    pub fn inside(self, module: Module) -> Self {
+        Self { module: Some(module), ..self }
     }
 
     /// Says where rustc ran, which the path of the function's file starts from.
@@ -148,7 +157,7 @@ impl Function {
         Self { stands_for: Some(real), ..self }
     }
 
-    /// Says that the function is a trait's method, and which types its impl is for.
+    /// Says which types the method's impl is for.
     pub fn of_impl(self, reach: Reach) -> Self {
         Self { reach, ..self }
     }

@@ -1,23 +1,26 @@
 //! What the macros took from a name, where only values or types' identities can confirm it.
 
 use super::hiding::OwnType;
-use super::{Call, Datum, Facts, Hole, Slot, TypeHole, conjure, name};
+use super::{Call, Datum, Facts, Hole, Module, Slot, TypeHole, conjure, name};
 use std::any::TypeId;
 
 /// A guess for the linker to confirm.
 #[derive(Clone, Copy)]
 pub enum Guess {
-    /// A path means the variant that its last word names.
-    Variant(&'static VariantPath, TypeHole, fn(&Datum, &Facts) -> Option<bool>),
+    /// A path means the variant that its last word names. One that follows a type needs no matcher.
+    Variant(&'static VariantPath, TypeHole, Option<Matcher>),
     /// Nothing that the probe cannot see comes before this method at its own step of the lookup.
     Unhidden(TypeId, Rival, &'static str),
 }
 
+/// Says whether a value matches a path.
+pub(crate) type Matcher = fn(&Datum, &Facts) -> Option<bool>;
+
 /// What could hide a trait's method at one call.
 #[derive(Clone, Copy)]
 pub enum Rival {
-    /// An inherent method of a user's type, which has none with these names.
-    Inherent(&'static [&'static str]),
+    /// An inherent method of the type from this module, which has no unmarked one of these names.
+    Inherent(Module, &'static [&'static str]),
     /// The method of a bound that is not marked.
     Bound,
 }
@@ -25,8 +28,12 @@ pub enum Rival {
 /// Which types an impl is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
-    /// Only those that are known to have no unmarked method of the same name.
+    /// Only those that cannot have an unmarked method of the same name.
     Cleared,
+    /// One type, which has no such method that this module can see.
+    Named(Module),
+    /// Whichever derive a standard trait, or leave one of its methods to the library.
+    Standard,
     /// The instances of a generic type.
     Generic,
     /// Whichever meet its bounds.
@@ -39,8 +46,6 @@ pub struct VariantPath {
     pub name: &'static str,
     /// Whether it stands with no brackets after it, as a constant would too.
     pub is_bare: bool,
-    /// Whether the word before the last has a capital, as a type's name does.
-    pub follows_type: bool,
     /// Its file and line.
     pub place: &'static str,
 }
@@ -51,9 +56,25 @@ impl<T, F: Fn(&T) -> bool + Copy> Slot<(T, F)> {
         let matches = |datum: &Datum, facts: &Facts| {
             facts.with_value(datum, |value: T| conjure::<F>()(&value))
         };
-        Hole::Guess(Guess::Variant(path, name::<T>, matches))
+        Hole::Guess(Guess::Variant(path, name::<T>, Some(matches)))
     }
 }
+
+impl<T> Slot<T> {
+    /// The guess about a path that rustc has confirmed to follow the name of `T`.
+    pub fn variant_of_type(self, path: &'static VariantPath) -> Hole {
+        Hole::Guess(Guess::Variant(path, name::<T>, None))
+    }
+}
+
+/// Confirms that a path names a type, since no module has this function. rustc prints its name.
+#[allow(non_snake_case)]
+pub trait NotAModule {
+    /// Ties the type to a value's.
+    fn gpu_code_takes_a_capital_for_a_type__rename_the_module(_: &Self) {}
+}
+
+impl<T> NotAModule for T {}
 
 /// Gives the guess about a method call on a user's type.
 pub trait OnOwnType {
@@ -63,7 +84,8 @@ pub trait OnOwnType {
 
 impl<R, D, Taken: OwnType, Real> OnOwnType for &Slot<Call<R, D, Taken, Real>> {
     fn unhidden(&self, place: &'static str, _: bool) -> Hole {
-        Hole::Guess(Guess::Unhidden(typeid::of::<D>(), Rival::Inherent(Taken::FREE_NAMES), place))
+        let rival = Rival::Inherent(Taken::HOME, Taken::FREE_NAMES);
+        Hole::Guess(Guess::Unhidden(typeid::of::<D>(), rival, place))
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the macros write to catch an unmarked inherent method that hides a trait's method.
 
+use super::Module;
 use super::lookup::Absent;
 use super::probe::any;
 
@@ -10,6 +11,11 @@ pub struct Marked;
 pub struct Unmarked;
 
 impl Marked {
+    /// The method's name.
+    pub const fn name(self, name: &str) -> &str {
+        name
+    }
+
     /// A value with no methods of its own.
     pub fn sample<T: ?Sized>(self) -> &'static mut Absent {
         any()
@@ -17,6 +23,11 @@ impl Marked {
 }
 
 impl Unmarked {
+    /// No method's name.
+    pub const fn name(self, _: &str) -> &str {
+        ""
+    }
+
     /// A value to look the method up on.
     pub fn sample<T: ?Sized>(self) -> &'static mut T {
         any()
@@ -44,15 +55,19 @@ pub trait ItHidesATraitsMethod_PutGpuDeviceOnItsImpl<'any> {}
 
 /// A user's struct or enum, or a reference to one.
 pub trait OwnType {
-    /// Names that rustc has confirmed to be no inherent item's.
+    /// Where it is defined.
+    const HOME: Module;
+    /// Names that rustc has confirmed to be no unmarked inherent item's.
     const FREE_NAMES: &'static [&'static str];
 }
 
 impl<T: OwnType> OwnType for &T {
+    const HOME: Module = T::HOME;
     const FREE_NAMES: &'static [&'static str] = T::FREE_NAMES;
 }
 
 impl<T: OwnType> OwnType for &mut T {
+    const HOME: Module = T::HOME;
     const FREE_NAMES: &'static [&'static str] = T::FREE_NAMES;
 }
 

@@ -1,12 +1,12 @@
-//! Asks rustc which local a name means, where `macro_rules!` may have given it several meanings.
+//! Asks rustc which local a name means, where `macro_rules!` or a glob may have given it another meaning.
 
 use super::Hole;
 
 /// The number that stands for one of the locals.
 #[diagnostic::on_unimplemented(
-    message = "GPU code takes this name for that of a local, which a macro declares",
-    label = "Rust means a function here",
-    note = "rename the local, or write the function's path as `self::name`"
+    message = "GPU code takes this name for that of a local",
+    label = "Rust finds an item of this name",
+    note = "rename the local, or write the item's path as `self::name`"
 )]
 pub trait LocalNumber {
     /// The number itself.

@@ -94,6 +94,22 @@ impl<T: ?Sized> DerefMut for Receiver<T> {
     }
 }
 
+/// Gives the function that was written, which must be the number's own.
+pub fn of_a_number<'a, F, Own: SameFunction<F>>(written: &'a mut F, _: &mut Own) -> &'a mut F {
+    written
+}
+
+/// Only the type itself.
+#[diagnostic::on_unimplemented(
+    message = "GPU code takes this for a function of the number type",
+    label = "Rust finds it in a module of the same name",
+    note = "rename the module, or write `self::` before it"
+)]
+pub trait SameFunction<Written> {}
+
+#[diagnostic::do_not_recommend]
+impl<F> SameFunction<F> for F {}
+
 /// Has no impl. A probe offers each method that it calls under this bound, so that a missing twin
 /// is reported in these words.
 #[diagnostic::on_unimplemented(

@@ -1,6 +1,6 @@
 //! What a type is made of.
 
-use super::{Datum, Facts, Hole, Joiner, Slot, TypeHole};
+use super::{Datum, Facts, Hole, Joiner, Module, Slot, TypeHole};
 use std::any::TypeId;
 
 /// A type that GPU code can build.
@@ -90,6 +90,8 @@ pub struct Record {
     pub derives_clone: bool,
     /// Whether, as an iterator, it ends whenever the iterators in it do.
     pub finite: bool,
+    /// The fields of a user's struct that are not `pub`, and where each can be seen.
+    pub private_fields: Vec<(&'static str, Module)>,
     /// Its variants. A struct has one.
     pub variants: Vec<Variant>,
 }

@@ -21,7 +21,7 @@ impl<F: Fn() -> Function + Copy> Describe for Definition<F> {
 /// What a twin returns: its result type, its description and the type of its `self`, if any.
 ///
 /// `Real` is the result of the real body. It differs from `R` only under an `impl Trait`.
-pub struct Call<R, D, Taken = (), Real = R>(PhantomData<(R, D, Taken, Real)>);
+pub struct Call<R, D, Taken: ?Sized = (), Real = R>(PhantomData<(R, D, Real, Taken)>);
 
 impl<R, D, Taken, Real> Call<R, D, Taken, Real> {
     pub(crate) const NEW: Self = Self(PhantomData);

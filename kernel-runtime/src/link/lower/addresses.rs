@@ -60,7 +60,7 @@ impl Addresses {
 impl Body<'_> {
     /// The library measures an address only to check its alignment.
     pub(super) fn note_address(&mut self, used: Use) {
-        if used == Use::Compares || !self.is_library {
+        if used == Use::Compares || !self.is_library() {
             self.linker.addresses.most = self.linker.addresses.most.max(used);
         }
     }

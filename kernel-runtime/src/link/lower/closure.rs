@@ -35,12 +35,12 @@ impl Body<'_> {
             let location = closure.function.location;
             // `#[track_caller]` does not reach into a closure.
             let caller = Caller {
-                location: self.caller.location.filter(|_| self.is_library),
+                location: self.caller.location.filter(|_| self.is_library()),
                 ..self.caller
             };
-            let mut body = Body::new(self.linker, self.holes, caller, location);
+            let mut body = Body::new(self.linker, self.source, caller, location);
             body.locals.extend(constants);
-            (body.is_closure, body.is_library) = (true, self.is_library);
+            body.is_closure = true;
             let (lowered, members) = body.lower_closure(closure, &ty, &variables)?;
             self.linker.types.captures.insert(id, members);
             self.linker.closures.insert(id, lowered);

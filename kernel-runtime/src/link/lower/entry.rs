@@ -29,7 +29,7 @@ pub(in crate::link) fn kernel(
 ) -> Result<Entry, LinkError> {
     let overflow_checks = matches!(kernel.kind, Kind::User { overflow_checks: true, .. });
     let caller = Caller { overflow_checks, location: None };
-    let body = Body::new(linker, &kernel.holes, caller, Default::default());
+    let body = Body::new(linker, kernel, caller, Default::default());
     body.entry_point(kernel, assumptions).map_err(|stop| match stop {
         Stop::Error(error) => error,
         Stop::Diverges => LinkError("the kernel's signature has a type with no values".into()),

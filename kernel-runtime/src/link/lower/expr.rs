@@ -62,8 +62,8 @@ impl Body<'_> {
                 self.address_of(place, *access)
             }
             Expr::Field(base, name) => {
-                let base = self.place(base, access)?.peeled();
-                Value { binds_by_reference: false, ..self.field(&base, 0, name)? }
+                let base = self.place(base, access)?;
+                Value { binds_by_reference: false, ..self.dotted(base, name)? }
             }
             Expr::Index(indexing) => self.index(indexing, access, false)?,
             Expr::Call(hole, arguments) => {

@@ -56,8 +56,7 @@ impl Body<'_> {
             return self.error(format_args!("calls nest more than {DEEPEST_CALL} deep"));
         }
         self.linker.active.push(callee.id);
-        let mut body = Body::new(self.linker, &function.holes, caller, template.location);
-        body.is_library = !matches!(function.kind, Kind::User { .. });
+        let mut body = Body::new(self.linker, function, caller, template.location);
         let mut instance = body.lower_function(template, None)?;
         if let Some(native) = &function.native {
             body.native_forms(native, template, &mut instance)?;

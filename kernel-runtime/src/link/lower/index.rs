@@ -36,6 +36,14 @@ impl Body<'_> {
         let is_ours = !matches!(base.ty, Type::Named(_));
         let which = usize::from(access == Access::Write && !is_ours);
         let callee = self.callee_hole(indexing.impls.get(which).copied())?;
+        let function = self.function(callee)?;
+        if let (Type::Ref(indexed), _) = self.signature(&function, 1)?
+            && matches!(*indexed, Type::Ref(_))
+        {
+            return self.error(
+                "GPU code cannot use an `Index` impl for a reference: implement it for the type itself",
+            );
+        }
         let base = self.address_of(base, access);
         let reference = self.call_with(callee, vec![base, index])?;
         self.deref(&reference)
@@ -47,8 +55,8 @@ impl Body<'_> {
             Expr::At(location, inner) => self.at(*location, |this| this.lasting(inner, access)),
             Expr::Index(indexing) => self.index(indexing, access, true),
             Expr::Field(base, name) => {
-                let base = self.lasting(base, access)?.peeled();
-                self.field(&base, 0, name)
+                let base = self.lasting(base, access)?;
+                self.dotted(base, name)
             }
             Expr::Deref(pointer) => {
                 let pointer = self.lasting(pointer, access)?;

@@ -36,7 +36,7 @@ pub(super) use entry::{Entry, kernel};
 pub(super) use function::Instance;
 
 use super::LinkError;
-use super::describe::{Callee, Hole};
+use super::describe::{Callee, Function, Hole, Kind};
 use super::ir::{Action, Label, Routine, Stmt};
 use super::linker::{Caller, Linker};
 use super::template::{HoleId, Location, Name};
@@ -56,7 +56,8 @@ type Lowered<T = Value> = Result<T, Stop>;
 /// The state of lowering one function.
 struct Body<'a> {
     linker: &'a mut Linker,
-    holes: &'a [Hole],
+    /// What is being lowered, or holds the closure that is.
+    source: &'a Function,
     caller: Caller,
     /// Its body is the innermost list of statements that is being written.
     routine: Routine,
@@ -67,7 +68,6 @@ struct Body<'a> {
     /// The places that a closure captures.
     captured: Vec<super::ir::Term>,
     is_closure: bool,
-    is_library: bool,
     /// The places that a closure holds by their addresses, though rustc may have moved them.
     lent: Vec<super::ir::Term>,
     /// Each enclosing labelled block, with its name in the template.
@@ -93,10 +93,15 @@ struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    fn new(linker: &'a mut Linker, holes: &'a [Hole], caller: Caller, location: Location) -> Self {
+    fn new(
+        linker: &'a mut Linker,
+        source: &'a Function,
+        caller: Caller,
+        location: Location,
+    ) -> Self {
         Self {
             linker,
-            holes,
+            source,
             caller,
             routine: Routine::new(location),
             location,
@@ -104,7 +109,6 @@ impl<'a> Body<'a> {
             locals: FxHashMap::default(),
             captured: Vec::new(),
             is_closure: false,
-            is_library: false,
             lent: Vec::new(),
             blocks: Vec::new(),
             reached: FxHashSet::default(),
@@ -118,6 +122,10 @@ impl<'a> Body<'a> {
             meetings: 0,
             blames_caller: false,
         }
+    }
+
+    fn is_library(&self) -> bool {
+        !matches!(self.source.kind, Kind::User { .. })
     }
 
     fn push(&mut self, action: Action) {
@@ -147,7 +155,7 @@ impl<'a> Body<'a> {
     }
 
     fn hole(&self, hole: HoleId) -> Hole {
-        self.holes.get(hole).copied().unwrap_or(Hole::Absent)
+        self.source.holes.get(hole).copied().unwrap_or(Hole::Absent)
     }
 
     fn type_hole(&mut self, hole: HoleId) -> Lowered<Type> {

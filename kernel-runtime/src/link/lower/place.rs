@@ -83,6 +83,19 @@ impl Body<'_> {
         }
     }
 
+    /// `base.name`. Rust passes over a field that this code cannot see, for one behind a `Deref`.
+    pub(super) fn dotted(&mut self, base: Value, name: &str) -> Lowered {
+        let base = base.peeled();
+        let private = self.linker.types.record(&base.ty).map(|record| &record.private_fields);
+        let seen_in = private.and_then(|fields| fields.iter().find(|it| it.0 == name));
+        match seen_in.zip(self.source.module) {
+            Some((&(_, seen_in), here)) if !here.is_within(seen_in) => {
+                self.misfit(&base.ty, &format!("asked for the private field `{name}`"))
+            }
+            _ => self.field(&base, 0, name),
+        }
+    }
+
     /// One field of a struct, or of the given variant.
     pub(super) fn field(&mut self, base: &Value, variant: usize, name: &str) -> Lowered {
         match self.linker.types.field(&base.ty, variant, name) {

@@ -3,15 +3,14 @@
 use crate::translate::twin::allow_lints;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use syn::ext::IdentExt;
 
-fn marker(method: &Ident) -> Ident {
-    format_ident!("__{}_is_marked", method.unraw())
+pub fn marker(method: impl quote::IdentFragment) -> Ident {
+    format_ident!("__{}_is_marked", method)
 }
 
-/// A constant for each method of a marked inherent impl. A generic twin could not be named.
+/// A constant for each function of a marked inherent impl. A generic twin could not be named.
 pub fn markers(block: &syn::ItemImpl) -> TokenStream {
-    let markers = super::methods(block).map(|syn::ImplItemFn { vis, sig, .. }| {
+    let markers = super::functions(block).map(|syn::ImplItemFn { vis, sig, .. }| {
         let (name, ty) = (marker(&sig.ident), quote!(::kernel_runtime::__private::hiding::Marked));
         quote! {
             #[doc(hidden)]

@@ -3,6 +3,7 @@
 //! It only guesses which names a type should reserve. rustc confirms each of those, and the linker
 //! refuses a call that needed another.
 
+use crate::translate::names::is_primitive;
 use proc_macro2::Ident;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -69,15 +70,17 @@ pub fn changes() -> usize {
     memory().changes
 }
 
-/// The methods that a type has from traits, but for those that may also be its own and marked.
-pub fn only_from_traits(ty: &Ident) -> BTreeSet<String> {
-    let (memory, ty) = (memory(), Some(text(ty)));
-    // A name that no type has is an alias, perhaps of this one.
-    let may_be_it = |name: &Option<String>| {
-        *name == ty || name.as_ref().is_none_or(|name| !memory.types.contains(name))
+/// The methods that a type has from traits: those that may also be its own and marked, and the rest.
+pub fn from_traits(ty: &Ident, is_generic: bool) -> (Vec<String>, Vec<String>) {
+    let (memory, ty) = (memory(), text(ty));
+    // A name that no type has is an alias, perhaps of this one, or another crate's type.
+    let may_be_alias = |name: &String| !is_primitive(name) && !memory.types.contains(name);
+    let of_it = |table: &Methods, with_aliases: bool| -> BTreeSet<String> {
+        let is_it = |name: &String| *name == ty || with_aliases && may_be_alias(name);
+        let entries = table.iter().filter(|(name, _)| name.as_ref().is_none_or(is_it));
+        entries.flat_map(|(_, methods)| methods).cloned().collect()
     };
-    let own: BTreeSet<_> =
-        memory.inherent.iter().filter(|it| may_be_it(it.0)).flat_map(|it| it.1).collect();
-    let given = [&ty, &None].into_iter().flat_map(|name| memory.from_traits.get(name)).flatten();
-    given.filter(|method| !own.contains(method)).cloned().collect()
+    let own = of_it(&memory.inherent, true);
+    // Most aliases stand for an instance, and a name that is reserved in vain may be wanted.
+    of_it(&memory.from_traits, is_generic).into_iter().partition(|method| own.contains(method))
 }

@@ -16,11 +16,12 @@ pub use bounds::Bounds;
 pub use lookup::markers;
 pub use reserve::of_type;
 
-use crate::translate::Errors;
 use crate::translate::names::{
     is_capitalised, is_twin_only, last, private, twin_trait, without_arguments,
 };
+use crate::translate::standard::provided;
 use crate::translate::twin::allow_lints;
+use crate::translate::{Errors, privacy};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -30,37 +31,13 @@ use syn::parse::{ParseStream, Parser};
 use syn::{ImplItem, ItemImpl, TraitItem};
 use target::Target;
 
-/// The methods with twins that `core`'s traits provide, or that a blanket impl adds to them.
-const PROVIDED: &[(&str, &str)] = &[
-    ("PartialEq", "eq ne"),
-    ("PartialOrd", "partial_cmp lt le gt ge"),
-    ("Ord", "cmp min max clamp"),
-    ("RangeBounds", "contains"),
-    ("ExactSizeIterator", "len"),
-    ("DoubleEndedIterator", "next_back nth_back rfold try_rfold rfind"),
-    (
-        "Iterator",
-        "into_iter next size_hint nth by_ref step_by chain zip map filter filter_map enumerate peekable \
-        skip_while take_while map_while skip take scan flat_map flatten fuse inspect rev copied \
-        cloned cycle fold try_fold for_each try_for_each reduce count last sum product find_map \
-        find any all position rposition max_by min_by max min max_by_key min_by_key cmp \
-        partial_cmp eq ne lt le gt ge is_sorted_by is_sorted is_sorted_by_key",
-    ),
-];
-
-fn provided(name: &Ident) -> impl Iterator<Item = Ident> {
-    let lists = PROVIDED.iter().filter(move |(provider, _)| name == provider);
-    let methods = lists.flat_map(|(_, methods)| methods.split_ascii_whitespace());
-    methods.map(|method| Ident::new(method, name.span()))
-}
-
-/// Holds [`PROVIDED`] to the library's twin of one of `core`'s traits.
+/// Holds [`provided`] to the library's twin of one of `core`'s traits.
 pub fn check_provided(twin: &syn::ItemTrait, errors: &mut Errors) {
     let real = twin.ident.to_string().strip_suffix("Twin").map(|real| format_ident!("{real}"));
     let Some(real) = real.filter(|real| twin_trait(&real.clone().into()).is_some()) else { return };
     let is_listed = |name: &Ident| is_twin_only(name) || provided(&real).any(|it| it == *name);
     for name in provided_by(twin).filter(|name| !is_listed(name)) {
-        errors.add(name, "add this method to `PROVIDED` in kernel-macros' `hiding`");
+        errors.add(name, "add this method to `PROVIDED` in kernel-macros' `standard`");
     }
 }
 
@@ -73,36 +50,43 @@ fn provided_by(definition: &syn::ItemTrait) -> impl Iterator<Item = &Ident> {
     })
 }
 
-/// A function with no `self` is called by its path, which the linker compares with its twin's.
-fn methods(block: &ItemImpl) -> impl Iterator<Item = &syn::ImplItemFn> {
+fn functions(block: &ItemImpl) -> impl Iterator<Item = &syn::ImplItemFn> {
     block.items.iter().filter_map(|item| match item {
-        ImplItem::Fn(function) if function.sig.receiver().is_some() => Some(function),
+        ImplItem::Fn(function) => Some(function),
         _ => None,
     })
 }
 
 pub fn of_inherent_impl(block: &ItemImpl) {
     // A reserved name clashes with any item's, whether that takes `self` or not.
-    let names = block.items.iter().filter_map(|item| match item {
-        ImplItem::Fn(function) => Some(function.sig.ident.clone()),
-        _ => None,
-    });
+    let names = functions(block).map(|function| function.sig.ident.clone());
     let target = Target::of(block);
     memory::add_inherent(target.as_ref().and_then(Target::name), &Vec::from_iter(names));
+}
+
+/// The `Reach` of a method that nothing can hide.
+pub fn cleared() -> TokenStream {
+    let private = private(Span::call_site());
+    quote!(#private::Reach::Cleared)
 }
 
 /// The check, and an expression for the impl's `Reach`.
 pub fn of_trait_impl(block: &ItemImpl, path: &syn::Path, is_library: bool) -> [TokenStream; 2] {
     let private = private(Span::call_site());
     let Some(target) = Target::of(block).filter(|_| !is_library) else {
-        return [TokenStream::new(), quote!(#private::Reach::Cleared)];
+        return [TokenStream::new(), cleared()];
     };
-    let mut names = Vec::from_iter(methods(block).map(|method| method.sig.ident.clone()));
+    // A function with no `self` is called by its path, which the linker compares with its twin's.
+    let methods = functions(block).filter(|function| function.sig.receiver().is_some());
+    let mut names = Vec::from_iter(methods.map(|method| method.sig.ident.clone()));
     let path = &without_arguments(path);
     // A macro that a macro has written may not hide another, so a shared name could be ambiguous.
     let guessed = path.get_ident().and_then(memory::provided_by_namesakes);
     let reach = match target {
-        Target::Named(_, Some(_)) if guessed.is_none() => quote!(Cleared),
+        Target::Named(_, Some(_)) if guessed.is_none() => {
+            let here = privacy::here();
+            quote!(Named(#here))
+        }
         Target::Named(..) => quote!(Generic),
         Target::Any => quote!(Blanket),
     };

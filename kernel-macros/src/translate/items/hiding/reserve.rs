@@ -1,9 +1,11 @@
 //! Gives a type an inherent item, which no lookup finds, for each method that it has from a trait.
 //! An inherent method of that name is then a duplicate, whatever its visibility, bounds or instance.
 
-use super::{lookup, memory, provided};
+use super::{lookup, memory};
 use crate::translate::items::records::Record;
 use crate::translate::names::{last, private};
+use crate::translate::privacy;
+use crate::translate::standard::provided;
 use crate::translate::twin::allow_lints;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
@@ -46,11 +48,17 @@ pub fn resume(input: ParseStream) -> syn::Result<TokenStream> {
         return Ok(later([round + 1, quiet], &input.parse()?));
     }
     let syn::ItemStruct { ident, generics, .. } = input.parse()?;
-    let names = Vec::from_iter(memory::only_from_traits(&ident));
+    let (own, names) = memory::from_traits(&ident, !generics.params.is_empty());
+    let markers = Vec::from_iter(own.iter().map(|name| lookup::marker(name)));
     let items = names.iter().map(|name| Ident::new_raw(name, ident.span()));
-    let (private, allow) = (private(Span::call_site()), allow_lints());
+    let (private, allow, here) = (private(Span::call_site()), allow_lints(), privacy::here());
     let (parameters, arguments, predicates) = generics.split_for_impl();
     let each = predicates.iter().flat_map(|clause| &clause.predicates);
+    // A marked method leaves no room for another of its name either.
+    let stand_in = (!own.is_empty()).then(|| {
+        let unmarked = quote!(#private::hiding::Unmarked);
+        quote!(trait StandIn { #(const #markers: #unmarked = #unmarked;)* } impl<T> StandIn for T {})
+    });
     Ok(quote! {
         #allow
         impl #parameters #ident #arguments
@@ -63,7 +71,11 @@ pub fn resume(input: ParseStream) -> syn::Result<TokenStream> {
 
         #allow
         impl #parameters #private::hiding::OwnType for #ident #arguments #predicates {
-            const FREE_NAMES: &'static [&'static str] = &[#(#names),*];
+            const HOME: #private::Module = #here;
+            const FREE_NAMES: &'static [&'static str] = {
+                #stand_in
+                &[#(#names,)* #(Self::#markers.name(#own),)*]
+            };
         }
     })
 }

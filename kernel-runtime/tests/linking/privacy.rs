@@ -1,0 +1,84 @@
+//! Private items, which a lookup finds in one module and passes over in the next.
+
+use crate::refusal;
+use kernel_runtime::prelude::*;
+
+mod outer {
+    pub mod inner {
+        use kernel_runtime::prelude::*;
+
+        pub struct Behind {
+            pub own: u32,
+            pub parents: u32,
+            pub by_path: u32,
+        }
+
+        #[gpu_device]
+        #[derive(Default)]
+        #[allow(dead_code)]
+        pub struct Front {
+            own: u32,
+            pub(super) parents: u32,
+            pub(in crate::privacy::outer) by_path: u32,
+        }
+
+        impl std::ops::Deref for Front {
+            type Target = Behind;
+
+            fn deref(&self) -> &Behind {
+                &Behind { own: 1, parents: 2, by_path: 3 }
+            }
+        }
+    }
+}
+use outer::inner::Front;
+
+refused! {
+    private_field: Front::default().own => "the private field `own`; `Deref` impls";
+    field_of_the_parent: Front::default().parents => "the private field `parents`";
+    field_of_a_path: { let read = |front: &Front| front.by_path; read(&Front::default()) } => "the private field `by_path`";
+}
+
+#[gpu_device]
+mod aliased {
+    pub struct Steps(pub u32);
+    type Alias = Steps;
+
+    pub trait Girth {
+        fn girth(&self) -> u32 {
+            1
+        }
+    }
+
+    impl Girth for Alias {}
+
+    impl Iterator for Alias {
+        type Item = u32;
+
+        fn next(&mut self) -> Option<u32> {
+            None
+        }
+    }
+}
+
+mod sibling {
+    #[allow(unused_imports)]
+    use super::aliased::Girth;
+    use super::aliased::Steps;
+    use super::*;
+
+    impl Steps {
+        fn girth(&self) -> u32 {
+            2
+        }
+
+        fn count(self) -> usize {
+            self.0 as usize
+        }
+    }
+
+    refused! {
+        method_of_a_marked_trait: Steps(1).girth() => "the type might have a method of that name";
+        method_of_a_standard_trait: Steps(1).count() as u32 => "as `Trait::count(…)`";
+    }
+}
