@@ -25,6 +25,6 @@ pub fn prepared(
     if let Some(reordered) = attributes::marked_last(attribute, &item) {
         return reordered;
     }
-    let item = fragments::unwrap(item);
+    let item = fragments::made_plain(item);
     conditional::split(attribute, &item).unwrap_or_else(|| expand(item))
 }

@@ -408,9 +408,26 @@ macro_rules! with_label {
 }
 with_label!('turn);
 
+macro_rules! with_patterns {
+    ($small:pat, $range:pat, $binding:pat, $name:ident) => {
+        #[gpu_device]
+        fn patterns_from_outside(seed: u64) -> u64 {
+            let &$binding = &seed;
+            $name %= 8;
+            match ($name, &$name) {
+                (n @ $small, _) => n,
+                (_, &$range) => 20,
+                _ => 30,
+            }
+        }
+    };
+}
+with_patterns!(1 | 3, 2..=6, mut rest, rest);
+
 agrees_with_rustc!(
     modules: through_an_alias,
     a_traits_method_before_the_types,
     variants_that_hold_closures,
-    label_from_outside
+    label_from_outside,
+    patterns_from_outside
 );
