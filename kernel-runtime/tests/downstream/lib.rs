@@ -145,3 +145,55 @@ pub fn traced(tally: Tally) -> Tally {
     eprintln!();
     dbg!(tally)
 }
+
+/// What edition 2018 means by code that later ones read in another way.
+#[gpu_device]
+#[allow(array_into_iter, non_fmt_panics, unused_variables, clippy::all, clippy::pedantic)]
+pub mod of_2018 {
+    struct Token(u64);
+
+    trait Weight {
+        fn weight(self) -> u64;
+    }
+
+    impl Weight for u64 {
+        fn weight(self) -> u64 {
+            self
+        }
+    }
+
+    impl Weight for &u64 {
+        fn weight(self) -> u64 {
+            *self + 100
+        }
+    }
+
+    /// Its closure takes the whole tuple, and so changes a count of its own.
+    pub fn captures_whole_variables(seed: u64) -> u64 {
+        let mut pair = (Token(seed % 9), 5);
+        let finish = || {
+            pair.1 += 1;
+            let token = pair.0;
+            token.0 + pair.1
+        };
+        pair = (Token(70), 80);
+        finish() + pair.1 * 100
+    }
+
+    /// Its items are references.
+    pub fn borrows_an_array(seed: u64) -> u64 {
+        let by_value = IntoIterator::into_iter([seed % 9]).into_iter().map(|it| it.weight());
+        by_value.chain([seed % 5, 2].into_iter().map(|it| it.weight())).sum()
+    }
+
+    /// Its messages are not format strings.
+    pub fn panics_with_plain_text(seed: u64) -> u64 {
+        assert!(seed != 1, "{seed} {{");
+        assert_ne!(seed, 2, "{seed} {{");
+        if seed == 3 {
+            panic!("{seed}")
+        } else {
+            seed
+        }
+    }
+}

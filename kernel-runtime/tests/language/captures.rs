@@ -413,6 +413,36 @@ fn a_borrow_or_a_move_gives_one_result(seed: u64) -> u64 {
 }
 
 #[gpu_device]
+struct Ticket {
+    token: Token,
+    seat: Option<u64>,
+    price: u64,
+}
+
+#[gpu_device]
+fn repriced(ticket: Ticket) -> impl FnOnce() -> Ticket {
+    || {
+        look_at(&ticket);
+        Ticket { price: 1, ..ticket }
+    }
+}
+
+#[gpu_device]
+fn the_rest_of_a_struct_moves_or_copies(seed: u64) -> u64 {
+    let ticket = |price| Ticket { token: Token(seed % 9), seat: Some(price), price };
+    let (first, second) = (repriced(ticket(2)), repriced(ticket(3)));
+    let mut kept = ticket(4);
+    let mut reissue = || {
+        let whole = &mut kept;
+        whole.price += 1;
+        Ticket { token: Token(5), ..kept }
+    };
+    let total = reissue().price + reissue().price + kept.price;
+    kept = first();
+    total + kept.token.0 * 100 + second().seat.unwrap() * 1000
+}
+
+#[gpu_device]
 fn a_constructor_coerces_its_argument(seed: u64) -> u64 {
     struct View<'a>(&'a [u64]);
     let (view, values) = (View, [1, seed]);
@@ -430,5 +460,5 @@ fn a_closure_does_not_track_its_caller(seed: u64) -> u64 {
     divided_in_a_closure(seed)
 }
 
-agrees_with_rustc!(parts: a_non_exhaustive_enum_is_captured_whole, an_empty_field_is_captured_alone, a_borrow_or_a_move_gives_one_result);
+agrees_with_rustc!(parts: a_non_exhaustive_enum_is_captured_whole, an_empty_field_is_captured_alone, a_borrow_or_a_move_gives_one_result, the_rest_of_a_struct_moves_or_copies);
 agrees_with_rustc!(callees: a_constructor_coerces_its_argument, a_closure_does_not_track_its_caller);

@@ -159,3 +159,20 @@ agrees_with_rustc!(control_flow:
     labelled_loops, values_from_loops_and_blocks, jumps_inside_operands, deferred_initialisation,
     never_returns, jumps_after_calls_that_may_panic, question_marks, conditions_that_bind, loop_bounds_are_read_once,
 );
+
+#[gpu_device]
+fn a_match_whose_arms_all_leave(seed: u64) -> u64 {
+    let result = if seed % 2 == 0 { Ok(seed / 2) } else { Err(seed / 3) };
+    if seed % 5 == 0 {
+        return match result {
+            Ok(value) | Err(value) => value,
+        };
+    }
+    match seed > 9 {
+        true => return 1,
+        false => return 2,
+        _ if seed == 4 => return 3,
+    };
+}
+
+agrees_with_rustc!(last_arms: a_match_whose_arms_all_leave);

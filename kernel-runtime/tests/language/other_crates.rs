@@ -1,7 +1,7 @@
 //! Helpers, types, traits, constants and kernels that live in another crate.
 
 use kernel_downstream::steps::{Step, squares, step};
-use kernel_downstream::{Score, Tally, WEIGHTS, accumulate, fill, scrambled};
+use kernel_downstream::{Score, Tally, WEIGHTS, accumulate, fill, of_2018, scrambled};
 use kernel_runtime::prelude::*;
 
 #[gpu_device]
@@ -61,3 +61,5 @@ mod beside_a_glob {
 }
 
 agrees_with_rustc!(own_traits: beside_a_glob::extends_another_crates_type);
+
+agrees_with_rustc!(edition_2018: of_2018::captures_whole_variables, of_2018::borrows_an_array, of_2018::panics_with_plain_text);

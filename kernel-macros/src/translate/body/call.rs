@@ -190,6 +190,10 @@ impl Walker<'_> {
         let (span, name) = (call.method.span(), twin_name(&call.method, self.context.is_library));
         self.methods.insert(name.to_string());
         let Code { cpp: receiver, mut probe } = self.used_as(Usage::Receiver, &call.receiver);
+        if call.method == "into_iter" && !self.context.is_library {
+            let (private, method) = (private(span), &call.method);
+            probe = quote_spanned!(span=> *#private::into_iter_receiver([(); 0].#method(), &(#probe)).place());
+        }
         let lookup = (!self.context.is_library).then(|| self.lookup(&call.method));
         if let Some((_, receiver)) = &lookup {
             probe = quote_spanned!(span=> *#receiver.shared(&(#probe)));

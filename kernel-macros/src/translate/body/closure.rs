@@ -5,7 +5,7 @@ use super::position::start;
 use super::{Code, Destination, Walker};
 use crate::translate::names::private;
 use crate::translate::twin::Parameter;
-use proc_macro2::{Ident, Span};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use std::collections::BTreeMap;
 use syn::Pat;
@@ -25,6 +25,14 @@ pub(super) struct Enclosing {
 impl Enclosing {
     pub fn is_tied_to(&self, slot: &Ident) -> bool {
         self.mentioned.values().any(|(_, own)| own == slot)
+    }
+}
+
+/// A hole that says whether a span is of edition 2021 or later, in which closures capture places.
+pub(super) fn edition_hole(span: Span) -> TokenStream {
+    let private = private(span);
+    quote_spanned! {span=>
+        { let __pair = (0_u8, 0_u8); #private::Hole::captures_places(|| (__pair.0, __pair.1)) }
     }
 }
 
@@ -92,7 +100,8 @@ impl Walker<'_> {
         });
         (self.result, self.targets) = (outer_result, outer_targets);
         let Enclosing { mentioned, copyable, .. } = self.closures.pop().unwrap_or_default();
-        let edition = if mentioned.is_empty() { String::new() } else { self.edition_hole(span) };
+        let edition =
+            if mentioned.is_empty() { String::new() } else { self.hole_from(edition_hole(span)) };
         let places: String = copyable.iter().map(|(place, it)| format!(", {place} {it}")).collect();
         if let Some(outer) = self.closures.last_mut() {
             outer.copyable.extend(copyable);
@@ -126,14 +135,6 @@ impl Walker<'_> {
             bindings.cpp, body.cpp
         );
         Code { cpp, probe }
-    }
-
-    /// Asks whether a closure with this span captures places, which depends on its edition.
-    fn edition_hole(&mut self, span: Span) -> String {
-        let private = private(span);
-        self.hole_from(quote_spanned! {span=>
-            { let __pair = (0_u8, 0_u8); #private::Hole::captures_places(|| (__pair.0, __pair.1)) }
-        })
     }
 
     /// Has the closure at `depth` ask whether a place is `Copy`, and gives the slot for its type.

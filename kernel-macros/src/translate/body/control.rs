@@ -148,19 +148,18 @@ impl Walker<'_> {
                 let records = std::mem::take(&mut this.after_bindings);
                 let Code { cpp: body, probe } = this.expr_into(&arm.body, destination);
                 // rustc has checked that the last arm takes whatever is left.
-                cpp += &if index + 1 == cases.arms.len()
-                    && guard.is_none()
-                    && !test.contains("$let")
-                {
-                    format!("{line}{bindings}{body}")
-                } else {
+                cpp += &if index + 1 < cases.arms.len() || guard.is_some() {
                     format!("{line}if ({test}) {{\n{bindings}{body}goto {done};\n}}\n")
+                } else if test.contains("$let") {
+                    format!("{line}({test});\n{body}")
+                } else {
+                    format!("{line}{bindings}{body}")
                 };
                 let (pattern, guard) = (pattern::probe(&arm.pat, true), guard.into_iter());
                 arms.push(quote!(#pattern #(if #guard)* => { #(#records)* #probe }));
             });
         }
-        if cases.arms.is_empty() {
+        if cases.arms.last().is_none_or(|arm| arm.guard.is_some()) {
             cpp += "$unreachable();\n";
         }
         let (keyword, probe) = (cases.match_token, subject.probe);

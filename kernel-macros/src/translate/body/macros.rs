@@ -86,7 +86,14 @@ impl Walker<'_> {
         }
         let Some((arguments, rest)) = macro_arguments(call) else { return self.reject_macro(call) };
         let arguments: Vec<Expr> = arguments.into_iter().collect();
-        let plain = |before| Message { before, users: &arguments, after: "", compared: &[] };
+        let follows_edition = listed("panic unreachable assert", name);
+        let plain = |before| Message {
+            before,
+            users: &arguments,
+            after: "",
+            compared: &[],
+            follows_edition,
+        };
         match (name.to_string().as_str(), &arguments[..]) {
             ("panic", []) => self.panic(span, plain("explicit panic")),
             ("panic", _) => self.panic(span, plain("")),
@@ -113,7 +120,7 @@ impl Walker<'_> {
             ("assert", [condition, users @ ..]) => {
                 let text = format!("assertion failed: {}", quoted(&call.tokens));
                 let before = if users.is_empty() { &text } else { "" };
-                self.unless(condition, span, Message { before, users, after: "", compared: &[] })
+                self.unless(condition, span, Message { users, ..plain(before) })
             }
             (name @ ("assert_eq" | "assert_ne"), [left, right, users @ ..]) => {
                 self.compare(name == "assert_eq", [left, right], users, span)
@@ -171,6 +178,7 @@ impl Walker<'_> {
             let message = Message {
                 before: &format!("assertion `left {operator} right` failed"),
                 users,
+                follows_edition: false,
                 after: "\n  left: {:?}\n right: {:?}",
                 compared: &[parse_quote_spanned!(span=> *#a), parse_quote_spanned!(span=> *#b)],
             };

@@ -1,5 +1,6 @@
 //! Messages. The GPU sends the arguments back, and the host formats them with Rust's own `format!`.
 
+use super::closure::edition_hole;
 use super::position::start;
 use super::{Code, Walker};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -18,6 +19,8 @@ pub(super) struct Message<'a> {
     /// A format string with a `{:?}` for each of `compared`.
     pub after: &'a str,
     pub compared: &'a [Expr],
+    /// Whether a format string with no arguments is plain text before edition 2021.
+    pub follows_edition: bool,
 }
 
 impl Walker<'_> {
@@ -34,7 +37,7 @@ impl Walker<'_> {
 
     /// Passes a message to the linker's `$operation`.
     fn message(&mut self, operation: &str, span: Span, message: Message) -> Code {
-        let Message { before, users, after, compared } = message;
+        let Message { before, users, after, compared, follows_edition } = message;
         let format = users.first().and_then(|format| match format {
             Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(format), .. }) => Some(format),
             _ => None,
@@ -69,9 +72,14 @@ impl Walker<'_> {
         let (compared, passed) = (&inputs[..compared.len()], &passed[compared.len()..]);
         let before =
             format!("{before}{}", if users.is_empty() || before.is_empty() { "" } else { ": " });
-        let users = users
+        let is_lone = follows_edition && users.len() == 1;
+        let mut users = users
             .first()
             .map_or(quote!(""), |format| quote!(::core::format_args!(#format, #(#passed),*)));
+        if let Some(text) = format.filter(|text| is_lone && text.value().contains(['{', '}'])) {
+            let edition = edition_hole(span);
+            users = quote!(if (#edition).is_true() { ::std::fmt::format(#users) } else { ::std::string::String::from(#text) });
+        }
         let whole = format!("{{}}{{}}{after}");
 
         let values = arguments.iter().map(|(_, value)| quote_spanned!(span=> &(#value)));

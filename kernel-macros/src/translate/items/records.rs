@@ -220,6 +220,15 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
         }
     };
     items.extend(offsets(record).filter(|_| origin == Origin::User || may_be_element(record)));
+    if origin == Origin::User && !record.is_enum {
+        let types = record.field_types();
+        items.extend(quote! {
+            const COPYABLE: &'static [bool] = {
+                use #private::NotCopy as _;
+                &[#(#private::Slot::<#types>::IS_COPY),*]
+            };
+        });
+    }
     // The library's models of iterators are never constants, nor printed.
     if !record.variants.is_empty()
         && (record.generics.params.is_empty()

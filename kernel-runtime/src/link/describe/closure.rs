@@ -24,6 +24,19 @@ impl<T: ?Sized> Slot<T> {
     }
 }
 
+impl<T: Copy> Slot<T> {
+    /// Hides [`NotCopy::IS_COPY`], for a type that is written out.
+    pub const IS_COPY: bool = true;
+}
+
+/// Serves where a slot has no `IS_COPY` of its own.
+pub trait NotCopy {
+    /// It is not.
+    const IS_COPY: bool = false;
+}
+
+impl<T: ?Sized> NotCopy for Slot<T> {}
+
 impl Hole {
     /// From a closure that returns a [`StandIn`], which it borrows only if that is `Copy`. A bound
     /// could not tell, since the type may not be settled until rustc has seen the whole function.
@@ -36,7 +49,8 @@ impl Hole {
         Self::Choice((size_of::<F>() > size_of::<&u8>()).into())
     }
 
-    pub(crate) fn is_true(self) -> bool {
+    /// The answer of either.
+    pub fn is_true(self) -> bool {
         matches!(self, Self::Choice(1))
     }
 }

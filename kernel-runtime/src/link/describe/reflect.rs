@@ -38,6 +38,7 @@ pub(crate) struct Reflection {
     join: unsafe fn(&Datum, &Joiner, *mut u8) -> Option<()>,
     pub layout: Layout,
     pub offsets: &'static [usize],
+    pub copyable: &'static [bool],
     /// Whether the types of its parts have been described too.
     pub complete: bool,
 }
@@ -53,6 +54,7 @@ impl Reflection {
             },
             layout: Layout::new::<T>(),
             offsets: T::OFFSETS,
+            copyable: T::COPYABLE,
             complete: false,
         }
     }

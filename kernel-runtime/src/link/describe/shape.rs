@@ -14,6 +14,9 @@ pub trait Shaped: Sized {
     /// Where rustc puts each field, for a tuple or a user's struct.
     const OFFSETS: &'static [usize] = &[];
 
+    /// Whether each field of a user's struct is `Copy`, whatever fills the struct's parameters.
+    const COPYABLE: &'static [bool] = &[];
+
     /// Its parts, one level deep.
     fn shape(facts: &mut Facts) -> Shape;
 

@@ -7,6 +7,7 @@ mod undecided;
 mod walk;
 
 use super::Body;
+use crate::link::describe::{Fact, Shape};
 use crate::link::ir::{Op, Term};
 use crate::link::template::{Closure, Expr, Name};
 use crate::link::types::Type;
@@ -194,7 +195,8 @@ impl Finder<'_, '_> {
         };
         let of_binding = binding.and_then(|name| self.copyable_bindings.get(name).copied());
         let is_part_of_copy = ancestry(place).any(|whole| said(whole) == Some(true));
-        match said(place).or(of_binding).or(is_part_of_copy.then_some(true)) {
+        let is_copy = said(place).or(of_binding).or(is_part_of_copy.then_some(true));
+        match is_copy.or_else(|| self.is_declared_copy(place)) {
             _ if place.ty == walk::UNKNOWN => Moved::No,
             // Every closure of a probe is `Copy`.
             Some(true) => {
@@ -206,16 +208,17 @@ impl Finder<'_, '_> {
                 [Moved::Yes, Moved::Maybe].into_iter().find(|&it| holds(it)).unwrap_or(Moved::No)
             }
             Some(false) => Moved::Yes,
-            None if self.is_declared_as_numbers(place) => Moved::No,
             None => Moved::Maybe,
         }
     }
 
-    /// Whether it is a field of numbers in a type that has no parameter for them to have filled.
-    fn is_declared_as_numbers(&self, place: &Term) -> bool {
-        let types = &self.body.linker.types;
-        (place.ty.scalar().is_some() || types.takes_any_bits(&place.ty))
-            && place.args.first().is_some_and(|whole| self.has_no_type_parameter(&whole.ty))
+    /// Whether a field is `Copy`, unless that depends on a parameter of its struct.
+    fn is_declared_copy(&self, place: &Term) -> Option<bool> {
+        let (Op::Member(_, name), [whole]) = (&place.op, &place.args[..]) else { return None };
+        let (types, &Type::Named(id)) = (&self.body.linker.types, &whole.ty) else { return None };
+        let Fact::Shaped(Shape::Record(record), rustc) = types.facts.get(id)? else { return None };
+        let index = types.fields(record, 0).iter().position(|field| *field.name == **name)?;
+        rustc.copyable.get(index).copied().filter(|&is_copy| is_copy || !record.has_type_parameter)
     }
 
     /// Whether it is a struct or an enum whose fields' types are all written out.
