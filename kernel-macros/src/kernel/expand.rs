@@ -226,6 +226,7 @@ fn metadata(kernel: &Kernel, options: &TokenStream) -> TokenStream {
             },
             definition: Self::__definition,
             run_on_cpu: Self::__run,
+            has_split_copy: Self::__HAS_SPLIT_COPY,
         }})
     }
 }

@@ -18,6 +18,11 @@ pub fn run(kernel: &Kernel, sig: &syn::Signature, split: Option<Split>) -> Token
         // Every way to launch an unsafe kernel is itself unsafe.
         call = quote!(unsafe { #call });
     }
+    let has_copy = match &split {
+        Some(Split { has_meetings: true, .. }) => quote!(true),
+        Some(_) => quote!(::core::cfg!(not(debug_assertions))),
+        None => quote!(false),
+    };
     let (run, copy) = match split {
         None => (quote!(#threads.for_each(#[inline(always)] move || #call);), None),
         Some(Split { body, has_meetings }) => {
@@ -44,6 +49,8 @@ pub fn run(kernel: &Kernel, sig: &syn::Signature, split: Option<Split>) -> Token
         }
     };
     quote! {
+        const __HAS_SPLIT_COPY: bool = #has_copy;
+
         #[allow(clippy::inline_always)]
         fn __run(
             #pieces: &mut ::kernel_runtime::__private::CpuArguments<'_>,

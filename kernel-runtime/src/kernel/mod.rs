@@ -47,6 +47,7 @@ pub struct Descriptor {
     pub instances: &'static Instances,
     pub definition: fn() -> Function,
     pub run_on_cpu: fn(&mut CpuArguments<'_>, &mut Threads),
+    pub has_split_copy: bool,
 }
 
 /// The hidden type that stands for a kernel.
@@ -70,6 +71,7 @@ pub const BROKEN_KERNEL: Kernel = Kernel(&Descriptor {
     },
     definition: || unreachable!("the kernel did not compile"),
     run_on_cpu: |_, _| {},
+    has_split_copy: false,
 });
 
 impl Kernel {

@@ -38,7 +38,7 @@ pub(crate) use oversized::{LOCALS_HELP, MOST_LOCAL_BYTES};
 pub(crate) use prelude::Dialect;
 pub(crate) use print::{PrintHeader, PrintSink};
 pub(crate) use prove::{Fit, Premises};
-pub(crate) use splitting::bears_out;
+pub(crate) use splitting::Calls;
 
 pub(crate) mod private {
     pub use super::describe::*;

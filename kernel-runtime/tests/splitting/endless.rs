@@ -79,6 +79,20 @@ kernels! {
         out[number()] = spend(token);
     }
 
+    fn a_variable_that_is_declared_first(x: &[u32], out: &mut [u32]) {
+        #[allow(clippy::needless_late_init)]
+        let token;
+        token = Token(x[1]);
+        if block_idx().x > 9 {
+            let moved = token;
+            out[number()] = block::sum(moved.0);
+            fail();
+        }
+        let kept = token;
+        out[number()] = x[number()] + kept.0;
+    }
+
+    #[allow(clippy::never_loop)]
     fn the_body_of_a_loop(x: &[u32], out: &mut [u32]) {
         let token = Token(x[1]);
         out[number()] = token.0;

@@ -87,6 +87,38 @@ kernels! {
         }
     }
 
+    fn a_barrier_that_threads_come_to_in_different_turns(x: &[u32], out: &mut [u32]) {
+        for turn in 0..4 {
+            if place().0 % 2 == turn % 2 {
+                continue;
+            }
+            out[number()] += block::sum(x[number()]);
+        }
+    }
+
+    fn a_comparison_of_addresses(x: &[u32], out: &mut [u32]) {
+        let items = [x[0], x[1], x[2]];
+        let second = &items[1];
+        sync_threads();
+        out[number()] = u32::from(core::ptr::eq(second, &items[number() % 3]));
+    }
+
+    fn an_overloaded_operator_whose_place_comes_first(x: &[u32], out: &mut [u32]) {
+        let (mut sums, mut at) = ([f16::from_f32(0.0); 2], 0);
+        sums[at] += {
+            at += 1;
+            block::max(f16::from_f32(x[number()] as f32))
+        };
+        out[number()] = sums[at - 1].to_f32() as u32;
+    }
+
+    fn a_function_that_a_later_variable_hides(x: &[u32], out: &mut [u32]) {
+        let pair = (thread_idx().x, place);
+        let place = x[2] as usize;
+        sync_threads();
+        out[number()] = x[pair.0 + pair.1().0 + place];
+    }
+
     fn a_semaphore_that_a_later_thread_opens(x: &[u32], out: &mut [u32]) {
         let permits = shared!([Atomic<i32>; 1]);
         if place().0 == 0 {

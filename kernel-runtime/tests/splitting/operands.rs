@@ -62,6 +62,7 @@ reading! {
     CpuPath::Split;
     at_an_index_from_a_meeting: |word| word[warp::min(0_usize)] + block::sum(number() as u32);
     as_an_argument: |word| u32::wrapping_add(word[0], block::sum(number() as u32));
+    inside_an_array: |word| [Word(word).len(); 2][block::min(number() % 2)];
     as_a_receiver: |word| word_plus(word, 0).pow(block::min(number() as u32 % 2 + 1));
 }
 
@@ -73,7 +74,6 @@ mod not_split {
         by_a_familiar_name: |word| Word(word).len() + block::sum(number() as u32);
         in_a_helper_between_meetings: |word| word_plus(word, warp::sum(1)) + block::sum(number() as u32);
         in_what_gives_the_function: |word| adder(word[0])(block::sum(number() as u32));
-        inside_an_array: |word| [Word(word).len(); 2][block::min(number() % 2)];
     }
 }
 

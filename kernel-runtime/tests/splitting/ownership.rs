@@ -65,6 +65,25 @@ kernels! {
         }
     }
 
+    fn a_binding_of_an_arm_that_then_moves(x: &[u32], out: &mut [u32]) {
+        if let Some(token) = Some(Token(x[1])) {
+            let at = thread_idx().x + token.0 as usize;
+            let kept = Some(token);
+            sync_threads();
+            out[number()] = x[at] + kept.map_or(0, spend);
+        }
+    }
+
+    fn a_borrow_of_a_field_by_a_pattern(x: &[u32], out: &mut [u32]) {
+        let (nested, mut chosen) = (((x[1], 2), 3), &0);
+        if block_idx().x > 0 {
+            let (ref first, _) = nested.0;
+            chosen = first;
+            sync_threads();
+        }
+        out[number()] = *chosen;
+    }
+
     fn a_borrow_of_an_array_that_then_changes(x: &[u32], out: &mut [u32]) {
         let mut steps = [1, 2];
         let borrowed = &steps;
@@ -87,6 +106,16 @@ kernels! {
 mod unsplit {
     use super::*;
 
+    /// It is not `Copy`.
+    #[gpu_device]
+    struct Real(f32);
+
+    #[gpu_device]
+    struct Job<F> {
+        work: F,
+        more: u32,
+    }
+
     kernels! {
         CpuPath::Coroutines, &SHAPES;
 
@@ -97,6 +126,48 @@ mod unsplit {
             sync_threads();
             if spent > 500 { token = Token(1) } else { token = Token(spent) }
             out[number()] = token.0;
+        }
+
+        fn a_moved_variable_whose_name_a_field_has(x: &[u32], out: &mut [u32]) {
+            let (mut y, size) = (Token(x[number()]), block_dim());
+            y.0 += 1;
+            let spent = spend(y);
+            sync_threads();
+            if spent > 500 { y = Token(size.y as u32) } else { y = Token(size.y as u32 + 1) }
+            out[number()] = y.0;
+        }
+
+        fn a_type_that_is_settled_after_it_is_found_not_to_be_copy(x: &[u32], out: &mut [u32]) {
+            let mut best = None;
+            if x[number()] > 500 {
+                best = None;
+            }
+            out[number()] = u32::from(best.as_ref().is_some());
+            sync_threads();
+            if x[number()] > 500 {
+                best = Some(Token(1));
+            }
+            out[number()] += best.map_or(0, spend);
+        }
+
+        fn a_move_in_the_last_turn_of_an_iteration(x: &[u32], out: &mut [u32]) {
+            let (mut growing, mut last) = (Real(x[number()] as f32 + 1.0), Real(0.0));
+            sync_threads();
+            while last.0 == 0.0 {
+                growing.0 = 1.5 * growing.0 * growing.0;
+                if growing.0 > 5000.0 {
+                    last = growing;
+                    break;
+                }
+            }
+            out[number()] = last.0 as u32;
+        }
+
+        fn a_closure_in_a_shorthand_field(x: &[u32], out: &mut [u32]) {
+            let token = Token(3);
+            let work = move || spend(token);
+            let job = Job { work, more: block::sum(x[number()]) };
+            out[number()] = (job.work)() + job.more;
         }
 
         fn a_moved_field(x: &[u32], out: &mut [u32]) {

@@ -14,6 +14,13 @@ fn fail() -> ! {
     panic!("no block comes here")
 }
 
+/// It is not `Copy`.
+#[gpu_device]
+struct Two {
+    first: u32,
+    second: u32,
+}
+
 #[gpu_device]
 fn three() -> &'static [usize; 3] {
     &[1, 2, 3]
@@ -58,6 +65,27 @@ kernels! {
         out[number()] = pair(x[number()]).last().unwrap() + block::sum(x[number()]);
     }
 
+    fn a_loop_over_an_array_that_borrows_a_temporary(x: &[u32], out: &mut [u32]) {
+        for item in [pair(x[1]).last(), Some(&2)] {
+            out[number()] += block::sum(*item.unwrap());
+        }
+    }
+
+    fn a_block_that_borrows_a_temporary(x: &[u32], out: &mut [u32]) {
+        let both = ({ let own = x[number()]; &(own + 1) }, block::sum(1_u32));
+        out[number()] = both.0 + both.1;
+    }
+
+    fn a_place_that_a_comparison_borrows(x: &[u32], out: &mut [u32]) {
+        out[number()] = 1 + u32::from(x[number()..number() + 1] == [block::min(x[number()])]);
+    }
+
+    fn a_base_that_gives_only_some_fields(x: &[u32], out: &mut [u32]) {
+        let all = [Two { first: 1, second: 2 }, Two { first: 3, second: 4 }];
+        let both = (Two { first: 5, ..all[number() % 2] }, block::sum(x[number()]));
+        out[number()] = both.0.first + both.0.second + both.1;
+    }
+
     fn a_literal_that_a_cast_gives_its_type(x: &[u32], out: &mut [u32]) {
         let large = {
             warp::sync();
@@ -94,6 +122,20 @@ mod split {
 
     kernels! {
         CpuPath::Split, &SHAPES;
+
+        fn results_that_are_changed_as_temporaries(x: &[u32], out: &mut [u32]) {
+            let sum = &mut block::sum(x[number()]);
+            *sum += number() as u32;
+            out[number()] = *sum;
+            out[number()] += { sync_threads(); 3..9 }.next().unwrap();
+        }
+
+        fn an_index_that_moves_the_rest_of_a_variable(x: &[u32], out: &mut [u32]) {
+            let ranges = (1..5, 2..9);
+            let second = Some(ranges.1);
+            let item = x[ranges.0][block::min(number() % 4)];
+            out[number()] = item + second.map_or(0, |range| range.end);
+        }
 
         fn an_iterator_and_an_operand_that_borrow_nothing(x: &[u32], out: &mut [u32]) {
             for (turn, step) in (3..6).enumerate() {

@@ -51,6 +51,7 @@ impl Numbers<'_> {
             }
             Expr::Unary(_) => true,
             Expr::Path(_) => variable(expr).is_some_and(|it| it.is_number),
+            Expr::Index(index) if matches!(bare(&index.index), Expr::Range(_)) => false,
             Expr::Index(syn::ExprIndex { expr: whole, .. }) => {
                 self.has(whole) || variable(whole).is_some_and(|it| matches!(it.kind, Kind::Input))
             }

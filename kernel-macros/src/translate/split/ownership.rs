@@ -1,7 +1,7 @@
 //! Finds where the copy uses a variable that the original may by then have moved or lent out.
 
 use super::positions::{bare, plain_name};
-use super::tree::{Code, Node, Sweep, flatten};
+use super::tree::{Code, Node, Pace, Rounds, Sweep, flatten};
 use super::uses::Part;
 use super::variables::{Kind, Var, Variables, Vars};
 use syn::{Expr, Stmt};
@@ -84,24 +84,22 @@ fn may_not_end(arm: &[Node]) -> bool {
 }
 
 fn doubtful_arms(node: &Node) -> impl Iterator<Item = &Vec<Node>> {
-    let is_opened = matches!(node, Node::If { .. } | Node::Choice { .. } | Node::Loop(_));
-    node.children().iter().filter(move |arm| is_opened && may_not_end(arm))
+    node.children().iter().filter(move |arm| !matches!(node, Node::Block(_)) && may_not_end(arm))
 }
 
 /// What must be `Copy`, since the block may move it on the way into an arm that never ends.
 pub fn moved_for_good(node: &Node, variables: &Variables) -> Vec<Part> {
-    let inside = flatten(std::slice::from_ref(node)).into_iter().flat_map(Node::declared);
-    let inside = Vars::from_iter(inside);
+    let all = flatten(std::slice::from_ref(node));
+    let changes = all.iter().flat_map(|node| node.uses()).flat_map(|uses| &uses.changes);
+    // These have no type yet.
+    let mut later = Vars::from_iter(changes.copied().filter(|&var| variables[var].is_deferred));
+    later.extend(all.iter().flat_map(|node| node.declared()));
     let uses = doubtful_arms(node)
         .flat_map(|arm| of_block(arm).chain([node]).flat_map(Node::uses))
         .map(|uses| &uses.ownership);
     let parts =
         uses.flat_map(|it| it.moves.iter().map(|&var| Part::whole(var)).chain(it.parts.clone()));
-    let may_move = |Part { var, .. }: &Part| {
-        let variable = &variables[*var];
-        !inside.contains(var) && variable.is_uniform && !variable.is_deferred
-    };
-    parts.filter(may_move).collect()
+    parts.filter(|part| variables[part.var].is_uniform && !later.contains(&part.var)).collect()
 }
 
 /// The variables whose values liveness may take to be needed when they are not: those that get a
@@ -120,7 +118,9 @@ pub fn doubtfully_live(nodes: &[Node]) -> Vars {
 /// What must be `Copy` for the sweep to be sure that it can store its `updated` variables.
 pub fn at_risk(sweep: &Sweep, updated: &Vars, doubtful: &Vars) -> Vec<Part> {
     let all = || sweep.codes.iter().map(|code| &code.uses.ownership);
-    let moved = all().flat_map(|it| it.moves.intersection(doubtful));
+    // A thread's last turn of an open loop may move what the others keep.
+    let is_open = matches!(sweep.rounds, Some(Rounds { pace: Pace::While(_), .. }));
+    let moved = all().flat_map(|it| &it.moves).filter(|var| is_open || doubtful.contains(var));
     // Later variables are stored first, which an earlier one's `&mut` of them would forbid.
     let last_lent = all().flat_map(|it| it.lends.intersection(updated)).max();
     let borrowers = all().flat_map(|it| &it.assigns).filter(|&var| Some(var) < last_lent);

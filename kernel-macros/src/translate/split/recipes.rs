@@ -150,9 +150,9 @@ pub fn add(code: &Code, variables: &mut Variables) -> Option<()> {
     let is_pure = !uses.has_effects && !uses.calls && !uses.has_shared && uses.accesses.is_empty();
     let is_wanted = code.declares.iter().all(|var| is_fixed(var) && !variables[*var].is_pinned);
     (!code.is_uniform && is_pure && is_wanted && uses.reads.iter().all(is_fixed)).then_some(())?;
-    let is_callee_hidden = uses.callees.iter().any(|name| variables.block_has(name));
+    let is_item_hidden = uses.items.iter().any(|name| variables.block_has(name));
     // Each copy of a closure would have a type of its own.
-    let can_repeat = variables.can_repeat(local) && !is_callee_hidden && !uses.has_closure;
+    let can_repeat = variables.can_repeat(local) && !is_item_hidden && !uses.has_closure;
     (local.init.as_ref()?.diverge.is_none() && can_repeat).then_some(())?;
 
     let (mut slopes, mut for_runs) = (Slopes::new(variables, &uses.reads), local.clone());

@@ -113,7 +113,10 @@ fn barriers_are_exact(nodes: &[Node], variables: &Variables, is_last: bool) -> b
             Node::If { flag, arms } if !variables[*flag].is_uniform => {
                 is_last && arms[1].is_empty() && inside(true)
             }
-            Node::Loop(Loop { is_divergent, .. }) => (is_last || !is_divergent) && inside(false),
+            Node::Loop(Loop { number, body, is_divergent, .. }) => {
+                let comes_back = |node: &&Node| matches!(node, Node::Jump { target, continues: true } if target == number);
+                (!is_divergent || is_last && !flatten(body).iter().any(comes_back)) && inside(false)
+            }
             _ => inside(is_last),
         }
     })

@@ -17,7 +17,8 @@ const HELP: &str = "keep large arrays in a buffer, and pass them to helpers by r
 impl Kernel {
     #[inline]
     pub(super) fn cpu_needs(self) -> &'static CpuNeeds {
-        self.instance().cpu_needs.get_or_init(|| CpuNeeds::of(&(self.0.definition)()))
+        let find = || CpuNeeds::of(&(self.0.definition)(), self.0.has_split_copy);
+        self.instance().cpu_needs.get_or_init(find)
     }
 
     /// Whether its threads need coroutines, unless it is split.

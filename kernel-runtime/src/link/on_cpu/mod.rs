@@ -5,6 +5,7 @@ pub(super) mod spinning;
 
 use super::describe::{Effects, Function, Hole};
 use super::linker::Linker;
+use super::splitting::Calls;
 use super::{Assumptions, lower};
 use crate::support::deep_stack;
 pub(crate) use frames::Frames;
@@ -17,10 +18,12 @@ pub(crate) struct CpuNeeds {
     /// Whether a thread may wait in a loop until another changes an atomic.
     pub may_spin: bool,
     pub frames: Frames,
+    /// What a split copy is checked against. Without it, none may run.
+    pub calls: Option<Calls>,
 }
 
 impl CpuNeeds {
-    pub fn of(kernel: &Function) -> Self {
+    pub fn of(kernel: &Function, has_split_copy: bool) -> Self {
         let mut linker = Linker::reaching(kernel);
         let Linker { functions, types, impostor, .. } = &mut linker;
         let all = || functions.values().map(|function| &**function).chain([kernel]);
@@ -36,22 +39,21 @@ impl CpuNeeds {
 
         // The CPU also runs what a GPU cannot, such as recursion, or a function with the wrong twin.
         let frames = if is_small { Frames::default() } else { Frames::guess(largest) };
-        let cautious = Self { may_spin: reads_atomics || impostor.is_some(), frames };
-        if impostor.is_some() || is_small && !reads_atomics {
-            return cautious;
+        let mut needs = Self { may_spin: reads_atomics || impostor.is_some(), frames, calls: None };
+        let is_in_doubt = !is_small || reads_atomics;
+        if impostor.is_none() && (is_in_doubt || has_split_copy) {
+            // Only lowering finds the calls that have no twin, such as that of an unmarked `Deref`.
+            _ = deep_stack::run(|| {
+                lower::kernel(&mut linker, kernel, &Assumptions::default()).ok()?;
+                if is_in_doubt {
+                    let Linker { routines, types, .. } = &linker;
+                    needs.frames = Frames::of(routines, types);
+                    needs.may_spin = spinning::is_possible(routines, types, Effects::ATOMIC_READ);
+                }
+                // A sweep runs each thread to its end before the next starts.
+                (has_split_copy && !needs.may_spin).then(|| needs.calls = Calls::of(kernel, linker))
+            });
         }
-        let exact = deep_stack::run(|| {
-            lower::kernel(&mut linker, kernel, &Assumptions::default()).ok()?;
-            let frames = Frames::of(&linker.routines, &linker.types);
-            Some(Self {
-                may_spin: spinning::is_possible(
-                    &linker.routines,
-                    &linker.types,
-                    Effects::ATOMIC_READ,
-                ),
-                frames,
-            })
-        });
-        exact.ok().flatten().flatten().unwrap_or(cautious)
+        needs
     }
 }

@@ -6,85 +6,123 @@ mod walk;
 use super::describe::{Effects, Fact, Facts, Function, Hole, Kind, Shape};
 use super::linker::Linker;
 use super::template::{self, Expr};
-use super::{Assumptions, lower};
 use crate::backend::cpu::split::{Callee, Claims};
-use crate::support::deep_stack;
 use habits::{Graph, parts};
 use rustc_hash::FxHashMap;
 use std::any::TypeId;
 
-/// A call in the kernel's own body.
-#[derive(Clone, Copy)]
-struct Call {
-    callee: TypeId,
-    /// Whether Rust may borrow the first argument with no sign of it in the source.
-    is_method: bool,
+/// The calls in a kernel's own body, and its types: all that its split copy makes claims about.
+pub(crate) struct Calls {
+    /// By line and column.
+    written: FxHashMap<(u32, u32), Vec<Call>>,
+    /// How many calls and function items reach a wait.
+    waiting: usize,
+    facts: Facts,
 }
 
-/// Whether `claims` are true of the kernel, and none of the `kept` types can refer to a local.
-pub(crate) fn bears_out(kernel: &Function, claims: &Claims, kept: &[TypeId]) -> bool {
-    let mut linker = Linker::reaching(kernel);
-    // Only lowering finds the calls that have no twin, such as that of an unmarked `Deref`.
-    let is_understood = linker.impostor.is_none()
-        && deep_stack::run(|| lower::kernel(&mut linker, kernel, &Assumptions::default()).is_ok())
-            .is_ok_and(|lowers| lowers == Some(true));
-    let Some(template) = template::parse(kernel.text).filter(|_| is_understood) else {
-        return false;
-    };
-    let mut graph = Graph::new(linker);
-    let (mut written, mut implied) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
-    walk::each_expr(&template.body, &mut |expr, at| {
-        let (holes, is_written) = match expr {
-            Expr::Call(hole, _) | Expr::Method(hole, _) => (std::slice::from_ref(hole), true),
-            Expr::Unary(_, hole, _) | Expr::Binary(_, hole, ..) => (hole.as_slice(), false),
-            Expr::Index(indexing) => (&indexing.impls[..], false),
-            _ => return,
-        };
-        for hole in holes.iter().filter_map(|&hole| kernel.holes.get(hole)) {
-            let Hole::Callee(callee) = hole else { continue };
-            let is_method = matches!(expr, Expr::Method(..));
-            let calls = match is_written {
-                true => written.entry((at.line, at.column)).or_default(),
-                false => &mut implied,
-            };
-            calls.push(Call { callee: callee.id, is_method });
-        }
-    });
+struct Call {
+    /// The callee's name, if it is the library's.
+    library: Option<&'static str>,
+    waits: bool,
+    has_barrier: bool,
+    /// With those of the closures that it is given.
+    effects: Effects,
+    /// Whether Rust borrows the first argument mutably, with no sign of it in the source.
+    changes_receiver: bool,
+}
 
-    let direct = graph.callees(kernel);
-    let waiting = direct.iter().filter(|callee| graph.habits[callee].waits).count();
-    let holds = |graph: &mut Graph, &(line, column, claim): &(u32, u32, Callee)| {
-        match written.get(&(line, column)) {
-            Some(calls) => calls.iter().all(|&call| is(graph, call, claim)),
+impl Calls {
+    /// The `linker` must have lowered the kernel. Gives `None` if no copy could be right.
+    pub(super) fn of(kernel: &Function, linker: Linker) -> Option<Self> {
+        // A variable has another address in each sweep.
+        let template = template::parse(kernel.text).filter(|_| !linker.addresses.are_visible())?;
+        let mut graph = Graph::new(linker);
+        let (mut written, mut is_fit) = (FxHashMap::<_, Vec<_>>::default(), true);
+        walk::each_expr(&template.body, &mut |expr, at| {
+            for callee in callees(kernel, expr) {
+                let call = Call::of(&mut graph, callee, matches!(expr, Expr::Method(..)));
+                match expr {
+                    Expr::Call(..) | Expr::Method(..) => {
+                        written.entry((at.line, at.column)).or_default().push(call);
+                    }
+                    _ => is_fit &= call.is(Callee::Pure),
+                }
+            }
+            is_fit &= !finds_place_before_waiting(kernel, &graph, expr);
+        });
+        let direct = graph.callees(kernel);
+        let waiting = direct.iter().filter(|callee| graph.habits[callee].waits).count();
+        is_fit.then_some(Self { written, waiting, facts: graph.facts })
+    }
+
+    /// Whether `claims` are true of the kernel, and none of the `kept` types can refer to a local.
+    pub fn bear_out(&self, claims: &Claims, kept: &[TypeId]) -> bool {
+        let holds = |&(line, column, claim): &_| match self.written.get(&(line, column)) {
+            Some(calls) => calls.iter().all(|call| call.is(claim)),
             // No function is called there. That is tame, but it is none of the library's.
             None => !matches!(claim, Callee::Library(_) | Callee::Meeting { .. }),
-        }
-    };
-    waiting == claims.meetings
-        && claims.calls.iter().all(|claim| holds(&mut graph, claim))
-        && implied.into_iter().all(|call| is(&mut graph, call, Callee::Pure))
-        && is_self_contained(kept, &graph.facts)
+        };
+        self.waiting == claims.meetings
+            && claims.calls.iter().all(holds)
+            && is_self_contained(kept, &self.facts)
+    }
 }
 
-fn is(graph: &mut Graph, Call { callee, is_method }: Call, claim: Callee) -> bool {
-    let (function, habits) = (graph.functions[&callee].clone(), graph.habits[&callee]);
-    let is_library = |name| !matches!(function.kind, Kind::User { .. }) && function.name == name;
-    let personal = Effects::THREAD | Effects::PRINTS;
-    let changing = Effects::WRITES | Effects::ATOMIC_READ | Effects::FENCE;
-    let forbidden = match claim {
-        Callee::Library(name) => return is_library(name),
-        Callee::Meeting { name, is_of_block } => {
-            let has_barrier = habits.effects.intersects(Effects::BARRIER);
-            return is_library(name) && habits.waits && has_barrier == is_of_block;
+impl Call {
+    fn of(graph: &mut Graph, callee: TypeId, is_method: bool) -> Self {
+        let (function, habits) = (graph.functions[&callee].clone(), graph.habits[&callee]);
+        let parameters = Vec::from_iter(function.parameters().map(|ty| ty(&mut graph.facts)));
+        let receiver = parameters.first().filter(|_| is_method).and_then(|&ty| graph.facts.get(ty));
+        Self {
+            library: (!matches!(function.kind, Kind::User { .. })).then_some(function.name),
+            waits: habits.waits,
+            has_barrier: habits.effects.intersects(Effects::BARRIER),
+            effects: graph.effects_of_call(callee, &parameters),
+            changes_receiver: matches!(receiver, Some(Fact::Reference { mutable: true, .. })),
         }
-        Callee::Impersonal => personal,
-        Callee::Uniform => personal | changing,
-        Callee::Pure => personal | changing | Effects::READS,
+    }
+
+    fn is(&self, claim: Callee) -> bool {
+        let personal = Effects::THREAD | Effects::PRINTS;
+        let changing = Effects::WRITES | Effects::ATOMIC_READ | Effects::FENCE;
+        let forbidden = match claim {
+            Callee::Library(name) => return self.library == Some(name),
+            Callee::Meeting { name, is_of_block } => {
+                return self.library == Some(name) && self.waits && self.has_barrier == is_of_block;
+            }
+            Callee::Impersonal => personal,
+            Callee::Uniform => personal | changing,
+            Callee::Pure => personal | changing | Effects::READS,
+        };
+        !self.changes_receiver && !self.effects.intersects(forbidden)
+    }
+}
+
+/// The functions that an expression of the kernel's calls, apart from its operands.
+fn callees<'a>(kernel: &'a Function, expr: &'a Expr) -> impl Iterator<Item = TypeId> {
+    let holes = match expr {
+        Expr::Call(hole, _) | Expr::Method(hole, _) => std::slice::from_ref(hole),
+        Expr::Unary(_, hole, _) | Expr::Binary(_, hole, ..) => hole.as_slice(),
+        Expr::Index(indexing) => &indexing.impls[..],
+        _ => &[],
     };
-    let parameters = Vec::from_iter(function.parameters().map(|ty| ty(&mut graph.facts)));
-    let receiver = parameters.first().filter(|_| is_method).and_then(|&ty| graph.facts.get(ty));
-    !matches!(receiver, Some(Fact::Reference { mutable: true, .. }))
-        && !graph.effects_of_call(callee, &parameters).intersects(forbidden)
+    holes.iter().filter_map(|&hole| match kernel.holes.get(hole)? {
+        Hole::Callee(callee) => Some(callee.id),
+        _ => None,
+    })
+}
+
+/// Whether it is like `a[i] += block::sum(x)` with an overloaded operator. Rust then works out `a[i]`
+/// first, and the copy does so last, as Rust does for primitives.
+fn finds_place_before_waiting(kernel: &Function, graph: &Graph, expr: &Expr) -> bool {
+    let Expr::Binary(operator, _, place, value) = expr else { return false };
+    let is_compound = operator.ends_with('=') && !["=", "==", "!=", "<=", ">="].contains(operator);
+    let is_fixed = |part: &Expr| matches!(part, Expr::At(..) | Expr::Local(_) | Expr::Field(..));
+    let waits = |part: &Expr| callees(kernel, part).any(|callee| graph.habits[&callee].waits);
+    is_compound
+        && callees(kernel, expr).next().is_some()
+        && walk::any(place, &|part| !is_fixed(part))
+        && walk::any(value, &waits)
 }
 
 /// Whether the types are known to hold no reference, pointer or closure.

@@ -22,6 +22,13 @@ pub(super) fn each_expr(stmts: &[Stmt], visit: Visit<'_>) {
     }
 }
 
+/// Whether an expression, or any part of it, passes the `test`.
+pub(super) fn any(expr: &Expr, test: &dyn Fn(&Expr) -> bool) -> bool {
+    let mut found = false;
+    within(expr, Location::default(), &mut |part, _| found |= test(part));
+    found
+}
+
 fn within(expr: &Expr, at: Location, visit: Visit<'_>) {
     visit(expr, at);
     let operands: Vec<&Expr> = match expr {

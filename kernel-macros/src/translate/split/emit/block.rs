@@ -3,13 +3,12 @@
 use super::{Writer, block_name, runtime, slot_name, spare_name};
 use crate::translate::body::start;
 use crate::translate::split::ownership;
-use crate::translate::split::positions::{bare, root};
-use crate::translate::split::tree::{Code, Loop, Meeting, Node};
+use crate::translate::split::tree::{Code, Loop, Meeting, Node, flatten};
 use crate::translate::split::uses::Part;
 use crate::translate::split::variables::{Var, Vars, ours};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Expr, Lifetime, Stmt};
+use syn::{Expr, Lifetime};
 
 fn label(name: &str, number: usize) -> Lifetime {
     Lifetime::new(&format!("'__{name}_{number}"), Span::mixed_site())
@@ -44,8 +43,10 @@ impl Writer {
                 let source = if self.spared.contains(&var) { &spare_name(var) } else { name };
                 quote!(let #mutability #name = #runtime::duplicate(&#source);)
             }));
-            let body = write(self, nodes);
-            quote!({ #copies #body })
+            let reads = flatten(nodes).into_iter().flat_map(Node::reads);
+            let bound = &node.declared() & &self.plan.variables.with_ingredients(reads);
+            let (spares, body) = (self.spare(bound), write(self, nodes));
+            quote!({ #copies #spares #body })
         };
         node.children().iter().zip(needed).map(arm).collect()
     }
@@ -54,7 +55,8 @@ impl Writer {
     fn keep_whole(&mut self, code: &Code) -> TokenStream {
         let is_needed = |part: &&Part| {
             let variable = &self.plan.variables[part.var];
-            self.captured.contains(&part.var) && variable.is_mut && !variable.is_deferred
+            let may_have_no_type = variable.is_deferred && code.uses.changes.contains(&part.var);
+            self.captured.contains(&part.var) && variable.is_mut && !may_have_no_type
         };
         self.only_if_copy(code.uses.ownership.parts.iter().filter(is_needed).cloned().collect())
     }
@@ -165,19 +167,7 @@ impl Writer {
     }
 
     fn uniform(&mut self, code: &Code) -> TokenStream {
-        let mut statement = code.statement.clone();
-        // A later sweep duplicates the whole of a variable, so no part may be moved out of it.
-        if let Stmt::Local(syn::Local { init: Some(init), .. }) = &mut statement
-            && is_field_of_name(&init.expr)
-            && root(&init.expr)
-                .is_some_and(|name| self.plan.variables.named(&code.uses.reads, name).is_some())
-        {
-            // The type that the `let` asks for must not steer the call, or nothing would be coerced.
-            let (runtime, place, copy) = (runtime(), &init.expr, ours("__copy"));
-            *init.expr = Expr::Verbatim(
-                quote!(({ let #copy = #runtime::duplicate(&raw const #place); #copy })),
-            );
-        }
+        let statement = &code.statement;
         let spares = self.spare(code.declares.iter().copied());
         let guard = self.keep_whole(code);
         quote!(#guard #statement #spares)
@@ -225,7 +215,7 @@ impl Writer {
             (slot_name(arguments[0]), slot_of(arguments.get(1)), slot_of(Some(result)));
         let (name, slot, barrier) = (&variables[*result].name, slot_name(*result), self.barrier());
         let typed = (!variables[*result].is_uniform).then(|| quote!(#slot.holds(&#name);));
-        quote!(#barrier #block.offer(#values, #second, #results); let #name = #call; #block.withdraw(); #typed)
+        quote!(#barrier #block.offer(#values, #second, #results); let mut #name = #call; #block.withdraw(); #typed)
     }
 }
 
@@ -240,12 +230,5 @@ fn choice(shape: &Code, arms: &[TokenStream]) -> TokenStream {
             quote!(match #expr { #(#cases => #arms)* })
         }
         _ => TokenStream::new(),
-    }
-}
-
-fn is_field_of_name(expr: &Expr) -> bool {
-    match bare(expr) {
-        Expr::Field(field) => is_field_of_name(&field.base),
-        other => matches!(other, Expr::Path(_)),
     }
 }

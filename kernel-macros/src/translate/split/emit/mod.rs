@@ -44,8 +44,9 @@ fn spare_name(var: Var) -> Ident {
     ours(&format!("__spare_{var}"))
 }
 
-fn copied_name(number: usize) -> Ident {
-    ours(&format!("__copied_{number}"))
+/// The slot that has the type of something that must be `Copy`, and its gate.
+fn copied_names(number: usize) -> (Ident, Ident) {
+    (ours(&format!("__copied_{number}")), ours(&format!("__gate_{number}")))
 }
 
 impl Writer {
@@ -54,11 +55,11 @@ impl Writer {
         let (start, mut guards) = (self.copied.len(), TokenStream::new());
         for part in parts {
             if !self.copied[start..].contains(&part) {
-                let (slot, fields) = (copied_name(self.copied.len()), &part.fields);
+                let ((slot, gate), fields) = (copied_names(self.copied.len()), &part.fields);
                 let name = &self.plan.variables[part.var].name;
                 guards.extend(quote! {
                     if false { loop {} #slot.holds(&#name #(.#fields)*); }
-                    #slot.go_on_if_copy();
+                    #gate.go_on();
                 });
                 self.copied.push(part);
             }
@@ -104,7 +105,7 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
     let spares = writer.spare(0..writer.plan.variables.parameters);
     let body = writer.region(&nodes);
     let Writer { plan: Plan { variables, stored, .. }, typed, functions, copied, .. } = writer;
-    let copied = Vec::from_iter((0..copied.len()).map(copied_name));
+    let (copied, gates): (Vec<_>, Vec<_>) = (0..copied.len()).map(copied_names).unzip();
     let counters = Vec::from_iter((0..variables.counters).map(counter_name));
     let functions = functions.iter().map(|(word, name)| quote!(let #name = #word;));
     let slots = typed.union(&stored).map(|&var| {
@@ -125,7 +126,7 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
         #(#functions)*
         #(#slots)*
         use #runtime::NotCopy as _;
-        #(let #copied = #runtime::Slot::UNUSED;)*
+        #(let (#copied, #gates) = (#runtime::Slot::UNUSED, #runtime::Slot::UNUSED);)*
         #(let #counters = #runtime::Slot::UNUSED;)*
         #block.claim(&#claims);
         while #block.start() {
@@ -135,7 +136,7 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
                 #body
             }
         }
-        #(#block.require(#copied.is_copy());)*
+        #(#block.require(#copied.is_copy(#gates));)*
         #(#block.require(#counters.is_count());)*
     })
 }

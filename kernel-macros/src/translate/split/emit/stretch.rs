@@ -96,7 +96,8 @@ impl Writer {
         let mut followed: Vec<Rc<Recipe>> = Vec::new();
         for &var in inputs {
             let variable = self.plan.variables[var].clone();
-            let (name, mutability) = (&variable.name, variable.is_mut.then(|| quote!(mut)));
+            // Each is `mut`, since one may stand for a temporary.
+            let name = &variable.name;
             if variable.is_uniform {
                 // Held by value, it is known not to change while the loop runs.
                 let captured = ours(&format!("__captured_{var}"));
@@ -109,7 +110,7 @@ impl Writer {
                     {
                         quote!(let #name = &#captured[..const { #len }];)
                     }
-                    _ => quote!(let #mutability #name = #runtime::duplicate(&#captured);),
+                    _ => quote!(let mut #name = #runtime::duplicate(&#captured);),
                 });
             } else if let Some(recipe) = variable.recipe {
                 if !followed.iter().any(|done| Rc::ptr_eq(done, &recipe)) {
@@ -122,7 +123,7 @@ impl Writer {
                 prelude.extend(self.typed(var));
             } else {
                 let slot = slot_name(var);
-                prelude.extend(quote!(let #mutability #name = #thread.get(#slot);));
+                prelude.extend(quote!(let mut #name = #thread.get(#slot);));
             }
         }
         quote!({ #captures #block.closure(#[inline(always)] move |#thread| { #prelude #body }) })

@@ -80,7 +80,8 @@ impl Opener {
         let pat = if matches!(*pat, Pat::Or(_)) { parse_quote!((#pat)) } else { *pat };
         self.lift(&mut items, Expected::Nothing, &mut Inert::default(), nodes)?;
         let is_range = meetings::is_range(&items);
-        let is_tame = is_range || matches!(bare(&items), Expr::Array(_));
+        let is_tame =
+            is_range || matches!(bare(&items), Expr::Array(_)) && self.borrows_no_temporary(&items);
         let counts = is_range || matches!(bare(&items), Expr::Call(call) if is_grid_stride(call));
         let borrowing = if counts { Borrowing::Never } else { Borrowing::Possible };
         let (iterator, span) = (self.variables.fresh_name(), items.span());

@@ -7,7 +7,7 @@ use crate::translate::names::is_numeric_method;
 use crate::translate::split::claims::Claim;
 use crate::translate::split::expected::Expected;
 use crate::translate::split::meetings::{Shape, of_call, of_method};
-use crate::translate::split::positions::{bare, callee, plain_name};
+use crate::translate::split::positions::{bare, callee, plain_name, root};
 use crate::translate::split::tree::{Meeting, Node};
 use crate::translate::split::variables::{Borrowing, Kind, Var};
 use quote::ToTokens;
@@ -38,8 +38,12 @@ impl Opener {
             **first = parse_quote_spanned!(start(first)=> (#first));
         }
         // Such a first operand is often a borrow, which no slot can hold.
-        let is_first_borrowed = match expr {
-            Expr::MethodCall(call) => !is_numeric_method(&call.method),
+        let may_not_be_copy = |it: &Expr| root(it).is_some() && !self.is_number(it);
+        let is_first_borrowed = match &*expr {
+            Expr::MethodCall(call) => {
+                !is_numeric_method(&call.method) || may_not_be_copy(&call.receiver)
+            }
+            Expr::Binary(binary) => is_comparison(binary.op) && may_not_be_copy(&binary.left),
             _ => matches!(expr, Expr::Index(_)),
         };
         let expected = self.expected_of_operands(expr, expected);
@@ -163,6 +167,11 @@ impl Opener {
         *expr = parse_quote_spanned!(end=> (#name));
         Some(())
     }
+}
+
+fn is_comparison(op: BinOp) -> bool {
+    use BinOp::{Eq, Ge, Gt, Le, Lt, Ne};
+    matches!(op, Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_))
 }
 
 /// Whether a cast of `expr` would give its type to a literal, which in a `let` has its default.

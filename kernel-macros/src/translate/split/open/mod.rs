@@ -10,7 +10,7 @@ use crate::translate::body::{for_each_binding, start};
 use crate::translate::names::is_capitalised;
 use crate::translate::scope::{Scope, same_hygiene};
 use crate::translate::split::expected::{Expected, Numbers};
-use crate::translate::split::positions::private_function;
+use crate::translate::split::positions::{bare, private_function};
 use crate::translate::split::recipes;
 use crate::translate::split::tree::{Code, Node};
 use crate::translate::split::uses::Uses;
@@ -102,6 +102,9 @@ impl Opener {
                 *expected = Expected::Number;
             }
             arms.push(self.can_move(&value, *expected));
+            if *expected != Expected::Number {
+                value = detached(&value);
+            }
             let name = &self.variables[*result].name;
             let mut statement = parse_quote!(let #name = #value;);
             let uses = Uses::of(&mut statement, &self.variables, &self.scope, false);
@@ -244,6 +247,10 @@ impl Opener {
 /// A thread's `value` that will be stored. It may borrow a temporary, which its statement kept alive
 /// and a `let` does not. The linker then finds the reference, so the copy need only compile.
 fn detached(value: &Expr) -> Expr {
+    // A `let` keeps alive what their values borrow, and a `match` does not.
+    if matches!(bare(value), Expr::Block(_) | Expr::If(_)) {
+        return value.clone();
+    }
     let [slot, made] = ["__slot", "__made"].map(ours);
     parse_quote!(match (::kernel_runtime::__private::split::Slot::UNUSED, #value) {
         (#slot, #made) => { if false { loop {} #slot.holds(&#made); } #slot.adopt(#made) }

@@ -4,11 +4,13 @@ use super::{Opener, detached};
 use crate::translate::body::start;
 use crate::translate::names::is_numeric_method;
 use crate::translate::split::expected::Expected;
-use crate::translate::split::positions::{bare, is_constructor, private_function, root};
+use crate::translate::split::positions::{bare, is_constructor, private_function};
 use crate::translate::split::tree::Node;
-use crate::translate::split::uses::Uses;
-use crate::translate::split::variables::Var;
-use syn::{Expr, UnOp, parse_quote, parse_quote_spanned};
+use crate::translate::split::uses::{Uses, fields_of};
+use crate::translate::split::variables::{Var, ours};
+use quote::quote;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Ident, UnOp, parse_quote, parse_quote_spanned};
 
 /// The variables in those operands of a statement that are left until after its meetings.
 #[derive(Default)]
@@ -22,7 +24,8 @@ impl Inert {
 }
 
 impl Opener {
-    /// Evaluates `operand` now, if it `may_be_stored`, or else makes sure that it can wait.
+    /// Evaluates `operand` now, or else makes sure that it can wait. Unless it `may_be_stored`, it may
+    /// be a place that is only borrowed.
     pub(super) fn precede(
         &mut self,
         operand: &mut Expr,
@@ -32,9 +35,12 @@ impl Opener {
         nodes: &mut Vec<Node>,
     ) -> Option<()> {
         let of_parts = self.expected_of_operands(operand, expected);
+        // The base of a struct literal gives only some of its fields.
+        let values =
+            if let Expr::Struct(it) = bare(operand) { it.fields.len() } else { usize::MAX };
         if let Some(parts) = parts_of(operand) {
             return parts.into_iter().enumerate().try_for_each(|(index, part)| {
-                self.precede(part, true, of_parts[index.min(1)], inert, nodes)
+                self.precede(part, index < values, of_parts[index.min(1)], inert, nodes)
             });
         }
         let uses = self.uses_of(operand);
@@ -45,7 +51,7 @@ impl Opener {
             Expr::Call(call) => private_function(call).is_some(),
             other => matches!(other, Expr::Reference(_) | Expr::Closure(_)),
         };
-        if may_be_stored && !is_borrow && (is_value || !can_wait) {
+        if !is_borrow && (is_value || may_be_stored && !can_wait) {
             inert.allows(&uses)?;
             self.can_move(operand, expected).then_some(())?;
             let holds_no_borrow = match bare(operand) {
@@ -74,17 +80,39 @@ impl Opener {
             _ => matches!(base, Expr::Path(_) | Expr::MethodCall(_)),
         };
         (has_own_type && self.can_move(base, expected)).then_some(())?;
-        let is_spared = |var: &Var| {
-            uses.ownership.moves.contains(var)
-                || root(operand).is_none_or(|root| !self.variables[*var].is_named(root))
-        };
-        let spared = uses.reads.iter().copied().filter(is_spared);
-        let names = Vec::from_iter(spared.map(|var| &self.variables[var].name));
-        let check = parse_quote!({
-            #(let mut #names = ::kernel_runtime::__private::split::duplicate(&#names);)*
-            let _ = &#operand;
-        });
-        self.keep(check, uses, nodes)
+        let mut copy = operand.clone();
+        let names = uses.reads.difference(&uses.hides).map(|&var| &self.variables[var].name);
+        Duplicator(names.collect()).visit_expr_mut(&mut copy);
+        self.keep(parse_quote!({ let _ = &#copy; }), uses, nodes)
+    }
+
+    /// Whether it is plainly made of numbers and variables, and so can outlive its statement.
+    pub(super) fn borrows_no_temporary(&self, expr: &Expr) -> bool {
+        let has_none = |parts: Vec<&mut Expr>| parts.iter().all(|it| self.borrows_no_temporary(it));
+        self.is_number(expr)
+            || matches!(base_of(expr).0, Expr::Path(_) | Expr::Lit(_))
+            || parts_of(&mut expr.clone()).is_some_and(has_none)
+    }
+}
+
+/// Keeps an expression from moving out of these variables.
+struct Duplicator<'a>(Vec<&'a Ident>);
+
+impl VisitMut for Duplicator<'_> {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        let is_place = |expr| fields_of(expr).is_some_and(|(name, _)| self.0.contains(&name));
+        if is_place(expr) {
+            // The type that is expected must not steer the call, or nothing would be coerced.
+            let copy = ours("__copy");
+            let call = quote!(::kernel_runtime::__private::split::duplicate(&raw const #expr));
+            *expr = parse_quote_spanned!(start(expr)=> ({ let #copy = #call; #copy }));
+        } else if let Expr::Index(index) = expr
+            && fields_of(&index.expr).is_some()
+        {
+            self.visit_expr_mut(&mut index.index);
+        } else {
+            visit_mut::visit_expr_mut(self, expr);
+        }
     }
 }
 
@@ -97,6 +125,8 @@ pub fn parts_of(expr: &mut Expr) -> Option<Vec<&mut Expr>> {
         | Expr::Tuple(syn::ExprTuple { elems, .. })
         | Expr::Array(syn::ExprArray { elems, .. }) => elems.iter_mut().collect(),
         Expr::Struct(syn::ExprStruct { fields, rest, .. }) => {
+            // A shorthand would hide what takes a value's place.
+            fields.iter_mut().for_each(|field| _ = field.colon_token.get_or_insert_default());
             fields.iter_mut().map(|field| &mut field.expr).chain(rest.as_deref_mut()).collect()
         }
         Expr::Range(range) => {

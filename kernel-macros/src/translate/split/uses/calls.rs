@@ -54,8 +54,6 @@ impl Summary<'_> {
         if position.is_some() {
             self.uses.is_unfit |= is_local;
             self.uses.positions.push(path.clone());
-        } else {
-            self.uses.callees.extend(path.get_ident().cloned());
         }
         match (position, private_function(call).map(Ident::to_string).as_deref()) {
             (Some(is_of_thread), _) => {

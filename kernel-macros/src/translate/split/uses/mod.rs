@@ -13,7 +13,7 @@ use proc_macro2::Ident;
 use syn::visit_mut::VisitMut;
 use syn::{Expr, Pat, Stmt};
 
-pub use ownership::{Ownership, Part};
+pub use ownership::{Ownership, Part, fields_of};
 
 #[derive(Clone, Default)]
 pub struct Uses {
@@ -46,8 +46,8 @@ pub struct Uses {
     /// Those that are taken only to work out a result: by their names, or for want of a better plan.
     pub familiar: Vec<Site>,
     pub guessed: Vec<Site>,
-    /// The functions that it calls by one word, which a later variable could hide.
-    pub callees: Vec<Ident>,
+    /// The items that it names by one word, which a later variable could hide.
+    pub items: Vec<Ident>,
     /// Each call that gives a position.
     pub positions: Vec<syn::Path>,
 }

@@ -1,11 +1,9 @@
 //! What a statement may move, borrow or replace. Only rustc knows which types are `Copy`.
 
-use super::Summary;
-use crate::syntax::mentions;
+use super::{Summary, Uses};
 use crate::translate::split::positions::{bare, plain_name};
 use crate::translate::split::variables::{Kind, Var, Vars};
 use proc_macro2::Ident;
-use quote::ToTokens;
 use syn::visit_mut::VisitMut;
 use syn::{Expr, Member, Pat};
 
@@ -37,7 +35,7 @@ impl Part {
 }
 
 /// The `a` and the `.b.c` of `a.b.c`.
-fn fields_of(place: &Expr) -> Option<(&Ident, Vec<Member>)> {
+pub fn fields_of(place: &Expr) -> Option<(&Ident, Vec<Member>)> {
     let Expr::Field(field) = bare(place) else { return Some((plain_name(place)?, Vec::new())) };
     let (name, mut fields) = fields_of(&field.base)?;
     fields.push(field.member.clone());
@@ -95,14 +93,13 @@ impl Summary<'_> {
                 let vars = self.mutable_root(place);
                 self.uses.ownership.assigns.extend(vars);
             }
-            _ => {
-                let Some(name) = plain_name(place) else { return };
+            _ if plain_name(place).is_some() => {
                 let vars = self.mutable_root(place);
-                if !mentions(value.to_token_stream(), &|word, _| word == name) {
-                    self.uses.ownership.renews.extend(&vars);
-                }
+                let reads = Uses::of_expr(value, self.variables, self.outer).reads;
+                self.uses.ownership.renews.extend(vars.iter().filter(|var| !reads.contains(var)));
                 self.uses.ownership.assigns.extend(vars);
             }
+            _ => {}
         }
     }
 }

@@ -18,6 +18,9 @@ impl VisitMut for Summary<'_> {
             Expr::Path(path) => {
                 let Some(name) = path.path.get_ident() else { return };
                 let vars = self.resolve(name);
+                if !self.is_local(name) && !positions::may_be_imported(name) {
+                    self.uses.items.push(name.clone());
+                }
                 self.uses.ownership.moves.extend(vars);
                 return self.read(name);
             }

@@ -1,6 +1,6 @@
 //! What the macro took for granted when it split a kernel.
 
-use crate::Kernel;
+use crate::link::Calls;
 use std::any::TypeId;
 
 /// What the macro, which sees only tokens, has assumed.
@@ -51,9 +51,8 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub fn verdict(&self, kernel: Kernel) -> Verdict {
-        let holds = |claims| crate::link::bears_out(&(kernel.0.definition)(), claims, &self.kept);
-        match self.claims.filter(|claims| !self.is_unfit && holds(claims)) {
+    pub fn verdict(&self, calls: &Calls) -> Verdict {
+        match self.claims.filter(|claims| !self.is_unfit && calls.bear_out(claims, &self.kept)) {
             Some(Claims { needs_flat_grid: true, .. }) => Verdict::InFlatGrids,
             Some(_) => Verdict::Always,
             None => Verdict::Never,

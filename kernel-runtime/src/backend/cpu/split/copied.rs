@@ -1,32 +1,50 @@
 //! Lets the split copy use a variable that the original may have moved, if its type is `Copy`.
 //!
 //! The macro cannot tell, so method lookup does. For any other type, the use follows a call that
-//! never returns, where rustc checks no moves or borrows, and the copy is never run.
+//! never returns, where rustc checks no moves or borrows, and the copy is never run. The lookup
+//! comes at the end of the copy, where inference has settled the type, and sets that call's [`Gate`].
 
 use super::Slot;
+use std::convert::Infallible;
 
-impl<T: Copy> Slot<T> {
-    /// Whether `T` is `Copy`.
-    #[inline(always)]
-    pub fn is_copy(self) -> bool {
-        true
-    }
-
-    /// Returns only if it is.
-    #[inline(always)]
-    pub fn go_on_if_copy(self) {}
+/// What [`Slot::go_on`] returns: nothing, or a type that has no values.
+pub trait Gate {
+    /// A value of it.
+    fn pass() -> Self;
 }
 
-/// Stands in for a slot's own methods where they do not apply.
+impl Gate for () {
+    #[inline(always)]
+    fn pass() {}
+}
+
+impl Gate for Infallible {
+    fn pass() -> Self {
+        unreachable!("a split copy that is unfit never runs")
+    }
+}
+
+impl<G: Gate> Slot<G> {
+    /// Returns only if the gate is open.
+    #[inline(always)]
+    pub fn go_on(self) -> G {
+        G::pass()
+    }
+}
+
+impl<T: Copy> Slot<T> {
+    /// Whether `T` is `Copy`, and so the gate is open.
+    #[inline(always)]
+    pub fn is_copy(self, _gate: Slot<()>) -> bool {
+        true
+    }
+}
+
+/// Stands in for a slot's own method where that does not apply.
 pub trait NotCopy: Copy {
     /// See [`Slot::is_copy`].
-    fn is_copy(self) -> bool {
+    fn is_copy(self, _gate: Slot<Infallible>) -> bool {
         false
-    }
-
-    /// See [`Slot::go_on_if_copy`].
-    fn go_on_if_copy(self) -> ! {
-        unreachable!("a split copy that is unfit never runs")
     }
 }
 

@@ -38,14 +38,11 @@ const LEAST_WIDTH: u32 = 8;
 /// Whether this launch can run the split copy.
 pub(super) fn suits(job: &Job<'_>) -> bool {
     let judge = || {
-        // A sweep runs each thread to its end before the next starts.
-        if job.kernel.cpu_needs().may_spin {
-            return Verdict::Never;
-        }
+        let Some(calls) = &job.kernel.cpu_needs().calls else { return Verdict::Never };
         let mut threads = Threads::of_split(Block::new(job));
         job.run_threads(&mut threads);
         let block = threads.split().filter(|_| super::features::are_present());
-        block.map_or(Verdict::Never, |block| block.survey.verdict(job.kernel))
+        block.map_or(Verdict::Never, |block| block.survey.verdict(calls))
     };
     if checked::is_on() {
         return false;
