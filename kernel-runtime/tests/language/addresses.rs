@@ -44,6 +44,23 @@ fn equal_locals_stay_apart(seed: u64) -> u64 {
 }
 
 #[gpu_device]
+impl PartialEq for Material {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
+    }
+}
+
+#[gpu_device]
+fn only_copies_have_new_addresses(seed: u64) -> u64 {
+    let local = Material { density: seed, hardness: 1 };
+    let (chosen, element) = ([&local, &GLASS][seed as usize % 2], &TABLE[seed as usize % 40]);
+    let is_local = || local == *chosen;
+    // SAFETY: both point into the table.
+    let index = unsafe { ptr::from_ref(element).offset_from(TABLE.as_ptr()) };
+    is_local() as u64 + ptr::eq(&{ TABLE }, &TABLE) as u64 * 2 + index as u64 * 4
+}
+
+#[gpu_device]
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 struct Line;
@@ -80,5 +97,5 @@ fn fields_of_no_size_have_offsets(seed: u64) -> u64 {
     packed << 8 | address(&lines) % 32
 }
 
-agrees_with_rustc!(constants: equal_statics_stay_apart, equal_locals_stay_apart);
+agrees_with_rustc!(constants: equal_statics_stay_apart, equal_locals_stay_apart, only_copies_have_new_addresses);
 agrees_with_rustc!(offsets: fields_of_no_size_have_offsets);

@@ -443,6 +443,32 @@ fn the_rest_of_a_struct_moves_or_copies(seed: u64) -> u64 {
 }
 
 #[gpu_device]
+fn closures_fill_an_array(seed: u64) -> u64 {
+    let mut closures = [const { None }; 3];
+    for (turn, slot) in closures.iter_mut().enumerate() {
+        let token = Token(seed % 5 + turn as u64);
+        *slot = Some(|| token.spend());
+    }
+    closures.into_iter().flatten().fold(0, |all, spend| all * 10 + spend())
+}
+
+#[gpu_device]
+fn raiser(target: &mut u64) -> impl FnOnce() -> u64 {
+    || {
+        look_at(&target);
+        let held = Some(target);
+        held.map_or(0, |target| std::mem::replace(target, 7))
+    }
+}
+
+#[gpu_device]
+fn a_returned_closure_has_moved_its_locals(seed: u64) -> u64 {
+    let (mut first, mut second) = (seed % 5, 6);
+    let (one, other) = (raiser(&mut first), raiser(&mut second));
+    one() + other() * 10 + first * 100 + second * 1000
+}
+
+#[gpu_device]
 fn a_constructor_coerces_its_argument(seed: u64) -> u64 {
     struct View<'a>(&'a [u64]);
     let (view, values) = (View, [1, seed]);
@@ -461,4 +487,4 @@ fn a_closure_does_not_track_its_caller(seed: u64) -> u64 {
 }
 
 agrees_with_rustc!(parts: a_non_exhaustive_enum_is_captured_whole, an_empty_field_is_captured_alone, a_borrow_or_a_move_gives_one_result, the_rest_of_a_struct_moves_or_copies);
-agrees_with_rustc!(callees: a_constructor_coerces_its_argument, a_closure_does_not_track_its_caller);
+agrees_with_rustc!(callees: a_returned_closure_has_moved_its_locals, closures_fill_an_array, a_constructor_coerces_its_argument, a_closure_does_not_track_its_caller);

@@ -108,6 +108,31 @@ fn types_that_nothing_builds(seed: u64) -> u64 {
     narrow.second as u64 + wide.first as u64 * 256 + wide.second as u64 * 65_536
 }
 
+#[gpu_device]
+#[repr(i16)]
+enum Command {
+    Stop = -7,
+    Go(u64),
+    Turn { by: u8 } = 300,
+}
+
+#[gpu_device]
+fn tags_come_first(seed: u64) -> u64 {
+    let commands = [Command::Stop, Command::Go(seed), Command::Turn { by: 1 }];
+    let command = &commands[seed as usize % 3];
+    // SAFETY: the `repr` puts an `i16` first.
+    let (signed, unsigned) = unsafe {
+        (*(command as *const Command as *const i16), *std::ptr::from_ref(command).cast::<u16>())
+    };
+    let payload = match command {
+        Command::Go(by) => *by % 9,
+        Command::Turn { by } => *by as u64,
+        Command::Stop => 0,
+    };
+    (signed + 10) as u64 + unsigned as u64 * 1000 + payload
+}
+
+agrees_with_rustc!(tags: tags_come_first);
 agrees_with_rustc!(layouts: types_that_nothing_builds, read_as_bytes, written_as_a_number, empty_fields_have_addresses);
 
 #[gpu_kernel]

@@ -3,6 +3,7 @@
 use super::refusal;
 use kernel_runtime::prelude::*;
 use std::mem::offset_of;
+use std::ops::{Index, IndexMut};
 
 #[gpu_device]
 #[repr(u8)]
@@ -21,8 +22,8 @@ struct Shuffled {
 #[gpu_kernel]
 fn enum_with_fields(out: &mut [u8]) {
     let shapes = [Shape::Dot(1), Shape::Line(2)];
-    // SAFETY: the tag comes first.
-    out[0] = unsafe { *(&raw const shapes[1] as *const u8) };
+    // SAFETY: the field follows the tag.
+    out[0] = unsafe { *(&raw const shapes[0] as *const u8).add(1) };
 }
 
 #[gpu_kernel]
@@ -148,4 +149,58 @@ fn steps_over_an_unmarked_type(out: &mut [u32]) {
 fn a_cast_to_a_type_that_nothing_describes() {
     let message = refusal(kernel!(steps_over_an_unmarked_type));
     assert!(message.contains("Unmarked`: mark the type"), "{message}");
+}
+
+#[gpu_device]
+struct One<T>(T);
+
+#[gpu_device]
+impl<T> Index<usize> for One<T> {
+    type Output = T;
+
+    fn index(&self, _: usize) -> &T {
+        &self.0
+    }
+}
+
+#[gpu_device]
+impl<T> IndexMut<usize> for One<T> {
+    fn index_mut(&mut self, _: usize) -> &mut T {
+        &mut self.0
+    }
+}
+
+#[gpu_kernel]
+fn reborrows_an_element(out: &mut [u32]) {
+    let mut value = 1;
+    let mut list = One((2, &mut value));
+    let target: &mut u32 = list[0].1;
+    out[0] = *target;
+}
+
+#[gpu_kernel]
+fn calls_an_element(out: &mut [u32]) {
+    let mut calls = 0;
+    let mut list = One(|| calls += 1);
+    list[0]();
+    out[0] = calls;
+}
+
+#[gpu_kernel]
+fn borrows_elements_itself(out: &mut [u32]) {
+    let mut value = 1;
+    let (mut list, shared) = (One(&mut value), One(&5));
+    let target: &mut u32 = &mut *list[0];
+    let mut calls = One(|| *target += 1);
+    (&mut calls[0])();
+    out[0] = *list[0] + shared[0];
+}
+
+#[test]
+fn index_mut_is_not_chosen_unseen() {
+    for kernel in [kernel!(reborrows_an_element), kernel!(calls_an_element)] {
+        let message = refusal(kernel);
+        assert!(message.contains("`Index` or `IndexMut`"), "{message}");
+    }
+    kernel!(borrows_elements_itself).source(Backend::Cuda).unwrap();
 }

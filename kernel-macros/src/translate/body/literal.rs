@@ -2,7 +2,7 @@
 
 use super::{Code, Usage, Walker};
 use crate::translate::names::private;
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Lit;
 
@@ -15,6 +15,16 @@ pub(super) fn digits(literal: &Lit) -> Option<String> {
         Lit::Char(char) => u32::from(char.value()).to_string(),
         Lit::Bool(truth) => truth.value.to_string(),
         _ => return None,
+    })
+}
+
+/// Whether there is a literal among the tokens, or a macro that could write one.
+fn may_hold_number(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => may_hold_number(group.stream()),
+        TokenTree::Literal(_) => true,
+        TokenTree::Punct(punct) => punct.as_char() == '!',
+        TokenTree::Ident(_) => false,
     })
 }
 
@@ -57,7 +67,8 @@ impl Walker<'_> {
 
     pub(super) fn const_block(&mut self, block: &syn::ExprConst) -> Code {
         let code = self.constant(block.const_token.span, block);
-        self.note_inferred(block.const_token.span, false);
+        // Only a number has a default type. A closure's, as in `const { None }`, differs in a probe.
+        self.note_inferred(block.const_token.span, !may_hold_number(block.to_token_stream()));
         code
     }
 
@@ -67,7 +78,10 @@ impl Walker<'_> {
         let cpp =
             self.hole_from(quote_spanned!(span=> (&&&&#private::Constant::new(#slot)).hole()));
         // Only unsafe code can read a `static mut`, and a constant expression may not.
-        let expr = if self.in_unsafe { quote!(const { #expr }) } else { quote!(#expr) };
-        Code { cpp, probe: quote_spanned!(span=> #slot.constant(|__read| __read(&#expr))) }
+        let place = match self.in_unsafe {
+            true => quote_spanned!(span=> [&const { #expr }, &#expr][1]),
+            false => quote_spanned!(span=> &#expr),
+        };
+        Code { cpp, probe: quote_spanned!(span=> #slot.constant(|__read| __read(#place))) }
     }
 }

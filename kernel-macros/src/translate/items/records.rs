@@ -84,10 +84,13 @@ impl<'a> Record<'a> {
         }
     }
 
+    fn repr_integer(&self) -> Option<Meta> {
+        self.find("repr", |entry| entry.starts_with(['u', 'i']))
+    }
+
     /// Each variant's, as an expression of type `i128`.
     pub fn discriminants(&self) -> Vec<TokenStream> {
-        let repr = self.find("repr", |entry| entry.starts_with(['u', 'i']));
-        let repr = repr.map_or(quote!(isize), |repr| repr.to_token_stream());
+        let repr = self.repr_integer().map_or(quote!(isize), |repr| repr.to_token_stream());
         let (mut base, mut offset) = (quote!(0), -1_i128);
         let discriminants = self.variants.iter().map(|variant| {
             offset += 1;
@@ -101,7 +104,7 @@ impl<'a> Record<'a> {
 
     /// Whether a `repr` says where its fields or its tag lie.
     fn has_repr(&self) -> bool {
-        self.find("repr", |entry| entry == "C" || entry.starts_with(['u', 'i'])).is_some()
+        self.find("repr", |entry| entry == "C").or(self.repr_integer()).is_some()
     }
 
     /// Whether it is an enum that its `repr` makes one integer of up to 64 bits.
@@ -205,6 +208,10 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
     });
     let finite = matches!(origin, Origin::Library { finite: true, .. });
     let (is_integer, has_repr) = (record.is_integer(), record.has_repr());
+    let repr_size = record.repr_integer().map_or(
+        quote!(None),
+        |integer| quote!(Some(::core::mem::size_of::<::core::primitive::#integer>())),
+    );
     let has_type_parameter = record.generics.type_params().next().is_some();
     let is_open = record.attrs.iter().any(|attribute| attribute.path().is_ident("non_exhaustive"));
     let is_tested = record.variants.len() > 1 || record.is_enum && is_open;
@@ -213,6 +220,7 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
             #private::Shape::Record(#private::Record {
                 name: #name, tagged: #tagged, align: #align, derives_clone: #derives_clone, finite: #finite,
                 has_repr: #has_repr, has_type_parameter: #has_type_parameter, is_tested: #is_tested,
+                repr_size: ::core::option::Option::#repr_size,
                 tag_size: #is_integer.then_some(::core::mem::size_of::<Self>()),
                 private_fields: ::core::convert::From::from([#(#private_fields),*]),
                 variants: __facts.variants(&[#(#variants),*]),

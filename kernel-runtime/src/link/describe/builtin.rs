@@ -105,6 +105,7 @@ pub(crate) fn plain_record(name: &'static str, fields: Vec<(&'static str, TypeId
         name,
         tagged: false,
         tag_size: None,
+        repr_size: None,
         align: 1,
         has_repr: false,
         has_type_parameter: true,

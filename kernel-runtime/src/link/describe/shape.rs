@@ -81,6 +81,8 @@ pub struct Record {
     /// The size of an enum that has a `repr` and no fields, whose tag is its discriminant. The tag
     /// of any other is the index of its variant, as a `u32`.
     pub tag_size: Option<usize>,
+    /// The size of the integer in an enum's `repr`.
+    pub repr_size: Option<usize>,
     /// What `#[repr(align)]` asks for, or 1.
     pub align: usize,
     /// Whether a `repr` says where its fields lie.

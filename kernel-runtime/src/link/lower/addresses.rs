@@ -107,6 +107,12 @@ impl Body<'_> {
         Ok(place)
     }
 
+    /// The value of a block or of a cast, which has an address of its own.
+    pub(super) fn copy_of(&self, value: Value) -> Value {
+        let is_shared = self.linker.addresses.is_exact && value.form == Form::Static;
+        if is_shared { value.copied().computed() } else { value.copied() }
+    }
+
     /// A value whose address is not needed.
     pub(super) fn without_address(&self, value: Value) -> Value {
         match value.ty {

@@ -14,7 +14,7 @@ impl Body<'_> {
             self.check_cast(&value.ty, to)?;
         }
         let term = match (&value.ty, to) {
-            (from, _) if from == to => return Ok(value.copied()),
+            (from, _) if from == to => return Ok(self.copy_of(value)),
             (Type::Scalar(from), Type::Scalar(target)) if from.is_float() && !target.is_float() => {
                 return Ok(
                     Value::derived(by(Intrinsic::Saturate, &value.term), [&value]).computed()

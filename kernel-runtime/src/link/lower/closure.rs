@@ -20,7 +20,7 @@ pub(in crate::link) struct LoweredClosure {
 }
 
 impl Body<'_> {
-    pub(super) fn closure(&mut self, closure: &Closure) -> Lowered {
+    pub(super) fn closure(&mut self, closure: &Closure, is_returned: bool) -> Lowered {
         let ty = self.type_hole(closure.ty)?;
         let Type::Named(id) = ty else {
             return self.error("GPU code has no function pointers: use a generic parameter");
@@ -41,7 +41,7 @@ impl Body<'_> {
             let mut body = Body::new(self.linker, self.source, caller, location);
             body.locals.extend(constants);
             body.is_closure = true;
-            let (lowered, members) = body.lower_closure(closure, &ty, &variables)?;
+            let (lowered, members) = body.lower_closure(closure, &ty, &variables, is_returned)?;
             self.linker.types.captures.insert(id, members);
             self.linker.closures.insert(id, lowered);
         }
@@ -65,12 +65,13 @@ impl Body<'_> {
         closure: &Closure,
         ty: &Type,
         variables: &[(Name, Value)],
+        is_returned: bool,
     ) -> Lowered<(LoweredClosure, Vec<Member>)> {
         for (name, value) in variables {
             let (_, place) = self.variable(Some(name), &value.ty);
             self.locals.insert(name, Value { stable: value.stable, ..place });
         }
-        let (captures, behaviour) = self.captures(closure);
+        let (captures, behaviour) = self.captures(closure, is_returned);
         self.captured = captures.iter().map(|capture| capture.place.clone()).collect();
         let instance = self.lower_function(&closure.function, Some(ty))?;
         self.location = closure.function.location;
@@ -176,6 +177,7 @@ impl Body<'_> {
     /// The address of the closure to call. `FnOnce` takes it by value, and so may use up a copy.
     fn callee(&mut self, calling: HoleId, function: &Expr, arguments: usize) -> Lowered {
         let callee = self.expr(function)?;
+        self.check_indexed(&callee, true)?;
         let is_copied = match self.hole(calling).calling() {
             Calling::Borrows => false,
             Calling::CopiesTarget => true,

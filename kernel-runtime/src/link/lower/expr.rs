@@ -6,7 +6,12 @@ use crate::link::template::{Access, Expr, Location};
 
 impl Body<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> Lowered {
-        self.place(expr, Access::Read).map(|value| self.without_address(value))
+        let value = match expr {
+            Expr::Deref(pointer) => self.read_through(pointer)?,
+            _ => self.place(expr, Access::Read)?,
+        };
+        self.check_indexed(&value, false)?;
+        Ok(self.without_address(value))
     }
 
     /// Gives a position in the Rust source to what `lower` emits.
@@ -30,7 +35,9 @@ impl Body<'_> {
                 None => self.unreachable()?,
             },
             Expr::Choice(hole, locals) => match self.hole(*hole) {
-                Hole::Choice(index) if index < locals.len() => self.expr(&locals[index])?,
+                Hole::Choice(index) if index < locals.len() => {
+                    self.place(&locals[index], access)?
+                }
                 _ => self.bug("a local is missing")?,
             },
             Expr::Number(_) => self.bug("a literal has no type")?,
@@ -45,9 +52,9 @@ impl Body<'_> {
             Expr::Block(stmts, value) => {
                 let location = self.location;
                 self.stmts(stmts)?;
-                let value = self.expr(value)?.copied();
+                let value = self.expr(value)?;
                 self.location = location;
-                value
+                self.copy_of(value)
             }
             Expr::Unary(operator, hole, operand) => self.unary(operator, *hole, operand)?,
             Expr::Binary(operator, hole, left, right) => {
@@ -77,7 +84,7 @@ impl Body<'_> {
             Expr::Array(ty, elements) => self.array(*ty, elements)?,
             Expr::Repeat(ty, element) => self.repeat(*ty, element)?,
             Expr::Record(literal) => self.record_literal(literal)?,
-            Expr::Closure(closure) => self.closure(closure)?,
+            Expr::Closure(closure) => self.closure(closure, false)?,
             Expr::Builtin(name, arguments) => self.builtin(name, arguments, access)?,
             Expr::At(location, inner) => self.at(*location, |this| this.place(inner, access))?,
         };

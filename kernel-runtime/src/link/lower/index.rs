@@ -4,9 +4,33 @@
 //! only when it uses the place. So `a[i][{ i = 1; 0 }]` has the old `i`, and `r[{ r = &b; 0 }]` the
 //! new `r`.
 
+use super::captures::is_within;
 use super::{Body, Form, Lowered, Value};
+use crate::link::describe::{Fact, Facts, Hole, Shape};
+use crate::link::ir::Term;
 use crate::link::template::{Access, Expr, Indexing};
 use crate::link::types::Type;
+use std::any::TypeId;
+
+/// What a user's `Index` impl has given, if it holds a closure or a `&mut`.
+pub(super) struct Indexed {
+    element: Term,
+    holds_unique: bool,
+}
+
+/// Whether the type is a `&mut`, or has one among its fields or elements.
+fn holds_unique(facts: &Facts, id: TypeId) -> bool {
+    match facts.get(id) {
+        Some(Fact::Reference { mutable, .. }) => *mutable,
+        Some(Fact::Slice(element) | Fact::Shaped(Shape::Array(element, _), _)) => {
+            holds_unique(facts, *element)
+        }
+        Some(Fact::Shaped(Shape::Record(record), _)) if !record.tagged => {
+            record.variants[0].fields.iter().any(|field| holds_unique(facts, field.1))
+        }
+        _ => false,
+    }
+}
 
 impl Body<'_> {
     /// With `must_last`, the element is a [`lasting`](Self::lasting) place.
@@ -46,7 +70,33 @@ impl Body<'_> {
         }
         let base = self.address_of(base, access);
         let reference = self.call_with(callee, vec![base, index])?;
-        self.deref(&reference)
+        let element = self.deref(&reference)?;
+        if let Some(Hole::Type(result)) = function.holes.first().filter(|_| which == 0 && !is_ours)
+        {
+            let types = &mut self.linker.types;
+            let result = result(&mut types.facts);
+            let holds_unique = matches!(types.facts.get(result), Some(Fact::Reference { to, .. }) if holds_unique(&types.facts, *to));
+            let is_closure = |ty: &Type| matches!(ty, Type::Named(_)) && types.record(ty).is_none();
+            if holds_unique || types.contains(&element.ty, &is_closure) {
+                self.indexed.push(Indexed { element: element.term.clone(), holds_unique });
+            }
+        }
+        Ok(element)
+    }
+
+    /// Refuses a call or a reborrow for which rustc may choose `IndexMut`, with no syntax to show it.
+    pub(super) fn check_indexed(&self, value: &Value, is_called: bool) -> Lowered<()> {
+        let may_write = |it: &Indexed| match value.ty {
+            Type::Ref(_) => it.holds_unique,
+            _ => is_called,
+        };
+        match self.indexed.iter().any(|it| may_write(it) && is_within(&value.term, &it.element)) {
+            false => Ok(()),
+            true => self.error(
+                "GPU code cannot tell whether this uses `Index` or `IndexMut`: borrow it yourself, \
+                 as in `&mut *list[i]` or `(&mut list[i])()`",
+            ),
+        }
     }
 
     /// A place in which later writes can change nothing but the references on its path.

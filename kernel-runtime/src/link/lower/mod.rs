@@ -70,6 +70,7 @@ struct Body<'a> {
     is_closure: bool,
     /// The places that a closure holds by their addresses, though rustc may have moved them.
     lent: Vec<super::ir::Term>,
+    indexed: Vec<index::Indexed>,
     /// Each enclosing labelled block, with its name in the template.
     blocks: Vec<(Name, Label)>,
     /// For each enclosing loop, where `break` and `continue` go.
@@ -110,6 +111,7 @@ impl<'a> Body<'a> {
             captured: Vec::new(),
             is_closure: false,
             lent: Vec::new(),
+            indexed: Vec::new(),
             blocks: Vec::new(),
             reached: FxHashSet::default(),
             loops: Vec::new(),

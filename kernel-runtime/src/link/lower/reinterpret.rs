@@ -2,10 +2,48 @@
 
 use super::addresses::Use;
 use super::{Body, Lowered, Value};
+use crate::link::describe::Kind;
 use crate::link::ir::Intrinsic;
+use crate::link::template::{Access, Expr, HoleId};
 use crate::link::types::Type;
 
 impl Body<'_> {
+    /// `*pointer` as a value. A pointer to an enum with fields may be cast for this alone, if it
+    /// then reads the tag that a `repr` puts first.
+    pub(super) fn read_through(&mut self, pointer: &Expr) -> Lowered {
+        let (operand, to) = match pointer {
+            Expr::At(location, inner) => {
+                return self.at(*location, |this| this.read_through(inner));
+            }
+            Expr::Cast(to, operand) if !matches!(**operand, Expr::Number(_)) => {
+                (&**operand, self.type_hole(*to)?)
+            }
+            Expr::Method(hole, arguments) if let Some(to) = self.cast_by(*hole) => {
+                (&arguments[0], to)
+            }
+            _ => return self.place(pointer, Access::Read).and_then(|it| self.deref(&it)),
+        };
+        let mut from = self.expr(operand)?;
+        if matches!(from.ty.peeled(), Type::Ptr(_)) && matches!(pointer, Expr::Method(..)) {
+            from = from.peeled();
+        }
+        if let (Type::Ptr(whole), Type::Ptr(part)) = (&from.ty, &to)
+            && let Some(tag) = part.scalar().filter(|it| it.is_integer())
+            && self.linker.types.record(whole).and_then(|it| it.repr_size)
+                == Some(tag.bits() as usize / 8)
+        {
+            return self.discriminant(from.target((**whole).clone()), tag);
+        }
+        self.cast(from, &to).and_then(|pointer| self.deref(&pointer))
+    }
+
+    /// The result of a pointer's `cast`, if that is the callee.
+    fn cast_by(&mut self, hole: HoleId) -> Option<Type> {
+        let function = self.function(self.callee_hole(Some(hole)).ok()?).ok()?;
+        matches!(function.kind, Kind::Intrinsic(Intrinsic::Cast)).then_some(())?;
+        self.signature(&function, 0).ok().map(|(result, _)| result)
+    }
+
     /// For the methods of pointers that cast them, or count in bytes.
     pub(super) fn check_intrinsic(
         &mut self,

@@ -38,7 +38,10 @@ impl Body<'_> {
                 lowered?;
             }
             Stmt::Return(value) => {
-                let value = self.expr(value)?;
+                let value = match value {
+                    Expr::Closure(closure) => self.closure(closure, !self.is_closure)?,
+                    _ => self.expr(value)?,
+                };
                 let value = self.coerce(value, &self.routine.result.clone())?;
                 self.returns = true;
                 let has_value = !matches!(value.ty, Type::Unit | Type::Never);

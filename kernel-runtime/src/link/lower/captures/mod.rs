@@ -82,7 +82,11 @@ fn variable_of(place: &Term) -> &Term {
 
 impl Body<'_> {
     /// The closure's captures, none of them within another. The body's locals are those outside it.
-    pub(super) fn captures(&mut self, closure: &Closure) -> (Vec<Capture>, Behaviour) {
+    pub(super) fn captures(
+        &mut self,
+        closure: &Closure,
+        is_returned: bool,
+    ) -> (Vec<Capture>, Behaviour) {
         let mut finder = Finder {
             body: self,
             copyable_places: Vec::new(),
@@ -99,7 +103,13 @@ impl Body<'_> {
                 _ => {}
             }
         }
-        let captures = finder.captures(closure);
+        let mut captures = finder.captures(closure);
+        // A closure that its function returns cannot have borrowed a local.
+        for capture in
+            captures.iter_mut().filter(|it| is_returned && !closure.moves && it.is_undecided())
+        {
+            capture.moved = Moved::Yes;
+        }
         let when_passed = captures.iter().map(|capture| match closure.moves {
             true => finder.when_taken(&capture.place, None),
             false if capture.mode == Mode::Write || capture.moved == Moved::Yes => Moved::Yes,
@@ -115,11 +125,12 @@ impl Body<'_> {
     }
 
     /// Whether a closure that is not `move` holds the place's address. Nothing can change what it
-    /// has borrowed, so a copy serves for what it only reads, unless that is large.
+    /// has borrowed, so a copy serves for what it only reads, unless that is large or could show.
     pub(super) fn is_by_address(&self, capture: &Capture) -> bool {
         let is_array = |ty: &Type| matches!(ty, Type::Array(..));
         let is_borrowed = capture.moved == Moved::No
             && (capture.mode > Mode::Read
+                || self.linker.addresses.is_exact
                 || self.linker.types.contains(&capture.place.ty, &is_array));
         last_pointer(&capture.place).is_none() && (is_borrowed || capture.is_undecided())
     }
