@@ -239,3 +239,37 @@ mod like_the_preludes {
         }
     }
 }
+
+mod labels {
+    use super::*;
+
+    /// The `$label` is the caller's, and is not the macro's of the same name.
+    macro_rules! leaving {
+        ($label:lifetime) => {
+            kernels! {
+                CpuPath::Split, &SHAPES;
+
+                fn a_loop_that_waits(x: &[u32], out: &mut [u32]) {
+                    $label: for _ in 0..3 {
+                        'turns: for turn in 0..3 {
+                            out[number()] += block::sum(x[number()]);
+                            if turn == 0 { continue 'turns } else { break $label }
+                        }
+                    }
+                }
+
+                fn a_loop_inside_one_that_waits(x: &[u32], out: &mut [u32]) {
+                    $label: for _ in 0..3 {
+                        sync_threads();
+                        'turns: for turn in 0..3 {
+                            out[number()] += x[number()];
+                            if turn == 0 { continue 'turns } else { break $label }
+                        }
+                    }
+                }
+            }
+        };
+    }
+
+    leaving!('turns);
+}

@@ -71,7 +71,7 @@ mod not_split {
 
     reading! {
         CpuPath::Coroutines;
-        by_a_familiar_name: |word| Word(word).len() + block::sum(number() as u32);
+        by_a_familiar_name: |word| { let word = Word(word); word.len() + block::sum(number() as u32) };
         in_a_helper_between_meetings: |word| word_plus(word, warp::sum(1)) + block::sum(number() as u32);
         in_what_gives_the_function: |word| adder(word[0])(block::sum(number() as u32));
     }

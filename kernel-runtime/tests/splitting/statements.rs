@@ -10,6 +10,16 @@ fn pair(first: u32) -> [u32; 2] {
 }
 
 #[gpu_device]
+fn second(pair: &[u32; 2]) -> &u32 {
+    &pair[1]
+}
+
+#[gpu_device]
+fn tolerance(len: usize) -> u32 {
+    len as u32 / 1000
+}
+
+#[gpu_device]
 fn fail() -> ! {
     panic!("no block comes here")
 }
@@ -86,6 +96,19 @@ kernels! {
         out[number()] = both.0.first + both.0.second + both.1;
     }
 
+    fn such_an_operand_on_the_way_to_a_barrier(x: &[u32], out: &mut [u32]) {
+        let turns = second(&pair(x[1])) + block::sum(x[number()]);
+        for _ in 0..turns % 3 {
+            sync_threads();
+        }
+        out[number()] = turns;
+    }
+
+    fn an_index_that_hides_what_it_moves(x: &[u32], out: &mut [u32]) {
+        let range = 1..4;
+        out[number()] = x[{ let moved = range; let range = moved.end; range + 1 }] + block::sum(1);
+    }
+
     fn a_literal_that_a_cast_gives_its_type(x: &[u32], out: &mut [u32]) {
         let large = {
             warp::sync();
@@ -135,6 +158,21 @@ mod split {
             let second = Some(ranges.1);
             let item = x[ranges.0][block::min(number() % 4)];
             out[number()] = item + second.map_or(0, |range| range.end);
+        }
+
+        fn a_helpers_result_on_the_way_to_a_barrier(x: &[u32], out: &mut [u32]) {
+            let mut error = x[number()];
+            while tolerance(x.len()) < block::max(error) {
+                error /= 2;
+            }
+            out[number()] = error + 1;
+        }
+
+        #[allow(clippy::unnecessary_literal_unwrap)]
+        fn a_literal_whose_type_a_later_operand_gives(x: &[u32], out: &mut [u32]) {
+            let shift = thread_idx().x % 2 + 40;
+            let sum = Some(1 << shift).unwrap_or(0) + block::sum(u64::from(x[number()]));
+            out[number()] = (sum >> 12) as u32;
         }
 
         fn an_iterator_and_an_operand_that_borrow_nothing(x: &[u32], out: &mut [u32]) {

@@ -6,7 +6,7 @@ use crate::translate::split::expected::Expected;
 use crate::translate::split::meetings;
 use crate::translate::split::positions::{bare, is_grid_stride};
 use crate::translate::split::tree::{Code, Loop, Node};
-use crate::translate::split::uses::Uses;
+use crate::translate::split::uses::{Uses, is_label};
 use crate::translate::split::variables::Borrowing;
 use syn::spanned::Spanned;
 use syn::{Expr, Pat, Stmt, parse_quote, parse_quote_spanned};
@@ -55,7 +55,8 @@ impl Opener {
     }
 
     fn jump(&self, label: Option<syn::Lifetime>, continues: bool) -> Option<Node> {
-        let (target, _) = self.targets.iter().rfind(|(_, own)| label.is_none() || *own == label)?;
+        let is_target = |own: &Option<_>| label.as_ref().is_none_or(|label| is_label(own, label));
+        let (target, _) = self.targets.iter().rfind(|(_, own)| is_target(own))?;
         Some(Node::Jump { target: *target, continues })
     }
 

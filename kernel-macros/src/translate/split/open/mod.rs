@@ -247,9 +247,16 @@ impl Opener {
 /// A thread's `value` that will be stored. It may borrow a temporary, which its statement kept alive
 /// and a `let` does not. The linker then finds the reference, so the copy need only compile.
 fn detached(value: &Expr) -> Expr {
-    // A `let` keeps alive what their values borrow, and a `match` does not.
-    if matches!(bare(value), Expr::Block(_) | Expr::If(_)) {
-        return value.clone();
+    // The end of a block or an arm drops its temporaries, unless a `let` keeps them alive.
+    match bare(value).clone() {
+        Expr::If(_) => return value.clone(),
+        Expr::Block(mut inner) => {
+            if let Some(Stmt::Expr(tail, None)) = inner.block.stmts.last_mut() {
+                *tail = detached(tail);
+            }
+            return Expr::Block(inner);
+        }
+        _ => {}
     }
     let [slot, made] = ["__slot", "__made"].map(ours);
     parse_quote!(match (::kernel_runtime::__private::split::Slot::UNUSED, #value) {

@@ -4,7 +4,7 @@ use super::{Opener, detached};
 use crate::translate::body::start;
 use crate::translate::names::is_numeric_method;
 use crate::translate::split::expected::Expected;
-use crate::translate::split::positions::{bare, is_constructor, private_function};
+use crate::translate::split::positions::{bare, callee, is_constructor, private_function};
 use crate::translate::split::tree::Node;
 use crate::translate::split::uses::{Uses, fields_of};
 use crate::translate::split::variables::{Var, ours};
@@ -54,13 +54,7 @@ impl Opener {
         if !is_borrow && (is_value || may_be_stored && !can_wait) {
             inert.allows(&uses)?;
             self.can_move(operand, expected).then_some(())?;
-            let holds_no_borrow = match bare(operand) {
-                Expr::Binary(_) | Expr::Cast(_) | Expr::Unary(_) => true,
-                other => {
-                    can_wait && (matches!(other, Expr::MethodCall(_)) || self.is_number(other))
-                }
-            };
-            if !holds_no_borrow {
+            if !self.borrows_no_temporary(operand) {
                 *operand = detached(operand);
             }
             self.set_aside(operand, nodes)?;
@@ -74,24 +68,26 @@ impl Opener {
         if is_still(base) && !is_indexed {
             return Some(());
         }
-        // It also runs in its place, for its panics. There, nothing else settles its type.
-        let has_own_type = match base {
-            Expr::Call(call) => !is_constructor(call),
-            _ => matches!(base, Expr::Path(_) | Expr::MethodCall(_)),
-        };
-        (has_own_type && self.can_move(base, expected)).then_some(())?;
+        // It also runs in its place, for its panics. There, only a variable can settle its type.
+        (starts_from_name(base) && uses.hides.is_empty()).then_some(())?;
         let mut copy = operand.clone();
-        let names = uses.reads.difference(&uses.hides).map(|&var| &self.variables[var].name);
+        let names = uses.reads.iter().map(|&var| &self.variables[var].name);
         Duplicator(names.collect()).visit_expr_mut(&mut copy);
         self.keep(parse_quote!({ let _ = &#copy; }), uses, nodes)
     }
 
-    /// Whether it is plainly made of numbers and variables, and so can outlive its statement.
+    /// Whether its value can plainly outlive its statement.
     pub(super) fn borrows_no_temporary(&self, expr: &Expr) -> bool {
-        let has_none = |parts: Vec<&mut Expr>| parts.iter().all(|it| self.borrows_no_temporary(it));
-        self.is_number(expr)
-            || matches!(base_of(expr).0, Expr::Path(_) | Expr::Lit(_))
-            || parts_of(&mut expr.clone()).is_some_and(has_none)
+        let is_place = |expr| matches!(base_of(expr).0, Expr::Path(_) | Expr::Lit(_));
+        let is_free = |part: &Expr| self.borrows_no_temporary(part);
+        match bare(expr) {
+            _ if self.is_number(expr) || is_place(expr) => true,
+            Expr::Call(call) => callee(call).is_some() && call.args.iter().all(is_free),
+            Expr::MethodCall(call) => is_place(&call.receiver) && call.args.iter().all(is_free),
+            other => {
+                parts_of(&mut other.clone()).is_some_and(|all| all.iter().all(|it| is_free(it)))
+            }
+        }
     }
 }
 
@@ -113,6 +109,11 @@ impl VisitMut for Duplicator<'_> {
         } else {
             visit_mut::visit_expr_mut(self, expr);
         }
+    }
+
+    fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
+        field.colon_token.get_or_insert_default();
+        self.visit_expr_mut(&mut field.expr);
     }
 }
 
@@ -161,7 +162,16 @@ fn is_still(expr: &Expr) -> bool {
     }
 }
 
-/// Whether it is a method that may give a borrow of its receiver.
+/// Whether it is a name, or its fields, elements and methods lead from one.
+fn starts_from_name(expr: &Expr) -> bool {
+    match base_of(expr).0 {
+        Expr::MethodCall(call) => starts_from_name(&call.receiver),
+        other => matches!(other, Expr::Path(_)),
+    }
+}
+
+/// Whether it is a method that may give a borrow of a variable.
 fn may_lend(expr: &Expr) -> bool {
-    matches!(expr, Expr::MethodCall(call) if !is_numeric_method(&call.method) && call.method != "unwrap")
+    let Expr::MethodCall(syn::ExprMethodCall { method, .. }) = expr else { return false };
+    !is_numeric_method(method) && method != "unwrap" && starts_from_name(expr)
 }

@@ -18,8 +18,9 @@ const FAMILIAR: &str = "len is_empty rows columns layers shape row as_slice as_v
 /// Methods that leave a reference to a slice as it is.
 const OF_SLICES: &str = "iter get get_unchecked first last split_first split_last split_at \
     split_at_checked chunks chunks_exact rchunks rchunks_exact windows as_vectors len is_empty";
-/// Names that it would be no use to guess about.
-const PERSONAL: &str = "grid_stride lane next store set update into_iter load load_acquire swap \
+/// Names that it would be no use to guess about. What `adopt` gives may dangle, so threads must store
+/// it, which has the linker look at its type.
+const PERSONAL: &str = "adopt grid_stride lane next store set update into_iter load load_acquire swap \
     compare_exchange";
 
 impl Summary<'_> {

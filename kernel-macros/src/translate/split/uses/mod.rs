@@ -10,6 +10,7 @@ use crate::translate::split::claims::{Claim, Site};
 use crate::translate::split::positions::{bare, root};
 use crate::translate::split::variables::{Kind, Var, Variables, Vars};
 use proc_macro2::Ident;
+use syn::ext::IdentExt;
 use syn::visit_mut::VisitMut;
 use syn::{Expr, Pat, Stmt};
 
@@ -102,6 +103,13 @@ impl Uses {
     }
 }
 
+/// Whether a loop that has its `own` label is the one that `label` names.
+pub fn is_label(own: &Option<syn::Lifetime>, label: &syn::Lifetime) -> bool {
+    own.as_ref().is_some_and(|own| {
+        own.ident.unraw() == label.ident.unraw() && same_hygiene(&own.ident, &label.ident)
+    })
+}
+
 impl Summary<'_> {
     /// The variables outside the statement that `name` may mean.
     fn resolve(&self, name: &Ident) -> Vec<Var> {
@@ -187,7 +195,7 @@ impl Summary<'_> {
 
     fn jump(&mut self, label: Option<&syn::Lifetime>) {
         let is_inside = match label {
-            Some(label) => self.labels.iter().flatten().any(|own| own == label),
+            Some(label) => self.labels.iter().any(|own| is_label(own, label)),
             None => !self.labels.is_empty(),
         };
         self.uses.jumps |= !is_inside;
