@@ -42,6 +42,30 @@ traced! { counting_items_off:
     }
 }
 
+/// Now and then it is so large that two of them overflow.
+#[gpu_device]
+fn distance(t: Trace) -> usize {
+    [0, 0, 1, 1, 2, 3, usize::MAX / 2, usize::MAX - 1][t.below(8)]
+}
+
+traced! { stacks_that_jump:
+    skip_and_step |t| {
+        let mut items = watched(t).skip(distance(t)).step_by(1 + t.below(3)).skip(distance(t));
+        t.see(items.nth(distance(t)));
+        t.forwards(items.peekable().skip(t.below(2)).step_by(1 + t.below(2)));
+    }
+    steps_of_steps |t| {
+        let mut items = watched(t).step_by(1 + distance(t)).step_by(1 + t.below(3));
+        t.see(items.nth(t.below(4)));
+        t.forwards(items);
+    }
+    from_the_back |t| {
+        let mut items = watched(t);
+        t.forwards(items.by_ref().take(t.below(3)).rev().enumerate().skip(t.below(2)));
+        t.see(items.next());
+    }
+}
+
 traced! { joining_two:
     zip_counted |t| {
         t.exactly(watched(t).zip(watched(t)));

@@ -117,6 +117,7 @@ traced! { own_impls:
         t.forwards(countdown(t).step_by(1 + t.below(3)));
         t.forwards(countdown(t).map(|i| i + 1).filter(|i| i % 3 > 0).chain(countdown(t)));
         t.forwards(countdown(t).peekable());
+        t.forwards(countdown(t).take(8).skip(t.below(2)).step_by(2).skip(t.below(2)));
         t.both_ways(countdown(t).rev().zip(countdown(t)));
     }
     not_fused |t| {

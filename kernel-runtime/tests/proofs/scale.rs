@@ -44,7 +44,7 @@ fn a_condition_is_built_of_earlier_ones() {
 }
 
 /// The size of a kernel's C++, without its indentation and `#line`s.
-fn source_bytes(kernel: kernel_runtime::Kernel) -> usize {
+pub fn source_bytes(kernel: kernel_runtime::Kernel) -> usize {
     let source = kernel.source(Backend::Cuda).unwrap();
     source.lines().filter(|line| !line.starts_with("#line")).map(|line| line.trim().len()).sum()
 }
@@ -70,14 +70,32 @@ macro_rules! stacked {
 fn ten_times_the_adaptors_give_at_most_twelve_times_the_source() {
     stacked!(skip_2, skip_20: .filter(|it| *it != 13).skip(1));
     stacked!(step_2, step_20: .filter(|it| *it != 13).step_by(2));
-    for (short, long) in [(kernel!(skip_2), kernel!(skip_20)), (kernel!(step_2), kernel!(step_20))]
-    {
-        let (short, long) = (source_bytes(short), source_bytes(long));
-        assert!(long <= 12 * short, "{short} bytes became {long}");
+    stacked!(both_2, both_20: .skip(1).fuse().step_by(2));
+    stacked!(pure_2, pure_20: .skip(1).skip(2));
+    stacked!(peek_2, peek_20: .peekable().skip(1));
+    stacked!(chain_2, chain_20: .chain(0..3).chain(5..9));
+    for (short, long) in [
+        (kernel!(skip_2), kernel!(skip_20)),
+        (kernel!(step_2), kernel!(step_20)),
+        (kernel!(both_2), kernel!(both_20)),
+        (kernel!(pure_2), kernel!(pure_20)),
+        (kernel!(peek_2), kernel!(peek_20)),
+        (kernel!(chain_2), kernel!(chain_20)),
+    ] {
+        let (name, short, long) = (long.name(), source_bytes(short), source_bytes(long));
+        assert!(long <= 12 * short, "{name}: {short} bytes became {long}");
     }
     let (x, mut y) = (device().upload(&Vec::from_iter(0..15)).unwrap(), device().zeros(1).unwrap());
     launch!(skip_20, 1, 1, (&x, &mut y)).unwrap();
     assert_eq!(y.to_vec().unwrap(), [10 ^ 11 ^ 12 ^ 14]);
+}
+
+/// So many nest too deep to be inlined. They must also stay within rustc's limit on recursion.
+#[test]
+fn each_of_twenty_flat_maps_adds_little() {
+    stacked!(flat_2, flat_20: .flat_map(|it| [it, !it]).flat_map(|it| [it, !it]));
+    let (short, long) = (source_bytes(kernel!(flat_2)), source_bytes(kernel!(flat_20)));
+    assert!(long - short <= 18 * 4000, "{short} bytes became {long}");
 }
 
 #[test]

@@ -10,6 +10,8 @@ use crate::link::template::Location;
 
 /// How often a loop is walked with claims. After that it has none.
 const MOST_TRIES: usize = 6;
+/// How deep loops may nest in one that gets claims, since each such loop walks all of them again.
+const DEEPEST_NEST: usize = 7;
 
 impl Walker<'_, '_> {
     pub(super) fn repeat(&mut self, at: Location, it: &Loop, out: &mut Vec<Stmt>) -> bool {
@@ -23,8 +25,10 @@ impl Walker<'_, '_> {
     /// Walks a loop until its claims hold, and then sees whether a second copy would help.
     fn settle(&mut self, at: Location, it: &Loop, out: &mut Vec<Stmt>) -> bool {
         let written = written_in(&it.body);
-        let is_thorough =
-            self.compared.is_none() && self.most_effort == Effort::Launch && self.walks > 0;
+        let is_thorough = self.compared.is_none()
+            && self.most_effort == Effort::Launch
+            && self.walks > 0
+            && depth(&it.body) <= DEEPEST_NEST;
         let mut carried: Vec<Carried> =
             written.iter().filter(|_| is_thorough).filter_map(|&id| self.carried(id)).collect();
         let (start, first, reliance) = (self.mark(), self.exits.len(), self.solver.reliance());
@@ -76,6 +80,14 @@ impl Walker<'_, '_> {
         let may_be_endless = failures == 0 && it.may_be_endless && !self.runs_out(&heads);
         (failures == 0).then_some(Loop { body, may_be_endless, ..*it })
     }
+}
+
+fn depth(stmts: &[Stmt]) -> usize {
+    let of = |stmt: &Stmt| {
+        let [first, second] = stmt.blocks().map(depth);
+        first.max(second) + usize::from(matches!(stmt.action, Action::Loop(_)))
+    };
+    stmts.iter().map(of).max().unwrap_or(0)
 }
 
 fn can_panic(stmts: &[Stmt]) -> bool {

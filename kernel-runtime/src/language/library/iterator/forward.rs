@@ -1,7 +1,9 @@
 //! `Iterator`. Users may override any method, so all of them are in this one trait.
 
 use super::SizeHint;
-use super::adaptors::{Chained, Cycling, Flattened, While, With, skipping, stepping, zipping};
+use super::adaptors::{
+    Chained, Cycling, Flattened, Fused, While, With, skipping, stepping, zipping,
+};
 use super::compare::{lengths_differ, lexicographic};
 use super::fallible::Fallible;
 use super::promise::{COUNTED, PURE, TRUSTED};
@@ -26,6 +28,8 @@ pub trait IteratorTwin: Iterator + Sized {
     const ON_GPU_IS_TRUSTED: bool = Self::ON_GPU_PROMISES & TRUSTED != 0;
     const ON_GPU_IS_COUNTED: bool = Self::ON_GPU_PROMISES & COUNTED != 0;
     const ON_GPU_IS_PURE: bool = Self::ON_GPU_PROMISES & PURE != 0;
+    /// Whether nothing can tell `nth(0)` from `next`. A user's iterator may override either.
+    const ON_GPU_NTH_0_IS_NEXT: bool = Self::ON_GPU_IS_TRUSTED;
 
     /// An impl has either this, as users' do, or the two halves below.
     fn next(&mut self) -> Option<Self::Item> {
@@ -61,7 +65,6 @@ pub trait IteratorTwin: Iterator + Sized {
     }
 
     fn nth(&mut self, mut n: usize) -> Option<Self::Item> {
-        // One call of `next`, since each adaptor round this one would double a second.
         loop {
             let item = self.next()?;
             if n == 0 {
@@ -80,7 +83,7 @@ pub trait IteratorTwin: Iterator + Sized {
     }
 
     fn chain<U: IntoIterator<Item = Self::Item>>(self, other: U) -> Chain<Self, U::IntoIter> {
-        from_model(Chained { first: Some(self), second: Some(other.into_iter()) })
+        from_model(Chained { first: self.fuse(), second: other.into_iter().fuse() })
     }
 
     fn zip<U: IntoIterator>(self, other: U) -> Zip<Self, U::IntoIter> {
@@ -147,7 +150,7 @@ pub trait IteratorTwin: Iterator + Sized {
     }
 
     fn fuse(self) -> Fuse<Self> {
-        from_model(Some(self))
+        from_model(Fused { inner: self, is_over: false })
     }
 
     fn inspect<F: FnMut(&Self::Item)>(self, f: F) -> Inspect<Self, F> {

@@ -6,6 +6,7 @@ use kernel_macros::gpu_library;
 
 #[gpu_library]
 impl<I: Iterator> Iterator for &mut I {
+    const ON_GPU_NTH_0_IS_NEXT: bool = I::ON_GPU_NTH_0_IS_NEXT;
     const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES & TRUSTED;
 
     fn is_spent(&self) -> bool {

@@ -1,41 +1,42 @@
 //! `chain`.
 
-use super::{added, hint_of, take_or_clear};
+use super::{Fused, added};
 use crate::language::library::iterator::SizeHint;
 use crate::language::library::iterator::promise::TRUSTED;
 use crate::language::library::model::{into_model, model, model_mut, models};
 use kernel_macros::gpu_library;
-use std::iter::Chain;
+use std::iter::{Chain, Fuse};
 
-/// The model of `Chain`.
+/// The model of `Chain`. Each side ends for good only when it is the first to be asked.
 #[gpu_library]
 pub struct Chained<A, B> {
-    pub first: Option<A>,
-    pub second: Option<B>,
+    pub first: Fuse<A>,
+    pub second: Fuse<B>,
 }
 
 models! { [A, B] Chain<A, B> => Chained<A, B>; }
 
 #[gpu_library]
 impl<A: Iterator, B: Iterator<Item = A::Item>> Iterator for Chain<A, B> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = false;
     const ON_GPU_PROMISES: u8 = A::ON_GPU_PROMISES & B::ON_GPU_PROMISES & TRUSTED;
 
     fn next(&mut self) -> Option<A::Item> {
         let Chained { first, second } = model_mut(self);
-        match (take_or_clear(first, |first| first.next()), second) {
-            (None, Some(second)) => second.next(),
+        match (first.next(), model_mut(second)) {
+            (None, Fused { inner, is_over: false }) => inner.next(),
             (item, _) => item,
         }
     }
 
     fn size_hint(&self) -> SizeHint {
         let Chained { first, second } = model(self);
-        added(hint_of(first), hint_of(second))
+        added(first.size_hint(), second.size_hint())
     }
 
     fn nth(&mut self, mut n: usize) -> Option<A::Item> {
         let Chained { first, second } = model_mut(self);
-        if let Some(first) = first {
+        if let Fused { inner: first, is_over: false } = model_mut(first) {
             if A::ON_GPU_IS_PURE {
                 let len = first.size_hint().0;
                 if n < len {
@@ -51,29 +52,25 @@ impl<A: Iterator, B: Iterator<Item = A::Item>> Iterator for Chain<A, B> {
                 }
             }
         }
-        *first = None;
-        if let Some(second) = second { second.nth(n) } else { None }
+        model_mut(first).is_over = true;
+        if model(second).is_over { None } else { model_mut(second).inner.nth(n) }
     }
 
     fn count(self) -> usize {
         let Chained { first, second } = into_model(self);
-        let first = if let Some(first) = first { first.count() } else { 0 };
-        first + if let Some(second) = second { second.count() } else { 0 }
+        first.count() + second.count()
     }
 
     fn last(self) -> Option<A::Item> {
         let Chained { first, second } = into_model(self);
-        let earlier = if let Some(first) = first { first.last() } else { None };
-        let later = if let Some(second) = second { second.last() } else { None };
+        let (earlier, later) = (first.last(), second.last());
         if let Some(_) = later { later } else { earlier }
     }
 
     fn fold<T, G: FnMut(T, A::Item) -> T>(self, mut total: T, mut g: G) -> T {
         let Chained { first, second } = into_model(self);
-        if let Some(first) = first {
-            total = first.fold(total, &mut g);
-        }
-        if let Some(second) = second { second.fold(total, g) } else { total }
+        total = first.fold(total, &mut g);
+        second.fold(total, g)
     }
 }
 
@@ -83,8 +80,8 @@ impl<A: DoubleEndedIterator, B: DoubleEndedIterator<Item = A::Item>> DoubleEnded
 {
     fn next_back(&mut self) -> Option<A::Item> {
         let Chained { first, second } = model_mut(self);
-        match (take_or_clear(second, |second| second.next_back()), first) {
-            (None, Some(first)) => first.next_back(),
+        match (second.next_back(), model_mut(first)) {
+            (None, Fused { inner, is_over: false }) => inner.next_back(),
             (item, _) => item,
         }
     }

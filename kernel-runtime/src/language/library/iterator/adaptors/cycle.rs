@@ -16,6 +16,8 @@ models! { [I] Cycle<I> => Cycling<I>; }
 
 #[gpu_library]
 impl<I: Iterator + Clone> Iterator for Cycle<I> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = true;
+
     fn next(&mut self) -> Option<I::Item> {
         let Cycling { original, current } = model_mut(self);
         if let Some(item) = current.next() {

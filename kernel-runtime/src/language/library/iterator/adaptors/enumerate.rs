@@ -10,6 +10,7 @@ models! { [I] Enumerate<I> => With<I, usize>; }
 
 #[gpu_library]
 impl<I: Iterator> Iterator for Enumerate<I> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = I::ON_GPU_NTH_0_IS_NEXT;
     const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES;
 
     fn is_spent(&self) -> bool {

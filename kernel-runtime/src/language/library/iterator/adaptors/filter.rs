@@ -13,6 +13,8 @@ models! {
 
 #[gpu_library]
 impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for Filter<I, P> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = true;
+
     fn next(&mut self) -> Option<I::Item> {
         let With { inner, state: predicate } = model_mut(self);
         inner.find(predicate)
@@ -38,6 +40,8 @@ impl<I: DoubleEndedIterator, P: FnMut(&I::Item) -> bool> DoubleEndedIterator for
 
 #[gpu_library]
 impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> Iterator for FilterMap<I, F> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = true;
+
     fn next(&mut self) -> Option<B> {
         let With { inner, state: f } = model_mut(self);
         inner.find_map(f)

@@ -1,6 +1,6 @@
 //! `flatten` and `flat_map`.
 
-use super::{added, hint_of, take_or_clear};
+use super::added;
 use crate::language::library::iterator::SizeHint;
 use crate::language::library::iterator::promise::TRUSTED;
 use crate::language::library::iterator::traits::IntoIteratorTwin;
@@ -23,12 +23,13 @@ models! {
 
 #[gpu_library]
 impl<I: Iterator<Item = U>, U: IntoIterator> Iterator for Flatten<I> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = true;
     const ON_GPU_PROMISES: u8 = match <U as IntoIteratorTwin>::ON_GPU_SIZE_HINT {
         (lower, Some(upper)) if lower == upper => I::ON_GPU_PROMISES & TRUSTED,
         _ => 0,
     };
 
-    fn next(&mut self) -> Option<U::Item> {
+    fn next_unless_spent(&mut self) -> Option<U::Item> {
         let Flattened { outer, front, back } = model_mut(self);
         if let Some(item) = take_or_clear(front, |front| front.next()) {
             return Some(item);
@@ -93,10 +94,11 @@ impl<I: DoubleEndedIterator<Item = U>, U: IntoIterator<IntoIter: DoubleEndedIter
 
 #[gpu_library]
 impl<I: Iterator, U: IntoIterator, F: FnMut(I::Item) -> U> Iterator for FlatMap<I, U, F> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = true;
     const ON_GPU_PROMISES: u8 = Flatten::<Map<I, F>>::ON_GPU_PROMISES;
 
-    fn next(&mut self) -> Option<U::Item> {
-        model_mut(self).next()
+    fn next_unless_spent(&mut self) -> Option<U::Item> {
+        model_mut(self).next_unless_spent()
     }
 
     fn size_hint(&self) -> SizeHint {
@@ -119,4 +121,25 @@ impl<I: DoubleEndedIterator, U: IntoIterator<IntoIter: DoubleEndedIterator>, F: 
     fn next_back(&mut self) -> Option<U::Item> {
         model_mut(self).next_back()
     }
+}
+
+/// The size hint of an iterator that may be gone.
+#[gpu_library]
+fn hint_of<I: Iterator>(slot: &Option<I>) -> SizeHint {
+    if let Some(iterator) = slot { iterator.size_hint() } else { (0, Some(0)) }
+}
+
+/// Takes an item from an iterator that may be gone, and lets it go once it has none. Nothing can
+/// tell if a pure one stays.
+#[gpu_library]
+fn take_or_clear<I: Iterator, T>(
+    slot: &mut Option<I>,
+    step: impl FnOnce(&mut I) -> Option<T>,
+) -> Option<T> {
+    let Some(iterator) = slot else { return None };
+    let item = step(iterator);
+    if !I::ON_GPU_IS_PURE && matches!(item, None) {
+        *slot = None;
+    }
+    item
 }

@@ -14,7 +14,7 @@ models! {
     [I] Cloned<I> => With<I, ()>;
 }
 
-/// `$convert` makes the new item. `$extra` are methods beside the common ones.
+/// `$convert` makes the new item. `$extra` are items beside the common ones.
 macro_rules! one_for_one {
     (
         [$($generics:tt)*] $type:ty, keeps $kept:expr, |$state:ident, $item:ident| $convert:expr,
@@ -64,17 +64,23 @@ macro_rules! one_for_one {
     };
 }
 
-one_for_one!([B, I: Iterator, F: FnMut(I::Item) -> B] Map<I, F>, keeps !PURE, |f, item| f(item), {});
 one_for_one!(
-    [I: Iterator, F: FnMut(&I::Item)] Inspect<I, F>, keeps 0, |f, item| { f(&item); item }, {}
+    [B, I: Iterator, F: FnMut(I::Item) -> B] Map<I, F>, keeps !PURE, |f, item| f(item),
+    { const ON_GPU_NTH_0_IS_NEXT: bool = true; }
+);
+one_for_one!(
+    [I: Iterator, F: FnMut(&I::Item)] Inspect<I, F>, keeps 0, |f, item| { f(&item); item },
+    { const ON_GPU_NTH_0_IS_NEXT: bool = true; }
 );
 one_for_one!(
     ['a, T: Clone + 'a, I: Iterator<Item = &'a T>] Cloned<I>, keeps !PURE,
-    |_nothing, item| T::clone(item), {}
+    |_nothing, item| T::clone(item), { const ON_GPU_NTH_0_IS_NEXT: bool = true; }
 );
 one_for_one!(
     ['a, T: Copy + 'a, I: Iterator<Item = &'a T>] Copied<I>, keeps u8::MAX, |_nothing, item| *item,
     {
+        const ON_GPU_NTH_0_IS_NEXT: bool = I::ON_GPU_NTH_0_IS_NEXT;
+
         fn can_leap(&self, count: usize) -> bool {
             model(self).inner.can_leap(count)
         }

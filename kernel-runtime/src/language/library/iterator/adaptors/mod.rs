@@ -1,4 +1,7 @@
 //! The iterators that wrap another one.
+//!
+//! `next` and `nth` step the inner iterator at one place where they can. All of it is inlined, so
+//! a second place would double the code for each adaptor in a stack.
 
 mod chain;
 mod cycle;
@@ -18,6 +21,7 @@ mod zip;
 pub use chain::Chained;
 pub use cycle::Cycling;
 pub use flatten::Flattened;
+pub use fuse::Fused;
 pub use peekable::PeekableTwins;
 pub use skip::skipping;
 pub use step_by::stepping;
@@ -43,23 +47,6 @@ fn added(first: SizeHint, second: SizeHint) -> SizeHint {
         _ => None,
     };
     (first.0.saturating_add(second.0), upper)
-}
-
-/// The size hint of an iterator that may be gone.
-#[gpu_library]
-fn hint_of<I: Iterator>(slot: &Option<I>) -> SizeHint {
-    if let Some(iterator) = slot { iterator.size_hint() } else { (0, Some(0)) }
-}
-
-/// Takes an item from an iterator that may be gone, and lets it go once it has none.
-#[gpu_library]
-fn take_or_clear<I, T, F: FnOnce(&mut I) -> Option<T>>(slot: &mut Option<I>, step: F) -> Option<T> {
-    let Some(iterator) = slot else { return None };
-    let item = step(iterator);
-    if let None = item {
-        *slot = None;
-    }
-    item
 }
 
 /// Implements `ExactSizeIterator` for an adaptor that has an item for each of its inner one's.

@@ -12,6 +12,7 @@ models! { [I: Iterator] Peekable<I> => With<I, Option<Option<I::Item>>>; }
 
 #[gpu_library]
 impl<I: Iterator> Iterator for Peekable<I> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = I::ON_GPU_NTH_0_IS_NEXT;
     const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES & TRUSTED;
 
     fn next(&mut self) -> Option<I::Item> {
@@ -30,11 +31,12 @@ impl<I: Iterator> Iterator for Peekable<I> {
 
     fn nth(&mut self, n: usize) -> Option<I::Item> {
         let With { inner, state: peeked } = model_mut(self);
-        match peeked.take() {
-            Some(Some(_)) if n > 0 => inner.nth(n - 1),
-            Some(item) => item,
-            None => inner.nth(n),
-        }
+        let skipped = match peeked.take() {
+            Some(Some(_)) if n > 0 => n - 1,
+            Some(item) => return item,
+            None => n,
+        };
+        inner.nth(skipped)
     }
 
     fn count(self) -> usize {

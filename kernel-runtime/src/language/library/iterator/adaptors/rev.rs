@@ -11,6 +11,7 @@ models! { [I] Rev<I> => With<I, ()>; }
 
 #[gpu_library]
 impl<I: DoubleEndedIterator> Iterator for Rev<I> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = I::ON_GPU_IS_PURE;
     const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES & !COUNTED;
 
     fn is_spent(&self) -> bool {

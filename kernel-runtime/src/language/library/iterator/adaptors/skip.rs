@@ -18,6 +18,7 @@ fn catch_up<I: Iterator>(skip: &mut With<I, usize>) -> bool {
 
 #[gpu_library]
 impl<I: Iterator> Iterator for Skip<I> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = I::ON_GPU_NTH_0_IS_NEXT;
     const ON_GPU_PROMISES: u8 = if I::ON_GPU_IS_COUNTED { I::ON_GPU_PROMISES } else { 0 };
 
     fn is_spent(&self) -> bool {
@@ -29,7 +30,7 @@ impl<I: Iterator> Iterator for Skip<I> {
         if I::ON_GPU_IS_PURE {
             return inner.next_unless_spent();
         }
-        if *count == 0 {
+        if !I::ON_GPU_NTH_0_IS_NEXT && *count == 0 {
             return inner.next();
         }
         let skipped = *count;
@@ -57,11 +58,20 @@ impl<I: Iterator> Iterator for Skip<I> {
 
     fn nth(&mut self, n: usize) -> Option<I::Item> {
         let this = model_mut(self);
-        if let Some(both) = this.state.checked_add(n) {
-            this.state = 0;
-            return this.inner.nth(both);
+        if I::ON_GPU_IS_PURE {
+            return this.inner.nth(n);
         }
-        if catch_up(this) { this.inner.nth(n) } else { None }
+        // It takes two jumps only if one would be longer than a `usize` can say.
+        loop {
+            let is_last = this.state <= !n;
+            let skipped =
+                if is_last { this.state.wrapping_add(n) } else { this.state.wrapping_sub(1) };
+            this.state = 0;
+            let item = this.inner.nth(skipped);
+            if is_last || matches!(item, None) {
+                return item;
+            }
+        }
     }
 
     fn count(self) -> usize {

@@ -44,6 +44,7 @@ fn yielded<I>(stepping: &Stepping<I>, len: usize) -> usize {
 
 #[gpu_library]
 impl<I: Iterator> Iterator for StepBy<I> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = I::ON_GPU_NTH_0_IS_NEXT;
     const ON_GPU_PROMISES: u8 = if I::ON_GPU_IS_COUNTED { TRUSTED } else { 0 };
 
     fn is_spent(&self) -> bool {
@@ -74,26 +75,29 @@ impl<I: Iterator> Iterator for StepBy<I> {
     fn nth(&mut self, mut n: usize) -> Option<I::Item> {
         let this = model_mut(self);
         if I::ON_GPU_IS_PURE {
-            let skipped = n.saturating_mul(this.step);
-            this.has_overshot |= !this.inner.can_leap(skipped);
-            this.inner.leap(skipped);
+            if n > 0 {
+                let skipped = n.saturating_mul(this.step);
+                this.has_overshot |= !this.inner.can_leap(skipped);
+                this.inner.leap(skipped);
+            }
             return self.next();
         }
-        if this.is_first {
+        // The first item takes a jump of its own. The rest take several only if one would be
+        // longer than a `usize` can say.
+        loop {
+            let is_first = this.is_first;
             this.is_first = false;
-            let first = this.inner.next();
-            if n == 0 {
-                return first;
+            let passed = if is_first || n == 0 { 0 } else { n.min(usize::MAX / this.step - 1) };
+            let item = if !I::ON_GPU_NTH_0_IS_NEXT && is_first {
+                this.inner.next()
+            } else {
+                this.inner.nth(if is_first { 0 } else { (passed + 1) * this.step - 1 })
+            };
+            if passed == n || !is_first && matches!(item, None) {
+                return item;
             }
-            n -= 1;
+            n -= passed + 1;
         }
-        // It takes several jumps only if one would be longer than a `usize` can say.
-        let most_steps = usize::MAX / this.step;
-        while n >= most_steps {
-            this.inner.nth(most_steps * this.step - 1)?;
-            n -= most_steps;
-        }
-        this.inner.nth((n + 1) * this.step - 1)
     }
 
     fn fold<A, G: FnMut(A, I::Item) -> A>(mut self, mut total: A, mut g: G) -> A {

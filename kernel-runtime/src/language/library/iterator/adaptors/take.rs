@@ -11,6 +11,7 @@ models! { [I] Take<I> => With<I, usize>; }
 
 #[gpu_library]
 impl<I: Iterator> Iterator for Take<I> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = I::ON_GPU_NTH_0_IS_NEXT;
     const ON_GPU_PROMISES: u8 = I::ON_GPU_PROMISES & !COUNTED;
 
     fn is_spent(&self) -> bool {

@@ -23,6 +23,8 @@ models! {
 
 #[gpu_library]
 impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for TakeWhile<I, P> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = true;
+
     fn next(&mut self) -> Option<I::Item> {
         let While { inner, predicate, has_failed } = model_mut(self);
         if *has_failed {
@@ -41,6 +43,8 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for TakeWhile<I, P> {
 
 #[gpu_library]
 impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for SkipWhile<I, P> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = true;
+
     fn next(&mut self) -> Option<I::Item> {
         let While { inner, predicate, has_failed } = model_mut(self);
         inner.find(move |item| {
@@ -56,6 +60,8 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for SkipWhile<I, P> {
 
 #[gpu_library]
 impl<B, I: Iterator, P: FnMut(I::Item) -> Option<B>> Iterator for MapWhile<I, P> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = true;
+
     fn next(&mut self) -> Option<B> {
         let With { inner, state: predicate } = model_mut(self);
         predicate(inner.next()?)
@@ -68,6 +74,8 @@ impl<B, I: Iterator, P: FnMut(I::Item) -> Option<B>> Iterator for MapWhile<I, P>
 
 #[gpu_library]
 impl<B, I: Iterator, S, F: FnMut(&mut S, I::Item) -> Option<B>> Iterator for Scan<I, S, F> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = true;
+
     fn next(&mut self) -> Option<B> {
         let With { inner, state: (state, f) } = model_mut(self);
         f(state, inner.next()?)

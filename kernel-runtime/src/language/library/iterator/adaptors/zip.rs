@@ -29,6 +29,7 @@ pub fn zipping<A: Iterator, B: Iterator>(left: A, right: B) -> Zip<A, B> {
 
 #[gpu_library]
 impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
+    const ON_GPU_NTH_0_IS_NEXT: bool = true;
     const ON_GPU_PROMISES: u8 = A::ON_GPU_PROMISES & B::ON_GPU_PROMISES & !PURE;
 
     fn is_spent(&self) -> bool {
