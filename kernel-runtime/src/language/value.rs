@@ -109,12 +109,12 @@ impl<'a> Encoder<'a> {
         Self { bytes, end: 0 }
     }
 
-    /// Passes over a member, and returns where it starts.
+    /// Passes over members, given the size and the alignment of each.
     #[inline]
-    pub fn skip<T: DeviceValue>(&mut self) -> usize {
-        let start = self.end.next_multiple_of(T::ALIGN);
-        self.end = start + T::SIZE;
-        start
+    pub fn skip(&mut self, members: &[(usize, usize)]) {
+        for (size, align) in members {
+            self.end = self.end.next_multiple_of(*align) + size;
+        }
     }
 
     /// Writes the whole of an enum whose tag is its discriminant.
@@ -126,7 +126,8 @@ impl<'a> Encoder<'a> {
     /// Writes a member.
     #[inline]
     pub fn put<T: DeviceValue>(&mut self, member: &T) {
-        let start = self.skip::<T>();
+        self.skip(&[(T::SIZE, T::ALIGN)]);
+        let start = self.end - T::SIZE;
         member.encode(&mut self.bytes[start..]);
     }
 }

@@ -146,7 +146,8 @@ impl Walker<'_> {
                 let ((test, bindings), guard) =
                     this.test(&arm.pat, &name, arm.guard.as_ref().map(|guard| &*guard.1));
                 let records = std::mem::take(&mut this.after_bindings);
-                let Code { cpp: body, probe } = this.expr_into(&arm.body, destination);
+                let Code { cpp: body, probe } =
+                    this.arm(index, |this| this.expr_into(&arm.body, destination));
                 // rustc has checked that the last arm takes whatever is left.
                 cpp += &if index + 1 < cases.arms.len() || guard.is_some() {
                     format!("{line}if ({test}) {{\n{bindings}{body}goto {done};\n}}\n")

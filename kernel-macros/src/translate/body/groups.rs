@@ -11,6 +11,9 @@ use quote::{ToTokens, quote, quote_spanned};
 /// A run of statements gets a group once it has this many slots.
 const SMALLEST_GROUP: usize = 64;
 
+/// After this many arms of a `match`, each gets a group.
+const MOST_PLAIN_ARMS: usize = 16;
+
 /// Past this many holes, callees are read together, and an error in one no longer says which.
 const MOST_LONE_HOLES: usize = 1000;
 
@@ -89,9 +92,18 @@ impl Walker<'_> {
 
     /// Ends the run if it has enough slots, and gives its code.
     pub(super) fn end_long_run(&mut self, run: &mut Run) -> Option<Code> {
-        if self.slots.len() - run.first_slot < SMALLEST_GROUP {
-            return None;
-        }
+        (self.slots.len() - run.first_slot >= SMALLEST_GROUP).then(|| self.end_run(run))
+    }
+
+    /// Walks the body of an arm. No place between two arms could declare a group for several.
+    pub(super) fn arm(&mut self, index: usize, walk: impl FnOnce(&mut Self) -> Code) -> Code {
+        let mut run = self.start_run();
+        run.code = walk(self);
+        let is_worth_it = index >= MOST_PLAIN_ARMS && self.slots.len() > run.first_slot + 1;
+        if is_worth_it { self.end_run(&mut run) } else { run.code }
+    }
+
+    fn end_run(&mut self, run: &mut Run) -> Code {
         // The slot of what a closure captures is also used outside that closure.
         let (kept, slots): (Vec<_>, Vec<_>) = (self.slots.split_off(run.first_slot).into_iter())
             .partition(|slot| self.closures.iter().any(|closure| closure.is_tied_to(slot)));
@@ -104,6 +116,6 @@ impl Walker<'_> {
         let Code { cpp, probe } = std::mem::replace(run, self.start_run()).code;
         let probe = quote!(#declaration #(#asides)* #probe);
         self.groups.declarations.push(declaration);
-        Some(Code { cpp, probe })
+        Code { cpp, probe }
     }
 }

@@ -30,23 +30,31 @@ pub fn device_value(record: &Record) -> TokenStream {
         false => quote!(#((<#members as #value>::SIZE, <#members as #value>::ALIGN)),*),
     };
     let layout = quote!(#private::StructLayout::new(#align, &[#sizes]));
-    let mut earlier = Vec::new();
-    let arms = record.variants.iter().zip(record.discriminants()).enumerate().map(|(index, (variant, discriminant))| {
-        let ((pattern, fields), tag) = (variant.pattern("field"), record.is_enum.then_some(index as u32).into_iter());
-        if record.is_integer() {
-            return quote!(#pattern => __encoder.put_discriminant::<Self>(#discriminant),);
-        }
-        let arm = quote!(#pattern => { #(__encoder.put(&#tag);)* #(__encoder.skip::<#earlier>();)* #(__encoder.put(#fields);)* });
-        earlier.extend(variant.fields.iter().map(|field| &field.ty));
-        arm
-    });
+    let mut earlier = 0_usize;
+    let arms = record.variants.iter().zip(record.discriminants()).enumerate().map(
+        |(index, (variant, discriminant))| {
+            let ((pattern, fields), tag) =
+                (variant.pattern("field"), record.is_enum.then_some(index as u32).into_iter());
+            if record.is_integer() {
+                return quote!(#pattern => __encoder.put_discriminant::<Self>(#discriminant),);
+            }
+            let skip = (earlier > 0).then(|| quote!(__encoder.skip(&__members[1..=#earlier]);));
+            let arm =
+                quote!(#pattern => { #(__encoder.put(&#tag);)* #skip #(__encoder.put(#fields);)* });
+            earlier += variant.fields.len();
+            arm
+        },
+    );
     let arms: Vec<_> = arms.collect();
+    let members =
+        (earlier > 0 && record.is_enum).then(|| quote!(let __members = const { &[#sizes] };));
     let items = quote! {
         const SIZE: usize = #layout.size;
         const ALIGN: usize = #layout.align;
         #[inline]
         fn encode(&self, __bytes: &mut [u8]) {
             let mut __encoder = #private::Encoder::new::<Self>(__bytes);
+            #members
             match self { #(#arms)* }
         }
     };
