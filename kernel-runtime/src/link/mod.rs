@@ -14,6 +14,7 @@ mod ir;
 mod layout;
 mod linker;
 mod lower;
+mod memo;
 mod needs;
 mod on_cpu;
 mod optimise;

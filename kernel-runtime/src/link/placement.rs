@@ -44,14 +44,15 @@ impl Types {
                 let (size, align) = self.size_and_align(element);
                 (size.saturating_mul(*len), align)
             }
-            _ => {
+            Type::Named(id) => self.sizes.get(*id, self.known(), || {
                 let (mut end, mut most) = (0_usize, self.record(ty).map_or(1, |it| it.align));
                 for member in self.members_and_gaps(ty) {
                     let (size, align) = self.size_and_align(&member.ty);
                     (end, most) = (end.next_multiple_of(align) + size, most.max(align));
                 }
                 (end.next_multiple_of(most), most)
-            }
+            }),
+            Type::Unit | Type::Never | Type::Slice(_) => (0, 1),
         }
     }
 

@@ -1,12 +1,17 @@
 //! The linker's view of a type, and its C++ spelling.
 
 use super::describe::{Fact, Facts, Never, Record, Scalar, Shape, name};
+use super::memo::Memo;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::TypeId;
 use std::fmt::Write;
+use std::sync::Arc;
 
 /// The longest array whose elements a proof follows one by one.
 pub(super) const LONGEST_STEERING_ARRAY: usize = 16;
+/// An enum with more members is *wide*. Each assignment writes the fields of all its variants, so
+/// it stays in one piece, and is built by naming one variant's alone.
+const MOST_ENUM_MEMBERS: usize = 32;
 
 /// A type as a GPU sees it: without lifetimes, mutability or cells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +74,8 @@ pub(super) struct Types {
     /// Each struct that the source mentions, in order of first mention.
     mentioned: Vec<TypeId>,
     names: FxHashMap<TypeId, String>,
+    members: Memo<Arc<[Member]>>,
+    pub sizes: Memo<(usize, usize)>,
 }
 
 /// `name` with everything that C++ could object to taken out. The caller adds a unique suffix.
@@ -95,6 +102,8 @@ impl Types {
             captures: FxHashMap::default(),
             mentioned: Vec::new(),
             names: FxHashMap::default(),
+            members: Memo::new(),
+            sizes: Memo::new(),
         }
     }
 
@@ -123,32 +132,45 @@ impl Types {
 
     /// The fields of one variant, empty ones included.
     pub fn fields(&self, record: &Record, variant: usize) -> Vec<Member> {
+        let all = 0..record.variants[variant].fields.len();
+        all.map(|index| self.field_at(record, variant, index)).collect()
+    }
+
+    fn field_at(&self, record: &Record, variant: usize, index: usize) -> Member {
         let earlier: usize = record.variants[..variant].iter().map(|v| v.fields.len()).sum();
-        let fields = record.variants[variant].fields.iter().enumerate();
-        fields
-            .map(|(index, (name, id))| {
-                let mut name = match record.tagged {
-                    true => identifier(&[record.variants[variant].name, name].join("_")),
-                    false => identifier(name),
-                };
-                _ = write!(name, "_{}", earlier + index);
-                Member { name, ty: self.resolve(*id) }
-            })
-            .collect()
+        let (name, id) = record.variants[variant].fields[index];
+        let mut name = match record.tagged {
+            true => identifier(&[record.variants[variant].name, name].join("_")),
+            false => identifier(name),
+        };
+        _ = write!(name, "_{}", earlier + index);
+        Member { name, ty: self.resolve(id) }
     }
 
     /// One of the [`fields`](Self::fields), by its name in Rust.
     pub fn field(&self, ty: &Type, variant: usize, name: &str) -> Option<Member> {
         let record = self.record(ty)?;
         let index = record.variants[variant].fields.iter().position(|field| field.0 == name)?;
-        Some(self.fields(record, variant).swap_remove(index))
+        Some(self.field_at(record, variant, index))
     }
 
     /// What a struct holds in C++, where an empty member would take up a byte.
-    pub fn members(&self, ty: &Type) -> Vec<Member> {
-        let (mut members, is_record) = (self.members_and_gaps(ty), self.record(ty).is_some());
-        members.retain(|member| !(is_record && self.is_empty(&member.ty)));
-        members
+    pub fn members(&self, ty: &Type) -> Arc<[Member]> {
+        let Type::Named(id) = ty else { return Arc::default() };
+        self.members.get(*id, self.known(), || {
+            let (mut members, is_record) = (self.members_and_gaps(ty), self.record(ty).is_some());
+            members.retain(|member| !(is_record && self.is_empty(&member.ty)));
+            members.into()
+        })
+    }
+
+    /// How much has been learnt, for a [`Memo`].
+    pub fn known(&self) -> usize {
+        self.facts.count() + self.captures.len()
+    }
+
+    pub fn is_wide_enum(&self, ty: &Type) -> bool {
+        self.record(ty).is_some_and(|it| it.tagged) && self.members(ty).len() > MOST_ENUM_MEMBERS
     }
 
     /// The members of a struct or of a reference to a slice, or the elements of an array.
@@ -161,7 +183,7 @@ impl Types {
             (Type::Array(of, len), _) => {
                 (0..*len).map(|index| member(&index.to_string(), (**of).clone())).collect()
             }
-            _ => self.members(ty),
+            _ => self.members(ty).to_vec(),
         }
     }
 

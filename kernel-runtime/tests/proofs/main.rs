@@ -12,5 +12,6 @@ mod machine_code;
 mod ranges;
 mod remaining;
 mod scale;
+mod wide_enums;
 
 kernel_emulator::also_on_emulator!();

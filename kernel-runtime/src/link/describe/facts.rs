@@ -97,6 +97,11 @@ impl Facts {
         id
     }
 
+    /// It rises whenever something is learnt.
+    pub(crate) fn count(&self) -> usize {
+        self.facts.len()
+    }
+
     pub(crate) fn get(&self, id: TypeId) -> Option<&Fact> {
         self.facts.get(&id)
     }

@@ -65,6 +65,7 @@ impl Writer<'_> {
                 format!("{}{{{{{}}}}}", self.cpp(term), self.list(args))
             }
             Op::Build => format!("{}{{{}}}", self.cpp(term), self.list(args)),
+            Op::Variant(start) => self.variant(term, *start),
             Op::Cast => self.cast(term, &args[0]),
             Op::Not if scalar == Scalar::Bool => format!("(!{})", self.term(&args[0])),
             Op::Not => format!("(({})~{})", self.cpp(term), self.term(&args[0])),
@@ -105,6 +106,19 @@ impl Writer<'_> {
 
     fn infix(&mut self, args: &[Term], symbol: &str) -> String {
         format!("({} {symbol} {})", self.term(&args[0]), self.term(&args[1]))
+    }
+
+    /// C++17 cannot name a member in an initialiser, but zeroes those that it leaves off the end.
+    fn variant(&mut self, term: &Term, start: usize) -> String {
+        let (ty, tag, fields) = (self.cpp(term), self.bare(&term.args[0]), &term.args[1..]);
+        if self.is_static || fields.is_empty() {
+            return format!("{ty}{{{tag}, {}{}}}", "{}, ".repeat(start - 1), self.list(fields));
+        }
+        let mut text = format!("([&] {{ {ty} rs_built{{{tag}}};");
+        for (member, field) in self.linker.types.members(&term.ty)[start..].iter().zip(fields) {
+            text += &format!(" rs_built.{} = {};", member.name, self.bare(field));
+        }
+        text + " return rs_built; }())"
     }
 
     fn cast(&mut self, term: &Term, operand: &Term) -> String {

@@ -18,6 +18,11 @@ pub(super) fn fold(op: &Op, ty: &Type, args: &[Term]) -> Option<Term> {
     let second = args.get(1).and_then(Term::known);
     match (op, &first.op) {
         (Op::Member(index, _), Op::Build) => first.args.get(*index).cloned(),
+        (Op::Member(0, _), Op::Variant(_)) => first.args.first().cloned(),
+        (Op::Member(index, _), Op::Variant(start)) => {
+            let own = index.checked_sub(*start).and_then(|at| first.args.get(1 + at));
+            Some(own.cloned().unwrap_or_else(|| Term::leaf(Op::Zero, ty.clone())))
+        }
         (Op::Element, Op::Build) => first.args.get(usize::try_from(second?).ok()?).cloned(),
         (Op::Member(..), Op::Zero | Op::Unset) => Some(Term::leaf(first.op.clone(), ty.clone())),
         (Op::Deref, Op::Address) | (Op::Address, Op::Deref) => Some(first.args[0].clone()),

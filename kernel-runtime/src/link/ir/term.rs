@@ -29,6 +29,8 @@ pub enum Op {
     Address,
     /// A struct, slice or array, from all its parts.
     Build,
+    /// A wide enum, from its tag and the members from this position on. The others are zero.
+    Variant(usize),
     /// Between pointers, or between scalars unless from a float to an integer.
     Cast,
     Not,

@@ -84,6 +84,18 @@ impl Body<'_> {
         let mut parts = Vec::from_iter(
             record.tagged.then(|| Term::int(record.tag_of(variant), record.tag_type())),
         );
+        if types.is_wide_enum(ty) {
+            let own = types.fields(record, variant).into_iter().find(|it| !types.is_empty(&it.ty));
+            let start =
+                own.and_then(|own| types.members(ty).iter().position(|it| it.name == own.name));
+            parts.extend(
+                fields.iter().map(|it| it.term.clone()).filter(|it| !types.is_empty(&it.ty)),
+            );
+            return Ok(Value::derived(
+                Term::new(Op::Variant(start.unwrap_or(1)), ty.clone(), parts),
+                fields,
+            ));
+        }
         for other in 0..record.variants.len() {
             let zero = |field: Member| Term::leaf(Op::Zero, field.ty);
             match other == variant {

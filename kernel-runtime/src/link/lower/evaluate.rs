@@ -26,7 +26,10 @@ impl Body<'_> {
         let term = term.with_args(args.collect::<Option<_>>()?);
         let is_pointer = matches!(term.ty, Type::Ref(_) | Type::Ptr(_));
         match (&term.op, &term.args[..]) {
-            (Op::Int(_) | Op::Float(_) | Op::Zero | Op::Build | Op::Address, _) => Some(term),
+            (
+                Op::Int(_) | Op::Float(_) | Op::Zero | Op::Build | Op::Variant(_) | Op::Address,
+                _,
+            ) => Some(term),
             (Op::Cast | Op::Intrinsic(Intrinsic::AddressCast), _) if is_pointer => Some(term),
             (Op::Element, [array, _]) if array.op == Op::Zero => {
                 Some(Term::leaf(Op::Zero, term.ty.clone()))

@@ -7,6 +7,7 @@ use crate::link::describe::Scalar;
 use crate::link::ir::{Action, Binary, Comparison, Loop, Op, Role, Routine, Stmt, Term};
 use crate::link::template::Location;
 use crate::link::types::{Type, Types};
+use rustc_hash::FxHashMap;
 
 /// More than a thread's registers hold, so a loop puts nothing in memory that was not there.
 const LONG_BYTES: usize = 1024;
@@ -14,12 +15,14 @@ const UNROLLED: i128 = 8;
 
 pub(super) fn as_loops(routine: &mut Routine, types: &Types) {
     let body = std::mem::take(&mut routine.body);
-    routine.body = Copier { routine, types }.block(body);
+    routine.body = Copier { routine, types, answers: FxHashMap::default() }.block(body);
 }
 
 struct Copier<'a> {
     routine: &'a mut Routine,
     types: &'a Types,
+    /// Those of `has_long_array`.
+    answers: FxHashMap<Type, bool>,
 }
 
 impl Copier<'_> {
@@ -30,7 +33,7 @@ impl Copier<'_> {
                 *block = self.block(std::mem::take(block));
             }
             match &stmt.action {
-                Action::Assign(to, from) if is_place(from) && self.is_long(&to.ty) => {
+                Action::Assign(to, from) if is_place(from) && self.has_long_array(&to.ty) => {
                     let [to, from] = [to, from].map(|place| self.pinned(place, stmt.at, &mut out));
                     self.copy(&to, &from, stmt.at, &mut out);
                 }
@@ -40,10 +43,15 @@ impl Copier<'_> {
         out
     }
 
-    fn is_long(&self, ty: &Type) -> bool {
-        matches!(ty, Type::Array(..) | Type::Named(_))
-            && !self.types.is_empty(ty)
-            && self.types.size_and_align(ty).0 > LONG_BYTES
+    /// Without one, a struct's copy would only turn into a statement for each member.
+    fn has_long_array(&mut self, ty: &Type) -> bool {
+        let types = self.types;
+        let is_long = |it: &Type| {
+            matches!(it, Type::Array(..))
+                && !types.is_empty(it)
+                && types.size_and_align(it).0 > LONG_BYTES
+        };
+        *self.answers.entry(ty.clone()).or_insert_with(|| types.contains(ty, &is_long))
     }
 
     /// The same place, in a form that the copy's own writes cannot move.
@@ -59,7 +67,7 @@ impl Copier<'_> {
     }
 
     fn copy(&mut self, to: &Term, from: &Term, at: Location, out: &mut Vec<Stmt>) {
-        if !self.is_long(&to.ty) {
+        if !self.has_long_array(&to.ty) {
             return out.push(Action::Assign(to.clone(), from.clone()).at(at));
         }
         let Type::Array(element, len) = &to.ty else {

@@ -6,9 +6,6 @@ use crate::link::types::{Member, Type, Types};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// Each assignment to an enum writes the fields of all its variants, so a wide one stays whole.
-const MOST_ENUM_PARTS: usize = 32;
-
 /// The members that lead from a variable to a part that must stay in one piece.
 type Pin = Vec<usize>;
 
@@ -87,10 +84,8 @@ impl Splitter<'_> {
         if let Some(parts) = self.parts.get(ty) {
             return Rc::clone(parts);
         }
-        let mut parts = if self.types.may_steer(ty) { self.types.parts(ty) } else { Vec::new() };
-        if parts.len() > MOST_ENUM_PARTS && self.types.record(ty).is_some_and(|it| it.tagged) {
-            parts.clear();
-        }
+        let is_worth_it = self.types.may_steer(ty) && !self.types.is_wide_enum(ty);
+        let parts = if is_worth_it { self.types.parts(ty) } else { Vec::new() };
         Rc::clone(self.parts.entry(ty.clone()).or_insert(parts.into()))
     }
 

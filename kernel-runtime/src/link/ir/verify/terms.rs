@@ -86,6 +86,14 @@ impl Verifier<'_> {
                 parts.len() == args.len()
                     && parts.iter().zip(args).all(|(part, arg)| is_alike(&part.ty, arg))
             }
+            (Op::Variant(start), _) => {
+                let all = self.parts(ty);
+                let parts = Vec::from_iter(
+                    all.iter().take(1).chain(all.iter().skip(*start)).take(args.len()),
+                );
+                parts.len() == args.len()
+                    && parts.iter().zip(args).all(|(part, arg)| is_alike(&part.ty, arg))
+            }
 
             (Op::Offset, [start, by]) => {
                 target(ty).is_some() && is_alike(start, ty) && is_integer(by)
