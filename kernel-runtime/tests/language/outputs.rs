@@ -227,6 +227,17 @@ as_on_slices!(items_have_the_types_that_a_slice_gives(a: u32 = DIGITS, b) {
     b[10] = doubled.map_or(0, depth_of);
 });
 
+as_on_slices!(items_are_followed_through_more_forms(a: u32 = DIGITS, b) {
+    b[0] = a.iter().filter_map(|v| a.get(*v as usize)).map(|&v| v + 1).sum();
+    b[1] = *a.get(9).or_else(|| a.first()).unwrap() + *a.iter().find_map(|&v| a.get(v as usize)).unwrap();
+    for (.., i, &v) in a.iter().enumerate() {
+        b[2] += i as u32 * v;
+    }
+    if let found @ Some(&v) = a.last() {
+        b[3] = found.unwrap().depth() + 10 * v.depth();
+    }
+});
+
 as_on_slices!(written_types_still_settle_literals(a: u32 = DIGITS, b) {
     b[0] = (0..).zip(a.iter()).map(|(i, v): (u8, &u32)| i.leading_zeros() + v).sum();
     b[1] = (0..).zip(a.iter()).filter(|(i, _): &(u16, &u32)| i.count_zeros() == 15).count() as u32;

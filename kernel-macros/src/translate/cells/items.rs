@@ -7,7 +7,7 @@ use syn::{Expr, ExprMethodCall, Pat, parse_quote_spanned};
 
 /// Methods that give the same kind of iterator or `Option`.
 const KEEPING: &str = "rev skip take step_by by_ref peekable fuse cycle clone filter skip_while \
-    take_while inspect as_deref";
+    take_while inspect as_deref or_else";
 /// Methods that give an `Option` of one item.
 const PICKING: &str = "next next_back nth nth_back last min max min_by max_by min_by_key max_by_key \
     find rfind reduce next_if";
@@ -111,7 +111,8 @@ impl Rewriter<'_> {
                 let mapped = self.callbacks(call, &item);
                 match name {
                     "map" => mapped.inside(container),
-                    "flat_map" | "and_then" => mapped,
+                    "flat_map" | "and_then" | "find_map" => mapped,
+                    "filter_map" | "map_while" => mapped.unwrapped().inside(Held::Iterator),
                     _ if listed(PICKING, &call.method) => item.inside(Held::Option),
                     _ if name == "as_deref_mut" || listed(KEEPING, &call.method) => receiver,
                     _ => Held::Plain,

@@ -38,10 +38,21 @@ impl Rewriter<'_> {
             {
                 self.scope.declare(&name.ident, held.clone());
             }
+            (Pat::Ident(syn::PatIdent { ident, subpat: Some((_, inner)), .. }), _)
+                if held.is_followed() =>
+            {
+                self.scope.declare(ident, held.clone());
+                self.bind(inner, held);
+            }
             (Pat::Wild(_), _) => {}
             (_, Held::Borrowed { .. }) => self.errors.add(&pattern, BORROWED_MUTABLY),
             (Pat::Reference(reference), _) => self.bind(&mut reference.pat, held),
-            (Pat::Tuple(tuple), _) if let Some(parts) = parts(held, tuple.elems.len()) => {
+            (Pat::Tuple(tuple), _) if let Some(mut parts) = parts(held) => {
+                if let Some(at) = tuple.elems.iter().position(|part| matches!(part, Pat::Rest(_))) {
+                    let end = parts.len().saturating_sub(tuple.elems.len() - at - 1);
+                    parts.splice(at.min(end)..end, [Held::Plain]);
+                }
+                parts.resize(tuple.elems.len(), Held::Plain);
                 tuple.elems.iter_mut().zip(parts).for_each(|(part, held)| self.bind(part, &held));
             }
             // The parts of what a reference points to are bound as references.
@@ -86,12 +97,10 @@ fn infer_followed(ty: &mut Type, held: &Held) {
     }
 }
 
-fn parts(held: &Held, count: usize) -> Option<Vec<Held>> {
+fn parts(held: &Held) -> Option<Vec<Held>> {
     match held {
-        Held::Tuple(parts) if parts.len() == count => Some(parts.clone()),
-        Held::Reference(tuple) => {
-            Some(parts(tuple, count)?.into_iter().map(Held::referenced).collect())
-        }
+        Held::Tuple(parts) => Some(parts.clone()),
+        Held::Reference(tuple) => Some(parts(tuple)?.into_iter().map(Held::referenced).collect()),
         _ => None,
     }
 }
