@@ -15,6 +15,7 @@ mod trace;
 mod adaptors;
 mod consumers;
 mod launch_iterators;
+mod overrides;
 mod own_iterators;
 mod ranges;
 mod slices;

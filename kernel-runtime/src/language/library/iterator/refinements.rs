@@ -45,8 +45,8 @@ pub trait DoubleEndedIteratorTwin: DoubleEndedIterator + IteratorTwin {
         self.rev().try_fold(total, f)
     }
 
-    fn rfind<P: FnMut(&Self::Item) -> bool>(&mut self, predicate: P) -> Option<Self::Item> {
-        self.rev().find(predicate)
+    fn rfind<P: FnMut(&Self::Item) -> bool>(&mut self, mut predicate: P) -> Option<Self::Item> {
+        self.rev().find_map(move |item| if predicate(&item) { Some(item) } else { None })
     }
 }
 

@@ -72,6 +72,14 @@ impl<A: Iterator, B: Iterator<Item = A::Item>> Iterator for Chain<A, B> {
         total = first.fold(total, &mut g);
         second.fold(total, g)
     }
+
+    fn find<P: FnMut(&A::Item) -> bool>(&mut self, mut predicate: P) -> Option<A::Item> {
+        let Chained { first, second } = model_mut(self);
+        match (first.find(&mut predicate), model_mut(second)) {
+            (None, Fused { inner, is_over: false }) => inner.find(predicate),
+            (item, _) => item,
+        }
+    }
 }
 
 #[gpu_library]
@@ -84,5 +92,30 @@ impl<A: DoubleEndedIterator, B: DoubleEndedIterator<Item = A::Item>> DoubleEnded
             (None, Fused { inner, is_over: false }) => inner.next_back(),
             (item, _) => item,
         }
+    }
+
+    fn nth_back(&mut self, mut n: usize) -> Option<A::Item> {
+        let Chained { first, second } = model_mut(self);
+        for item in second.rev() {
+            if n == 0 {
+                return Some(item);
+            }
+            n -= 1;
+        }
+        if model(first).is_over { None } else { model_mut(first).inner.nth_back(n) }
+    }
+
+    fn rfind<P: FnMut(&A::Item) -> bool>(&mut self, mut predicate: P) -> Option<A::Item> {
+        let Chained { first, second } = model_mut(self);
+        match (second.rfind(&mut predicate), model_mut(first)) {
+            (None, Fused { inner, is_over: false }) => inner.rfind(predicate),
+            (item, _) => item,
+        }
+    }
+
+    fn rfold<T, G: FnMut(T, A::Item) -> T>(self, mut total: T, mut g: G) -> T {
+        let Chained { first, second } = into_model(self);
+        total = second.rfold(total, &mut g);
+        first.rfold(total, g)
     }
 }

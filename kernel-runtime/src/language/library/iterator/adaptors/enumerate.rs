@@ -68,6 +68,15 @@ impl<I: DoubleEndedIterator + ExactSizeIterator> DoubleEndedIterator for Enumera
         let item = inner.nth_back(n)?;
         Some((*count + inner.len(), item))
     }
+
+    fn rfold<A, G: FnMut(A, Self::Item) -> A>(self, total: A, mut g: G) -> A {
+        let With { inner, state: mut count } = into_model(self);
+        count += inner.len();
+        inner.rfold(total, move |total, item| {
+            count -= 1;
+            g(total, (count, item))
+        })
+    }
 }
 
 same_length!([I] Enumerate<I>);

@@ -36,6 +36,11 @@ impl<I: DoubleEndedIterator, P: FnMut(&I::Item) -> bool> DoubleEndedIterator for
         let With { inner, state: predicate } = model_mut(self);
         inner.rfind(predicate)
     }
+
+    fn rfold<A, G: FnMut(A, I::Item) -> A>(self, total: A, g: G) -> A {
+        let With { inner, state: predicate } = into_model(self);
+        inner.rev().filter(predicate).fold(total, g)
+    }
 }
 
 #[gpu_library]
@@ -67,5 +72,10 @@ impl<B, I: DoubleEndedIterator, F: FnMut(I::Item) -> Option<B>> DoubleEndedItera
     fn next_back(&mut self) -> Option<B> {
         let With { inner, state: f } = model_mut(self);
         inner.rev().find_map(f)
+    }
+
+    fn rfold<A, G: FnMut(A, B) -> A>(self, total: A, g: G) -> A {
+        let With { inner, state: f } = into_model(self);
+        inner.rev().filter_map(f).fold(total, g)
     }
 }

@@ -70,6 +70,13 @@ impl<I: Iterator<Item = U>, U: IntoIterator> Iterator for Flatten<I> {
         let count = outer.fold(front, |count, group| count + group.into_iter().count());
         count + if let Some(back) = back { back.count() } else { 0 }
     }
+
+    fn last(self) -> Option<U::Item> {
+        let Flattened { outer, front, back } = into_model(self);
+        let front = if let Some(front) = front { front.last() } else { None };
+        let last = outer.fold(front, |last, group| group.into_iter().last().or(last));
+        if let Some(back) = back { back.last().or(last) } else { last }
+    }
 }
 
 #[gpu_library]
@@ -89,6 +96,15 @@ impl<I: DoubleEndedIterator<Item = U>, U: IntoIterator<IntoIter: DoubleEndedIter
             }
         }
         take_or_clear(front, |front| front.next_back())
+    }
+
+    fn rfold<A, G: FnMut(A, U::Item) -> A>(self, mut total: A, mut g: G) -> A {
+        let Flattened { outer, front, back } = into_model(self);
+        if let Some(back) = back {
+            total = back.rfold(total, &mut g);
+        }
+        total = outer.rfold(total, |total, group| group.into_iter().rfold(total, &mut g));
+        if let Some(front) = front { front.rfold(total, &mut g) } else { total }
     }
 }
 
@@ -112,6 +128,10 @@ impl<I: Iterator, U: IntoIterator, F: FnMut(I::Item) -> U> Iterator for FlatMap<
     fn count(self) -> usize {
         into_model(self).count()
     }
+
+    fn last(self) -> Option<U::Item> {
+        into_model(self).last()
+    }
 }
 
 #[gpu_library]
@@ -120,6 +140,10 @@ impl<I: DoubleEndedIterator, U: IntoIterator<IntoIter: DoubleEndedIterator>, F: 
 {
     fn next_back(&mut self) -> Option<U::Item> {
         model_mut(self).next_back()
+    }
+
+    fn rfold<A, G: FnMut(A, U::Item) -> A>(self, total: A, g: G) -> A {
+        into_model(self).rfold(total, g)
     }
 }
 

@@ -54,6 +54,10 @@ impl<I: Iterator> Iterator for Fuse<I> {
     fn fold<A, G: FnMut(A, I::Item) -> A>(self, total: A, g: G) -> A {
         if model(&self).is_over { total } else { into_model(self).inner.fold(total, g) }
     }
+
+    fn find<P: FnMut(&I::Item) -> bool>(&mut self, predicate: P) -> Option<I::Item> {
+        take_or_end(model_mut(self), |inner| inner.find(predicate))
+    }
 }
 
 #[gpu_library]
@@ -64,6 +68,14 @@ impl<I: DoubleEndedIterator> DoubleEndedIterator for Fuse<I> {
 
     fn nth_back(&mut self, n: usize) -> Option<I::Item> {
         take_or_end(model_mut(self), |inner| inner.nth_back(n))
+    }
+
+    fn rfind<P: FnMut(&I::Item) -> bool>(&mut self, predicate: P) -> Option<I::Item> {
+        take_or_end(model_mut(self), |inner| inner.rfind(predicate))
+    }
+
+    fn rfold<A, G: FnMut(A, I::Item) -> A>(self, total: A, g: G) -> A {
+        if model(&self).is_over { total } else { into_model(self).inner.rfold(total, g) }
     }
 }
 

@@ -58,6 +58,11 @@ macro_rules! one_for_one {
                 let With { inner, state: $state } = model_mut(self);
                 if let Some($item) = inner.next_back_unless_spent() { Some($convert) } else { None }
             }
+
+            fn rfold<A, G: FnMut(A, Self::Item) -> A>(self, total: A, mut g: G) -> A {
+                let With { inner, state: mut $state } = into_model(self);
+                inner.rfold(total, move |total, $item| g(total, $convert))
+            }
         }
 
         same_length!([$($generics)*] $type);

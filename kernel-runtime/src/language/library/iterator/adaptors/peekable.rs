@@ -76,6 +76,15 @@ impl<I: DoubleEndedIterator> DoubleEndedIterator for Peekable<I> {
             (item, _) => item,
         }
     }
+
+    fn rfold<A, G: FnMut(A, I::Item) -> A>(self, mut total: A, mut g: G) -> A {
+        let With { inner, state: peeked } = into_model(self);
+        if let Some(None) = peeked {
+            return total;
+        }
+        total = inner.rfold(total, &mut g);
+        if let Some(Some(first)) = peeked { g(total, first) } else { total }
+    }
 }
 
 #[gpu_library]

@@ -33,6 +33,10 @@ impl<I: DoubleEndedIterator> Iterator for Rev<I> {
     fn fold<A, G: FnMut(A, I::Item) -> A>(self, total: A, g: G) -> A {
         into_model(self).inner.rfold(total, g)
     }
+
+    fn find<P: FnMut(&I::Item) -> bool>(&mut self, predicate: P) -> Option<I::Item> {
+        model_mut(self).inner.rfind(predicate)
+    }
 }
 
 #[gpu_library]
@@ -51,6 +55,10 @@ impl<I: DoubleEndedIterator> DoubleEndedIterator for Rev<I> {
 
     fn rfold<A, G: FnMut(A, I::Item) -> A>(self, total: A, g: G) -> A {
         into_model(self).inner.fold(total, g)
+    }
+
+    fn rfind<P: FnMut(&I::Item) -> bool>(&mut self, predicate: P) -> Option<I::Item> {
+        model_mut(self).inner.find(predicate)
     }
 }
 

@@ -76,6 +76,18 @@ impl<I: DoubleEndedIterator + ExactSizeIterator> DoubleEndedIterator for Take<I>
         }
         None
     }
+
+    fn rfold<A, G: FnMut(A, I::Item) -> A>(self, total: A, g: G) -> A {
+        let With { mut inner, state: count } = into_model(self);
+        if count == 0 {
+            return total;
+        }
+        let len = inner.len();
+        if len > count && inner.nth_back(len - count - 1).is_none() {
+            return total;
+        }
+        inner.rfold(total, g)
+    }
 }
 
 #[gpu_library]

@@ -2,7 +2,7 @@
 
 use super::With;
 use crate::language::library::iterator::SizeHint;
-use crate::language::library::model::{model, model_mut, models};
+use crate::language::library::model::{into_model, model, model_mut, models};
 use kernel_macros::gpu_library;
 use std::iter::{MapWhile, Scan, SkipWhile, TakeWhile};
 
@@ -55,6 +55,14 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for SkipWhile<I, P> {
 
     fn size_hint(&self) -> SizeHint {
         (0, model(self).inner.size_hint().1)
+    }
+
+    fn fold<A, G: FnMut(A, I::Item) -> A>(mut self, mut total: A, mut g: G) -> A {
+        if !model(&self).has_failed {
+            let Some(first) = self.next() else { return total };
+            total = g(total, first);
+        }
+        into_model(self).inner.fold(total, g)
     }
 }
 
