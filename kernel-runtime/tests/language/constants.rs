@@ -100,4 +100,16 @@ fn worked_out_by_the_host(seed: u64) -> u64 {
     seed % 2 + const { LOCAL as u64 * 7 } + profile + line!() as u64 + u64::BITS as u64
 }
 
-agrees_with_rustc!(constants: tables, aggregates, floats_are_exact, worked_out_by_the_host);
+#[gpu_device]
+fn ranges_start_afresh(seed: u64) -> u64 {
+    const DIGITS: std::ops::RangeInclusive<u64> = 3..=9;
+    struct Window(std::ops::RangeInclusive<u64>);
+    const WINDOWS: [Window; 2] = [Window(DIGITS), Window(20..=29)];
+    let mut rest = WINDOWS[seed as usize % 2].0.clone();
+    let skipped = rest.nth(seed as usize % 4).unwrap() + rest.next().unwrap();
+    const REST: std::ops::RangeInclusive<u64> = 5..=9;
+    let skipped = skipped + matches!(rest, REST) as u64 * 50;
+    skipped + DIGITS.map(|digit| digit * digit).sum::<u64>() * 100 + rest.sum::<u64>() * 100_000
+}
+
+agrees_with_rustc!(constants: ranges_start_afresh, tables, aggregates, floats_are_exact, worked_out_by_the_host);

@@ -1,8 +1,9 @@
 //! The range types and their own methods. `iterator` has what makes them iterators.
 
 use super::model::{from_model, into_model, model, models};
-use crate::link::describe::{Datum, Facts};
+use crate::link::describe::{Datum, DeviceType, Facts, Part};
 use kernel_macros::gpu_library;
+use std::any::TypeId;
 use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
 #[gpu_library(foreign)]
@@ -50,7 +51,8 @@ models! {
     [T] RangeInclusive<T> => Inclusive<T> {
         // No constant has been iterated over, so none is exhausted.
         fn split(&self, facts: &Facts) -> Option<Datum> {
-            Some(Datum::Parts(0, vec![facts.read(self.start())?, facts.read(self.end())?, Datum::Bits(0)]))
+            let (start, end) = (Part::of(self.start()), Part::of(self.end()));
+            facts.read_parts(0, &[start, end, Part::of(&false), start, Part::of(&false)])
         }
 
         // Only iterating makes one that is exhausted.
@@ -60,6 +62,13 @@ models! {
             Some(joiner.build(start)?..=joiner.build(end)?)
         }
     };
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: DeviceType> DeviceType for RangeInclusive<T> {
+    fn describe(facts: &mut Facts) -> TypeId {
+        facts.describe::<Self>(&[T::describe])
+    }
 }
 
 #[gpu_library(RangeTwins)]

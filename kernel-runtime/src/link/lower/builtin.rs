@@ -163,7 +163,11 @@ impl Body<'_> {
                     variant = variants.find(|&it| record.tag_of(it) == tag).unwrap_or_default();
                     pairs.push((self.tag(&left), self.tag(&right)));
                 }
-                for field in self.variant_fields(ty, variant)? {
+                // Only the first three fields of the library's `RangeInclusive` are those of `core`'s.
+                let record = self.linker.types.record(ty);
+                let is_model = record.is_some_and(|it| it.finite && it.name == "Inclusive");
+                let count = if is_model { 3 } else { usize::MAX };
+                for field in self.variant_fields(ty, variant)?.into_iter().take(count) {
                     pairs.push((self.member(&left, &field), self.member(&right, &field)));
                 }
             }

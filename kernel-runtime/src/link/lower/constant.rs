@@ -89,6 +89,9 @@ impl Body<'_> {
             }
             (Datum::Parts(variant, parts), Type::Named(_)) => {
                 let members = self.variant_fields(ty, *variant)?;
+                if parts.len() != members.len() {
+                    return self.bug("a constant does not match its type");
+                }
                 let fields = parts.iter().zip(&members).map(|(part, m)| self.datum(part, &m.ty));
                 let fields = fields.collect::<Lowered<Vec<_>>>()?;
                 self.build_record(ty, *variant, &fields)
