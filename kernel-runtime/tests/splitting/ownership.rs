@@ -170,6 +170,12 @@ mod unsplit {
             out[number()] = (job.work)() + job.more;
         }
 
+        fn a_move_after_an_operand_that_waits(x: &[u32], out: &mut [u32]) {
+            let mut token = Token(x[number()]);
+            token.0 += 1;
+            out[number()] = token.0 + block::sum(spend(token));
+        }
+
         fn a_moved_field(x: &[u32], out: &mut [u32]) {
             let mut pair = (Token(x[number()]), 1);
             let spent = spend(pair.0);

@@ -20,7 +20,7 @@ struct Writer {
     /// The variables that a thread's code needs, and those of them that the block has a spare of.
     captured: Vars,
     spared: Vars,
-    /// See [`ownership::doubtfully_live`].
+    /// Those that may have been moved from, though they seem to be needed.
     doubtful: Vars,
     /// What must be `Copy` for the copy to run.
     copied: Vec<Part>,
@@ -92,7 +92,7 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
     }
     let mut writer = Writer {
         captured,
-        doubtful: ownership::doubtfully_live(&nodes),
+        doubtful: &ownership::doubtfully_live(&nodes) | &plan.variables.read_late,
         copied: Vec::new(),
         spared: Vars::new(),
         plan,

@@ -1,7 +1,8 @@
 //! Opens branches and loops.
 
+use super::Opener;
 use super::operands::Inert;
-use super::{Opener, Value, detached};
+use super::value::{Value, detached};
 use crate::translate::split::expected::Expected;
 use crate::translate::split::meetings;
 use crate::translate::split::positions::{bare, is_grid_stride};

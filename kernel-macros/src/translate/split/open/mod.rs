@@ -3,22 +3,24 @@
 mod control;
 mod lift;
 mod operands;
+mod value;
 
 use crate::passing::cell_content;
 use crate::syntax::{mentions, ungroup};
 use crate::translate::body::{for_each_binding, start};
 use crate::translate::names::is_capitalised;
 use crate::translate::scope::{Scope, same_hygiene};
-use crate::translate::split::expected::{Expected, Numbers};
-use crate::translate::split::positions::{bare, private_function};
+use crate::translate::split::expected::Expected;
+use crate::translate::split::positions::private_function;
 use crate::translate::split::recipes;
 use crate::translate::split::tree::{Code, Node};
 use crate::translate::split::uses::Uses;
-use crate::translate::split::variables::{Kind, Var, Variables, ours};
+use crate::translate::split::variables::{Kind, Var, Variables};
 use control::is_structure;
 use operands::Inert;
 use quote::quote;
 use syn::{Expr, Ident, Item, Pat, Stmt, Type, UseTree, parse_quote, parse_quote_spanned};
+use value::Value;
 
 pub struct Opener {
     pub variables: Variables,
@@ -29,15 +31,6 @@ pub struct Opener {
     loops: usize,
     /// How many blocks are open.
     depth: usize,
-}
-
-/// A block or a branch that has a value.
-struct Value {
-    /// What each arm gives its value to.
-    result: Var,
-    expected: Expected,
-    /// For each arm so far, whether its value [can move](Numbers::can_move).
-    arms: Vec<bool>,
 }
 
 impl Opener {
@@ -77,15 +70,6 @@ impl Opener {
         if let [(_, _, &var)] = self.scope.candidates(name)[..] { Some(var) } else { None }
     }
 
-    fn is_number(&self, expr: &Expr) -> bool {
-        Numbers { variables: &self.variables, resolve: &|name| self.variable(name) }.has(expr)
-    }
-
-    fn can_move(&self, expr: &Expr, expected: Expected) -> bool {
-        Numbers { variables: &self.variables, resolve: &|name| self.variable(name) }
-            .can_move(expr, expected)
-    }
-
     pub fn block(&mut self, statements: Vec<Stmt>) -> Option<Vec<Node>> {
         self.arm(statements, &mut None)
     }
@@ -95,26 +79,8 @@ impl Opener {
         self.depth += 1;
         let tail = if of.is_some() { statements.pop() } else { None };
         statements.into_iter().try_for_each(|statement| self.statement(statement, &mut nodes))?;
-        if let Some(Value { result, expected, arms }) = of {
-            let Some(Stmt::Expr(mut value, None)) = tail else { return None };
-            self.lift(&mut value, *expected, &mut Inert::default(), &mut nodes)?;
-            if self.is_number(&value) {
-                *expected = Expected::Number;
-            }
-            arms.push(self.can_move(&value, *expected));
-            if *expected != Expected::Number {
-                value = detached(&value);
-            }
-            let name = &self.variables[*result].name;
-            let mut statement = parse_quote!(let #name = #value;);
-            let uses = Uses::of(&mut statement, &self.variables, &self.scope, false);
-            (!uses.meets && !uses.jumps && !uses.is_unfit).then_some(())?;
-            nodes.push(Node::Code(Code {
-                statement,
-                uses,
-                declares: vec![*result],
-                is_uniform: false,
-            }));
+        if let Some(value) = of {
+            self.give(tail?, value, &mut nodes)?;
         }
         self.depth -= 1;
         self.scope.leave(entered);
@@ -224,44 +190,6 @@ impl Opener {
         self.keep(statement, uses, nodes)?;
         Some(self.variables.next() - 1)
     }
-
-    /// Opens a block or a branch that has a value, whose name takes its place.
-    fn open_value(
-        &mut self,
-        expr: &mut Expr,
-        expected: Expected,
-        nodes: &mut Vec<Node>,
-    ) -> Option<()> {
-        let name = self.variables.fresh_name();
-        let result = self.variables.declare(&mut self.scope, &name, false);
-        (self.variables[result].is_uniform, self.variables[result].is_pinned) = (false, true);
-        let mut value = Some(Value { result, expected, arms: Vec::new() });
-        self.structure(std::mem::replace(expr, parse_quote!(#name)), &mut value, nodes)?;
-        let Value { expected, arms, .. } = value?;
-        self.variables[result].is_number = expected == Expected::Number;
-        // Rust may coerce several arms to one type, which a slot would not.
-        (expected == Expected::Number || arms == [true]).then_some(())
-    }
-}
-
-/// A thread's `value` that will be stored. It may borrow a temporary, which its statement kept alive
-/// and a `let` does not. The linker then finds the reference, so the copy need only compile.
-fn detached(value: &Expr) -> Expr {
-    // The end of a block or an arm drops its temporaries, unless a `let` keeps them alive.
-    match bare(value).clone() {
-        Expr::If(_) => return value.clone(),
-        Expr::Block(mut inner) => {
-            if let Some(Stmt::Expr(tail, None)) = inner.block.stmts.last_mut() {
-                *tail = detached(tail);
-            }
-            return Expr::Block(inner);
-        }
-        _ => {}
-    }
-    let [slot, made] = ["__slot", "__made"].map(ours);
-    parse_quote!(match (::kernel_runtime::__private::split::Slot::UNUSED, #value) {
-        (#slot, #made) => { if false { loop {} #slot.holds(&#made); } #slot.adopt(#made) }
-    })
 }
 
 /// Those that an item declares. A glob import, and any other kind of item, rules the copy out.

@@ -1,6 +1,7 @@
 //! Keeps an operand that Rust evaluates before a meeting from taking effect, or panicking, after it.
 
-use super::{Opener, detached};
+use super::Opener;
+use super::value::detached;
 use crate::translate::body::start;
 use crate::translate::names::is_numeric_method;
 use crate::translate::split::expected::Expected;
@@ -65,6 +66,7 @@ impl Opener {
         can_wait.then_some(())?;
         self.variables.claims.extend(uses.familiar.iter().map(|site| site.is_pure()));
         inert.0.extend(&uses.reads);
+        self.variables.read_late.extend(&uses.reads);
         if is_still(base) && !is_indexed {
             return Some(());
         }
