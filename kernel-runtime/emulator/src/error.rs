@@ -45,12 +45,17 @@ pub(crate) const NO_BINARY_FOR_GPU: i32 = 209;
 pub(crate) const INVALID_PTX: i32 = 218;
 pub(crate) const UNSUPPORTED_PTX_VERSION: i32 = 222;
 pub(crate) const INVALID_HANDLE: i32 = 400;
+pub(crate) const ILLEGAL_STATE: i32 = 401;
 pub(crate) const NOT_FOUND: i32 = 500;
 pub(crate) const NOT_READY: i32 = 600;
 pub(crate) const ILLEGAL_ADDRESS: i32 = 700;
 pub(crate) const OUT_OF_RESOURCES: i32 = 701;
 pub(crate) const LAUNCH_FAILED: i32 = 719;
 pub(crate) const NOT_SUPPORTED: i32 = 801;
+pub(crate) const CAPTURE_UNSUPPORTED: i32 = 900;
+pub(crate) const CAPTURE_INVALIDATED: i32 = 901;
+pub(crate) const CAPTURE_IMPLICIT: i32 = 906;
+pub(crate) const CAPTURE_WRONG_THREAD: i32 = 908;
 pub(crate) const UNKNOWN: i32 = 999;
 
 /// Whether the context is lost for good after this error.
@@ -75,6 +80,7 @@ pub(crate) fn name(vendor: Vendor, code: i32) -> Option<&'static CStr> {
         INVALID_PTX => (c"CUDA_ERROR_INVALID_PTX", Some(c"hipErrorInvalidKernelFile")),
         UNSUPPORTED_PTX_VERSION => (c"CUDA_ERROR_UNSUPPORTED_PTX_VERSION", None),
         INVALID_HANDLE => (c"CUDA_ERROR_INVALID_HANDLE", Some(c"hipErrorInvalidHandle")),
+        ILLEGAL_STATE => (c"CUDA_ERROR_ILLEGAL_STATE", Some(c"hipErrorIllegalState")),
         NOT_FOUND => (c"CUDA_ERROR_NOT_FOUND", Some(c"hipErrorNotFound")),
         NOT_READY => (c"CUDA_ERROR_NOT_READY", Some(c"hipErrorNotReady")),
         ILLEGAL_ADDRESS => (c"CUDA_ERROR_ILLEGAL_ADDRESS", Some(c"hipErrorIllegalAddress")),
@@ -85,6 +91,18 @@ pub(crate) fn name(vendor: Vendor, code: i32) -> Option<&'static CStr> {
         710 => (c"CUDA_ERROR_ASSERT", Some(c"hipErrorAssert")),
         LAUNCH_FAILED => (c"CUDA_ERROR_LAUNCH_FAILED", Some(c"hipErrorLaunchFailure")),
         NOT_SUPPORTED => (c"CUDA_ERROR_NOT_SUPPORTED", Some(c"hipErrorNotSupported")),
+        CAPTURE_UNSUPPORTED => {
+            (c"CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED", Some(c"hipErrorStreamCaptureUnsupported"))
+        }
+        CAPTURE_INVALIDATED => {
+            (c"CUDA_ERROR_STREAM_CAPTURE_INVALIDATED", Some(c"hipErrorStreamCaptureInvalidated"))
+        }
+        CAPTURE_IMPLICIT => {
+            (c"CUDA_ERROR_STREAM_CAPTURE_IMPLICIT", Some(c"hipErrorStreamCaptureImplicit"))
+        }
+        CAPTURE_WRONG_THREAD => {
+            (c"CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD", Some(c"hipErrorStreamCaptureWrongThread"))
+        }
         UNKNOWN => (c"CUDA_ERROR_UNKNOWN", Some(c"hipErrorUnknown")),
         _ => return None,
     };

@@ -154,13 +154,16 @@ mod emulator {
             launch!(sign, 1, 1, (0,)).and_then(|()| launch!(sign, 1, 2, (0,))).unwrap();
             let before = counters().calls;
             launch!(sign, 1, 1, (0,)).unwrap();
-            for call in 1..=counters().calls - before {
+            let (calls, mut errors) = (counters().calls - before, 0);
+            for call in 1..=calls {
                 inject(&call.to_string());
-                assert!(launch!(sign, 1, 2, (0,)).is_err(), "call {call}");
+                errors += u64::from(launch!(sign, 1, 2, (0,)).is_err());
                 print!("<");
                 launch!(sign, 1, 1, (1,)).unwrap();
                 print!(">");
             }
+            // The others restore the thread's capture mode, and get a second try.
+            assert!(errors * 4 >= calls * 3, "{errors} errors in {calls} calls");
             assert_eq!(counters().misuses, 0);
         });
         let Some(output) = output else { return };

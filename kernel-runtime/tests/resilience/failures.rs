@@ -103,20 +103,20 @@ fn a_failure_of_each_call_in_turn_gives_an_error_or_the_right_result_and_leaks_n
                 assert_eq!(counters().modules, modules);
             }
             println!("{vendor:?}: {errors} errors in {calls} calls");
-            // Only a call that cleans up can fail unheard.
-            assert!(calls > 150 && errors * 3 > calls * 2, "{errors} errors in {calls} calls");
+            // Only a call that cleans up, or restores the thread's capture mode, can fail unheard.
+            assert!(calls > 150 && errors * 2 > calls, "{errors} errors in {calls} calls");
         });
     }
 }
 
 /// More calls than the program makes in a new process.
-const CALLS: usize = 400;
+const CALLS: usize = 600;
 
 /// Runs the program in a new process for each of these calls, which fails with `code`.
 fn in_new_processes(calls: impl Iterator<Item = usize>, code: u32, check: fn(Result<()>)) {
     for call in calls.chain([CALLS]) {
-        // Most calls come in pairs, of which the first sets the context.
-        let vendor = [Vendor::Cuda, Vendor::Hip][call / 2 % 2];
+        // Calls come in twos and fours, so that turns of three meet each place in them.
+        let vendor = [Vendor::Cuda, Vendor::Hip][call / 3 % 2];
         two_gpus(vendor).set(Setting::Fail, format!("{call}={code}")).isolate(|| {
             let outcome = program();
             println!("{vendor:?}, call {call}: {outcome:?}");
@@ -145,7 +145,7 @@ fn a_failure_of_what_is_done_only_once_does_no_lasting_harm_to_a_device_that_ope
 
 #[test]
 fn losing_the_context_at_any_stage_gives_errors_that_cite_it() {
-    in_new_processes((90..CALLS).step_by(7), 700, |outcome| {
+    in_new_processes((120..CALLS).step_by(7), 700, |outcome| {
         let error = outcome.and_then(|()| program()).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::DeviceLost, "{error}");
     });

@@ -56,7 +56,9 @@ exports! { driver;
     Cuda cuCtxGetDevice: fn(device: Out<i32>) |driver| { device.set(driver.context()?.gpu.ordinal) }
     Hip hipGetDevice: fn(device: Out<i32>) |driver| { device.set(driver.hip_device()?) }
     Hip hipSetDevice: fn(device: i32) |driver| { driver.set_hip_device(device) }
-    Cuda cuCtxSynchronize, Hip hipDeviceSynchronize: fn() |driver| { driver.context()?.synchronize() }
+    Cuda cuCtxSynchronize, Hip hipDeviceSynchronize: fn() |driver| {
+        driver.context()?.synchronize_device()
+    }
 
     // The real NVRTC calls this on any driver that it finds.
     Cuda cuGetExportTable: fn(_table: u64, _id: u64) |_| { Err(NOT_SUPPORTED.into()) }

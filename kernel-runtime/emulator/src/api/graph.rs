@@ -179,10 +179,10 @@ exports! { driver;
     Cuda cuGraphInstantiateWithFlags, Hip hipGraphInstantiateWithFlags:
     fn(executable: Out<Handle>, graph: Handle, flags: u64) |driver| {
         require!(flags == 0, INVALID_VALUE, "the flags {flags:#x} are not emulated");
-        executable.set(driver.context()?.instantiate(graph)?)
+        executable.set(driver.context_outside_capture()?.instantiate(graph)?)
     }
     Cuda cuGraphExecDestroy, Hip hipGraphExecDestroy: fn(executable: Handle) |driver| {
-        driver.context()?.destroy_executable(executable)
+        driver.context_outside_capture()?.destroy_executable(executable)
     }
     Cuda cuGraphLaunch, Hip hipGraphLaunch: fn(executable: Handle, stream: Handle) |driver| {
         driver.context()?.launch_graph(executable, stream)

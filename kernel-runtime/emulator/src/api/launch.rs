@@ -7,7 +7,7 @@ use crate::error::*;
 
 exports! { driver;
     Cuda cuModuleLoadData, Hip hipModuleLoadData: fn(module: Out<Handle>, image: *const u8) |driver| {
-        let context = driver.context()?;
+        let context = driver.context_outside_capture()?;
         require!(!image.is_null(), INVALID_VALUE, "the image is null");
         // SAFETY: the C caller's promise.
         let image = unsafe { Image::read(image) };
@@ -15,7 +15,7 @@ exports! { driver;
         module.set(context.load_module(&image)?)
     }
     Cuda cuModuleUnload, Hip hipModuleUnload: fn(module: Handle) |driver| {
-        driver.context()?.unload_module(module)
+        driver.context_outside_capture()?.unload_module(module)
     }
     Cuda cuModuleGetFunction, Hip hipModuleGetFunction:
     fn(function: Out<Handle>, module: Handle, name: Text) |driver| {

@@ -13,17 +13,17 @@ exports! { driver;
         total.set(context.gpu.memory())
     }
     Cuda cuMemAlloc_v2, Hip hipMalloc: fn(address: Out<u64>, len: usize) |driver| {
-        address.set(driver.context()?.allocate(len, false)?)
+        address.set(driver.context_outside_capture()?.allocate(len, false)?)
     }
     Cuda cuMemFree_v2, Hip hipFree: fn(address: u64) |driver| {
-        driver.context()?.free(address, false)
+        driver.context_outside_capture()?.free(address, false)
     }
     Cuda cuMemHostAlloc, Hip hipHostMalloc: fn(address: Out<u64>, len: usize, flags: u32) |driver| {
         check_flags(flags, driver.vendor.pick(0x7, 0xE000_0007))?;
-        address.set(driver.context()?.allocate(len, true)?)
+        address.set(driver.context_outside_capture()?.allocate(len, true)?)
     }
     Cuda cuMemFreeHost, Hip hipHostFree: fn(address: u64) |driver| {
-        driver.context()?.free(address, true)
+        driver.context_outside_capture()?.free(address, true)
     }
     Cuda cuMemHostGetDevicePointer_v2, Hip hipHostGetDevicePointer:
     fn(address: Out<u64>, host: u64, flags: u32) |driver| {
@@ -56,14 +56,14 @@ exports! { driver;
     }
     // From pageable memory, CUDA may return before the data has arrived.
     Cuda cuMemcpyHtoD_v2, Hip hipMemcpyHtoD: fn(to: u64, host: u64, len: usize) |driver| {
-        let context = driver.context()?;
+        let context = driver.context_outside_capture()?;
         // SAFETY: the C caller's promise.
         unsafe { context.upload(to, host, len, NULL_STREAM) }?;
         let waits = context.gpu.vendor.pick(context.is_pinned(host), true);
         if waits { context.synchronize_stream(NULL_STREAM) } else { Ok(()) }
     }
     Cuda cuMemcpyDtoH_v2, Hip hipMemcpyDtoH: fn(host: u64, from: u64, len: usize) |driver| {
-        let context = driver.context()?;
+        let context = driver.context_outside_capture()?;
         // SAFETY: the C caller's promise.
         unsafe { context.download(host, from, len, NULL_STREAM) }?;
         context.synchronize_stream(NULL_STREAM)

@@ -14,12 +14,12 @@ exports! { driver;
             return Err(misuse(INVALID_VALUE, "only pinned pools on a device are emulated"));
         };
         require!(*rest == [0; 18], INVALID_VALUE, "a reserved or optional property is set");
-        let context = driver.context()?;
+        let context = driver.context_outside_capture()?;
         require!(device == context.gpu.ordinal, INVALID_DEVICE, "device {device} is not current");
         pool.set(context.create_pool()?)
     }
     Cuda cuMemPoolDestroy, Hip hipMemPoolDestroy: fn(pool: Handle) |driver| {
-        driver.context()?.destroy_pool(pool)
+        driver.context_outside_capture()?.destroy_pool(pool)
     }
     Cuda cuMemPoolSetAttribute, Hip hipMemPoolSetAttribute:
     fn(pool: Handle, attribute: i32, value: *const usize) |driver| {
@@ -29,18 +29,18 @@ exports! { driver;
         driver.context()?.set_release_threshold(pool, unsafe { *value })
     }
     Cuda cuMemPoolTrimTo, Hip hipMemPoolTrimTo: fn(pool: Handle, keep: usize) |driver| {
-        driver.context()?.trim_pool(pool, keep)
+        driver.context_outside_capture()?.trim_pool(pool, keep)
     }
     Cuda cuMemAllocFromPoolAsync, Hip hipMallocFromPoolAsync:
     fn(address: Out<u64>, len: usize, pool: Handle, stream: Handle) |driver| {
-        address.set(driver.context()?.allocate_pooled(len, pool, stream)?)
+        address.set(driver.context_outside_capture()?.allocate_pooled(len, pool, stream)?)
     }
     Cuda cuMemAllocAsync, Hip hipMallocAsync: fn(address: Out<u64>, len: usize, stream: Handle) |driver| {
-        let context = driver.context()?;
+        let context = driver.context_outside_capture()?;
         let pool = context.default_pool()?;
         address.set(context.allocate_pooled(len, pool, stream)?)
     }
     Cuda cuMemFreeAsync, Hip hipFreeAsync: fn(address: u64, stream: Handle) |driver| {
-        driver.context()?.free_pooled(address, stream)
+        driver.context_outside_capture()?.free_pooled(address, stream)
     }
 }

@@ -1,7 +1,8 @@
-//! Streams and events.
+//! Streams, their capture, and events.
 
 use super::{Out, check_flags, exports};
-use crate::driver::Handle;
+use crate::driver::{Handle, Mode};
+use crate::error::*;
 
 const NON_BLOCKING: u32 = 1;
 const NO_TIMING: u32 = 2;
@@ -15,15 +16,32 @@ exports! { driver;
         driver.context()?.destroy_stream(stream)
     }
     Cuda cuStreamSynchronize, Hip hipStreamSynchronize: fn(stream: Handle) |driver| {
-        driver.context()?.synchronize_stream(stream)
+        driver.context_outside_capture()?.synchronize_stream(stream)
     }
     Cuda cuStreamQuery, Hip hipStreamQuery: fn(stream: Handle) |driver| {
-        driver.context()?.query_stream(stream)
+        driver.context_outside_capture()?.query_stream(stream)
     }
     Cuda cuStreamWaitEvent, Hip hipStreamWaitEvent:
     fn(stream: Handle, event: Handle, flags: u32) |driver| {
         check_flags(flags, 0)?;
         driver.wait_for(event, stream)
+    }
+
+    Cuda cuStreamBeginCapture_v2, Hip hipStreamBeginCapture: fn(stream: Handle, mode: i32) |driver| {
+        driver.context()?.begin_capture(stream, Mode::new(mode)?)
+    }
+    Cuda cuStreamEndCapture, Hip hipStreamEndCapture: fn(stream: Handle, graph: Out<Handle>) |driver| {
+        graph.set(driver.context()?.end_capture(stream)?)
+    }
+    Cuda cuStreamIsCapturing, Hip hipStreamIsCapturing: fn(stream: Handle, status: Out<i32>) |driver| {
+        status.set(driver.context()?.capture_status(stream)?)
+    }
+    Cuda cuThreadExchangeStreamCaptureMode, Hip hipThreadExchangeStreamCaptureMode:
+    fn(mode: *mut i32) |driver| {
+        // SAFETY: the C caller promises that it is null, or readable and writable.
+        let mode = unsafe { mode.as_mut() }.ok_or_else(|| misuse(INVALID_VALUE, "it is null"))?;
+        *mode = driver.exchange_mode(Mode::new(*mode)?) as i32;
+        Ok(())
     }
 
     Cuda cuEventCreate, Hip hipEventCreateWithFlags: fn(event: Out<Handle>, flags: u32) |driver| {
@@ -37,10 +55,10 @@ exports! { driver;
         driver.context()?.record(event, stream)
     }
     Cuda cuEventSynchronize, Hip hipEventSynchronize: fn(event: Handle) |driver| {
-        driver.context()?.synchronize_event(event)
+        driver.context_for_event()?.synchronize_event(event)
     }
     Cuda cuEventQuery, Hip hipEventQuery: fn(event: Handle) |driver| {
-        driver.context()?.query_event(event)
+        driver.context_for_event()?.query_event(event)
     }
     Cuda cuEventElapsedTime, Cuda cuEventElapsedTime_v2, Hip hipEventElapsedTime:
     fn(milliseconds: Out<f32>, start: Handle, end: Handle) |driver| {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::capture::Capture;
 use super::event::Event;
 use super::graph::{Executable, Graph};
 use super::module::{Function, Module};
@@ -25,6 +26,8 @@ pub(crate) struct Context {
     pub(super) pooled: BTreeMap<u64, Pooled>,
     pub(super) pools: Table<Pool>,
     pub(super) streams: Table<Stream>,
+    /// By the stream that each has.
+    pub(super) captures: BTreeMap<Handle, Capture>,
     pub(super) events: Table<Event>,
     pub(super) graphs: Table<Graph>,
     pub(super) executables: Table<Executable>,
@@ -45,6 +48,7 @@ impl Context {
             pooled: BTreeMap::new(),
             pools: Table::new("pool"),
             streams,
+            captures: BTreeMap::new(),
             events: Table::new("event"),
             graphs: Table::new("graph"),
             executables: Table::new("executable graph"),

@@ -26,6 +26,7 @@ impl Context {
     }
 
     pub fn record(&mut self, event: Handle, stream: Handle) -> Result {
+        self.end_of(stream).and_then(|end| self.check_not_captured(end.stream))?;
         let stamp = self.events.get(event)?.stamp.as_ref().map(|_| Stamp::default());
         if let Some(stamp) = &stamp {
             self.enqueue(stream, Work::Stamp(stamp.clone()))?;

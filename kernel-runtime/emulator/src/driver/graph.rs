@@ -93,6 +93,19 @@ impl Context {
         Ok(Node(Kind::Copy { to, from, len, origins: [to, from].map(|at| self.origin(at)) }))
     }
 
+    /// The node that does this work, if a capture can hold it.
+    pub(super) fn node_for(&self, work: &Work) -> Option<Node> {
+        match *work {
+            Work::Launch(ref launch) => Some(Node(Kind::Launch(launch.clone()))),
+            Work::Copy { to, from, len } => self.copy_node(to, from, len).ok(),
+            Work::Fill { to, ref pattern, len } => {
+                let (count, origin) = (len / pattern.len(), self.origin(to));
+                Some(Node(Kind::Fill { to, pattern: pattern.to_vec(), count, origin }))
+            }
+            _ => None,
+        }
+    }
+
     fn origin(&self, address: u64) -> Origin {
         let start = self.region_at(address).map(|region| region.address);
         let is_pooled = start.is_some_and(|start| self.pooled.contains_key(&start));

@@ -2,6 +2,7 @@
 //!
 //! One lock guards it, and queued work runs under that lock on whichever thread waits for it.
 
+mod capture;
 mod context;
 mod event;
 mod gpu;
@@ -19,6 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
+pub(crate) use capture::Mode;
 pub(crate) use context::Context;
 pub(crate) use gpu::Gpu;
 pub(crate) use graph::Node;
@@ -34,6 +36,11 @@ pub(crate) type Handle = u64;
 pub(crate) fn new_handle() -> Handle {
     static NEXT: AtomicU64 = AtomicU64::new(0x1000);
     NEXT.fetch_add(0x10, Ordering::Relaxed)
+}
+
+fn this_thread() -> Handle {
+    // SAFETY: it has no precondition.
+    unsafe { libc::pthread_self() as Handle }
 }
 
 struct State {

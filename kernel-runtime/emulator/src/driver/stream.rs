@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::event::Stamp;
 use super::launch::Launch;
 use super::peer::PeerCopy;
-use super::{Context, Handle};
+use super::{Context, Handle, this_thread};
 use crate::error::*;
 
 /// `CU_STREAM_LEGACY`, which the null stream means.
@@ -42,7 +42,7 @@ pub(super) struct Stream {
     /// False for the default streams.
     pub is_created: bool,
     /// Whether it is ordered with the legacy stream.
-    is_blocking: bool,
+    pub is_blocking: bool,
     queue: VecDeque<Work>,
     done: usize,
 }
@@ -63,8 +63,7 @@ impl Context {
         let stream = match stream {
             0 => LEGACY,
             PER_THREAD => {
-                // SAFETY: it has no precondition.
-                let thread = unsafe { libc::pthread_self() } as Handle;
+                let thread = this_thread();
                 let own = || Stream { is_blocking: true, ..Stream::default() };
                 self.streams.live.entry(thread).or_insert_with(own);
                 thread
@@ -86,6 +85,7 @@ impl Context {
 
     pub(super) fn enqueue(&mut self, stream: Handle, work: Work) -> Result {
         let stream = self.end_of(stream)?.stream;
+        let Some(work) = self.divert(stream, work)? else { return Ok(()) };
         let is_blocking = self.streams.get(stream)?.is_blocking;
         let earlier = self.busy(|handle, other| {
             (stream == LEGACY && other.is_blocking) || (handle == LEGACY && is_blocking)
@@ -99,17 +99,27 @@ impl Context {
         Ok(())
     }
 
-    pub fn synchronize(&mut self) -> Result {
+    /// As a caller asks for it, which unlike the driver's own waits conflicts with any capture.
+    pub fn synchronize_device(&mut self) -> Result {
+        let captured: Vec<_> = self.captures.keys().copied().collect();
+        let outcomes: Vec<_> = captured.into_iter().map(|it| self.check_not_captured(it)).collect();
+        outcomes.into_iter().collect::<Result>()?;
+        self.synchronize()
+    }
+
+    pub(super) fn synchronize(&mut self) -> Result {
         self.reach(&self.busy(|_, _| true))
     }
 
     pub fn synchronize_stream(&mut self, stream: Handle) -> Result {
         let end = self.end_of(stream)?;
+        self.check_not_captured(end.stream)?;
         self.reach(&[end])
     }
 
     pub fn query_stream(&mut self, stream: Handle) -> Result {
         let end = self.end_of(stream)?;
+        self.check_not_captured(end.stream)?;
         self.poll(end)
     }
 

@@ -1,5 +1,6 @@
 //! The emulator refuses what the real libraries refuse, and exposes what they would let pass by luck.
 
+mod captures;
 mod client;
 mod compiler;
 mod contexts;

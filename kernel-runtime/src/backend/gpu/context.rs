@@ -74,17 +74,27 @@ impl Context {
         if error.is_sticky() {
             return self.lose(error);
         }
+        if error.is_from_capture() {
+            let message = format_args!(
+                "could not {action} on {self}: {error}\n  \
+                 help: other code is capturing a stream into a graph; try again once that has \
+                 ended, and do not capture a stream that is shared with this crate"
+            );
+            return Error::new(ErrorKind::Driver, message);
+        }
         let kind =
             if error.is_out_of_memory() { ErrorKind::OutOfMemory } else { ErrorKind::Driver };
         Error::new(kind, format_args!("could not {action} on {self}: {error}"))
     }
 
-    /// Runs a wait. Even on an error, what it waits for is over or the context is lost.
+    /// Runs a wait. Even on an error, what it waits for is over or the context is lost, unless
+    /// other code's capture forbade waiting.
     pub(super) fn wait(&self, wait: impl Fn() -> Result<(), DriverError>) -> Result<()> {
         // Callers go on to free what the work uses, so a stream that may be running is fatal.
-        wait().map_err(|error| match wait() {
-            Ok(()) => self.failed("wait for kernels", &error),
-            Err(_) => self.lose(&error),
+        let is_fatal = |error: &DriverError| !error.is_from_capture();
+        wait().map_err(|error| match is_fatal(&error) && wait().as_ref().is_err_and(is_fatal) {
+            true => self.lose(&error),
+            false => self.failed("wait for kernels", &error),
         })
     }
 

@@ -119,12 +119,8 @@ impl Drop for Memory {
             return;
         }
         // A panic that this waits for stays pending on its stream.
-        for &(queue, sequence) in &in_flight {
-            let _ = queue.reach(sequence);
-        }
-        // Work may still be running on a context that was given up for lost.
-        let users = in_flight.iter().map(|(queue, _)| queue.context);
-        if users.chain([self.context]).any(|context| context.check().is_err()) {
+        let is_over = |&(queue, sequence): &(&Queue, u64)| queue.outlast(sequence);
+        if !in_flight.iter().all(is_over) || self.context.check().is_err() {
             mem::forget(allocation);
         }
     }

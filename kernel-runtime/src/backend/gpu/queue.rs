@@ -128,9 +128,10 @@ impl Queue {
     /// With the turn, or within a visit.
     #[inline]
     pub(super) fn stream(&self) -> ManuallyDrop<Stream> {
+        let (raw, is_shared) = (self.raw.load(Relaxed), self.is_exposed.load(Relaxed));
         // SAFETY: a borrowed stream lives until `go_home` returns, which takes the turn and waits
         // for visits.
-        unsafe { self.context.gpu.borrow_stream(self.raw.load(Relaxed)) }
+        unsafe { self.context.gpu.borrow_stream(raw, is_shared) }
     }
 
     /// Uses the stream without the turn.
@@ -150,6 +151,9 @@ impl Queue {
     /// # Safety
     /// `raw` is a stream of this GPU, and stays so until [`Self::go_home`] returns.
     pub(super) unsafe fn move_to(&self, raw: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        let usable = unsafe { self.context.gpu.borrow_stream(raw, true) }.check_not_captured();
+        usable.map_err(|error| self.context.failed("borrow a stream", &error))?;
         // Setting up or emptying the mailbox has no number, and may not have run yet.
         self.expose();
         self.finish()?;
@@ -201,7 +205,7 @@ impl Queue {
         Ok(is_idle)
     }
 
-    /// Waits for the work so far. Even on an error, that work is over or the context is lost.
+    /// Waits for the work so far. See [`Context::wait`] for what an error means.
     pub fn finish(&self) -> Result<()> {
         self.context.check()?;
         let Some(last) = self.unfinished() else { return Ok(()) };
@@ -214,6 +218,12 @@ impl Queue {
     /// Like [`Self::finish`], unless the work up to `sequence` is known to be over.
     pub(super) fn reach(&self, sequence: u64) -> Result<()> {
         if self.has_finished(sequence) { self.context.check() } else { self.finish() }
+    }
+
+    /// Waits for the work up to `sequence`, and tells whether what it uses may now be freed. It may
+    /// still be running if the context was given up for lost, or if its stream is being captured.
+    pub(super) fn outlast(&self, sequence: u64) -> bool {
+        self.reach(sequence).or_else(|_| self.reach(sequence)).is_ok()
     }
 }
 

@@ -1,32 +1,13 @@
 //! Another library, played by direct calls to the driver.
 
+use super::driver::{call, create};
 use super::waits_in;
 use crate::common::device;
 use crate::{counting, step_on, streams};
-use kernel_emulator::{Emulator, Setting, counters, library_path};
+use kernel_emulator::{Emulator, Setting, counters};
 use kernel_runtime::ErrorKind;
 use kernel_runtime::prelude::*;
 use std::ptr::without_provenance_mut;
-
-#[track_caller]
-fn call(symbol: &str, arguments: &[u64]) {
-    type Any = unsafe extern "C" fn(u64, u64, u64, u64) -> i32;
-    let [a, b, c, d] = std::array::from_fn(|at| arguments.get(at).copied().unwrap_or(0));
-    // SAFETY: the library is loaded already. Each caller passes what `cuda.h` asks for, which is
-    // integers and pointers, and Linux's ABIs ignore surplus ones.
-    let status = unsafe {
-        let library = libloading::Library::new(library_path()).unwrap();
-        library.get::<Any>(symbol.as_bytes()).unwrap()(a, b, c, d)
-    };
-    assert_eq!(status, 0, "{symbol}");
-}
-
-#[track_caller]
-fn create(symbol: &str, argument: u64) -> u64 {
-    let mut created = 0_u64;
-    call(symbol, &[&raw mut created as u64, argument]);
-    created
-}
 
 #[track_caller]
 fn on_cuda(body: impl FnOnce()) {

@@ -1,6 +1,8 @@
 //! What is asked of the driver. Each test runs on the emulator, in a process for each vendor.
 
+mod capture;
 mod devices;
+mod driver;
 mod interop;
 mod pool;
 mod waits;

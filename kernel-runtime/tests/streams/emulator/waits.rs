@@ -98,7 +98,7 @@ fn a_new_stream_asks_the_driver_little_however_many_are_busy() {
         drop(busy);
         let calls = counters().calls;
         let _new = streams::<1>();
-        assert!(counters().calls - calls < 40, "{} calls", counters().calls - calls);
+        assert!(counters().calls - calls < 60, "{} calls", counters().calls - calls);
     });
 }
 

@@ -103,9 +103,7 @@ impl Built {
 impl Drop for Built {
     fn drop(&mut self) {
         // A panic that this waits for stays pending on its stream.
-        let _ = self.queue.reach(self.launched);
-        // Work may still be running on a context that was given up for lost.
-        if self.queue.context.check().is_ok() {
+        if self.queue.outlast(self.launched) {
             // SAFETY: it is not used again.
             unsafe { ManuallyDrop::drop(&mut self.graph) }
         }
