@@ -53,6 +53,12 @@ kernels! {
         out[number()] = local[0];
     }
 
+    #[allow(unused_must_use)]
+    fn arms_whose_value_is_thrown_away(x: &[u32], out: &mut [u32]) {
+        if block_idx().x == 1 { None } else { Some(block::sum(x[number()])) };
+        out[number()] = 1;
+    }
+
     fn a_closure_over_a_threads_own_value(x: &[u32], out: &mut [u32]) {
         let own = x[number()];
         let plus = |more: u32| own + more;

@@ -21,7 +21,7 @@ fn wait() {
 #[gpu_kernel]
 fn by_value<const N: usize>(at: usize, out: &mut [u32]) {
     let marks = marked(marked([1; N], at), at + 1);
-    let pair = (Some(marks), 1);
+    let pair = (Option::Some(marks), 1);
     out[thread_idx().x * 2 % 3 + block_idx().x * 3] = pair.0.unwrap()[at] + marks[at + 2] + pair.1;
 }
 

@@ -18,5 +18,6 @@ mod neighbours;
 mod operands;
 mod ownership;
 mod panics;
+mod patterns;
 mod statements;
 mod variables;

@@ -273,3 +273,27 @@ mod labels {
 
     leaving!('turns);
 }
+
+mod traits {
+    use super::*;
+
+    /// It takes `self`, and so comes before `Option`'s own method.
+    #[allow(dead_code, clippy::wrong_self_convention)]
+    trait Denial: Sized {
+        fn is_some(self) -> bool {
+            false
+        }
+    }
+
+    impl Denial for Option<usize> {}
+
+    kernels! {
+        CpuPath::Split, &SHAPES;
+
+        fn a_for_loop_calls_no_method_of_the_users(x: &[u32], out: &mut [u32]) {
+            for turn in 0..3 {
+                out[number()] += block::max(x[turn + number()]);
+            }
+        }
+    }
+}

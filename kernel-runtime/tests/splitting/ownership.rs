@@ -173,7 +173,8 @@ mod unsplit {
         fn a_move_after_an_operand_that_waits(x: &[u32], out: &mut [u32]) {
             let mut token = Token(x[number()]);
             token.0 += 1;
-            out[number()] = token.0 + block::sum(spend(token));
+            let total = token.0 + block::sum(spend(token));
+            out[number()] = total;
         }
 
         fn a_moved_field(x: &[u32], out: &mut [u32]) {

@@ -23,6 +23,14 @@ impl Random {
 kernels! {
     CpuPath::Split, &SHAPES;
 
+    #[allow(unused_assignments, clippy::unit_cmp)]
+    fn an_assignment_that_is_no_named_argument(x: &[u32], out: &mut [u32]) {
+        let mut own = 0;
+        assert_eq!(own = x[number()], (), "{own}", own = 1);
+        sync_threads();
+        out[number()] = own;
+    }
+
     fn values_that_change_and_move(x: &[u32], out: &mut [u32]) {
         let (mut random, mut sums, mut best) = (Random(x[number()]), [0_u32; 4], None);
         for round in 0..4 {

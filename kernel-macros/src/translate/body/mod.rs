@@ -28,7 +28,7 @@ pub use expr::too_deep;
 pub use macros::{macro_arguments, matching_arm, quoted};
 pub use message::captured_names;
 pub use operator::is_assignment;
-pub use pattern::for_each_binding;
+pub use pattern::{borrows, for_each_binding, is_path};
 pub use position::folder;
 pub use position::start;
 pub use shared::shared_array;

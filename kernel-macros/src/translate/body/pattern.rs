@@ -71,12 +71,12 @@ fn any_binding(pattern: &Pat, test: fn(&PatIdent) -> bool) -> bool {
     found
 }
 
-pub(super) fn borrows(pattern: &Pat) -> bool {
+pub fn borrows(pattern: &Pat) -> bool {
     any_binding(pattern, |binding| binding.by_ref.is_some())
 }
 
 /// Where a pattern may fail, a bare capitalised name is taken for a constant or a variant.
-pub(super) fn is_path(name: &PatIdent, refutable: bool) -> bool {
+pub fn is_path(name: &PatIdent, refutable: bool) -> bool {
     let is_bare = name.by_ref.is_none() && name.mutability.is_none() && name.subpat.is_none();
     refutable && is_bare && is_capitalised(&name.ident)
 }

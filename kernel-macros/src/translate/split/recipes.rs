@@ -10,7 +10,7 @@ use super::positions::{bare, plain_name, private_function, root};
 use super::slopes::{Slope, Slopes};
 use super::tree::Code;
 use super::variables::{Borrowing, Kind, Variables};
-use crate::translate::body::shared_array;
+use crate::translate::body::{borrows, shared_array};
 use crate::translate::names::{is_capitalised, is_numeric_method, is_type, last, listed};
 use std::rc::Rc;
 use syn::{Expr, Pat, Stmt};
@@ -37,8 +37,10 @@ pub fn describe(code: &mut Code, variables: &mut Variables) {
     let mut claims = Vec::new();
     let whole = whole_of(value, &mut claims).and_then(|name| variables.named(reads, name));
     let kind = match bare(value) {
+        // A `ref` borrows the value itself, which may be a temporary.
+        _ if borrows(&local.pat) => Kind::Unknown,
         Expr::Macro(call) if let Some((_, len)) = shared_array(&call.mac) => {
-            Kind::Shared(len.map(Rc::new))
+            Kind::Shared(len.filter(|_| is_whole).map(Rc::new))
         }
         Expr::Closure(_) => Kind::Closure,
         _ if is_part(value) => Kind::Part,

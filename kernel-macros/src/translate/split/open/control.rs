@@ -33,7 +33,7 @@ impl Opener {
             _ if value.is_some() => return None,
             Expr::Block(syn::ExprBlock { label, block, .. }) => {
                 let leave = leave(&label);
-                self.repeat(label, nodes, |this| this.block(parse_quote!(#block; #leave)))?;
+                self.repeat(label, nodes, |this| this.block(parse_quote!(#block #leave)))?;
             }
             Expr::Loop(syn::ExprLoop { label, body, .. }) => {
                 self.repeat(label, nodes, |this| this.block(body.stmts))?
@@ -106,7 +106,12 @@ impl Opener {
             let uses = Uses { reads: [state].into(), changes: vars, calls, ..Uses::default() };
             this.keep(parse_quote_spanned!(span=> let #item = ::core::iter::Iterator::next(&mut #iterator);), uses, &mut turn)?;
             this.variables[state + 1].borrowing = borrowing;
-            turn.extend(this.block(parse_quote!(if #item.is_some() {} else { break; } let #pat = #item.unwrap(); #body))?);
+            let option = quote::quote!(::core::option::Option);
+            turn.extend(this.block(parse_quote! {
+                if #option::is_some(&#item) {} else { break; }
+                let #pat = #option::unwrap(#item);
+                #body
+            })?);
             Some(turn)
         })
     }
@@ -188,6 +193,17 @@ pub(super) fn is_structure(expr: &Expr) -> bool {
             | Break(_)
             | Continue(_)
     )
+}
+
+/// Whether its arms may have values, which give each other their type.
+pub(super) fn joins_arms(expr: &Expr) -> bool {
+    match expr {
+        Expr::Block(syn::ExprBlock { block, .. }) | Expr::Unsafe(syn::ExprUnsafe { block, .. }) => {
+            matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if joins_arms(tail))
+        }
+        Expr::If(branch) => matches!(branch.then_branch.stmts.last(), Some(Stmt::Expr(_, None))),
+        other => matches!(other, Expr::Match(_)),
+    }
 }
 
 fn statements_of(arm: Expr) -> Vec<Stmt> {

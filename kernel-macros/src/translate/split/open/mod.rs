@@ -7,8 +7,7 @@ mod value;
 
 use crate::passing::cell_content;
 use crate::syntax::{mentions, ungroup};
-use crate::translate::body::{for_each_binding, start};
-use crate::translate::names::is_capitalised;
+use crate::translate::body::{borrows, for_each_binding, is_path, start};
 use crate::translate::scope::{Scope, same_hygiene};
 use crate::translate::split::expected::Expected;
 use crate::translate::split::positions::private_function;
@@ -16,7 +15,7 @@ use crate::translate::split::recipes;
 use crate::translate::split::tree::{Code, Node};
 use crate::translate::split::uses::Uses;
 use crate::translate::split::variables::{Kind, Var, Variables};
-use control::is_structure;
+use control::{is_structure, joins_arms};
 use operands::Inert;
 use quote::quote;
 use syn::{Expr, Ident, Item, Pat, Stmt, Type, UseTree, parse_quote, parse_quote_spanned};
@@ -48,6 +47,8 @@ impl Opener {
         let mut statements = Vec::new();
         for input in &sig.inputs {
             let syn::FnArg::Typed(typed) = input else { return None };
+            // All threads would borrow the block's one copy.
+            (!borrows(&typed.pat)).then_some(())?;
             for_each_binding(&typed.pat, &mut |syn::PatIdent { ident, mutability, .. }| {
                 let var = this.variables.declare(&mut this.scope, ident, false);
                 let variable = &mut this.variables[var];
@@ -96,6 +97,7 @@ impl Opener {
             return self.keep(statement, uses, nodes);
         }
         let (value, expected) = match &mut statement {
+            Stmt::Expr(expr, Some(_)) if joins_arms(expr) => return None,
             Stmt::Expr(expr, _) if is_structure(expr) => {
                 return self.structure(expr.clone(), &mut None, nodes);
             }
@@ -170,7 +172,7 @@ impl Opener {
                 same_hygiene(&self.variables[var].name, &binding.ident)
                     && self.variables[var].name == binding.ident
             });
-            if !(is_repeat || is_refutable && is_capitalised(&binding.ident)) {
+            if !is_repeat && !is_path(binding, is_refutable) {
                 let is_mut = binding.mutability.is_some() && binding.by_ref.is_none();
                 declared.push(self.variables.declare(&mut self.scope, &binding.ident, is_mut));
             }

@@ -6,7 +6,7 @@ use crate::translate::body::{captured_names, is_assignment, macro_arguments, sha
 use crate::translate::names::{last, listed};
 use crate::translate::split::meetings;
 use crate::translate::split::positions::{self};
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Expr;
 use syn::ext::IdentExt;
@@ -154,12 +154,17 @@ impl VisitMut for Summary<'_> {
         self.uses.has_effects = true;
         self.uses.calls |= last(&call.path).to_string().contains("print");
         let Some((mut arguments, rest)) = arguments else { return self.scan(call.tokens.clone()) };
-        self.format_string(last(&call.path), arguments.iter().collect());
+        let operands = match last(&call.path).to_string().trim_start_matches("debug_") {
+            "assert" | "matches" => 1,
+            "assert_eq" | "assert_ne" => 2,
+            _ => 0,
+        };
+        self.format_string(arguments.iter().skip(operands).collect());
         self.macros += 1;
-        for argument in &mut arguments {
+        for (index, argument) in arguments.iter_mut().enumerate() {
             match argument {
                 // `name = value` is a named argument of a format string.
-                Expr::Assign(named) => self.visit_expr_mut(&mut named.right),
+                Expr::Assign(named) if index > operands => self.visit_expr_mut(&mut named.right),
                 _ => self.visit_expr_mut(argument),
             }
         }
@@ -194,13 +199,8 @@ impl VisitMut for Summary<'_> {
 
 impl Summary<'_> {
     /// Reads the variables that a macro's format string captures.
-    fn format_string(&mut self, name: &Ident, arguments: Vec<&Expr>) {
-        let before = match name.to_string().trim_start_matches("debug_") {
-            "assert" => 1,
-            "assert_eq" | "assert_ne" => 2,
-            _ => 0,
-        };
-        let Some([format, values @ ..]) = arguments.get(before..) else { return };
+    fn format_string(&mut self, arguments: Vec<&Expr>) {
+        let [format, values @ ..] = &arguments[..] else { return };
         let Ok(format) = syn::parse2(format.to_token_stream()) else { return };
         let named = Vec::from_iter(values.iter().filter_map(|value| match value {
             Expr::Assign(named) => Some(positions::plain_name(&named.left)?.unraw()),

@@ -81,7 +81,9 @@ impl Writer {
         let test = self.condition(spread);
         let [first, second] =
             [(); 2].map(|()| self.scoped(spread, |this| this.expression(spread, 1)));
-        let name = self.declare(spread, Role::Number);
+        let stem = self.pick(&["v", "V"]);
+        let name = self.fresh(stem);
+        self.declare_as(&name, spread, Role::Number);
         match self.rng.u32(..3) {
             0 => format!(
                 "let {name};\nif {test} {{ {name} = {first}; }} else {{ {name} = {second}; }}\n"
@@ -91,7 +93,7 @@ impl Writer {
             ),
             _ if self.plan.returns => {
                 format!(
-                    "let Some({name}) = (if {test} {{ None }} else {{ Some({first}) }}) else {{ return }};\n"
+                    "let Some({name} @ _) = (if {test} {{ None }} else {{ Some({first}) }}) else {{ return }};\n"
                 )
             }
             _ => format!("let {name} = if {test} {{ {first} }} else {{ {second} }};\n"),
@@ -100,19 +102,22 @@ impl Writer {
 
     /// A closure or a part of a slice, through which a number is read later.
     fn indirect(&mut self, spread: Spread) -> String {
-        let (name, at) = (self.fresh("v"), self.named(Role::Number, spread));
+        let role = self.pick(&[Role::Number, Role::Mutable]);
+        let (name, at) = (self.fresh("v"), self.named(role, spread));
         let at = at.unwrap_or_else(|| if spread == Spread::Thread { "t" } else { "n" }.into());
+        // A closure would keep a variable from changing.
+        let kinds = if role == Role::Mutable { 2 } else { 3 };
         let (slice, len, role) = match self.scope.tile.filter(|_| self.percent(70)) {
             Some(len) => ("tile", len, Role::OfTile),
             None => ("x", 8, Role::Number),
         };
-        let (value, read) = match self.rng.u32(..3) {
+        let (value, read) = match self.rng.u32(..kinds) {
             0 => (format!("&{slice}[{at} % {len}..]"), format!("{name}[0]")),
             1 => (format!("{slice}.split_at({at} % {len}).1"), format!("{name}[0]")),
             _ => (format!("|by: usize| {slice}[({at} ^ by) % {len}]"), format!("{name}(n)")),
         };
         self.declare_as(&format!("({read} as usize % 64)"), spread, role);
-        format!("let {name} = {value};\n")
+        format!("let {}{name} = {value};\n", if self.percent(25) { "ref " } else { "" })
     }
 
     /// A variable that all who agree on it would change together, and whose spread is at most `spread`.
