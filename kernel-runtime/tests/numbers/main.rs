@@ -16,6 +16,7 @@ mod table;
 mod accuracy;
 mod characters;
 mod conversions;
+mod divisors;
 mod floats;
 mod integers;
 mod operands;

@@ -1,8 +1,10 @@
 //! Writes routines as C++, which is the same for every vendor.
 
+mod division;
 mod intrinsic;
 mod literal;
 mod page;
+mod resume;
 mod scopes;
 mod stmt;
 mod term;
@@ -40,6 +42,9 @@ pub(super) fn program(
         match index + 1 == routines.len() {
             true => writer.kernel(entry, bounds, takes_panic),
             false => writer.function(takes_panic),
+        }
+        if writer.divides {
+            writer.page.open_with("rs_before_dividing();");
         }
         functions += &writer.page.text;
         callees.insert(*id, (routine.symbol.clone(), takes_panic));
@@ -116,6 +121,12 @@ struct Writer<'a> {
     gone_to: FxHashSet<Label>,
     /// The statement that carries a panic out of the routine.
     unwind: String,
+    /// In code that can only panic, the statement that pretends to [`resume`] after it.
+    resume: Option<String>,
+    /// How many labels those statements have needed.
+    resumptions: usize,
+    /// Whether the routine has to start with `rs_before_dividing()`.
+    divides: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -142,6 +153,9 @@ impl<'a> Writer<'a> {
             innermost: [None; 2],
             gone_to: FxHashSet::default(),
             unwind: "goto panicked;".into(),
+            resume: None,
+            resumptions: 0,
+            divides: false,
         }
     }
 

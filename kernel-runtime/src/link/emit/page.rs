@@ -27,6 +27,11 @@ impl Page {
         page.text
     }
 
+    /// Puts a statement at the very start of the function that has been written.
+    pub fn open_with(&mut self, statement: &str) {
+        self.text = self.text.replacen("{\n", &format!("{{ {statement}\n"), 1);
+    }
+
     pub fn line(&mut self, at: Location, text: &str) {
         let closes = text.starts_with('}');
         if !closes && text != "{" && (at.file, at.line) != (self.next.file, self.next.line) {

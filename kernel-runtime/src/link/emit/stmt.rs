@@ -1,6 +1,7 @@
 //! Statements as lines of C++. A panic notes its site, and then returns through every caller.
 
 use super::Writer;
+use super::resume::{always_panics, surviving_arm};
 use crate::link::ir::{Action, Binary, Label, Loop, Op, Stmt, Term, VariableId, is_doomed};
 use crate::link::template::Location;
 use crate::link::types::identifier;
@@ -10,7 +11,8 @@ const KEEP_LOOP: &str = "asm volatile(\"\");";
 
 impl Writer<'_> {
     pub(super) fn stmts(&mut self, stmts: &[Stmt]) {
-        for stmt in stmts {
+        let outer = self.resume.clone();
+        for (index, stmt) in stmts.iter().enumerate() {
             let mut declared = self.scopes.take(stmt);
             let initialised =
                 stmt.written().filter(|id| declared.contains(id) && initialises(stmt, *id));
@@ -19,8 +21,9 @@ impl Writer<'_> {
                 let text = self.declaration(id) + ";";
                 self.page.line(stmt.at, &text);
             }
-            self.stmt(stmt, initialised);
+            self.stmt(stmt, initialised, &stmts[index + 1..]);
         }
+        self.resume = outer;
     }
 
     fn nested(&mut self, stmts: &[Stmt]) {
@@ -29,31 +32,11 @@ impl Writer<'_> {
         self.depth -= 1;
     }
 
-    fn stmt(&mut self, stmt: &Stmt, initialised: Option<VariableId>) {
+    fn stmt(&mut self, stmt: &Stmt, initialised: Option<VariableId>, rest: &[Stmt]) {
         let at = stmt.at;
         match &stmt.action {
             Action::If(condition, then, otherwise) => {
-                let condition = self.bare(condition);
-                let is_plain = |it: &Stmt| it.written().is_none() && !it.is_compound();
-                let is_short =
-                    then.len() == 1 && then[0].jumps() || then.len() <= 2 && is_doomed(then);
-                if is_short
-                    && otherwise.is_empty()
-                    && then.iter().all(|it| is_plain(it) && !self.scopes.declares_before(it))
-                {
-                    let all: Vec<_> = then.iter().map(|it| self.simple(it, None)).collect();
-                    let at = if is_doomed(then) { at } else { then[0].at };
-                    return self
-                        .page
-                        .line(at, &format!("if ({condition}) {{ {} }}", all.join(" ")));
-                }
-                self.page.line(at, &format!("if ({condition}) {{"));
-                self.nested(then);
-                if !otherwise.is_empty() {
-                    self.page.line(at, "} else {");
-                    self.nested(otherwise);
-                }
-                self.page.line(at, "}");
+                self.branch(at, condition, [then, otherwise], rest);
             }
             Action::Block(label, body) => {
                 self.page.line(at, "{");
@@ -68,6 +51,48 @@ impl Writer<'_> {
                 }
             }
         }
+    }
+
+    /// An `if`, which `rest` follows.
+    fn branch(&mut self, at: Location, condition: &Term, arms: [&[Stmt]; 2], rest: &[Stmt]) {
+        let (condition, [then, otherwise]) = (self.bare(condition), arms);
+        let survivor = self.polls.then(|| surviving_arm(arms, rest)).flatten();
+        let label = survivor.filter(|&arm| !arms[arm].is_empty()).map(|_| {
+            self.resumptions += 1;
+            format!("resume_r{}", self.resumptions)
+        });
+        let resume = label.as_ref().map_or(String::new(), |label| format!(" goto {label};"));
+        let outer = self.resume.clone();
+        let resumes = [0, 1].map(|arm| match survivor {
+            Some(survivor) => (arm != survivor).then(|| resume.clone()),
+            None => outer.clone(),
+        });
+
+        let is_plain = |it: &Stmt| it.written().is_none() && !it.is_compound();
+        let is_short = then.len() == 1 && then[0].jumps() || then.len() <= 2 && is_doomed(then);
+        if is_short
+            && otherwise.is_empty()
+            && label.is_none()
+            && then.iter().all(|it| is_plain(it) && !self.scopes.declares_before(it))
+        {
+            self.resume.clone_from(&resumes[0]);
+            let all: Vec<_> = then.iter().map(|it| self.simple(it, None)).collect();
+            let at = if is_doomed(then) { at } else { then[0].at };
+            self.page.line(at, &format!("if ({condition}) {{ {} }}", all.join(" ")));
+        } else {
+            let heads = [format!("if ({condition}) {{"), "} else {".into()];
+            for arm in (0..2).filter(|&arm| arm == 0 || !otherwise.is_empty()) {
+                self.page.line(at, &heads[arm]);
+                if let Some(label) = label.as_ref().filter(|_| survivor == Some(arm)) {
+                    self.page.line(at, &format!("{label}:;"));
+                }
+                self.resume.clone_from(&resumes[arm]);
+                self.nested(arms[arm]);
+            }
+            self.page.line(at, "}");
+        }
+        let ends_later = survivor.is_some_and(|arm| !always_panics(arms[1 - arm]));
+        self.resume = if ends_later { Some(resume) } else { outer };
     }
 
     /// The text of a statement that holds no others.
@@ -89,7 +114,8 @@ impl Writer<'_> {
                 let mut text = place.map_or(String::new(), |place| place + " = ");
                 text += &(self.term(effect) + ";");
                 if matches!(&effect.op, Op::Call(id) if self.callees[id].1) {
-                    text += &format!(" if (panic.site) {}", self.unwind);
+                    let opaque = if self.polls { " && rs_opaque_true()" } else { "" };
+                    text += &format!(" if (panic.site{opaque}) {}", self.unwind);
                 }
                 text
             }
@@ -101,9 +127,14 @@ impl Writer<'_> {
             }
             Action::Return(Some(value)) => format!("return {};", self.bare(value)),
             Action::Return(None) => "return;".into(),
-            Action::Panic(site) => {
-                let warning = if self.polls { "rs_stop_others(panic); " } else { "" };
-                format!("panic.site = {site}; {warning}{}", self.unwind)
+            Action::Panic(site) if self.polls => format!(
+                "panic.site = {site}; rs_stop_others(panic); if (rs_opaque_true()) {}{}",
+                self.unwind,
+                self.resume.as_deref().unwrap_or_default()
+            ),
+            Action::Panic(site) => format!("panic.site = {site}; {}", self.unwind),
+            _ if let Some(resume) = &self.resume => {
+                format!("if (rs_opaque_true()) __builtin_unreachable();{resume}")
             }
             _ => "__builtin_unreachable();".into(),
         }

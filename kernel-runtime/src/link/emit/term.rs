@@ -143,6 +143,9 @@ impl Writer<'_> {
     }
 
     fn binary(&mut self, term: &Term, operator: Binary, scalar: Scalar) -> String {
+        if let Some(text) = self.division(operator, scalar, [&term.args[0], &term.args[1]]) {
+            return text;
+        }
         let (ty, wide, symbol) =
             (self.cpp(term), scalar.wrapping_type().rust_name(), operator.symbol());
         let (a, mut b) = (self.term(&term.args[0]), self.term(&term.args[1]));

@@ -32,6 +32,16 @@ RS_INLINE u32 rs_before_16_bits(u32 value) { asm("" : "+r"(value)); return value
 //> rs_mul_high_64
 #define rs_mul_high_64 __umul64hi
 
+//> rs_div rs_rem rs_div_by rs_rem_by rs_before_dividing
+#define rs_div(T, a, b) (T)((a) / (b))
+#define rs_rem(T, a, b) (T)((a) % (b))
+#define rs_div_by rs_div
+#define rs_rem_by rs_rem
+#define rs_before_dividing()
+
+//> rs_opaque_true
+#define rs_opaque_true() true
+
 //> RS_MATH_1
 // Defines `rs_name` for both widths of float.
 #define RS_MATH_1(name) \
@@ -45,6 +55,9 @@ RS_INLINE u32 rs_before_16_bits(u32 value) { asm("" : "+r"(value)); return value
 
 //> rs_sqrt
 RS_MATH_1(sqrt)
+
+//> rs_tgamma
+RS_MATH_1(tgamma)
 
 //> rs_normcdf
 RS_MATH_1(normcdf)

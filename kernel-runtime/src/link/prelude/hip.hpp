@@ -35,6 +35,16 @@ extern "C" __device__ __attribute__((const)) __SIZE_TYPE__ __ockl_get_num_groups
 //> rs_mul_high_64
 #define rs_mul_high_64(a, b) (u64)((unsigned __int128)(a) * (b) >> 64)
 
+//> rs_opaque_true
+// True, though the compiler cannot tell. emit/resume.rs says what it is for.
+RS_INLINE bool rs_opaque_true() {
+  u32 one = 1;
+#ifdef __AMDGPU__
+  asm volatile("" : "+s"(one));
+#endif
+  return one;
+}
+
 //> RS_MATH_1
 // Defines `rs_name` for both widths of float.
 #define RS_MATH_1(name) \
@@ -54,6 +64,13 @@ extern "C" __device__ __attribute__((const)) __SIZE_TYPE__ __ockl_get_num_groups
 // The built-ins round correctly, whatever the library was built to do.
 RS_INLINE f32 rs_sqrt(f32 x) { return __builtin_sqrtf(x); }
 RS_INLINE f64 rs_sqrt(f64 x) { return __builtin_sqrt(x); }
+
+//> rs_tgamma
+extern "C" __device__ f32 __ocml_tgamma_f32(f32);
+extern "C" __device__ f64 __ocml_tgamma_f64(f64);
+RS_INLINE f64 rs_tgamma(f64 x) { return __ocml_tgamma_f64(x); }
+// For a negative `f32`, the library of ROCm 6 can be 80 ulps off, and below -31 it gives zero.
+RS_INLINE f32 rs_tgamma(f32 x) { return x < 0 ? (f32)__ocml_tgamma_f64(x) : __ocml_tgamma_f32(x); }
 
 //> rs_normcdf
 RS_MATH_1(ncdf)

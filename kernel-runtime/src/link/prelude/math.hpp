@@ -66,8 +66,6 @@ RS_MATH_1(sinpi)
 RS_MATH_1(tan)
 //> rs_tanh
 RS_MATH_1(tanh)
-//> rs_tgamma
-RS_MATH_1(tgamma)
 //> rs_trunc
 RS_MATH_1(trunc)
 

@@ -40,6 +40,7 @@ const CUDA_FILES: &[&str] = &[
 const HIP_FILES: &[&str] = &[
     include_str!("hip.hpp"),
     include_str!("hip/atomic.hpp"),
+    include_str!("hip/division.hpp"),
     include_str!("hip/half.hpp"),
     include_str!("hip/tuning.hpp"),
     include_str!("hip/warp.hpp"),
