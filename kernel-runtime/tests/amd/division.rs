@@ -179,3 +179,23 @@ fn a_division_of_narrow_numbers_with_no_sign_costs_what_it_does_in_hip() {
         pair!(wide_shorts(a: u16, b: u8) -> u64 = a as u64 % (b as u64 + 1), "return a % (b + 1ull);"),
     ]);
 }
+
+#[gpu_kernel]
+fn divide_and_wait(a: &[i16], flag: &[Atomic<u32>]) {
+    let a = a[thread_idx().x] as u32;
+    while flag[0].load() < a / 7 + a / 8 + a % a.count_ones() {}
+}
+
+/// Without its optimiser, hipRTC ends the process on some forms of `asm`.
+#[test]
+#[ignore = "needs hipRTC"]
+fn code_for_a_debugger_is_right_too() {
+    const VARIABLE: &str = "GPU_KERNEL_DEBUG_INFO";
+    if std::env::var_os(VARIABLE).is_some() {
+        return assert_all(&[kernel!(divide_and_wait)], |it| !it.mentions(IN_FLOATS));
+    }
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    again.args(["--ignored", "--exact", std::thread::current().name().unwrap()]);
+    let output = again.env(VARIABLE, "full").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"), "{output:?}");
+}

@@ -40,7 +40,7 @@ extern "C" __device__ __attribute__((const)) __SIZE_TYPE__ __ockl_get_num_groups
 RS_INLINE bool rs_opaque_true() {
   u32 one = 1;
 #ifdef __AMDGPU__
-  asm volatile("" : "+s"(one));
+  asm volatile("s_mov_b32 %0, 1" : "=s"(one));
 #endif
   return one;
 }

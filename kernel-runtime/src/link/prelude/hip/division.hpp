@@ -13,7 +13,7 @@
 //> rs_before_dividing
 // At the top of a function, because the compiler moves no `asm` out of a loop.
 #ifdef __AMDGPU__
-#define rs_before_dividing() u32 rs_zero = 0; asm("" : "+s"(rs_zero))
+#define rs_before_dividing() u32 rs_zero; asm("s_mov_b32 %0, 0" : "=s"(rs_zero))
 #else
 #define rs_before_dividing() u32 rs_zero = 0
 #endif
