@@ -91,9 +91,11 @@ fn place_of(source: &str, text: &str) -> (String, u32) {
 fn each_line_of_source_names_its_rust_line() {
     let source = kernel!(loops).source(Backend::Cuda).unwrap();
     let rust = include_str!("source.rs");
-    for (cpp, written) in
-        [(" >> 2", "a[k] >> 2"), ("rs_div_by(u32, (", "total /= 3"), ("goto next", "continue 'rows")]
-    {
+    for (cpp, written) in [
+        (" >> 2", "a[k] >> 2"),
+        ("rs_div_by(u32, (", "total /= 3"),
+        ("goto next", "continue 'rows"),
+    ] {
         let line = rust.lines().position(|line| line.contains(written)).unwrap() as u32 + 1;
         let (file, found) = place_of(&source, cpp);
         assert!(file.ends_with("source.rs") && found == line, "{cpp} in {source}");

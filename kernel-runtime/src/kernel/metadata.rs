@@ -3,6 +3,7 @@
 use crate::Element;
 use crate::launch::Arguments;
 use crate::launch::lent::Lendable;
+use crate::link::AtomicKinds;
 use std::any::{TypeId, type_name};
 use std::fmt;
 
@@ -45,6 +46,8 @@ pub struct Shape {
     pub(crate) data: fn() -> TypeId,
     data_name: fn() -> &'static str,
     is_mutable: bool,
+    /// What a slice of atomics holds.
+    pub(crate) atomics: AtomicKinds,
     /// For an optional parameter, what stands in for its content.
     pub(crate) skip: Option<fn(&mut Arguments<'_>)>,
 }
@@ -52,7 +55,8 @@ pub struct Shape {
 impl Shape {
     pub(crate) const fn of<T>(kind: ParamKind) -> Self {
         let is_mutable = matches!(kind, ParamKind::MutSlice);
-        Self { kind, data: typeid::of::<T>, data_name: type_name::<T>, is_mutable, skip: None }
+        let (data, data_name) = (typeid::of::<T>, type_name::<T>);
+        Self { kind, data, data_name, is_mutable, atomics: AtomicKinds::NONE, skip: None }
     }
 
     /// It is evaluated as a kernel is built, so a wrong layout stops the build.
@@ -67,6 +71,10 @@ impl Shape {
 
     pub(crate) const fn of_lent<S: Lendable>() -> Self {
         Self { is_mutable: S::IS_MUTABLE, ..Self::of::<S>(ParamKind::Lent) }
+    }
+
+    pub(crate) const fn holding(self, atomics: AtomicKinds) -> Self {
+        Self { atomics, ..self }
     }
 
     pub(crate) const fn optional(self, skip: fn(&mut Arguments<'_>)) -> Self {

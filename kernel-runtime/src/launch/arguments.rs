@@ -1,7 +1,7 @@
 //! A launch's arguments without their types, and their places in a GPU's parameter block.
 
 use crate::DeviceValue;
-use crate::link::LaunchTag;
+use crate::link::{AtomicKinds, LaunchTag};
 use crate::memory::Span;
 use arrayvec::ArrayVec;
 use std::any::Any;
@@ -61,12 +61,14 @@ pub struct Arguments<'a> {
     end: usize,
     /// How many pieces did not fit. Such a launch is refused.
     pub(super) excess: usize,
+    /// The atomics among them that are in host memory.
+    pub(super) host_atomics: AtomicKinds,
 }
 
 impl<'a> Arguments<'a> {
     #[inline(always)]
     pub(crate) fn new() -> Self {
-        Self { pieces: ArrayVec::new(), end: 0, excess: 0 }
+        Self { pieces: ArrayVec::new(), end: 0, excess: 0, host_atomics: AtomicKinds::NONE }
     }
 
     #[inline(always)]
@@ -77,6 +79,14 @@ impl<'a> Arguments<'a> {
         });
         if self.pieces.try_push((offset, piece)).is_err() {
             self.excess += 1;
+        }
+    }
+
+    /// Notes which atomics a buffer holds, if any.
+    #[inline(always)]
+    pub(super) fn note_atomics(&mut self, span: Span<'_>, kinds: AtomicKinds) {
+        if !kinds.is_empty() && span.host().is_some() {
+            self.host_atomics.add(kinds);
         }
     }
 

@@ -56,7 +56,12 @@ impl<'a> Arg<'a> {
                 to.push(Piece::Buffer(span, Access::Read, len));
             }
             (_, kind) if kind != shape.kind => return None,
-            (Content::Piece(piece), _) => to.push(piece),
+            (Content::Piece(piece), _) => {
+                if let Piece::Buffer(span, ..) = piece {
+                    to.note_atomics(span, param.shape.atomics);
+                }
+                to.push(piece);
+            }
             (Content::Lent(lent), _) => lent.send(to),
         }
         Some(())

@@ -4,6 +4,7 @@ use super::lent::{Lent, Receive};
 use super::{Access, Arguments, Piece};
 use crate::backend::cpu::CpuArguments;
 use crate::kernel::{ParamKind, Shape};
+use crate::link::AtomicKinds;
 use crate::link::describe::{DeviceType, TypeHole};
 use crate::{Atomic, AtomicNumber, DeviceCell, DeviceSlice, DeviceValue, Element};
 
@@ -70,15 +71,16 @@ impl<'a, T: DeviceValue> KernelParameter<'a, T> for T {
 }
 
 macro_rules! slice {
-    ($bound:ident, $type:ty, $host:ty, $kind:ident, $access:ident, $receive:ident) => {
+    ($bound:ident, $type:ty, $host:ty, $kind:ident, $access:ident, $receive:ident, $atomics:expr) => {
         #[diagnostic::do_not_recommend]
         impl<'a, 'b, T: $bound> KernelParameter<'a, $host> for $type {
-            const SHAPE: Shape = Shape::of_elements::<T>(ParamKind::$kind);
+            const SHAPE: Shape = Shape::of_elements::<T>(ParamKind::$kind).holding($atomics);
             const DESCRIBE: TypeHole = Self::describe;
 
             #[inline(always)]
             fn send<'h>(host: &'h $host, to: &mut Arguments<'h>) {
                 to.push(Piece::Buffer(host.span(), Access::$access, host.len()));
+                to.note_atomics(host.span(), $atomics);
             }
 
             #[inline(always)]
@@ -97,9 +99,25 @@ macro_rules! slice {
         }
     };
 }
-slice!(Element, &'a [T], &'b DeviceSlice<T>, Slice, Read, slice);
-slice!(Element, &'a [DeviceCell<T>], &'b mut DeviceSlice<T>, MutSlice, Write, cells);
-slice!(AtomicNumber, &'a [Atomic<T>], &'b mut DeviceSlice<T>, MutSlice, Write, atomics);
+slice!(Element, &'a [T], &'b DeviceSlice<T>, Slice, Read, slice, AtomicKinds::NONE);
+slice!(
+    Element,
+    &'a [DeviceCell<T>],
+    &'b mut DeviceSlice<T>,
+    MutSlice,
+    Write,
+    cells,
+    AtomicKinds::NONE
+);
+slice!(
+    AtomicNumber,
+    &'a [Atomic<T>],
+    &'b mut DeviceSlice<T>,
+    MutSlice,
+    Write,
+    atomics,
+    AtomicKinds::of(T::IS_INTEGER)
+);
 
 #[diagnostic::do_not_recommend]
 impl<'a, S: Receive<'a, Fields = F>, F> KernelParameter<'a, Lent<S, F>> for S {

@@ -82,7 +82,24 @@ fn device_for(kernel: Kernel, arguments: &Arguments<'_>, target: &Target<'_>) ->
     if arguments.excess > 0 || arguments.block_bytes() > MAX_BLOCK_BYTES {
         return Err(too_large(kernel, arguments));
     }
-    target.choose_device(kernel, arguments)
+    let device = target.choose_device(kernel, arguments)?;
+    if !arguments.host_atomics.is_empty() && device.backend() == Backend::Hip {
+        check_pinned_atomics(kernel, arguments)?;
+    }
+    Ok(device)
+}
+
+#[cold]
+fn check_pinned_atomics(kernel: Kernel, arguments: &Arguments<'_>) -> Result<()> {
+    let [_, universal] = kernel.standard()?;
+    let lost = universal.program.device_atomics.methods_shared_with(arguments.host_atomics);
+    lost.map_or(Ok(()), |methods| {
+        let why = format_args!(
+            "it is given atomics in pinned memory, where AMD's GPUs lose its {methods}: \
+             pass a `Buffer` and copy that, or use `fetch_update`"
+        );
+        Err(refuse(kernel, why))
+    })
 }
 
 #[cold]

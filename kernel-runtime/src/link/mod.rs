@@ -6,6 +6,7 @@
 
 mod abandoned;
 mod assumptions;
+mod atomics;
 mod confirm;
 pub(crate) mod describe;
 mod emit;
@@ -31,6 +32,7 @@ mod types;
 mod wire;
 
 pub(crate) use assumptions::{Assumptions, Launches, Sample};
+pub(crate) use atomics::AtomicKinds;
 pub(crate) use fault::{FaultRecord, FaultSink, LaunchTag};
 pub(crate) use layout::Slot;
 pub(crate) use needs::{Needs, SHARED_ALIGN};
@@ -78,6 +80,8 @@ pub(crate) struct Program {
     prints: bool,
     premises: Premises,
     checks: Vec<Check>,
+    /// The atomics that it updates in ways which, on AMD, work only in device memory.
+    pub device_atomics: AtomicKinds,
 }
 
 impl Program {
@@ -123,7 +127,19 @@ impl Program {
         let Linker { types, sites, texts, prints, folder, .. } = linker;
         let (text, premises) = (paths::with_full_paths(&text, folder), prover.into_premises());
         let checks = site::checks(&sites, &routines);
-        Ok(Self { entry: entry.name, mode, text, sites, types, texts, prints, premises, checks })
+        let (entry, device_atomics) = (entry.name, atomics::needing_device_memory(&routines));
+        Ok(Self {
+            entry,
+            device_atomics,
+            mode,
+            text,
+            sites,
+            types,
+            texts,
+            prints,
+            premises,
+            checks,
+        })
     }
 
     pub fn checks(&self) -> Vec<Check> {

@@ -118,7 +118,7 @@ impl Source<'_> {
     fn load_image(self, gpu: &'static Gpu, image: Arc<Image>) -> Result<Loaded, DriverError> {
         // SAFETY: a compiler made it from this source. If it has been on disk, its checksum held,
         // and either nobody else could write there or the caller of `Export::install` vouched for it.
-        let function = unsafe { gpu.load(&image.code, self.entry) }?;
+        let function = unsafe { gpu.load(&image, self.entry) }?;
         Ok((function, image))
     }
 }

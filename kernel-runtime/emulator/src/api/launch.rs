@@ -10,9 +10,10 @@ exports! { driver;
         let context = driver.context_outside_capture()?;
         require!(!image.is_null(), INVALID_VALUE, "the image is null");
         // SAFETY: the C caller's promise.
-        let image = unsafe { Image::read(image) };
+        let (start, image) = (image, unsafe { Image::read(image) });
         let image = image.ok_or_else(|| misuse(INVALID_IMAGE, "the emulator did not compile it"))?;
-        module.set(context.load_module(&image)?)
+        // SAFETY: it has just been read from there.
+        module.set(unsafe { context.load_module(&image, start) }?)
     }
     Cuda cuModuleUnload, Hip hipModuleUnload: fn(module: Handle) |driver| {
         driver.context_outside_capture()?.unload_module(module)

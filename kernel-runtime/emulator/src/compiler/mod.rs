@@ -111,7 +111,9 @@ impl Compiler {
         options: &[String],
     ) -> std::result::Result<Image, (i32, String)> {
         let compiler = Setting::CompilerVersion.version(self.vendor);
-        let options = Options::parse(self.vendor, options).map_err(|log| (INVALID_OPTION, log))?;
+        // hipRTC leaves its options to Clang.
+        let status = self.vendor.pick(INVALID_OPTION, COMPILATION);
+        let options = Options::parse(self.vendor, options).map_err(|log| (status, log))?;
         let unit: &[&str] = &[
             &shared::dynamic_definition(&shared::dynamic_names(&program.source)),
             include_str!("../../cpp/emulator.hpp"),

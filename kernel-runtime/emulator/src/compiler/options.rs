@@ -11,6 +11,14 @@ const NVRTC_IGNORED: &str = "--minimal -minimal --no-cache -no-cache -lineinfo \
     --maxrregcount= -maxrregcount= --dopt= -dopt= --extra-device-vectorization \
     --ptxas-options= --no-source-include -no-source-include --builtin-move-forward= --builtin-initializer-list=";
 
+const NO_HEADER: &str = "--hiprtc-no-builtin-header";
+const NO_INCLUDES: &str = "-nogpuinc";
+
+/// hipRTC's own version is always 9.0. It comes with the runtime, which has ROCm's.
+fn release() -> (i32, i32) {
+    Setting::DriverVersion.version(Vendor::Hip)
+}
+
 pub(super) struct Options {
     /// Such as `sm_90`, `compute_90` or `gfx90a`.
     pub target: String,
@@ -39,11 +47,19 @@ impl Options {
                 }
                 (Vendor::Cuda, "--device-int128" | "-device-int128") => options.has_int128 = true,
                 (Vendor::Cuda, _) if NVRTC_IGNORED.split(' ').any(|name| name == key) => {}
-                (Vendor::Hip, "--hiprtc-no-builtin-header" | "-w") => {}
+                (Vendor::Hip, NO_HEADER) if release() < (6, 3) => {
+                    return Err(format!("error: unknown argument: '{NO_HEADER}'"));
+                }
+                (Vendor::Hip, NO_HEADER | NO_INCLUDES | "-w") => {}
                 (Vendor::Hip, _)
                     if ["-O", "-f", "-g", "-m", "-W"].iter().any(|p| key.starts_with(p)) => {}
                 _ => return Err(format!("error: unrecognized option {option} found")),
             }
+        }
+        let has = |option| vendor == Vendor::Hip && given.iter().any(|it| it == option);
+        // Clang then includes its own wrapper, which needs a host's C++ headers. There are none here.
+        if has(NO_HEADER) && !has(NO_INCLUDES) && release() >= (7, 0) {
+            return Err("__clang_hip_runtime_wrapper.h: fatal error: 'cmath' file not found".into());
         }
         let target = options.target.as_str();
         let define = match vendor {

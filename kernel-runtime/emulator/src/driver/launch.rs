@@ -77,6 +77,7 @@ impl Context {
     }
 
     fn check_shape(&mut self, function: Handle, shape: Shape) -> Result {
+        self.check_image_lives(function)?;
         let (gpu, function) = (self.gpu, self.functions.get(function)?);
         let within = |extent: [u32; 3], limit: [i32; 3]| {
             (0..3).all(|axis| (1..=limit[axis] as u32).contains(&extent[axis]))

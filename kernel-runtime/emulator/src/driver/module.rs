@@ -15,6 +15,17 @@ pub(super) struct Module {
     library: Library,
     static_bytes: u32,
     local_bytes: u32,
+    /// HIP makes no copy of an image. This is its address, and its first bytes when it was loaded.
+    borrowed: Option<(usize, Header)>,
+}
+
+type Header = [u8; 64];
+
+/// # Safety
+/// An image was loaded from this address. If it has been freed since, this reads what a debugger would.
+unsafe fn header_at(address: usize) -> Header {
+    // SAFETY: the caller's promise. An image starts with an ELF header.
+    unsafe { std::ptr::with_exposed_provenance::<Header>(address).read_volatile() }
 }
 
 /// `__emulator::Resources` in `emulator.hpp`.
@@ -92,11 +103,26 @@ fn open(object: &[u8]) -> std::result::Result<Library, Box<dyn std::error::Error
 }
 
 impl Context {
-    pub fn load_module(&mut self, image: &Image) -> Result<Handle> {
+    /// # Safety
+    /// The image was read from `start`.
+    pub unsafe fn load_module(&mut self, image: &Image, start: *const u8) -> Result<Handle> {
         check_runs_on(image, self.gpu)?;
         let library = open(&image.object).map_err(|why| misuse(INVALID_IMAGE, why.to_string()))?;
         let static_bytes = shared::static_bytes(&image.object);
-        Ok(self.modules.add(Module { library, static_bytes, local_bytes: image.local_bytes }))
+        let (address, local_bytes) = (start.expose_provenance(), image.local_bytes);
+        // SAFETY: the caller's promise.
+        let header = || (address, unsafe { header_at(address) });
+        let borrowed = (self.gpu.vendor == Vendor::Hip).then(header);
+        Ok(self.modules.add(Module { library, static_bytes, local_bytes, borrowed }))
+    }
+
+    pub(super) fn check_image_lives(&mut self, function: Handle) -> Result {
+        let module = self.functions.get(function)?.module;
+        let Some((address, header)) = self.modules.get(module)?.borrowed else { return Ok(()) };
+        // SAFETY: the module was loaded from there.
+        let is_intact = unsafe { header_at(address) } == header;
+        require!(is_intact, INVALID_IMAGE, "the image of a loaded module was changed or freed");
+        Ok(())
     }
 
     pub fn unload_module(&mut self, module: Handle) -> Result {
@@ -111,7 +137,8 @@ impl Context {
         if let Some((&handle, _)) = known.find(|(_, f)| f.module == module && f.name == name) {
             return Ok(handle);
         }
-        let &mut Module { ref library, static_bytes, local_bytes } = self.modules.get(module)?;
+        let &mut Module { ref library, static_bytes, local_bytes, .. } =
+            self.modules.get(module)?;
         let symbol = format!("__emulator_kernel_{name}");
         // SAFETY: the compiler gives that name only to a `Kernel`.
         let kernel = unsafe { library.get::<&'static Kernel>(symbol.as_bytes()) };
