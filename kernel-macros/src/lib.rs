@@ -34,7 +34,7 @@ pub fn gpu_device(options: TokenStream, item: TokenStream) -> TokenStream {
 /// is one, runs wherever none of them applies.
 #[proc_macro_attribute]
 pub fn gpu_native(options: TokenStream, item: TokenStream) -> TokenStream {
-    let options = proc_macro2::TokenStream::from(options);
+    let options = plain(options);
     let attribute = quote!(#[::kernel_runtime::gpu_native(#options)]);
     for_this_crate(input::prepared(&attribute, item.into(), |item| {
         native::native_item(options, item)
@@ -71,7 +71,7 @@ pub fn hiding(input: TokenStream) -> TokenStream {
 /// a GPU runs. A value that keeps changing goes back to being an ordinary parameter.
 #[proc_macro_attribute]
 pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
-    let options = proc_macro2::TokenStream::from(options);
+    let options = plain(options);
     let attribute = quote!(#[::kernel_runtime::gpu_kernel(#options)]);
     for_this_crate(input::prepared(&attribute, item.into(), |item| {
         kernel::kernel_item(options, item)
@@ -90,7 +90,7 @@ pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
 /// `shared_bytes = n` sizes its `shared!([T])`.
 #[proc_macro]
 pub fn launch(input: TokenStream) -> TokenStream {
-    finish(launch::launch(input.into(), "launch"))
+    finish(launch::launch(plain(input), "launch"))
 }
 
 /// Takes what [`launch!`] does, runs nothing, and gives the `Variant` that a GPU would run for it.
@@ -98,7 +98,7 @@ pub fn launch(input: TokenStream) -> TokenStream {
 /// It needs no GPU: the buffers may be the CPU's.
 #[proc_macro]
 pub fn variant(input: TokenStream) -> TokenStream {
-    finish(launch::launch(input.into(), "variant"))
+    finish(launch::launch(plain(input), "variant"))
 }
 
 /// `tune!(&device, size, clauses => body)` runs `body` once with the fastest choice of values, and
@@ -116,20 +116,20 @@ pub fn variant(input: TokenStream) -> TokenStream {
 /// change the host's own state. The choice is then remembered, on disk too.
 #[proc_macro]
 pub fn tune(input: TokenStream) -> TokenStream {
-    finish(tune::tune(input.into()))
+    finish(tune::tune(plain(input)))
 }
 
 /// Fills a struct of slices from buffers ahead of a launch, as in
 /// `let mesh = lend!(Mesh { points: &buffer, scale: 2.0 });`. The result is a `Lent<Mesh>`.
 #[proc_macro]
 pub fn lend(input: TokenStream) -> TokenStream {
-    finish(lend::lend(input.into()))
+    finish(lend::lend(plain(input)))
 }
 
 /// The `Kernel` handle of a kernel, `kernel!(saxpy)`, or of an instance, `kernel!(shift::<f32>)`.
 #[proc_macro]
 pub fn kernel(input: TokenStream) -> TokenStream {
-    finish(launch::kernel(input.into()))
+    finish(launch::kernel(plain(input)))
 }
 
 /// Implements `bytemuck`'s `Pod` and `Zeroable` for a struct, so that buffers can hold it.
@@ -138,7 +138,11 @@ pub fn kernel(input: TokenStream) -> TokenStream {
 /// generic, its fields are all of one type.
 #[proc_macro_derive(Pod)]
 pub fn pod(item: TokenStream) -> TokenStream {
-    finish(pod::derive(item.into()))
+    finish(pod::derive(plain(item)))
+}
+
+fn plain(input: TokenStream) -> proc_macro2::TokenStream {
+    input::made_plain(input.into())
 }
 
 fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {

@@ -308,3 +308,61 @@ mod variants {
         in_a_parameter: first(Result::Ok((1, 2))) => "is not the variant of that name in `core::result::Result";
     }
 }
+
+mod blanket_impls_of_core {
+    use super::refusal;
+    use kernel_runtime::prelude::*;
+
+    mod unmarked {
+        pub trait Impostor: Sized {
+            fn into(self) -> Self {
+                self
+            }
+
+            fn count(&mut self) -> usize {
+                7
+            }
+        }
+
+        impl<T> Impostor for T {}
+    }
+
+    #[gpu_device]
+    fn converted<T: unmarked::Impostor>(value: T) -> T {
+        value.into()
+    }
+
+    #[gpu_device]
+    fn counted<I: Iterator + unmarked::Impostor>(items: &mut I) -> usize {
+        items.count()
+    }
+
+    #[gpu_device]
+    struct Level(u32);
+
+    impl Level {
+        fn from(level: Self) -> Self {
+            Self(level.0 + 1)
+        }
+    }
+
+    refused! {
+        of_every_type: converted(1) => "a bound that is not marked might have a method of that name";
+        of_a_reference: counted(&mut (0..3)) as u32 => "a bound that is not marked might have";
+        by_its_path: Level::from(Level(1)).0 => "Level::from` cannot be called from GPU code";
+    }
+}
+
+#[allow(bindings_with_variant_name, non_snake_case, unreachable_patterns, unused_variables)]
+mod bindings {
+    use super::refusal;
+    use kernel_runtime::prelude::*;
+
+    refused! {
+        named_like_a_variant: match 1.cmp(&2) { Greater => 1, _ => 2 } => "is not the variant of that name";
+    }
+}
+
+refused! {
+    size_of_a_closure: { let n = 1; size_of_val(&(0..3).map(move |i| i + n)) as u32 } => "the alignment of a closure";
+}

@@ -1,6 +1,6 @@
-//! Has rustc decide each `#[cfg]` inside an item, which an attribute macro cannot.
+//! Has rustc decide each `cfg` and `cfg_attr` inside an item, which an attribute macro cannot.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
@@ -17,36 +17,61 @@ pub fn split(attribute: &TokenStream, item: &TokenStream) -> Option<TokenStream>
     }
     let text = spelling(&predicate);
     Prune(&text).visit_item_mut(&mut pruned);
-    let pruned = pruned.into_token_stream();
+    let pruned = decided(pruned.into_token_stream(), &text, false);
     if find_predicate(pruned.clone(), &|left| spelling(left) == text).is_some() {
         let message =
             "`#[cfg]` is not supported here in GPU code: put it on the whole statement or item";
         let error = syn::Error::new_spanned(predicate, message).into_compile_error();
         return Some(quote!(#error #item));
     }
-    let kept = without(item.clone(), &text);
+    let kept = decided(item.clone(), &text, true);
     Some(quote! {
         #[cfg(#predicate)] #attribute #kept
         #[cfg(not(#predicate))] #attribute #pruned
     })
 }
 
-/// The predicate, if `tokens` start with a `#[cfg(…)]`.
-fn leading_predicate(tokens: &[TokenTree]) -> Option<TokenStream> {
-    let [TokenTree::Punct(hash), TokenTree::Group(attribute), ..] = tokens else { return None };
-    if hash.as_char() != '#' || attribute.delimiter() != Delimiter::Bracket {
-        return None;
+/// A `cfg` or a `cfg_attr`.
+struct Condition<'a> {
+    /// `#` or `#!`.
+    opening: &'a [TokenTree],
+    predicate: TokenStream,
+    /// What a `cfg_attr` adds.
+    attributes: Option<Vec<TokenStream>>,
+}
+
+impl<'a> Condition<'a> {
+    /// The one that `tokens` start with.
+    fn leading(tokens: &'a [TokenTree]) -> Option<Self> {
+        is_punct(tokens.first()?, '#').then_some(())?;
+        let (opening, rest) = tokens.split_at(if is_punct(tokens.get(1)?, '!') { 2 } else { 1 });
+        let [TokenTree::Group(attribute), ..] = rest else { return None };
+        (attribute.delimiter() == Delimiter::Bracket).then_some(())?;
+        let (name, list) = name_and_list(attribute.stream())?;
+        let parts = list.split(|token| is_punct(token, ',')).filter(|part| !part.is_empty());
+        let mut parts = parts.map(|part| quote!(#(#part)*));
+        let predicate = parts.next().filter(|_| name == "cfg" || name == "cfg_attr")?;
+        Some(Self { opening, predicate, attributes: (name == "cfg_attr").then(|| parts.collect()) })
     }
-    match &Vec::from_iter(attribute.stream())[..] {
-        [TokenTree::Ident(name), TokenTree::Group(predicate)] if name == "cfg" => {
-            Some(predicate.stream())
+
+    fn is(&self, text: &str) -> bool {
+        spelling(&self.predicate) == text
+    }
+}
+
+/// The parts of `name(list)`, which may have come as a `$meta`.
+fn name_and_list(meta: TokenStream) -> Option<(Ident, Vec<TokenTree>)> {
+    match &Vec::from_iter(meta)[..] {
+        [TokenTree::Group(fragment)] => name_and_list(fragment.stream()),
+        [TokenTree::Ident(name), TokenTree::Group(list)] => {
+            Some((name.clone(), Vec::from_iter(list.stream())))
         }
         _ => None,
     }
 }
 
-fn is_condition(tokens: &[TokenTree], text: &str) -> bool {
-    leading_predicate(tokens).is_some_and(|predicate| spelling(&predicate) == text)
+fn is_punct(token: &TokenTree, wanted: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
 }
 
 /// The same tokens can print with other spaces once syn has had them.
@@ -59,21 +84,27 @@ fn find_predicate(item: TokenStream, test: &dyn Fn(&TokenStream) -> bool) -> Opt
     item.into_iter().find_map(|token| {
         let TokenTree::Group(group) = token else { return None };
         let tokens = Vec::from_iter(group.stream());
-        let here = (0..tokens.len()).find_map(|at| leading_predicate(&tokens[at..]).filter(test));
+        let conditions = (0..tokens.len()).filter_map(|at| Condition::leading(&tokens[at..]));
+        let here = conditions.map(|condition| condition.predicate).find(test);
         here.or_else(|| find_predicate(tokens.into_iter().collect(), test))
     })
 }
 
-/// `tokens` with every `#[cfg(text)]` taken out, and what each applied to left in.
-fn without(tokens: TokenStream, text: &str) -> TokenStream {
+/// `tokens` with each condition on `text` replaced by what it adds. A `cfg` that fails is left.
+fn decided(tokens: TokenStream, text: &str, holds: bool) -> TokenStream {
     let (tokens, mut kept) = (Vec::from_iter(tokens), TokenStream::new());
     let mut rest = &tokens[..];
     while let [first, others @ ..] = rest {
-        if is_condition(rest, text) {
-            rest = &rest[2..];
+        let condition = Condition::leading(rest).filter(|condition| condition.is(text));
+        if let Some(Condition { opening, attributes, .. }) = condition
+            && (holds || attributes.is_some())
+        {
+            let added = attributes.into_iter().flatten().filter(|_| holds);
+            kept.extend(added.map(|attribute| quote!(#(#opening)* [#attribute])));
+            rest = &rest[opening.len() + 1..];
             continue;
         } else if let TokenTree::Group(group) = first {
-            let mut inner = Group::new(group.delimiter(), without(group.stream(), text));
+            let mut inner = Group::new(group.delimiter(), decided(group.stream(), text, holds));
             inner.set_span(group.span());
             inner.to_tokens(&mut kept);
         } else {
@@ -90,8 +121,10 @@ struct Prune<'a>(&'a str);
 impl Prune<'_> {
     fn keeps(&self, node: &impl ToTokens) -> bool {
         let tokens = Vec::from_iter(node.to_token_stream());
-        let is_attribute = |pair: &&[TokenTree]| matches!(&pair[0], TokenTree::Punct(hash) if hash.as_char() == '#');
-        !tokens.chunks(2).take_while(is_attribute).any(|pair| is_condition(pair, self.0))
+        let attributes = tokens.chunks(2).take_while(|pair| is_punct(&pair[0], '#'));
+        !attributes
+            .filter_map(Condition::leading)
+            .any(|it| it.attributes.is_none() && it.is(self.0))
     }
 
     fn list<T: ToTokens>(&self, list: &mut Vec<T>) {

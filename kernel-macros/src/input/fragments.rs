@@ -1,10 +1,10 @@
-//! Rewrites the fragments of a `macro_rules!` that syn would misread. Each comes in a group with no
-//! brackets, which syn keeps only round an expression or a type.
+//! Rewrites the fragments of a `macro_rules!` that would be misread. Each comes in a group with no
+//! brackets, which syn keeps only round an expression or a type, and rustc ignores in our output.
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
-use syn::Pat;
 use syn::parse::Parser;
+use syn::{Expr, Pat};
 
 pub fn made_plain(tokens: TokenStream) -> TokenStream {
     if has_fragment(tokens.clone()) { rewritten(tokens) } else { tokens }
@@ -17,18 +17,15 @@ fn has_fragment(tokens: TokenStream) -> bool {
 }
 
 fn rewritten(tokens: TokenStream) -> TokenStream {
-    let (mut all, mut previous) = (TokenStream::new(), None);
-    for token in tokens {
-        all.extend(match &token {
-            TokenTree::Group(group) => rewritten_group(group, previous.as_ref()),
-            other => quote!(#other),
-        });
-        previous = Some(token);
-    }
-    all
+    let tokens = Vec::from_iter(tokens);
+    let each = tokens.iter().enumerate().map(|(at, token)| match token {
+        TokenTree::Group(group) => rewritten_group(group, tokens[..at].last(), &tokens[at + 1..]),
+        other => quote!(#other),
+    });
+    each.collect()
 }
 
-fn rewritten_group(group: &Group, previous: Option<&TokenTree>) -> TokenStream {
+fn rewritten_group(group: &Group, previous: Option<&TokenTree>, rest: &[TokenTree]) -> TokenStream {
     let (inner, mut delimiter) = (rewritten(group.stream()), group.delimiter());
     if delimiter == Delimiter::None {
         let tokens = Vec::from_iter(inner.clone());
@@ -36,7 +33,9 @@ fn rewritten_group(group: &Group, previous: Option<&TokenTree>) -> TokenStream {
             return if is(tokens.last(), &[";"]) { inner } else { quote!(#inner;) };
         } else if tokens.len() == 2 && is(tokens.first(), &["'"]) {
             return inner;
-        } else if is(previous, &["@", "&", "mut"]) && is_loose_pattern(&inner) {
+        } else if is(previous, &["@", "&", "mut"]) && is_loose_pattern(&inner)
+            || is_loose_expression(&inner, previous, rest)
+        {
             delimiter = Delimiter::Parenthesis;
         }
     }
@@ -54,5 +53,29 @@ fn is_loose_pattern(tokens: &TokenStream) -> bool {
     match Pat::parse_multi_with_leading_vert.parse2(tokens.clone()) {
         Ok(Pat::Ident(binding)) => binding.mutability.is_some(),
         pattern => matches!(pattern, Ok(Pat::Or(_) | Pat::Range(_))),
+    }
+}
+
+/// Whether a neighbour would take only part of the expression, as in `2 * 1 + 3` or `-1.abs()`.
+fn is_loose_expression(
+    tokens: &TokenStream,
+    previous: Option<&TokenTree>,
+    rest: &[TokenTree],
+) -> bool {
+    const INFIX: &[&str] =
+        &["+", "-", "*", "/", "%", "^", "&", "|", "!", "<", ">", "=", ".", "as", "mut", "const"];
+    let opens = |delimiter| matches!(rest.first(), Some(TokenTree::Group(it)) if it.delimiter() == delimiter);
+    let has_postfix = opens(Delimiter::Parenthesis)
+        || opens(Delimiter::Bracket)
+        || is(rest.first(), &[".", "?"]) && !is(rest.get(1), &["."]);
+    if !(has_postfix || is(previous, INFIX) || is(rest.first(), INFIX)) {
+        return false;
+    }
+    match syn::parse2(tokens.clone()) {
+        Ok(Expr::Binary(_) | Expr::Cast(_) | Expr::Range(_) | Expr::Assign(_)) => true,
+        Ok(Expr::Closure(_) | Expr::Return(_) | Expr::Break(_)) => true,
+        Ok(Expr::Unary(_) | Expr::Reference(_) | Expr::RawAddr(_)) => has_postfix,
+        Ok(Expr::Field(_)) => opens(Delimiter::Parenthesis),
+        _ => false,
     }
 }

@@ -1,4 +1,4 @@
-//! What both attributes do to an item before they read it.
+//! What the macros do to their input before they read it.
 
 mod attributes;
 mod conditional;
@@ -6,6 +6,7 @@ mod depth;
 mod fragments;
 
 pub use attributes::may_rewrite;
+pub use fragments::made_plain;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -22,9 +23,8 @@ pub fn prepared(
         let error = error.into_compile_error();
         return quote!(#error #item);
     }
-    if let Some(reordered) = attributes::marked_last(attribute, &item) {
-        return reordered;
-    }
-    let item = fragments::made_plain(item);
-    conditional::split(attribute, &item).unwrap_or_else(|| expand(item))
+    let item = made_plain(item);
+    attributes::marked_last(attribute, &item)
+        .or_else(|| conditional::split(attribute, &item))
+        .unwrap_or_else(|| expand(item))
 }

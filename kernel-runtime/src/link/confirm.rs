@@ -6,6 +6,7 @@ use super::describe::{
     VariantPath,
 };
 use super::oversized::MOST_LOCAL_BYTES;
+use super::template;
 use crate::support::deep_stack;
 use rustc_hash::FxHashMap;
 use std::any::TypeId;
@@ -33,7 +34,7 @@ pub(super) fn guess(
     match guess {
         Guess::Variant(path, ty, matcher) => variant(path, ty(facts), facts, matcher),
         Guess::Unhidden(callee, rival, place) => {
-            functions.get(&callee).map_or(Ok(()), |method| unhidden(method, caller, rival, place))
+            functions.get(&callee).map_or(Ok(()), |it| unhidden(it, caller, rival, place, facts))
         }
     }
 }
@@ -43,10 +44,12 @@ fn unhidden(
     caller: &Function,
     rival: Rival,
     place: &str,
+    facts: &mut Facts,
 ) -> Result<(), LinkError> {
     let name = method.name;
     let may_be_hidden = match (rival, method.reach) {
-        (Rival::Bound, reach) => reach == Reach::Blanket,
+        (Rival::Bound(traits), Reach::Standard) => is_blanket_of_core(method, traits, facts),
+        (Rival::Bound(_), reach) => reach == Reach::Blanket,
         (Rival::Inherent(_, free), _) if free.contains(&name) => false,
         (Rival::Inherent(..), Reach::Cleared) => false,
         (Rival::Inherent(..), Reach::Generic | Reach::Blanket) => true,
@@ -61,11 +64,27 @@ fn unhidden(
     if !may_be_hidden {
         return Ok(());
     }
-    let rival = if let Rival::Bound = rival { "a bound that is not marked" } else { "the type" };
+    let rival = if let Rival::Bound(_) = rival { "a bound that is not marked" } else { "the type" };
     Err(LinkError(format!(
         "{place}: `{name}` comes from a trait, and {rival} might have a method of that name, \
          which Rust would call instead: call it through its trait, as `Trait::{name}(…)`"
     )))
+}
+
+/// Whether a type parameter with these bounds has the method from one of `core`'s blanket impls.
+fn is_blanket_of_core(method: &Function, bounds: &[&str], facts: &mut Facts) -> bool {
+    // A reference has `max`, `count` and the like, which take that reference as their `self`.
+    let receiver = template::parse(method.text).and_then(|template| template.params.first());
+    let taken = method.parameters().next().map(|ty| ty(facts));
+    let is_of_reference = receiver.is_some_and(|param| !param.is_reference)
+        && matches!(taken.and_then(|id| facts.get(id)), Some(Fact::Reference { .. }));
+    let provider = match method.name {
+        "into" => "Into",
+        "try_into" => "TryInto",
+        "into_iter" => "IntoIterator",
+        _ => return is_of_reference,
+    };
+    is_of_reference || !bounds.contains(&provider)
 }
 
 fn variant(
@@ -102,10 +121,13 @@ fn variant(
         deep_stack::run(|| matches(&sample, facts)).ok()??
     };
     let others = (0..record.variants.len()).filter(|&index| index != named);
-    let by_elimination = || others.map(is_matched).try_fold(true, |all, it| Some(all && !it?));
+    let by_elimination =
+        || others.clone().map(is_matched).try_fold(true, |all, it| Some(all && !it?));
+    // With no import, a bare name is a binding, which matches every variant.
+    let is_binding = || is_bare && others.clone().find_map(is_matched) == Some(true);
     match is_matched(named).or_else(by_elimination) {
-        Some(true) => Ok(()),
-        Some(false) => misnamed(),
+        Some(true) if !is_binding() => Ok(()),
+        Some(_) => misnamed(),
         None => refuse("needs its enum's name before it in GPU code"),
     }
 }

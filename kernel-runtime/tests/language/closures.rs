@@ -118,3 +118,19 @@ fn consumed_values_are_the_closures_own(seed: u64) -> u64 {
 }
 
 agrees_with_rustc!(closures: consumed_values_are_the_closures_own, captures, returned, stored_and_named, early_returns_and_borrows);
+
+#[gpu_device]
+enum Span {
+    Between(u64, u64),
+}
+
+#[gpu_device]
+fn constructor_of_two(seed: u64) -> u64 {
+    fn build<R>(seed: u64, make: impl Fn(u64, u64) -> R) -> R {
+        make(seed / 2, seed)
+    }
+    let Span::Between(low, high) = build(seed, Span::Between);
+    high - low
+}
+
+agrees_with_rustc!(constructors_of_several_fields: constructor_of_two);

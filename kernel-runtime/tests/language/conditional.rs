@@ -71,7 +71,33 @@ fn conditions(seed: u64) -> u64 {
     ) * Mode::profile()
 }
 
-agrees_with_rustc!(inside_helpers: conditions);
+#[gpu_device]
+#[derive(Default)]
+enum Fallback {
+    #[cfg_attr(false, default)]
+    Never,
+    #[cfg_attr(true, default)]
+    Always,
+}
+
+#[gpu_device]
+fn conditional_attributes(mut seed: u64) -> u64 {
+    #[cfg_attr(true, allow(unused), cfg(false))]
+    {
+        seed /= 2;
+    }
+    #[cfg_attr(false, cfg(false))]
+    {
+        seed ^= Fallback::default() as u64 + Fallback::Never as u64;
+    }
+    #[cfg_attr(true, unroll)]
+    for _ in 0..2 {
+        seed /= 3;
+    }
+    seed
+}
+
+agrees_with_rustc!(inside_helpers: conditions, conditional_attributes);
 
 #[gpu_kernel]
 fn store(#[cfg(false)] unused: Missing, out: &mut [u32]) {

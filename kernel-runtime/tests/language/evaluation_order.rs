@@ -116,3 +116,19 @@ fn swaps(seed: u64) -> u64 {
 agrees_with_rustc!(evaluation_order:
     operands, arguments_and_fields, places, overloaded_assignment, short_circuits, swaps,
 );
+
+#[gpu_device]
+unsafe fn clear_at(address: usize) -> u64 {
+    // SAFETY: the caller's promise.
+    unsafe { *(address as *mut u64) = 0 };
+    1
+}
+
+#[gpu_device]
+fn written_through_a_number(mut seed: u64) -> u64 {
+    let address = &raw mut seed as usize;
+    // SAFETY: it is the address of a live `u64`.
+    seed ^ unsafe { clear_at(address) }
+}
+
+agrees_with_rustc!(addresses_as_numbers: written_through_a_number);

@@ -388,46 +388,38 @@ fn variants_that_hold_closures(seed: u64) -> u64 {
     }
 }
 
-macro_rules! with_label {
-    ($label:lifetime) => {
-        #[gpu_device]
-        fn label_from_outside(mut seed: u64) -> u64 {
-            $label: while seed > 9 {
-                'turn: loop {
-                    seed /= 2;
-                    match seed % 3 {
-                        0 => break $label,
-                        1 => break 'turn,
-                        _ => {}
-                    }
-                }
-            }
-            seed
-        }
-    };
-}
-with_label!('turn);
-
-macro_rules! with_patterns {
-    ($small:pat, $range:pat, $binding:pat, $name:ident) => {
-        #[gpu_device]
-        fn patterns_from_outside(seed: u64) -> u64 {
-            let &$binding = &seed;
-            $name %= 8;
-            match ($name, &$name) {
-                (n @ $small, _) => n,
-                (_, &$range) => 20,
-                _ => 30,
-            }
-        }
-    };
-}
-with_patterns!(1 | 3, 2..=6, mut rest, rest);
-
 agrees_with_rustc!(
     modules: through_an_alias,
     a_traits_method_before_the_types,
-    variants_that_hold_closures,
-    label_from_outside,
-    patterns_from_outside
+    variants_that_hold_closures
 );
+
+trait Settings {
+    const STEP: u64;
+}
+
+impl Settings for u8 {
+    const STEP: u64 = 3;
+}
+
+#[gpu_device]
+trait Total: Iterator<Item = u64> + Sized {
+    fn total(self) -> u64 {
+        self.sum()
+    }
+}
+
+#[gpu_device]
+impl<I: Iterator<Item = u64>> Total for I {}
+
+#[gpu_device]
+fn beside_settings<S: Settings + Into<u64> + Ord>(a: S, b: S) -> u64 {
+    (0..S::STEP).into_iter().total() + a.max(b).into()
+}
+
+#[gpu_device]
+fn with_an_unmarked_bound(seed: u64) -> u64 {
+    beside_settings(seed as u8, 9)
+}
+
+agrees_with_rustc!(unmarked_bounds: with_an_unmarked_bound);

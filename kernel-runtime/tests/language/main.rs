@@ -23,6 +23,7 @@ mod conditional;
 mod constants;
 mod control_flow;
 mod evaluation_order;
+mod fragments;
 mod generics;
 mod idioms;
 mod inference;

@@ -216,3 +216,35 @@ fn indexed(seed: u64) -> u64 {
 
 agrees_with_rustc!(casts_and_edges: signed_edges, float_casts, other_casts);
 agrees_with_rustc!(users_impls: overloaded, indexed);
+
+#[gpu_device]
+#[derive(Clone, Copy)]
+struct Counted(usize);
+
+#[gpu_device]
+impl std::ops::Index<Counted> for [u64] {
+    type Output = u64;
+
+    fn index(&self, at: Counted) -> &u64 {
+        &self[at.0]
+    }
+}
+
+#[gpu_device]
+impl std::ops::IndexMut<Counted> for [u64] {
+    fn index_mut(&mut self, at: Counted) -> &mut u64 {
+        self[0] += 1;
+        &mut self[at.0]
+    }
+}
+
+#[gpu_device]
+fn own_index_of_a_slice(seed: u64) -> u64 {
+    let mut values = [0; 3];
+    values[Counted(1)] = seed;
+    values[..2][Counted(1)] /= 2;
+    values[Counted(2)].clone_from(&7);
+    values[Counted(0)] ^ values[1] ^ values[2]
+}
+
+agrees_with_rustc!(own_indices: own_index_of_a_slice);

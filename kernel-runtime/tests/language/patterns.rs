@@ -238,3 +238,23 @@ fn variants_with_no_values_are_left_out(seed: u64) -> u64 {
 }
 
 agrees_with_rustc!(whole_values: constants_with_references, variants_with_no_values_are_left_out);
+
+#[gpu_device]
+fn variants_in_a_pattern_that_cannot_fail(seed: u64) -> u64 {
+    let ((found, None) | (_, Some(found))) = (7, seed.checked_sub(5));
+    found
+}
+
+#[allow(non_upper_case_globals)]
+trait Mirrored {
+    const Less: std::cmp::Ordering = std::cmp::Ordering::Greater;
+}
+
+impl Mirrored for u64 {}
+
+#[gpu_device]
+fn constant_named_like_a_variant(seed: u64) -> u64 {
+    matches!(seed.cmp(&9), <u64 as Mirrored>::Less) as u64
+}
+
+agrees_with_rustc!(names_of_variants: variants_in_a_pattern_that_cannot_fail, constant_named_like_a_variant);

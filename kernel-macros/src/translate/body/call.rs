@@ -206,8 +206,8 @@ impl Walker<'_> {
         let arguments = quote_spanned!(call.paren_token.span.join()=> (#(#probes),*));
         let mut probe = quote_spanned!(span=> (#probe).#name #generics #arguments);
         if let Some((called, _)) = lookup {
-            let (place, are_marked) = (self.place(span), super::bounds_are_marked());
-            self.hole_from(quote_spanned!(span=> (&&#called).unhidden(#place, #are_marked)));
+            let (place, bounds) = (self.place(span), super::bounds_name());
+            self.hole_from(quote_spanned!(span=> (&&#called).unhidden(#place, #bounds)));
             probe = quote_spanned!(span=> #called.value(#probe));
         }
         self.may_steer = true;

@@ -130,9 +130,9 @@ pub fn self_name(span: Span) -> Ident {
     Ident::new("__self", span)
 }
 
-/// The local that holds [`Context::bounds`]' answer.
-fn bounds_are_marked() -> Ident {
-    Ident::new("__bounds_are_marked", Span::mixed_site())
+/// The local that describes [`Context::bounds`].
+fn bounds_name() -> Ident {
+    Ident::new("__bounds", Span::mixed_site())
 }
 
 pub fn walk(
@@ -210,8 +210,8 @@ pub fn walk(
         }
     });
     let bounds = missing_twins.is_some().then(|| {
-        let (name, value) = (bounds_are_marked(), context.bounds.are_marked());
-        quote!(let #name = #value;)
+        let (name, value) = (bounds_name(), context.bounds.described());
+        quote!(let #name: &[#private::Bounded] = &#value;)
     });
     let lookups = lookups.confirmation();
     let checks = (lookups.is_some() || real_copy.is_some())

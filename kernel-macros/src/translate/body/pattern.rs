@@ -46,23 +46,18 @@ pub(super) fn plain_binding(pattern: &Pat) -> Option<&PatIdent> {
     }
 }
 
-struct Bindings<'a>(&'a mut dyn FnMut(&mut PatIdent));
+struct Bindings<'a>(&'a mut dyn FnMut(&PatIdent));
 
 impl VisitMut for Bindings<'_> {
     fn visit_pat_ident_mut(&mut self, binding: &mut PatIdent) {
         visit_mut::visit_pat_ident_mut(self, binding);
         self.0(binding);
     }
-
-    fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
-        field.colon_token.get_or_insert_default();
-        visit_mut::visit_field_pat_mut(self, field);
-    }
 }
 
 /// Visits each name that the pattern may bind.
 pub fn for_each_binding(pattern: &Pat, visit: &mut dyn FnMut(&PatIdent)) {
-    Bindings(&mut |binding| visit(binding)).visit_pat_mut(&mut pattern.clone());
+    Bindings(visit).visit_pat_mut(&mut pattern.clone());
 }
 
 fn any_binding(pattern: &Pat, test: fn(&PatIdent) -> bool) -> bool {
@@ -92,13 +87,30 @@ pub(super) fn is_rest(part: &Pat) -> bool {
 /// The pattern for the probe, where `x @ _` has rustc confirm that each presumed binding is one.
 pub(super) fn probe(pattern: &Pat, refutable: bool) -> TokenStream {
     let mut pattern = pattern.clone();
-    let mut confirm = |name: &mut PatIdent| {
-        if name.subpat.is_none() && refutable != is_capitalised(&name.ident) {
+    Confirmed { refutable }.visit_pat_mut(&mut pattern);
+    pattern.into_token_stream()
+}
+
+struct Confirmed {
+    refutable: bool,
+}
+
+impl VisitMut for Confirmed {
+    fn visit_pat_ident_mut(&mut self, name: &mut PatIdent) {
+        visit_mut::visit_pat_ident_mut(self, name);
+        if name.subpat.is_none() && self.refutable != is_capitalised(&name.ident) {
             name.subpat = Some((Default::default(), Box::new(syn::parse_quote!(_))));
         }
-    };
-    Bindings(&mut confirm).visit_pat_mut(&mut pattern);
-    pattern.into_token_stream()
+    }
+
+    fn visit_pat_or_mut(&mut self, cases: &mut syn::PatOr) {
+        visit_mut::visit_pat_or_mut(&mut Self { refutable: true }, cases);
+    }
+
+    fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
+        field.colon_token.get_or_insert_default();
+        visit_mut::visit_field_pat_mut(self, field);
+    }
 }
 
 /// The `else` of a probe's `let`. The probe matches through a reference, behind which rustc does not
@@ -344,7 +356,7 @@ impl Walker<'_> {
     /// A variant is found by its name, since a generic one's path alone does not give its type.
     fn path_test(&mut self, path: &syn::ExprPath, peeled: &str) -> String {
         match last(&path.path) {
-            name if is_capitalised(name) && !is_in_capitals(name) => {
+            name if path.qself.is_none() && is_capitalised(name) && !is_in_capitals(name) => {
                 format!("$is({peeled}, {})", name.unraw())
             }
             _ => format!("({peeled} == {})", self.bound(&Expr::Path(path.clone()))),

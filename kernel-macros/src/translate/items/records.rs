@@ -90,6 +90,11 @@ impl<'a> Record<'a> {
 
     /// Each variant's, as an expression of type `i128`.
     pub fn discriminants(&self) -> Vec<TokenStream> {
+        // Where rustc can be asked, another crate's attribute may even have renumbered them.
+        if self.is_enum && self.variants.iter().all(|it| matches!(it.fields, syn::Fields::Unit)) {
+            let cast = |Variant { path, .. }: &Variant| quote!((#path as ::core::primitive::i128));
+            return self.variants.iter().map(cast).collect();
+        }
         let repr = self.repr_integer().map_or(quote!(isize), |repr| repr.to_token_stream());
         let (mut base, mut offset) = (quote!(0), -1_i128);
         let discriminants = self.variants.iter().map(|variant| {

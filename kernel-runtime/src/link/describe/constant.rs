@@ -3,7 +3,8 @@
 //! The macros cannot tell these apart, so method resolution does. `(&&&&Constant::new(slot)).hole()`
 //! takes the first of these impls whose bounds hold.
 
-use super::{DeviceType, Fact, Facts, Hole, Shaped, Slot, TypeHole, conjure, name};
+use super::{DeviceType, Fact, Facts, Hole, Shaped, Slot, TypeHole, conjure, for_tuples, name};
+use std::any::TypeId;
 use std::marker::PhantomData;
 
 /// A value of type `T`, which the closure `F` lends, since a `static` cannot be moved.
@@ -54,19 +55,28 @@ pub trait ConstructorConstant<A, R> {
     fn hole(&self) -> Hole;
 }
 
-impl<T: Fn(A) -> R, A, R: Shaped, F> ConstructorConstant<A, R> for &Constant<T, F> {
-    fn hole(&self) -> Hole {
-        Hole::Type(|facts| {
-            let result = facts.shape::<R>();
-            // Its type is named by its path. A name that is no variant's is an error at the call.
-            let mut path = std::any::type_name::<T>().rsplit("::");
-            let variant = path.find(|name| !name.starts_with('{')).unwrap_or_default();
-            if !variant.starts_with(char::is_uppercase) {
-                return name::<T>(facts);
+macro_rules! constructor {
+    ($($index:tt: $type:ident)*) => {
+        impl<T: Fn($($type),*) -> R, $($type,)* R: Shaped, Lender>
+            ConstructorConstant<($($type,)*), R> for &Constant<T, Lender>
+        {
+            fn hole(&self) -> Hole {
+                Hole::Type(constructor::<T, R>)
             }
-            facts.learn(name::<T>, Fact::Constructor(result, variant))
-        })
+        }
+    };
+}
+for_tuples!(constructor);
+
+fn constructor<T, R: Shaped>(facts: &mut Facts) -> TypeId {
+    let result = facts.shape::<R>();
+    // Its type is named by its path. A name that is no variant's is an error at the call.
+    let mut path = std::any::type_name::<T>().rsplit("::");
+    let variant = path.find(|name| !name.starts_with('{')).unwrap_or_default();
+    if !variant.starts_with(char::is_uppercase) {
+        return name::<T>(facts);
     }
+    facts.learn(name::<T>, Fact::Constructor(result, variant))
 }
 
 /// A constant of a type parameter, such as `T::ONE`. Other code tells the linker about its type.

@@ -21,8 +21,37 @@ pub(crate) type Matcher = fn(&Datum, &Facts) -> Option<bool>;
 pub enum Rival {
     /// An inherent method of the type from this module, which has no unmarked one of these names.
     Inherent(Module, &'static [&'static str]),
-    /// The method of a bound that is not marked.
-    Bound,
+    /// The method of a bound that is not marked, among bounds of these names.
+    Bound(&'static [&'static str]),
+}
+
+/// The bounds of one type parameter.
+pub struct Bounded {
+    /// The parameter and the references to it. With none, it may be any type.
+    receivers: Option<[TypeId; 3]>,
+    traits: &'static [&'static str],
+    are_marked: bool,
+}
+
+impl Bounded {
+    /// The bounds of `T`.
+    pub fn of<T: ?Sized>(traits: &'static [&'static str], are_marked: bool) -> Self {
+        let receivers = [typeid::of::<T>(), typeid::of::<&T>(), typeid::of::<&mut T>()];
+        Self { receivers: Some(receivers), traits, are_marked }
+    }
+
+    /// Those of types that have no name, such as an `impl Trait`.
+    pub fn unnamed(traits: &'static [&'static str], are_marked: bool) -> Self {
+        Self { receivers: None, traits, are_marked }
+    }
+
+    fn guess(all: &[Self], callee: TypeId, receiver: TypeId, place: &'static str) -> Hole {
+        let may_hide =
+            |it: &&Self| !it.are_marked && it.receivers.is_none_or(|own| own.contains(&receiver));
+        let guess =
+            |it: &Self| Hole::Guess(Guess::Unhidden(callee, Rival::Bound(it.traits), place));
+        all.iter().find(may_hide).map_or(Hole::Absent, guess)
+    }
 }
 
 /// Which types an impl is for.
@@ -79,11 +108,11 @@ impl<T> NotAModule for T {}
 /// Gives the guess about a method call on a user's type.
 pub trait OnOwnType {
     /// Its hole, given the call's file and line.
-    fn unhidden(&self, place: &'static str, bounds_are_marked: bool) -> Hole;
+    fn unhidden(&self, place: &'static str, bounds: &[Bounded]) -> Hole;
 }
 
 impl<R, D, Taken: OwnType, Real> OnOwnType for &Slot<Call<R, D, Taken, Real>> {
-    fn unhidden(&self, place: &'static str, _: bool) -> Hole {
+    fn unhidden(&self, place: &'static str, _: &[Bounded]) -> Hole {
         let rival = Rival::Inherent(Taken::HOME, Taken::FREE_NAMES);
         Hole::Guess(Guess::Unhidden(typeid::of::<D>(), rival, place))
     }
@@ -92,14 +121,11 @@ impl<R, D, Taken: OwnType, Real> OnOwnType for &Slot<Call<R, D, Taken, Real>> {
 /// Serves where [`OnOwnType`] does not.
 pub trait OnOtherType {
     /// Its hole.
-    fn unhidden(&self, place: &'static str, bounds_are_marked: bool) -> Hole;
+    fn unhidden(&self, place: &'static str, bounds: &[Bounded]) -> Hole;
 }
 
 impl<R, D, Taken, Real> OnOtherType for Slot<Call<R, D, Taken, Real>> {
-    fn unhidden(&self, place: &'static str, bounds_are_marked: bool) -> Hole {
-        match bounds_are_marked {
-            true => Hole::Absent,
-            false => Hole::Guess(Guess::Unhidden(typeid::of::<D>(), Rival::Bound, place)),
-        }
+    fn unhidden(&self, place: &'static str, bounds: &[Bounded]) -> Hole {
+        Bounded::guess(bounds, typeid::of::<D>(), typeid::of::<Taken>(), place)
     }
 }

@@ -77,6 +77,7 @@ impl Body<'_> {
                 let ty = Type::Slice(Box::new(Type::Scalar(Scalar::U8))).reference();
                 Ok(Value::of(Op::Intrinsic(Intrinsic::TextBytes), &ty, &[subject]).computed())
             }
+            ("measured", []) => self.check_measurable(&subject),
             ("clone", []) => self.clone_of(&subject),
             _ => self.bug("an operation is unknown"),
         }
@@ -134,6 +135,15 @@ impl Body<'_> {
             ));
         }
         Ok(value.copied())
+    }
+
+    /// The type that stands for a closure is a probe's, which captures nothing.
+    fn check_measurable(&mut self, pointer: &Value) -> Lowered {
+        let ty = self.deref(pointer)?.ty;
+        if self.linker.types.contains(&ty, &|part| self.behaviour(part).is_some()) {
+            return self.error("GPU code cannot ask for the size or the alignment of a closure");
+        }
+        Ok(Value::unit())
     }
 
     /// Whether `left` matches the constant `right`, as a pattern does. Each part is read only once

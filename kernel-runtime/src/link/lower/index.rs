@@ -55,10 +55,9 @@ impl Body<'_> {
             self.check_bounds(&base, &index)?;
             return Ok(Value { binds_by_reference: false, ..self.element(&base, &index)? });
         }
-        // An impl borrows the base first. Slices and arrays have one for both kinds of access.
+        // An impl borrows the base first.
         let base = self.place_as_of(then, base);
-        let is_ours = !matches!(base.ty, Type::Named(_));
-        let which = usize::from(access == Access::Write && !is_ours);
+        let which = usize::from(access == Access::Write);
         let callee = self.callee_hole(indexing.impls.get(which).copied())?;
         let function = self.function(callee)?;
         if let (Type::Ref(indexed), _) = self.signature(&function, 1)?
@@ -68,11 +67,13 @@ impl Body<'_> {
                 "GPU code cannot use an `Index` impl for a reference: implement it for the type itself",
             );
         }
+        let is_sequence = matches!(base.ty, Type::Array(..) | Type::Slice(_));
         let base = self.address_of(base, access);
         let reference = self.call_with(callee, vec![base, index])?;
         let element = self.deref(&reference)?;
-        if let Some(Hole::Type(result)) = function.holes.first().filter(|_| which == 0 && !is_ours)
-        {
+        // A range selects the same elements for both kinds of access.
+        let may_differ = which == 0 && !(is_sequence && matches!(element.ty, Type::Slice(_)));
+        if let Some(Hole::Type(result)) = function.holes.first().filter(|_| may_differ) {
             let types = &mut self.linker.types;
             let result = result(&mut types.facts);
             let holds_unique = matches!(types.facts.get(result), Some(Fact::Reference { to, .. }) if holds_unique(&types.facts, *to));

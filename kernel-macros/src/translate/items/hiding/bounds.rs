@@ -1,44 +1,46 @@
 //! A bound's method comes before that of a blanket impl, as an inherent one would. Only a marked
 //! trait's twin does too, so generic code must know whether its bounds are all marked.
 
-use crate::syntax::is_one_of;
-use crate::translate::names::{last, without_arguments};
+use crate::translate::names::{last, plain_name, private, without_arguments};
 use crate::translate::standard;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
+use std::collections::BTreeMap;
 use syn::visit_mut::{self, VisitMut};
+use syn::{Path, TypeParamBound};
 
-/// The traits in the bounds that it has visited.
+/// The traits in the bounds that it has visited, by the name of the type that has them, if any.
 #[derive(Clone, Default)]
-pub struct Bounds(Vec<syn::Path>);
+pub struct Bounds(BTreeMap<Option<Ident>, Vec<Path>>);
 
 impl VisitMut for Bounds {
-    fn visit_trait_bound_mut(&mut self, bound: &mut syn::TraitBound) {
-        self.add(bound);
-        visit_mut::visit_trait_bound_mut(self, bound);
+    fn visit_type_param_mut(&mut self, param: &mut syn::TypeParam) {
+        self.add(Some(&param.ident), &param.bounds);
+    }
+
+    fn visit_predicate_type_mut(&mut self, predicate: &mut syn::PredicateType) {
+        self.add(plain_name(&predicate.bounded_ty), &predicate.bounds);
+    }
+
+    fn visit_type_param_bound_mut(&mut self, bound: &mut TypeParamBound) {
+        self.add(None, [&*bound]);
     }
 }
 
 impl Bounds {
-    fn add(&mut self, bound: &syn::TraitBound) {
-        self.0.push(without_arguments(&bound.path));
-    }
-
-    /// Those that `Self` has in the trait's own methods.
-    pub fn of_self(definition: &syn::ItemTrait) -> Self {
-        let predicates = definition.generics.where_clause.iter().flat_map(|it| &it.predicates);
-        let on_self = predicates.filter_map(|predicate| match predicate {
-            syn::WherePredicate::Type(it) if is_one_of(&it.bounded_ty, &["Self"]) => {
-                Some(&it.bounds)
-            }
-            _ => None,
-        });
-        let mut bounds = Self::default();
-        for bound in on_self.flatten().chain(&definition.supertraits) {
-            if let syn::TypeParamBound::Trait(bound) = bound {
-                bounds.add(bound);
+    fn add<'a>(&mut self, ty: Option<&Ident>, all: impl IntoIterator<Item = &'a TypeParamBound>) {
+        for bound in all {
+            if let TypeParamBound::Trait(bound) = bound {
+                self.0.entry(ty.cloned()).or_default().push(without_arguments(&bound.path));
+                visit_mut::visit_trait_bound_mut(self, &mut bound.clone());
             }
         }
+    }
+
+    /// Those that a trait's own methods have.
+    pub fn of_trait(definition: &syn::ItemTrait) -> Self {
+        let mut bounds = Self::default().with_generics(&definition.generics);
+        bounds.add(Some(&own_type()), &definition.supertraits);
         bounds
     }
 
@@ -53,18 +55,39 @@ impl Bounds {
         bounds
     }
 
-    /// A `bool`, from the constants that marked traits have of their own names.
-    pub fn are_marked(&self) -> TokenStream {
-        let answers = self.0.iter().map(|path| match path.get_ident() {
-            // Their methods have twins, or cannot be called from GPU code.
-            _ if standard::is_trait(last(path)) => {
-                let check = standard::confirm_trait(path);
-                quote!({ #check true })
-            }
-            // With no such constant, the name is a binding. An import of it could be ambiguous.
-            Some(name) => quote!(match false { #name => false, _ => true }),
-            None => quote!({ const __BOUND: bool = false; { use #path as __BOUND; __BOUND } }),
-        });
-        quote!(true #(&& #answers)*)
+    /// A `bool` for those of `Self`.
+    pub fn own_are_marked(&self) -> TokenStream {
+        are_marked(self.0.get(&Some(own_type())).map_or(&[], Vec::as_slice))
     }
+
+    /// An array with a `Bounded` for each type.
+    pub fn described(&self) -> TokenStream {
+        let private = private(Span::call_site());
+        let each = self.0.iter().map(|(ty, traits)| {
+            let how = ty.as_ref().map_or(quote!(unnamed), |ty| quote!(of::<#ty>));
+            let (names, marked) =
+                (traits.iter().map(|it| last(it).to_string()), are_marked(traits));
+            quote!(#private::Bounded::#how(&[#(#names),*], #marked))
+        });
+        quote!([#(#each),*])
+    }
+}
+
+fn own_type() -> Ident {
+    Ident::new("Self", Span::call_site())
+}
+
+/// A `bool`, from the constants that marked traits have of their own names.
+fn are_marked(traits: &[Path]) -> TokenStream {
+    let answers = traits.iter().map(|path| match path.get_ident() {
+        // Their methods have twins, or cannot be called from GPU code.
+        _ if standard::is_trait(last(path)) => {
+            let check = standard::confirm_trait(path);
+            quote!({ #check true })
+        }
+        // With no such constant, the name is a binding. An import of it could be ambiguous.
+        Some(name) => quote!(match false { #name => false, _ => true }),
+        None => quote!({ const __BOUND: bool = false; { use #path as __BOUND; __BOUND } }),
+    });
+    quote!(true #(&& #answers)*)
 }

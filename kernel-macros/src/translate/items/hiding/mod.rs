@@ -117,7 +117,7 @@ pub fn of_trait(definition: &syn::ItemTrait) -> TokenStream {
     memory::add_trait(ident, &provided);
     let unique = unique_name(ident);
     let export = matches!(vis, syn::Visibility::Public(_)).then(|| quote!(#[macro_export]));
-    let (allow, are_marked) = (allow_lints(), Bounds::of_self(definition).are_marked());
+    let (allow, are_marked) = (allow_lints(), Bounds::of_trait(definition).own_are_marked());
     // In lower case it would turn bindings into comparisons.
     let constant = is_capitalised(ident)
         .then(|| quote!(#[doc(hidden)] #allow #vis const #ident: bool = #are_marked;));

@@ -5,11 +5,11 @@
 //! is looked for once the types are settled.
 
 use crate::link::describe::probe::any;
-use crate::link::describe::{Call, Describe, Function, definition_of};
+use crate::link::describe::{Call, Describe, Function, definition_of, identity};
 use std::marker::PhantomData;
 
 macro_rules! calls {
-    ($($call:ident $callee:ident: $real:ident $twin:ident $marked:ident
+    ($($call:ident $callee:ident: $real:ident $twin:ident $marked:ident $own:ident
         fn $method:ident($($parameter:tt)*) -> $result:ty $(, $taken:ty)?;)*) => {$(
         #[doc = concat!("Offers the twin of `", stringify!($real), "` to every impl.")]
         pub trait $call<T>: $real<T> {
@@ -27,18 +27,19 @@ macro_rules! calls {
         impl<S: super::$twin<T>, T> Describe for $callee<S, T> {
             fn define() -> Function {
                 definition_of(|| <S as super::$twin<T>>::$marked(any()))
+                    .stands_for(identity(&<S as $real<T>>::$own))
             }
         }
     )*};
 }
 
 calls! {
-    FromCall FromImpl: From FromTwin marked_from_on_gpu
+    FromCall FromImpl: From FromTwin marked_from_on_gpu from
         fn from_on_gpu(_: T) -> Self;
-    IntoCall IntoImpl: Into IntoTwin marked_into_on_gpu
+    IntoCall IntoImpl: Into IntoTwin marked_into_on_gpu into
         fn into_on_gpu(self) -> T, Self;
-    TryFromCall TryFromImpl: TryFrom TryFromTwin marked_try_from_on_gpu
+    TryFromCall TryFromImpl: TryFrom TryFromTwin marked_try_from_on_gpu try_from
         fn try_from_on_gpu(_: T) -> Result<Self, Self::Error>;
-    TryIntoCall TryIntoImpl: TryInto TryIntoTwin marked_try_into_on_gpu
+    TryIntoCall TryIntoImpl: TryInto TryIntoTwin marked_try_into_on_gpu try_into
         fn try_into_on_gpu(self) -> Result<T, Self::Error>, Self;
 }

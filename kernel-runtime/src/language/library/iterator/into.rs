@@ -20,6 +20,7 @@ pub trait IntoIteratorTwin: IntoIterator<IntoIter: IteratorTwin> + Sized {
 #[gpu_library]
 #[diagnostic::do_not_recommend]
 impl<I: Iterator> IntoIterator for I {
+    #[stands_for(<I as IntoIterator>::into_iter)]
     #[intrinsic(Same)]
     fn into_iter(self) -> I;
 }

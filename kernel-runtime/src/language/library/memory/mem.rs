@@ -37,12 +37,14 @@ pub fn forget<T>(_: T) {}
 #[gpu_library]
 #[stands_for(std::mem::size_of::<T>)]
 pub fn size_of<T>() -> usize {
+    let () = intrinsic!(measured, std::ptr::null::<T>());
     const { std::mem::size_of::<T>() }
 }
 
 #[gpu_library]
 #[stands_for(std::mem::align_of::<T>)]
 pub fn align_of<T>() -> usize {
+    let () = intrinsic!(measured, std::ptr::null::<T>());
     const { std::mem::align_of::<T>() }
 }
 
@@ -80,13 +82,13 @@ impl<T> MeasuredTwin for [T] {
 #[gpu_library]
 #[stands_for(std::mem::size_of_val::<T>)]
 pub fn size_of_val<T: ?Sized + MeasuredTwin>(value: &T) -> usize {
-    <T as MeasuredTwin>::units(value) * const { std::mem::size_of::<T::Unit>() }
+    <T as MeasuredTwin>::units(value) * std::mem::size_of::<T::Unit>()
 }
 
 #[gpu_library]
 #[stands_for(std::mem::align_of_val::<T>)]
 pub fn align_of_val<T: ?Sized + MeasuredTwin>(_: &T) -> usize {
-    const { std::mem::align_of::<T::Unit>() }
+    std::mem::align_of::<T::Unit>()
 }
 
 // A GPU lays out other types than `Pod` ones in its own way.

@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 use std::num::FpCategory;
 
 #[gpu_library(foreign)]
+#[derive(PartialEq)]
 enum FpCategory {
     Nan,
     Infinite,
