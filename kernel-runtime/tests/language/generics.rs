@@ -233,3 +233,22 @@ fn pod_and_copy_are_bounds_enough() {
     launch!(spread, 1, 1, (&mut values,)).unwrap();
     assert_eq!(values.to_vec().unwrap(), [7, 7]);
 }
+
+#[gpu_device]
+mod handles {
+    pub struct Handle<T>(pub u64, pub std::marker::PhantomData<T>);
+
+    impl<T> Copy for Handle<T> {}
+
+    impl<T> Clone for Handle<T> {
+        fn clone(&self) -> Self {
+            *self
+        }
+    }
+
+    pub fn cloned_in_a_module(seed: u64) -> u64 {
+        Handle::<f32>(seed, std::marker::PhantomData).clone().0
+    }
+}
+
+agrees_with_rustc!(written_clones: handles::cloned_in_a_module);

@@ -9,7 +9,7 @@ use crate::translate::names::{
 };
 use crate::translate::twin::Setting;
 use crate::translate::{Errors, bounds, standard};
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{ImplItem, ItemImpl};
 
@@ -64,17 +64,24 @@ pub fn expand(mut block: ItemImpl, setting: &Setting, errors: &mut Errors) -> To
     quote!(#block #check)
 }
 
+/// The methods of an impl of `Clone` that do more than copy.
+fn own_clones(block: &ItemImpl) -> impl Iterator<Item = &Ident> {
+    let is_own = |function: &&syn::ImplItemFn| {
+        function.block.to_token_stream().to_string().replace(char::is_whitespace, "") != "{*self}"
+    };
+    hiding::functions(block).filter(is_own).map(|function| &function.sig.ident)
+}
+
+/// Whether an impl inside a marked module or function has nothing that a GPU could call.
+pub fn is_hosts_alone(block: &ItemImpl) -> bool {
+    let copies = |path| last(path) == "Clone" && own_clones(block).next().is_none();
+    block.trait_.as_ref().is_some_and(|(_, path, _)| is_host_trait(path) && !copies(path))
+}
+
 /// Tells the linker that a written `Clone` only copies, which is the one kind that a GPU can do.
 fn clone_by_copy(block: &ItemImpl, errors: &mut Errors) -> TokenStream {
-    for item in &block.items {
-        if let ImplItem::Fn(syn::ImplItemFn { sig, block, .. }) = item
-            && block.to_token_stream().to_string().replace(char::is_whitespace, "") != "{*self}"
-        {
-            errors.add(
-                &sig.ident,
-                "GPU code can only clone by copying: derive `Clone`, or write `*self`",
-            );
-        }
+    for name in own_clones(block) {
+        errors.add(name, "GPU code can only clone by copying: derive `Clone`, or write `*self`");
     }
     let (generics, ty, predicates) =
         (&block.generics, &block.self_ty, &block.generics.where_clause);

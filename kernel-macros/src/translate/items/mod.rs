@@ -14,7 +14,7 @@ pub use hiding::{Bounds, resume as resume_hiding};
 pub use library::library_item;
 
 use super::cells::Ungroup;
-use super::names::{is_host_trait, last};
+use super::names::last;
 use super::twin::Setting;
 use super::{Errors, add_element_bounds, implied};
 use proc_macro2::TokenStream;
@@ -86,7 +86,7 @@ fn expand(item: Item, setting: &Setting, errors: &mut Errors) -> TokenStream {
 /// An item inside a marked module or function, marked in its turn unless it is the host's alone.
 pub fn mark_nested(item: &Item) -> TokenStream {
     let attrs = match item {
-        Item::Impl(syn::ItemImpl { trait_: Some((_, path, _)), .. }) if is_host_trait(path) => None,
+        Item::Impl(block) if impls::is_hosts_alone(block) => None,
         Item::Mod(module) if module.content.is_none() => None,
         Item::Fn(syn::ItemFn { attrs, .. })
         | Item::Struct(syn::ItemStruct { attrs, .. })

@@ -138,9 +138,10 @@ impl Body<'_> {
     }
 
     /// The type that stands for a closure is a probe's, which captures nothing.
-    fn check_measurable(&mut self, pointer: &Value) -> Lowered {
-        let ty = self.deref(pointer)?.ty;
-        if self.linker.types.contains(&ty, &|part| self.behaviour(part).is_some()) {
+    fn check_measurable(&self, pointer: &Value) -> Lowered {
+        if let Type::Ptr(ty) = &pointer.ty
+            && self.linker.types.contains(ty, &|part| self.behaviour(part).is_some())
+        {
             return self.error("GPU code cannot ask for the size or the alignment of a closure");
         }
         Ok(Value::unit())

@@ -50,7 +50,7 @@ fn provided_by(definition: &syn::ItemTrait) -> impl Iterator<Item = &Ident> {
     })
 }
 
-fn functions(block: &ItemImpl) -> impl Iterator<Item = &syn::ImplItemFn> {
+pub fn functions(block: &ItemImpl) -> impl Iterator<Item = &syn::ImplItemFn> {
     block.items.iter().filter_map(|item| match item {
         ImplItem::Fn(function) => Some(function),
         _ => None,
