@@ -70,6 +70,8 @@ settings! {
     Memory = "MEMORY", "8589934592", "8589934592";
     /// `0` makes the GPUs lack pools of memory.
     Pools = "POOLS", "1", "1";
+    /// The most bytes that one pool can reserve, as when address space is short.
+    PoolLimit = "POOL_LIMIT", "281474976710656", "281474976710656";
     /// `1` makes the CUDA driver the toolkit's stub, whose every call returns 34.
     Stub = "STUB", "0", "0";
     /// The largest block that any kernel accepts, as if it used many registers.

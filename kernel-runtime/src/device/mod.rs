@@ -90,7 +90,7 @@ impl Device {
     /// # Errors
     /// If the driver fails.
     pub fn release_unused_memory(&self) -> Result<()> {
-        self.on_gpu().map_or(Ok(()), gpu::Context::trim)
+        self.on_gpu().map_or(Ok(()), gpu::Context::release_unused_memory)
     }
 }
 

@@ -37,7 +37,10 @@ impl Context {
 
     pub(super) fn wait_for(&mut self, event: Handle, stream: Handle) -> Result {
         match self.events.get(event)?.point {
-            Some(point) => self.enqueue(stream, Work::Wait(point)),
+            Some(point) => {
+                self.enqueue(stream, Work::Wait(point))?;
+                self.end_of(stream).map(|end| self.pass_on_spares(point, end.stream))
+            }
             None => self.end_of(stream).map(drop),
         }
     }

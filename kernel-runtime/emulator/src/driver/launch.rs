@@ -1,7 +1,6 @@
 //! Checks a launch, captures its arguments, and later runs it.
 
 use std::ffi::c_void;
-use std::mem::MaybeUninit;
 
 use super::stream::Work;
 use super::{Context, Handle};
@@ -27,7 +26,7 @@ pub(crate) struct Arguments {
 
 #[repr(C, align(256))]
 #[derive(Clone, Copy)]
-struct Aligned(MaybeUninit<[u8; 256]>);
+struct Aligned([u64; 32]);
 
 #[derive(Clone)]
 pub(super) struct Launch {
@@ -35,6 +34,13 @@ pub(super) struct Launch {
     shape: Shape,
     packed: Vec<Aligned>,
     offsets: Vec<usize>,
+}
+
+impl Launch {
+    /// The words of its arguments, but for zeros.
+    pub fn words(&self) -> Vec<u64> {
+        self.packed.iter().flat_map(|words| words.0).filter(|&word| word != 0).collect()
+    }
 }
 
 impl Arguments {
@@ -148,7 +154,7 @@ impl Context {
         require!(total <= limit, INVALID_VALUE, "{total} bytes of parameters, of at most {limit}");
         // SAFETY: the caller's promise.
         let sources = unsafe { arguments.locate(self.gpu.vendor, &offsets, total) }?;
-        let mut packed = vec![Aligned(MaybeUninit::uninit()); total.div_ceil(size_of::<Aligned>())];
+        let mut packed = vec![Aligned([0; 32]); total.div_ceil(size_of::<Aligned>())];
         for ((source, &offset), &[size, _]) in sources.into_iter().zip(&offsets).zip(layouts) {
             require!(!source.is_null(), INVALID_VALUE, "a pointer to an argument is null");
             // SAFETY: the source holds the argument, and `packed` has room for them all.

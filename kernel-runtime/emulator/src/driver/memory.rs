@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::region::Region;
-use super::stream::{LEGACY, Work};
+use super::stream::Work;
 use super::{Context, Handle};
 use crate::Vendor;
 use crate::error::*;
@@ -39,9 +39,7 @@ impl Context {
         let known = self.memory.get(&address).is_some_and(|region| region.is_pinned == is_pinned);
         require!(known, INVALID_VALUE, "{address:#x} starts no such allocation in this context");
         if self.pooled.contains_key(&address) {
-            return self
-                .promise_back(address, LEGACY)
-                .and_then(|()| self.give_back(address, LEGACY));
+            return self.promise_back(address).and_then(|tenant| self.give_back(address, tenant));
         }
         self.synchronize()?;
         self.memory.remove(&address);

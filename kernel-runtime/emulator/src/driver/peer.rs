@@ -11,8 +11,8 @@ use crate::error::*;
 
 /// A queued copy. Either end may be another context's, and be freed before it runs.
 pub(super) struct PeerCopy {
-    /// The target, and then the source.
-    ends: [(u64, Weak<Region>); 2],
+    /// The target, and then the source, each with its region and its tenant there.
+    ends: [(u64, Weak<Region>, u64); 2],
     len: usize,
 }
 
@@ -25,7 +25,9 @@ impl Driver {
                 Vendor::Hip => self.primary_context(place as i32)?,
             };
             context.check_range(address, len)?;
-            Ok((address, context.region_at(address).map(Arc::downgrade).unwrap_or_default()))
+            let found = context.region_at(address).map(|it| (Arc::downgrade(it), it.latest()));
+            let (region, tenant) = found.unwrap_or_default();
+            Ok((address, region, tenant))
         };
         let ends = [find(ends[0])?, find(ends[1])?];
         let context = self.context()?;
@@ -52,8 +54,8 @@ impl PeerCopy {
     /// `is_open` says whether an address is in the context that runs it, whose memory is open.
     pub fn perform(self, is_open: impl Fn(u64) -> bool) -> Result {
         let mut closed = Vec::new();
-        for (address, region) in &self.ends {
-            let region = region.upgrade().filter(|region| region.exists());
+        for (address, region, tenant) in &self.ends {
+            let region = region.upgrade().filter(|region| region.holds(*tenant));
             require!(
                 region.is_some(),
                 ILLEGAL_ADDRESS,

@@ -2,11 +2,13 @@
 //!
 //! Inaccessible pages surround it. Alignment leaves a margin between those and the data, which is
 //! poisoned and checked. Device memory is itself inaccessible except while queued work runs.
+//!
+//! A pool's block has one allocation after another, its *tenants*, which are numbered from 1.
 
 use std::collections::VecDeque;
 use std::ptr;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use libc::{MAP_ANONYMOUS, MAP_FAILED, MAP_FIXED, MAP_PRIVATE, PROT_NONE, PROT_READ, PROT_WRITE};
 
@@ -24,8 +26,11 @@ pub(super) struct Region {
     pub len: usize,
     /// Host memory that kernels can reach too.
     pub is_pinned: bool,
-    /// False until a pool's stream has reached the allocation.
+    /// Whether a tenant is in it, which for a pool's is only between two points of streams.
     exists: AtomicBool,
+    /// How many tenants it has been promised to, and how many have left.
+    promised: AtomicU64,
+    left: AtomicU64,
     /// The accessible pages: where they start, and their size.
     pages: (usize, usize),
 }
@@ -42,20 +47,64 @@ unsafe fn reserve(address: usize, size: usize) -> Option<usize> {
 }
 
 impl Region {
+    /// With its one tenant.
     pub fn new(len: usize, is_pinned: bool) -> Option<Self> {
+        let region = Self::vacant(len, is_pinned)?;
+        region.promise();
+        region.occupy()?;
+        region.set_open(false);
+        Some(region)
+    }
+
+    pub fn vacant(len: usize, is_pinned: bool) -> Option<Self> {
         let padded = len.checked_next_multiple_of(ALIGNMENT)?;
         let size = padded.checked_add(ALIGNMENT)?.checked_next_multiple_of(GUARD)?;
         // SAFETY: the system chooses the address.
         let start = unsafe { reserve(0, size.checked_add(2 * GUARD)?) }? + GUARD;
         let address = (start + size - padded) as u64;
-        let region = Self { address, len, is_pinned, exists: true.into(), pages: (start, size) };
-        region.protect(PROT_READ | PROT_WRITE).then_some(())?;
+        let (exists, promised, left) = Default::default();
+        Some(Self { address, len, is_pinned, exists, promised, left, pages: (start, size) })
+    }
+
+    /// Gives the number of a new tenant.
+    pub fn promise(&self) -> u64 {
+        self.promised.fetch_add(1, Relaxed) + 1
+    }
+
+    /// The tenant that its address means to a caller now.
+    pub fn latest(&self) -> u64 {
+        self.promised.load(Relaxed)
+    }
+
+    /// Whether every tenant has come and gone.
+    pub fn is_vacant(&self) -> bool {
+        self.left.load(Relaxed) == self.latest()
+    }
+
+    /// Whether all before this tenant have left.
+    pub fn is_ready_for(&self, tenant: u64) -> bool {
+        self.left.load(Relaxed) + 1 == tenant
+    }
+
+    pub fn holds(&self, tenant: u64) -> bool {
+        self.exists() && self.is_ready_for(tenant)
+    }
+
+    /// Lets the next tenant in, and leaves the region open.
+    pub fn occupy(&self) -> Option<()> {
+        self.protect(PROT_READ | PROT_WRITE).then_some(())?;
+        let start = self.address as usize - ALIGNMENT;
         // SAFETY: the data and both margins lie in the pages that were just opened.
-        unsafe {
-            ptr::write_bytes((address as *mut u8).sub(ALIGNMENT), POISON, ALIGNMENT + padded)
-        };
-        region.set_open(false);
-        Some(region)
+        unsafe { ptr::write_bytes(start as *mut u8, POISON, self.pages.0 + self.pages.1 - start) };
+        self.exists.store(true, Relaxed);
+        Some(())
+    }
+
+    pub fn vacate(&self) {
+        // SAFETY: the pages are this region's own.
+        unsafe { reserve(self.pages.0, self.pages.1) };
+        self.exists.store(false, Relaxed);
+        self.left.fetch_add(1, Relaxed);
     }
 
     fn protect(&self, access: i32) -> bool {
@@ -67,8 +116,11 @@ impl Region {
         self.exists.load(Relaxed)
     }
 
-    pub fn set_exists(&self, exists: bool) {
-        self.exists.store(exists, Relaxed);
+    /// Puts an open region out of the reach of work that was meant for another tenant, or back.
+    pub fn set_hidden(&self, is_hidden: bool) {
+        self.exists.store(true, Relaxed);
+        self.set_open(!is_hidden);
+        self.exists.store(!is_hidden, Relaxed);
     }
 
     pub fn set_open(&self, open: bool) {

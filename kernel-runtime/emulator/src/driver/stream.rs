@@ -25,10 +25,27 @@ pub(super) enum Work {
     Wait(Point),
     Download { host: u64, from: u64, len: usize },
     Peer(PeerCopy),
-    Allocate(u64),
-    Free { address: u64, stream: Handle },
+    Allocate { address: u64, tenant: u64 },
+    Free { address: u64, tenant: u64 },
     Stamp(Stamp),
 }
+
+impl Work {
+    /// The device addresses that it may use. Any word of a kernel's arguments could be one.
+    fn addresses(&self) -> Vec<u64> {
+        match *self {
+            Self::Copy { to, from, .. } => vec![to, from],
+            Self::Upload { to: at, .. }
+            | Self::Fill { to: at, .. }
+            | Self::Download { from: at, .. } => vec![at],
+            Self::Launch(ref launch) => launch.words(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// Work, with the pools' blocks that it names and the tenant that each had been promised to.
+struct Queued(Work, Vec<(u64, u64)>);
 
 /// The moment when a stream has finished this many pieces of work.
 #[derive(Clone, Copy)]
@@ -37,13 +54,20 @@ pub(super) struct Point {
     done: usize,
 }
 
+impl Point {
+    /// Whether `other` is this point or an earlier one of the same stream.
+    pub fn covers(self, other: Self) -> bool {
+        self.stream == other.stream && self.done >= other.done
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Stream {
     /// False for the default streams.
     pub is_created: bool,
     /// Whether it is ordered with the legacy stream.
     pub is_blocking: bool,
-    queue: VecDeque<Work>,
+    queue: VecDeque<Queued>,
     done: usize,
 }
 
@@ -90,8 +114,12 @@ impl Context {
         let earlier = self.busy(|handle, other| {
             (stream == LEGACY && other.is_blocking) || (handle == LEGACY && is_blocking)
         });
+        let regions = work.addresses().into_iter().filter_map(|address| self.region_at(address));
+        let blocks = regions.filter(|region| self.pooled.contains_key(&region.address));
+        let tenants = blocks.map(|region| (region.address, region.latest())).collect();
         let Stream { queue, done, .. } = self.streams.get(stream)?;
-        queue.extend(earlier.into_iter().map(Work::Wait).chain([work]));
+        queue.extend(earlier.into_iter().map(|point| Queued(Work::Wait(point), Vec::new())));
+        queue.push_back(Queued(work, tenants));
         if queue.len() > QUEUE_LIMIT {
             let done = *done + QUEUE_LIMIT / 2;
             self.reach(&[Point { stream, done }])?;
@@ -143,18 +171,24 @@ impl Context {
         self.memory.values().for_each(|region| region.set_open(true));
         let outcome = points.iter().try_for_each(|&point| self.run_until(point));
         self.memory.values().for_each(|region| region.set_open(false));
-        self.pools.live.values_mut().for_each(|pool| pool.trim(pool.threshold));
-        outcome
+        outcome.and(self.trim_to_thresholds())
     }
 
     fn run_until(&mut self, point: Point) -> Result {
         while let Some(stream) = self.short_of(point) {
             stream.done += 1;
-            let work = stream.queue.pop_front().expect("a point lies within its queue");
-            self.check_memory_of(&work)?;
+            let Queued(work, tenants) = stream.queue.pop_front().expect("a point is in its queue");
+            // A use after a free is caught even where the address has been handed out again.
+            let reused = Vec::from_iter(tenants.into_iter().filter_map(|(address, tenant)| {
+                let region = self.memory.get(&address)?;
+                (region.exists() && !region.holds(tenant)).then(|| region.clone())
+            }));
+            reused.iter().for_each(|region| region.set_hidden(true));
             // SAFETY: `reach` opened the memory. Ranges were checked when the work was queued, and
             // their memory was just seen to exist.
-            unsafe { self.perform(work) }?;
+            let outcome = self.check_memory_of(&work).and_then(|()| unsafe { self.perform(work) });
+            reused.iter().for_each(|region| region.set_hidden(false));
+            outcome?;
         }
         Ok(())
     }
@@ -195,11 +229,8 @@ impl Context {
                 Work::Launch(launch) => self.execute(launch)?,
                 Work::Wait(point) => self.run_until(point)?,
                 Work::Peer(copy) => copy.perform(|address| self.region_at(address).is_some())?,
-                Work::Allocate(address) => {
-                    self.memory[&address].set_exists(true);
-                    self.memory[&address].set_open(true);
-                }
-                Work::Free { address, stream } => self.give_back(address, stream)?,
+                Work::Allocate { address, tenant } => self.take_up(address, tenant)?,
+                Work::Free { address, tenant } => self.give_back(address, tenant)?,
                 Work::Stamp(stamp) => _ = stamp.set(Instant::now()),
             }
         }

@@ -52,7 +52,11 @@ impl Context {
         kernel: Kernel,
         program: &Program,
     ) -> Result<(Function, Arc<Image>)> {
-        let loaded = self.with_source(kernel, program, |it| it.load(self.gpu));
+        let load = || self.with_source(kernel, program, |it| it.load(self.gpu));
+        let loaded = match load() {
+            Err(LoadError::Driver(error)) if self.makes_room_after(&error) => load(),
+            outcome => outcome,
+        };
         let (function, image) = loaded.map_err(|error| match error {
             LoadError::Code(error) => error,
             LoadError::Driver(error) => {

@@ -1,11 +1,12 @@
 //! One GPU, and what all host threads share about it.
 
+use super::pool::Allocator;
 use super::queue::Queue;
 use crate::backend::Engine;
 use crate::device::DeviceState;
 use crate::launch::Limits;
 use crate::link::Program;
-use crate::vendor::{DriverError, Gpu, Stream, Vendor};
+use crate::vendor::{DriverError, Gpu, Vendor};
 use crate::{Backend, Device, Error, ErrorKind, Kernel, Result, Unavailable};
 use once_cell::sync::OnceCell;
 use std::collections::VecDeque;
@@ -20,7 +21,7 @@ pub(crate) struct Context {
     pub(super) queues: Mutex<Vec<&'static Queue>>,
     /// Those that nobody holds, with the next to try last.
     pub(super) released: Mutex<VecDeque<&'static Queue>>,
-    pub(super) reaper: OnceCell<Stream>,
+    pub(super) allocator: Allocator,
     /// The programs that are loaded, by the number that their fault records carry.
     pub(super) programs: Mutex<Vec<(Kernel, &'static Program)>>,
     /// Those that no launch is printing to.
@@ -54,7 +55,7 @@ fn device(backend: Backend, gpu: &'static Gpu) -> Device {
             lost: OnceCell::new(),
             queues: Mutex::default(),
             released: Mutex::default(),
-            reaper: OnceCell::new(),
+            allocator: Allocator::default(),
             programs: Mutex::default(),
             logs: Mutex::default(),
         }),

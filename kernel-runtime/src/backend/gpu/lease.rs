@@ -126,7 +126,8 @@ fn acquire(context: &'static Context) -> Result<&'static Queue> {
         released.rotate_right(1);
     }
     drop(released);
-    let queue = Queue::new(context).map_err(|error| context.failed("create a stream", &error))?;
+    let queue = context.with_room(|| Queue::new(context));
+    let queue = queue.map_err(|error| context.failed("create a stream", &error))?;
     let queue = Box::leak(Box::new(queue));
     lock(&context.queues).push(queue);
     Ok(queue)

@@ -35,7 +35,7 @@ impl Context {
         if reserved > total {
             refuse(format!("which CUDA reserves for {threads} threads, and the GPU has {total}"))
         } else if reserved > free {
-            self.gpu.trim_pool().map_err(|error| self.failed("release unused memory", &error))
+            self.trim()
         } else {
             Ok(())
         }

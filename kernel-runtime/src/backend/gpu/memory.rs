@@ -110,14 +110,17 @@ impl Drop for Memory {
             // There are no bytes to wait for.
             return;
         }
-        let mut allocation = mem::replace(&mut self.allocation, Allocation::Freed);
         let in_flight = self.usage.in_flight();
-        if let (Allocation::Own(own), Some(origin)) = (&mut allocation, self.usage.origin())
-            && self.context.check().is_ok()
-            && self.context.free_after(own, origin, &in_flight).is_some()
-        {
-            return;
-        }
+        let allocation =
+            match (mem::replace(&mut self.allocation, Allocation::Freed), self.usage.origin()) {
+                (Allocation::Own(own), Some(origin)) => {
+                    let Some(own) = self.context.free_after(own, origin, &in_flight) else {
+                        return;
+                    };
+                    Allocation::Own(own)
+                }
+                (other, _) => other,
+            };
         // A panic that this waits for stays pending on its stream.
         let is_over = |&(queue, sequence): &(&Queue, u64)| queue.outlast(sequence);
         if !in_flight.iter().all(is_over) || self.context.check().is_err() {

@@ -63,9 +63,12 @@ impl Shelf {
             }
         }
         self.0.truncate(MOST_BUILT - 1);
-        let nodes = (0..script.steps.len()).map(|index| script.node(index));
+        let nodes = || (0..script.steps.len()).map(|index| script.node(index));
         // SAFETY: the caller's promise.
-        let graph = unsafe { queue.context.gpu.build_graph(nodes) }
+        let build = || unsafe { queue.context.gpu.build_graph(nodes()) };
+        let graph = queue
+            .context
+            .with_room(build)
             .map_err(|error| queue.context.failed("build a graph", &error))?;
         let (graph, mut copy) = (ManuallyDrop::new(graph), Script::default());
         copy.copy(script);
