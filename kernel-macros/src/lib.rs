@@ -48,6 +48,13 @@ pub fn gpu_library(options: TokenStream, item: TokenStream) -> TokenStream {
     translate::library_item(options.into(), item.into()).into()
 }
 
+/// A constant: whether integer overflow panics in the crate that uses this.
+#[doc(hidden)]
+#[proc_macro]
+pub fn overflow_checks(_: TokenStream) -> TokenStream {
+    overflow::checks().into()
+}
+
 /// Continues `#[gpu_device]`'s search for unmarked methods that hide a trait's.
 #[doc(hidden)]
 #[proc_macro]

@@ -15,7 +15,12 @@
 //! ```
 //!
 //! The order in which numbers are added depends only on the length and the warp size, so one
-//! device gives the same bits on every run. Integers wrap. Results stay on the device.
+//! device gives the same bits on every run. Results stay on the device.
+//!
+//! With `overflow-checks`, as in a debug build, an integer result that does not fit its type is a
+//! kernel's panic, so the call or a read of the result is an `Err`. Only the exact results count,
+//! whatever lies on the way to them. Without those checks, and in [`wrapping_sum`] and the like,
+//! integers wrap.
 //!
 //! The work is queued on this thread's default stream, or with [`on`] on another, and no call waits for it.
 //!
@@ -26,12 +31,20 @@ mod reduce;
 mod scan;
 
 use crate::{Kernel, Number, gpu_device, thread_idx};
-pub use reduce::{max, min, sum};
-pub use scan::{exclusive_scan, inclusive_scan};
+pub use reduce::{max, min, sum, wrapping_sum};
+pub use scan::{exclusive_scan, inclusive_scan, wrapping_exclusive_scan, wrapping_inclusive_scan};
 
 /// The kernels behind these functions for one element type, to [precompile](crate::Precompile).
 pub fn kernels<T: Number>() -> impl Iterator<Item = Kernel> {
-    reduce::kernels::<T>().into_iter().chain([scan::kernel_for::<T>()])
+    let checked =
+        is_checked::<T>().then(|| [reduce::checked_kernel::<T>(), scan::kernel_for::<T, true>()]);
+    let wrapping = reduce::kernels::<T>().into_iter().chain([scan::kernel_for::<T, false>()]);
+    wrapping.chain(checked.into_iter().flatten())
+}
+
+/// Whether a sum must fit. As for any function, the setting is that of the crate which defines it.
+const fn is_checked<T: Number>() -> bool {
+    T::PLUS_WRAPS && kernel_macros::overflow_checks!()
 }
 
 /// The same functions on a stream of the input's device: `on(&stream).sum(&input)`.
@@ -77,7 +90,8 @@ fn own_column<const ROWS: usize>(start: usize, len: usize, mut visit: impl FnMut
 
 #[cfg(test)]
 mod tests {
-    use super::{reduce::reduce_tiles, scan::scan_tiles};
+    use super::reduce::{checked_sum_tiles, reduce_tiles};
+    use super::scan::scan_tiles;
     use crate::kernel;
 
     #[test]
@@ -87,9 +101,10 @@ mod tests {
             kernel!(reduce_tiles::<u32, 0>),
             kernel!(reduce_tiles::<f64, 1>),
             kernel!(reduce_tiles::<i8, 2>),
-            kernel!(scan_tiles::<u32, 23>),
-            kernel!(scan_tiles::<f64, 23>),
-            kernel!(scan_tiles::<u128, 11>),
+            kernel!(checked_sum_tiles::<i8>),
+            kernel!(scan_tiles::<u32, 23, false>),
+            kernel!(scan_tiles::<f64, 23, false>),
+            kernel!(scan_tiles::<u128, 11, true>),
         ];
         for (kernel, arch) in kernels.iter().flat_map(|k| ["sm_90", "gfx90a"].map(|arch| (k, arch)))
         {

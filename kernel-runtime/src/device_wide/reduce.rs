@@ -1,6 +1,6 @@
 //! Each block turns a tile into one number, again and again until one is left.
 
-use super::{On, THREADS, on, own_column};
+use super::{On, THREADS, is_checked, on, own_column};
 use crate::prelude::*;
 use crate::{Number, Result};
 
@@ -14,9 +14,17 @@ const MAX: u8 = 2;
 /// A buffer of one element: the sum, which is zero for an empty input.
 ///
 /// # Errors
-/// See the [module](super).
+/// If overflow is checked and the exact sum does not fit. See also the [module](super).
 pub fn sum<T: Number>(input: &DeviceSlice<T>) -> Result<Buffer<T>> {
     on(&input.device().default_stream()).sum(input)
+}
+
+/// As [`sum`], but integers wrap in every build.
+///
+/// # Errors
+/// See the [module](super).
+pub fn wrapping_sum<T: Number>(input: &DeviceSlice<T>) -> Result<Buffer<T>> {
+    on(&input.device().default_stream()).wrapping_sum(input)
 }
 
 /// A buffer of the least element, or of none for an empty input. A NaN counts only if all are.
@@ -41,6 +49,17 @@ impl On<'_> {
     /// # Errors
     /// The same.
     pub fn sum<T: Number>(self, input: &DeviceSlice<T>) -> Result<Buffer<T>> {
+        if const { is_checked::<T>() } && !input.is_empty() {
+            return self.checked_sum(input, &mut self.0.zeros(1)?);
+        }
+        self.wrapping_sum(input)
+    }
+
+    /// [`wrapping_sum`] on this stream.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn wrapping_sum<T: Number>(self, input: &DeviceSlice<T>) -> Result<Buffer<T>> {
         if input.is_empty() { self.0.filled(1, T::zero()) } else { self.reduce::<T, SUM>(input) }
     }
 
@@ -72,6 +91,23 @@ impl On<'_> {
         )?;
         if tiles > 1 { self.reduce::<T, OPERATION>(&totals) } else { Ok(totals) }
     }
+
+    fn checked_sum<T: Number>(
+        self,
+        input: &DeviceSlice<T>,
+        wraps: &mut Buffer<i64>,
+    ) -> Result<Buffer<T>> {
+        let tiles = input.len().div_ceil(TILE);
+        let mut totals = self.0.zeros(tiles)?;
+        launch!(
+            checked_sum_tiles::<T>,
+            tiles,
+            THREADS,
+            (input, wraps, &mut totals),
+            stream = self.0
+        )?;
+        if tiles > 1 { self.checked_sum(&totals, wraps) } else { Ok(totals) }
+    }
 }
 
 pub(super) fn kernels<T: Number>() -> [crate::Kernel; 3] {
@@ -80,6 +116,10 @@ pub(super) fn kernels<T: Number>() -> [crate::Kernel; 3] {
         kernel!(reduce_tiles::<T, MIN>),
         kernel!(reduce_tiles::<T, MAX>),
     ]
+}
+
+pub(super) fn checked_kernel<T: Number>() -> crate::Kernel {
+    kernel!(checked_sum_tiles::<T>)
 }
 
 #[gpu_kernel]
@@ -104,5 +144,29 @@ pub(super) fn reduce_tiles<T: Number, const OPERATION: u8>(input: &[T], totals: 
     };
     if thread_idx().x == 0 {
         totals[block_idx().x] = total;
+    }
+}
+
+/// Adds with wrapping, and counts in `wraps[0]` the wraps upwards less those downwards. In any order
+/// of adding, the exact sum fits if they cancel, which the last round's only block can tell.
+#[gpu_kernel]
+pub(super) fn checked_sum_tiles<T: Number>(input: &[T], wraps: &[Atomic<i64>], totals: &mut [T]) {
+    let add = |(a, of_a): (T, i64), (b, of_b): (T, i64)| {
+        (a.plus(b), of_a.wrapping_add(of_b).wrapping_add(a.wraps_in_plus(b)))
+    };
+    let start = block_idx().x * TILE;
+    let mut own = (T::zero(), 0);
+    own_column::<PER_THREAD>(start, input.len(), |at| {
+        // SAFETY: `own_column` stays under the length.
+        own = add(own, (unsafe { *input.get_unchecked(start.wrapping_add(at)) }, 0));
+    });
+    let (total, in_tile) = block::reduce(own, add);
+    if thread_idx().x == 0 {
+        totals[block_idx().x] = total;
+        let earlier = wraps[0].fetch_add(in_tile);
+        assert!(
+            grid_dim().x > 1 || earlier + in_tile == 0,
+            "the sum overflows its type: use a wider one, or `device_wide::wrapping_sum`"
+        );
     }
 }

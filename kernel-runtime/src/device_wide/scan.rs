@@ -4,59 +4,65 @@
 //! publishes the total of everything so far. A tile adds up that figure from the previous run and
 //! those of the earlier tiles of its own, one to a thread. So timing never changes the order.
 
-use super::{On, THREADS, offset, on, own_column, own_thread};
+use super::{On, THREADS, is_checked, offset, on, own_column, own_thread};
 use crate::prelude::*;
 use crate::{Error, ErrorKind, Number, Result};
 
-/// Sets `output[i]` to the sum of `input[..=i]`.
-///
-/// # Errors
-/// If the lengths differ. See also the [module](super).
-pub fn inclusive_scan<T: Number>(
-    input: &DeviceSlice<T>,
-    output: &mut DeviceSlice<T>,
-) -> Result<()> {
-    on(&input.device().default_stream()).inclusive_scan(input, output)
+macro_rules! scans {
+    ($($(#[$doc:meta])* fn $name:ident: $inclusive:literal, $checked:literal;)*) => {$(
+        $(#[$doc])*
+        pub fn $name<T: Number>(input: &DeviceSlice<T>, output: &mut DeviceSlice<T>) -> Result<()> {
+            on(&input.device().default_stream()).$name(input, output)
+        }
+
+        impl On<'_> {
+            #[doc = concat!("[`", stringify!($name), "`] on this stream.")]
+            ///
+            /// # Errors
+            /// The same.
+            pub fn $name<T: Number>(
+                self,
+                input: &DeviceSlice<T>,
+                output: &mut DeviceSlice<T>,
+            ) -> Result<()> {
+                if const { $checked && is_checked::<T>() } {
+                    scan::<T, true>(self.0, input, output, $inclusive)
+                } else {
+                    scan::<T, false>(self.0, input, output, $inclusive)
+                }
+            }
+        }
+    )*};
 }
 
-/// Sets `output[i]` to the sum of `input[..i]`.
-///
-/// # Errors
-/// If the lengths differ. See also the [module](super).
-pub fn exclusive_scan<T: Number>(
-    input: &DeviceSlice<T>,
-    output: &mut DeviceSlice<T>,
-) -> Result<()> {
-    on(&input.device().default_stream()).exclusive_scan(input, output)
-}
-
-impl On<'_> {
-    /// [`inclusive_scan`] on this stream.
+scans! {
+    /// Sets `output[i]` to the sum of `input[..=i]`.
     ///
     /// # Errors
-    /// The same.
-    pub fn inclusive_scan<T: Number>(
-        self,
-        input: &DeviceSlice<T>,
-        output: &mut DeviceSlice<T>,
-    ) -> Result<()> {
-        scan(self.0, input, output, true)
-    }
+    /// If the lengths differ, or overflow is checked and one of those sums does not fit. See also
+    /// the [module](super).
+    fn inclusive_scan: true, true;
 
-    /// [`exclusive_scan`] on this stream.
+    /// Sets `output[i]` to the sum of `input[..i]`.
     ///
     /// # Errors
-    /// The same.
-    pub fn exclusive_scan<T: Number>(
-        self,
-        input: &DeviceSlice<T>,
-        output: &mut DeviceSlice<T>,
-    ) -> Result<()> {
-        scan(self.0, input, output, false)
-    }
+    /// As for [`inclusive_scan`]. The sum of the whole input need not fit.
+    fn exclusive_scan: false, true;
+
+    /// As [`inclusive_scan`], but integers wrap in every build.
+    ///
+    /// # Errors
+    /// If the lengths differ. See also the [module](super).
+    fn wrapping_inclusive_scan: true, false;
+
+    /// As [`exclusive_scan`], but integers wrap in every build.
+    ///
+    /// # Errors
+    /// If the lengths differ. See also the [module](super).
+    fn wrapping_exclusive_scan: false, false;
 }
 
-fn scan<T: Number>(
+fn scan<T: Number, const IS_CHECKED: bool>(
     stream: &Stream,
     input: &DeviceSlice<T>,
     output: &mut DeviceSlice<T>,
@@ -70,8 +76,10 @@ fn scan<T: Number>(
     }
     match size_of::<T>() {
         _ if input.is_empty() => Ok(()),
-        ..=NARROW_BYTES => launch_scan::<T, NARROW_PER_THREAD>(stream, input, output, inclusive),
-        _ => launch_scan::<T, WIDE_PER_THREAD>(stream, input, output, inclusive),
+        ..=NARROW_BYTES => {
+            launch_scan::<T, NARROW_PER_THREAD, IS_CHECKED>(stream, input, output, inclusive)
+        }
+        _ => launch_scan::<T, WIDE_PER_THREAD, IS_CHECKED>(stream, input, output, inclusive),
     }
 }
 
@@ -80,14 +88,14 @@ const NARROW_BYTES: usize = 8;
 const NARROW_PER_THREAD: usize = 23;
 const WIDE_PER_THREAD: usize = 11;
 
-pub(super) fn kernel_for<T: Number>() -> crate::Kernel {
+pub(super) fn kernel_for<T: Number, const IS_CHECKED: bool>() -> crate::Kernel {
     match size_of::<T>() {
-        ..=NARROW_BYTES => kernel!(scan_tiles::<T, NARROW_PER_THREAD>),
-        _ => kernel!(scan_tiles::<T, WIDE_PER_THREAD>),
+        ..=NARROW_BYTES => kernel!(scan_tiles::<T, NARROW_PER_THREAD, IS_CHECKED>),
+        _ => kernel!(scan_tiles::<T, WIDE_PER_THREAD, IS_CHECKED>),
     }
 }
 
-fn launch_scan<T: Number, const PER_THREAD: usize>(
+fn launch_scan<T: Number, const PER_THREAD: usize, const IS_CHECKED: bool>(
     stream: &Stream,
     input: &DeviceSlice<T>,
     output: &mut DeviceSlice<T>,
@@ -96,7 +104,7 @@ fn launch_scan<T: Number, const PER_THREAD: usize>(
     let tiles = input.len().div_ceil(THREADS * PER_THREAD);
     let (mut flags, mut figures) = (stream.zeros(1 + tiles)?, stream.zeros(tiles)?);
     launch!(
-        scan_tiles::<T, PER_THREAD>,
+        scan_tiles::<T, PER_THREAD, IS_CHECKED>,
         tiles,
         THREADS,
         (input, inclusive, &mut flags, &mut figures, output),
@@ -106,7 +114,7 @@ fn launch_scan<T: Number, const PER_THREAD: usize>(
 
 /// `flags[0]` counts the tiles that have started, and `flags[1 + n]` says that `figures[n]` is ready.
 #[gpu_kernel]
-pub(super) fn scan_tiles<T: Number, const PER_THREAD: usize>(
+pub(super) fn scan_tiles<T: Number, const PER_THREAD: usize, const IS_CHECKED: bool>(
     input: &[T],
     inclusive: bool,
     flags: &[Atomic<u32>],
@@ -139,9 +147,16 @@ pub(super) fn scan_tiles<T: Number, const PER_THREAD: usize>(
     }
     let within_tile = block::exclusive_sum(own);
     let mut sum = before_tile(tile, within_tile.plus(own), flags, figures).plus(within_tile);
+    let mut overflows = false;
     for k in 0..PER_THREAD {
-        let next = sum.plus(staged[offset(me, PER_THREAD, k)]);
-        staged[offset(me, PER_THREAD, k)] = if inclusive { next } else { sum };
+        let at = offset(me, PER_THREAD, k);
+        let value = staged[at];
+        // Wrapping leaves each sum that fits exact, so the first that does not fit wraps here.
+        if IS_CHECKED && sum.wraps_in_plus(value) != 0 {
+            overflows |= inclusive || start + at + 1 < input.len();
+        }
+        let next = sum.plus(value);
+        staged[at] = if inclusive { next } else { sum };
         sum = next;
     }
     sync_threads();
@@ -149,6 +164,11 @@ pub(super) fn scan_tiles<T: Number, const PER_THREAD: usize>(
         // SAFETY: as above.
         unsafe { output.get_unchecked(start.wrapping_add(at)) }.set(staged[at]);
     });
+    assert!(
+        !overflows,
+        "a running sum overflows its type: use a wider one, or \
+         `device_wide::wrapping_inclusive_scan` or `wrapping_exclusive_scan`"
+    );
 }
 
 /// Publishes this tile's figure, and gives the sum of all earlier tiles. Only the last thread's

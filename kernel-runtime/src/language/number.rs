@@ -12,6 +12,9 @@ use kernel_macros::gpu_library;
     note = "for any other type or operation, use `reduce` or a scan with a closure"
 )]
 pub trait Number: Element {
+    /// Whether [`plus`](Self::plus) can wrap where `+` would overflow.
+    #[doc(hidden)]
+    const PLUS_WRAPS: bool = false;
     /// The sum of no numbers.
     fn zero() -> Self;
     /// The sum. Integers wrap, even in a debug build.
@@ -23,12 +26,20 @@ pub trait Number: Element {
     /// The maximum. Floats ignore a NaN, as `f32::max` does.
     #[must_use]
     fn greater(self, other: Self) -> Self;
+    /// 1 if the exact sum is above the type's range, -1 if it is below, and otherwise 0.
+    #[doc(hidden)]
+    #[inline]
+    fn wraps_in_plus(self, _other: Self) -> i64 {
+        0
+    }
 }
 
 macro_rules! integers {
     ($($type:ident)*) => {$(
         #[gpu_library(real)]
         impl Number for $type {
+            const PLUS_WRAPS: bool = true;
+
             #[inline]
             #[intrinsic(Zero)]
             fn zero() -> Self {
@@ -51,6 +62,12 @@ macro_rules! integers {
             #[intrinsic(Max)]
             fn greater(self, other: Self) -> Self {
                 self.max(other)
+            }
+
+            #[inline]
+            fn wraps_in_plus(self, other: Self) -> i64 {
+                let sum = self.wrapping_add(other);
+                if other > 0 { (sum < self) as i64 } else { -((sum > self) as i64) }
             }
         }
     )*};

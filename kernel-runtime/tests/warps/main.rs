@@ -7,6 +7,7 @@ mod abandoned;
 mod atomics;
 mod combining;
 mod machine_code;
+mod overflow;
 mod shuffles;
 mod spinning;
 mod whole_buffers;

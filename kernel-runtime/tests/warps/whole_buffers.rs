@@ -6,7 +6,7 @@ use kernel_runtime::{Buffer, Device, Number, device_wide};
 use std::fmt::Debug;
 
 fn scans<T: Number>(input: &Buffer<T>) -> [Vec<T>; 2] {
-    [device_wide::inclusive_scan, device_wide::exclusive_scan].map(|scan| {
+    [device_wide::wrapping_inclusive_scan, device_wide::wrapping_exclusive_scan].map(|scan| {
         let mut output = input.device().zeros(input.len()).unwrap();
         scan(input, &mut output).unwrap();
         output.to_vec().unwrap()
@@ -14,7 +14,7 @@ fn scans<T: Number>(input: &Buffer<T>) -> [Vec<T>; 2] {
 }
 
 fn reductions<T: Number>(input: &Buffer<T>) -> [Vec<T>; 3] {
-    let all = [device_wide::sum, device_wide::min, device_wide::max];
+    let all = [device_wide::wrapping_sum, device_wide::min, device_wide::max];
     all.map(|reduce| reduce(input).unwrap().to_vec().unwrap())
 }
 

@@ -131,9 +131,9 @@ fn check_bytes(device: &Device, len: usize) -> Result {
     let mut values = vec![1_u8; len];
     values[len - 1] = 7;
     let (input, mut output) = (device.upload(&values)?, device.zeros(len)?);
-    device_wide::exclusive_scan(&input, &mut output)?;
+    device_wide::wrapping_exclusive_scan(&input, &mut output)?;
     let is_right = output.to_vec()?.into_iter().enumerate().all(|(i, sum)| sum == i as u8)
-        && device_wide::sum(&input)?.to_vec()? == [(len + 6) as u8]
+        && device_wide::wrapping_sum(&input)?.to_vec()? == [(len + 6) as u8]
         && device_wide::max(&input)?.to_vec()? == [7];
     if !is_right {
         return Err(format!("the sum, maximum or scan of {len} bytes is wrong").into());
