@@ -56,7 +56,7 @@ pub use language::{FastMath, LoadStreaming, StoreStreaming, dot4_i8, dot4_u8};
 pub use language::{Number, warp};
 pub use language::{OwnedChunks, OwnedChunksIter, matrix};
 pub use language::{View, View2, View3, ViewMut2, ViewMut3};
-pub use launch::{Arg, Call, Cover, Extent, Grid, KernelParameter, Launch, Lent, cover};
+pub use launch::{Arg, Call, Cover, Domain, Extent, Grid, KernelParameter, Launch, Lent, cover};
 pub use launch::{Block, BlockSize, auto_block, with_shared_bytes};
 pub use memory::{Buffer, DeviceSlice, PinnedBuffer};
 pub use stream::{Event, Loan, Stream};

@@ -61,7 +61,7 @@ impl Band {
         }
         let old = self.now.view((rows + 2, side))?;
         let new = self.next[side..(rows + 1) * side].view_mut((rows, side))?;
-        launch!(diffuse, cover((side, rows)), (32, 8), (old, new))?;
+        launch!(diffuse, cover(&new), (32, 8), (old, new))?;
         std::mem::swap(&mut self.now, &mut self.next);
         Ok(())
     }

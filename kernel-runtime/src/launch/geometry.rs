@@ -1,5 +1,7 @@
 //! The sizes of a grid and of its blocks, and a device's limits on them.
 
+use super::Lent;
+use crate::View;
 use crate::error::Triple;
 
 /// Sizes along x, y and z as the user gave them.
@@ -35,10 +37,57 @@ pub enum GridSize {
 #[derive(Clone, Copy, Debug)]
 pub struct Cover(Axes);
 
-/// The smallest grid that has a thread for each point of `extent`, whatever the block.
+/// The smallest grid that has a thread for each point of `domain`, whatever the block.
+///
+/// A tuple is `(x, y, z)`, which is the reverse of a view's shape. So for a view, pass the view:
+/// `cover(&view)` has its columns along x, its rows along y and its layers along z.
 #[inline]
-pub fn cover(extent: impl Extent) -> Cover {
-    Cover(Extent::axes(extent))
+pub fn cover(domain: impl Domain) -> Cover {
+    Cover(Domain::points(domain))
+}
+
+/// What a grid can [`cover`]: an [`Extent`], or a buffer's view.
+#[diagnostic::on_unimplemented(
+    message = "a grid cannot cover `{Self}`",
+    label = "expected an integer, a tuple of two or three, or a view"
+)]
+pub trait Domain {
+    #[doc(hidden)]
+    fn points(domain: Self) -> Axes;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: Extent> Domain for E {
+    #[inline]
+    fn points(domain: Self) -> Axes {
+        E::axes(domain)
+    }
+}
+
+macro_rules! views {
+    ($($rank:literal: $shape:pat => $extent:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T, Slice> Domain for &Lent<View<'_, T, $rank>, ([usize; $rank], Slice)> {
+            #[inline]
+            fn points(view: Self) -> Axes {
+                let $shape = view.fields.0;
+                Extent::axes($extent)
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T, Slice> Domain for Lent<View<'_, T, $rank>, ([usize; $rank], Slice)> {
+            #[inline]
+            fn points(view: Self) -> Axes {
+                Domain::points(&view)
+            }
+        }
+    )*};
+}
+views! {
+    1: [columns] => columns;
+    2: [rows, columns] => (columns, rows);
+    3: [layers, rows, columns] => (columns, rows, layers);
 }
 
 #[diagnostic::do_not_recommend]

@@ -21,7 +21,7 @@ pub(crate) use arguments::{Access, AnyValue, MAX_BLOCK_BYTES, MAX_PARAMETER_ALIG
 pub use block::{Block, BlockSize, auto_block, with_shared_bytes};
 pub use call::{Call, Launch};
 pub use dynamic::Arg;
-pub use geometry::{Cover, Extent, Grid, cover};
+pub use geometry::{Cover, Domain, Extent, Grid, cover};
 pub(crate) use geometry::{Geometry, Limits};
 pub use lent::Lent;
 pub use parameter::KernelParameter;

@@ -25,6 +25,32 @@ fn rows_come_first() {
     assert_eq!(to.to_vec().unwrap(), [1, 4, 2, 5, 3, 6]);
 }
 
+#[gpu_kernel]
+fn note_grid(grid: &mut [[usize; 3]]) {
+    if global_idx().x + global_idx().y + global_idx().z == 0 {
+        grid[0] = [grid_dim().x, grid_dim().y, grid_dim().z];
+    }
+}
+
+#[test]
+fn a_grid_covers_a_view_with_its_columns_along_x() {
+    let (from, mut to) = (upload(&[1_u8, 2, 3, 4, 5, 6]), zeros(6));
+    let (rows, columns) = (from.view((1, 6)).unwrap(), to.view_mut((6, 1)).unwrap());
+    launch!(transpose, cover(&rows), (2, 1), (rows, columns)).unwrap();
+    assert_eq!(to.to_vec().unwrap(), [1, 2, 3, 4, 5, 6]);
+
+    let grid_of = |grid| {
+        let mut noted = zeros(1);
+        launch!(note_grid, grid, (2, 1, 1), (&mut noted,)).unwrap();
+        noted.get(0).unwrap()
+    };
+    let mut cells = zeros::<f32>(42);
+    assert_eq!(grid_of(cover(cells.view((6, 7)).unwrap())), [4, 6, 1]);
+    let volume = cells.view_mut((2, 3, 7)).unwrap();
+    assert_eq!(grid_of(cover(&volume)), [4, 3, 2]);
+    assert_eq!(grid_of(cover(zeros::<f32>(0).view((0, 5)).unwrap())), [0; 3]);
+}
+
 #[gpu_device]
 fn add_layer(volume: View3<u32>, z: usize, sums: &ViewMut2<'_, u32>) {
     let (rows, columns) = sums.shape();

@@ -22,8 +22,8 @@ fn idle() {}
 fn it_covers_each_point_once_in_any_number_of_dimensions() {
     for (x, y, z) in [(1000, 1, 1), (67, 35, 1), (3, 5, 70), (0, 4, 4)] {
         let mut counts = device().zeros(x * y * z).unwrap();
-        launch!(visit, cover((x, y, z)), auto_block(), (counts.view_mut((z, y, x)).unwrap(),))
-            .unwrap();
+        let view = counts.view_mut((z, y, x)).unwrap();
+        launch!(visit, cover(&view), auto_block(), (view,)).unwrap();
         assert_eq!(counts.to_vec().unwrap(), vec![1; x * y * z]);
     }
 }
