@@ -88,6 +88,47 @@ fn a_copy_is_updated_in_place_and_a_fill_that_the_driver_will_not_update_is_buil
 }
 
 #[test]
+fn fills_are_right_and_in_order_on_every_driver_and_cost_more_calls_only_where_nodes_fail() {
+    let cuda_12_2 = Emulator::cuda().set(Setting::CompilerVersion, "12.2");
+    // Both fills are apart on ROCm 7.0, and only that of pooled memory on CUDA 12.2.
+    let drivers = [
+        (Emulator::hip(), "6.4", 1),
+        (Emulator::hip(), "7.0", 4),
+        (Emulator::hip(), "7.1", 1),
+        (cuda_12_2, "12.2", 3),
+        (Emulator::cuda(), "13.0", 1),
+    ];
+    for (emulator, version, parts) in drivers {
+        emulator.set(Setting::DriverVersion, version).isolate(|| {
+            let (mut graph, mut a, mut b, mut other) = (graph(), zeros(1), zeros(1), zeros(1));
+            let mut host = a.device().pinned::<u32>(1).unwrap();
+            for value in [5, 5, 9] {
+                let mut recording = graph
+                    .record(|| {
+                        bump(1, &mut a).and(a.fill(value)).and(bump(1, &mut a))?;
+                        b.copy_from(&a).and(host.fill(value))
+                    })
+                    .unwrap();
+                recording.replay().unwrap();
+                bump(1, &mut other).unwrap();
+                let calls = calls_in(|| recording.replay().unwrap());
+                drop(recording);
+                assert_eq!([b.get(0).unwrap(), host.as_slice().unwrap()[0]], [value + 1, value]);
+                assert_eq!(calls, 2 * parts);
+            }
+            assert_eq!(builds(), parts.min(2), "a new value needs no new graph");
+
+            // Nothing but fills, of a pattern that takes several, and the copies that double it.
+            let mut wide = a.device().zeros::<[u32; 3]>(3).unwrap();
+            graph.run(|| wide.fill([1, 2, 3]).and(a.fill(4))).unwrap();
+            assert_eq!((wide.to_vec().unwrap(), a.get(0).unwrap()), (vec![[1, 2, 3]; 3], 4));
+            drop(graph);
+            assert_eq!((counters().misuses, counters().graphs), (0, 0));
+        });
+    }
+}
+
+#[test]
 fn a_node_is_never_updated_to_what_its_driver_forbids() {
     on_both(|| {
         let (mut graph, mut a, mut b) = (graph(), zeros(4), zeros(1));

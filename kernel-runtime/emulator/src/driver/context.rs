@@ -11,8 +11,8 @@ use super::pool::{Pool, Pooled};
 use super::region::Region;
 use super::stream::{LEGACY, Stream};
 use super::{Gpu, Handle, new_handle};
-use crate::Counters;
 use crate::error::*;
+use crate::{Counters, Setting};
 
 pub(crate) struct Context {
     pub gpu: Gpu,
@@ -31,6 +31,8 @@ pub(crate) struct Context {
     pub(super) events: Table<Event>,
     pub(super) graphs: Table<Graph>,
     pub(super) executables: Table<Executable>,
+    /// How many kernels have been launched outside graphs.
+    pub(super) launches: u64,
     pub(super) modules: Table<Module>,
     pub(super) functions: Table<Function>,
 }
@@ -52,9 +54,15 @@ impl Context {
             events: Table::new("event"),
             graphs: Table::new("graph"),
             executables: Table::new("executable graph"),
+            launches: 0,
             modules: Table::new("module"),
             functions: Table::new("function"),
         }
+    }
+
+    /// The driver's.
+    pub(super) fn version(&self) -> (i32, i32) {
+        Setting::DriverVersion.version(self.gpu.vendor)
     }
 
     pub(super) fn count_live_objects(&self, counters: &mut Counters) {

@@ -15,8 +15,20 @@ pub(crate) struct Node(Kind);
 #[derive(Clone)]
 enum Kind {
     Launch(Launch),
-    Fill { to: u64, pattern: Vec<u8>, count: usize, origin: Origin },
-    Copy { to: u64, from: u64, len: usize, origins: [Origin; 2] },
+    /// `launches` is the context's count when it was described.
+    Fill {
+        to: u64,
+        pattern: Vec<u8>,
+        count: usize,
+        origin: Origin,
+        launches: u64,
+    },
+    Copy {
+        to: u64,
+        from: u64,
+        len: usize,
+        origins: [Origin; 2],
+    },
 }
 
 /// The kind of an allocation, which no update of a node may change.
@@ -82,8 +94,13 @@ impl Context {
         require!(count > 0 && rows == 1, INVALID_VALUE, "a fill of {rows} rows of {count}");
         require!(to.is_multiple_of(width.into()), INVALID_VALUE, "{to:#x} is not aligned");
         self.check_range(to, count.saturating_mul(width as usize))?;
+        let origin = self.origin(to);
+        // NVIDIA's bug 4151197, of mid-2023: the check of the address knows nothing of pools.
+        if origin.is_pooled && self.gpu.vendor == Vendor::Cuda && self.version() <= (12, 2) {
+            return Err(INVALID_VALUE.into());
+        }
         let pattern = value.to_le_bytes()[..width as usize].into();
-        Ok(Node(Kind::Fill { to, pattern, count, origin: self.origin(to) }))
+        Ok(Node(Kind::Fill { to, pattern, count, origin, launches: self.launches }))
     }
 
     pub fn copy_node(&self, to: u64, from: u64, len: usize) -> Result<Node> {
@@ -100,7 +117,13 @@ impl Context {
             Work::Copy { to, from, len } => self.copy_node(to, from, len).ok(),
             Work::Fill { to, ref pattern, len } => {
                 let (count, origin) = (len / pattern.len(), self.origin(to));
-                Some(Node(Kind::Fill { to, pattern: pattern.to_vec(), count, origin }))
+                Some(Node(Kind::Fill {
+                    to,
+                    pattern: pattern.to_vec(),
+                    count,
+                    origin,
+                    launches: self.launches,
+                }))
             }
             _ => None,
         }
@@ -174,7 +197,14 @@ impl Context {
             match kind {
                 Kind::Launch(_) if !self.runs_kernels() => Ok(()),
                 Kind::Launch(launch) => self.enqueue(stream, Work::Launch(launch)),
-                Kind::Fill { to, pattern, count, .. } => self.fill(to, &pattern, count, stream),
+                Kind::Fill { to, mut pattern, count, launches, .. } => {
+                    // ROCm 7.0 keeps the pattern where later kernels' arguments go.
+                    let is_lost = self.gpu.vendor == Vendor::Hip && self.version() == (7, 0);
+                    if is_lost && launches != self.launches {
+                        pattern.fill(0xEE);
+                    }
+                    self.fill(to, &pattern, count, stream)
+                }
                 Kind::Copy { to, from, len, .. } => self.copy(to, from, len, stream),
             }?;
         }

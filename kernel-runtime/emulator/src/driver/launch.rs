@@ -127,6 +127,7 @@ impl Context {
         stream: Handle,
         arguments: Arguments,
     ) -> Result {
+        self.launches += 1;
         if !self.runs_kernels() {
             return self.functions.get(function).map(drop).and(self.end_of(stream).map(drop));
         }

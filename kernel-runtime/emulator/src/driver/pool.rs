@@ -92,7 +92,7 @@ impl Context {
 
     /// Whether a block of `size` bytes is handed out for `len`.
     fn serves(&self, size: usize, len: usize) -> bool {
-        match (self.gpu.vendor, Setting::DriverVersion.version(self.gpu.vendor)) {
+        match (self.gpu.vendor, self.version()) {
             (Vendor::Cuda, _) => size == len,
             (Vendor::Hip, (6, 2 | 3)) => size >= len,
             (Vendor::Hip, _) => size >= len && size - len <= len / 8,
@@ -158,7 +158,7 @@ impl Context {
 
     /// Notes that `stream` now waits for an event that was recorded at `point`.
     pub(super) fn pass_on_spares(&mut self, point: Point, stream: Handle) {
-        let is_careless = Setting::DriverVersion.version(self.gpu.vendor) >= (6, 2);
+        let is_careless = self.version() >= (6, 2);
         for block in self.pooled.values_mut().filter(|block| block.is_freed) {
             let inherits = self.gpu.vendor.pick(
                 block.freed_at.is_some_and(|free| point.covers(free)),

@@ -1,4 +1,5 @@
 use crate::client::*;
+use kernel_emulator::{Emulator, Setting, Vendor};
 
 const INVALID_VALUE: i32 = 1;
 const INVALID_HANDLE: i32 = 400;
@@ -65,4 +66,39 @@ fn a_node_needs_live_memory_when_it_is_added_and_when_it_is_launched() {
         ok("cuMemFree_v2", &[memory]);
         assert_eq!(call("cuGraphLaunch", &[executable, 0]), INVALID_VALUE);
     });
+}
+
+#[test]
+fn cuda_12_2_refuses_to_fill_pooled_memory_in_a_node() {
+    for (version, refusal) in [("12.2", Some(INVALID_VALUE)), ("13.0", None)] {
+        on(Emulator::cuda().set(Setting::DriverVersion, version), || {
+            let fill =
+                |memory| add_fill(get("cuGraphCreate", &[0]), &[], words(memory, 1, 1)).err();
+            assert_eq!([allocate(4), get("cuMemAllocAsync", &[4, 0])].map(fill), [None, refusal]);
+        });
+    }
+}
+
+#[test]
+fn rocm_7_0_loses_a_fills_pattern_once_another_kernel_is_launched() {
+    for (version, later) in [("6.4", 7), ("7.0", 0xEEEE_EEEE), ("7.1", 7)] {
+        Emulator::hip().set(Setting::DriverVersion, version).isolate(|| {
+            let source = "extern \"C\" __attribute__((global)) void k() {}";
+            let image = compile(Vendor::Hip, source, &["--offload-arch=gfx90a"]).unwrap();
+            let module = get("hipModuleLoadData", &[at(&*image)]);
+            let (graph, memory) = (get("hipGraphCreate", &[0]), get("hipMalloc", &[4]));
+            get("hipGraphAddMemsetNode", &[graph, 0, 0, at(&[memory, 4, 1, 0, 7, 1])]);
+            let executable = get("hipGraphInstantiateWithFlags", &[graph, 0]);
+            let replay = || {
+                let mut word = 0_u32;
+                ok("hipGraphLaunch", &[executable, 0]);
+                ok("hipMemcpyDtoH", &[&raw mut word as u64, memory, 4]);
+                word
+            };
+            assert_eq!(replay(), 7);
+            let kernel = get("hipModuleGetFunction", &[module, at(c"k")]);
+            ok("hipModuleLaunchKernel", &[kernel, 1, 1, 1, 1, 1, 1]);
+            assert_eq!(replay(), later);
+        });
+    }
 }
