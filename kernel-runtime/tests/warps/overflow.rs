@@ -18,7 +18,7 @@ fn assert_outcome<T: Debug + PartialEq>(
     let _ = device().synchronize();
     match fits || !IS_CHECKED {
         true => assert!(got.unwrap() == wrapped),
-        false => assert_mentions(&got.err().expect("an error"), &["overflows its type", help]),
+        false => assert_mentions(&got.map(drop).unwrap_err(), &["overflows its type", help]),
     }
 }
 
