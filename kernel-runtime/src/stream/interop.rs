@@ -48,7 +48,8 @@ impl Stream {
     /// it is leaked, the stream is neither destroyed nor captured into a graph.
     ///
     /// # Errors
-    /// If the device is no GPU, `raw` means another stream on each thread, or the driver fails.
+    /// If the device is no GPU, `raw` means another stream on each thread or is being captured, or
+    /// the driver fails.
     pub unsafe fn from_raw(device: &Device, raw: *mut c_void) -> Result<Self> {
         /// `CU_STREAM_PER_THREAD` and `hipStreamPerThread`.
         const PER_THREAD: usize = 2;

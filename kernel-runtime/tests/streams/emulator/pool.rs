@@ -219,6 +219,62 @@ fn many_cached_blocks_are_all_reused_and_add_no_calls() {
 }
 
 #[test]
+fn random_temporaries_on_several_streams_and_gpus_never_share_a_block_or_leak() {
+    let vendors =
+        [Emulator::hip(), Emulator::cuda(), Emulator::cuda().set(Setting::PoolLimit, 20_000)];
+    for emulator in vendors {
+        emulator.set(Setting::Memory, 200_000).set(Setting::Devices, 2).isolate(|| {
+            let mut state = 1_u64;
+            let mut below = |limit: usize| {
+                state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+                (state >> 33) as usize % limit
+            };
+            let [a, b] = streams();
+            let all = [a, b, borrow(their_stream(1)).unwrap()];
+            let peer = device().backend().devices().unwrap().remove(1).stream().unwrap();
+            let mut totals = all.each_ref().map(|stream| stream.zeros::<u32>(1).unwrap());
+            let (mut live, mut expected, mut copies) = (Vec::new(), [0; 3], Vec::new());
+            let free = free_bytes();
+            let mut events = all.each_ref().map(|stream| stream.record().unwrap());
+            for value in 1..3000_u32 {
+                let (on, other) = (below(3), below(3));
+                match below(if live.is_empty() { 1 } else { 40 }) {
+                    0..12 if live.len() < 4 => {
+                        let len = [1, 100, 1000, 1 + below(10_000)][below(4)];
+                        live.push((all[on].filled(len, value).unwrap(), value));
+                    }
+                    0..22 => drop(live.swap_remove(below(live.len()))),
+                    22..34 => {
+                        let (x, value) = &live[below(live.len())];
+                        add_on(&all[on], &x[x.len() - 1..], &mut totals[on]);
+                        expected[on] += value;
+                    }
+                    34 => {
+                        let (x, value) = &live[below(live.len())];
+                        copies.push((peer.copy_of(&x[..1]).unwrap(), *value));
+                    }
+                    35 | 36 => events[on] = all[on].record().unwrap(),
+                    37 | 38 => all[on].wait(&events[other]).unwrap(),
+                    _ => assert_eq!(
+                        all[on].download(&totals[on]).unwrap(),
+                        [expected[on]],
+                        "at {value}"
+                    ),
+                }
+            }
+            assert_eq!(totals.each_ref().map(|total| total.get(0).unwrap()), expected);
+            assert!(copies.iter().all(|(copy, value)| copy.get(0).unwrap() == *value));
+            assert!(copies.len() > 20);
+            drop(live);
+            device().release_unused_memory().unwrap();
+            // Reading the totals made this thread's default stream, which has a small mailbox.
+            assert!(free - free_bytes() < 1000, "{} bytes are left", free - free_bytes());
+            assert_eq!(counters().misuses, 0);
+        });
+    }
+}
+
+#[test]
 fn a_kernel_is_loaded_though_dropped_buffers_hold_all_memory() {
     with_the_cache(|| {
         let ([stream], mut x) = (streams(), counting(1));
@@ -246,6 +302,10 @@ fn a_pool_that_cannot_be_made_or_cannot_serve_is_not_tried_again() {
             };
             assert_eq!(waits_in(|| [2, 2000, 2, 2000].into_iter().for_each(round)), [0, 0]);
             assert_eq!((tries(), total.to_vec().unwrap()), (before, vec![4, 5]));
+            // Then one that exists gets another chance.
+            device().release_unused_memory().unwrap();
+            counting(2);
+            assert_eq!(tries() > before, !value.starts_with("cuMemPoolCreate"));
         });
     }
 }
