@@ -57,6 +57,18 @@ fn batch(stream: &Stream, a: &mut DeviceSlice<u32>, b: &mut DeviceSlice<u32>) ->
 }
 
 impl Worker {
+    /// Its `Graph` starts with the eight that it may keep. Otherwise the time when it fills up would
+    /// depend on which addresses the pool hands out again.
+    fn new(device: &Device) -> Result<Self> {
+        let (mut graph, stream) = (Graph::new(device), device.default_stream());
+        let mut a = device.zeros(2)?;
+        let mut others = (0..8).map(|_| device.zeros(2)).collect::<Result<Vec<_>>>()?;
+        for b in &mut others {
+            graph.run(|| batch(&stream, &mut a, b))?;
+        }
+        Ok(Self { total: device.zeros(2)?, graph })
+    }
+
     fn round(&mut self, zero: &DeviceSlice<u32>) -> Result<()> {
         let device = zero.device();
         let (default, stream) = (device.default_stream(), device.stream()?);
@@ -75,8 +87,7 @@ impl Worker {
 fn soak(rounds: u32) -> (Vec<u32>, Vec<usize>) {
     let device = Device::best().unwrap();
     let zero = device.zeros(2).unwrap();
-    let worker = |_| Worker { total: device.zeros(2).unwrap(), graph: Graph::new(&device) };
-    let mut workers: Vec<_> = (0..THREADS).map(worker).collect();
+    let mut workers: Vec<_> = (0..THREADS).map(|_| Worker::new(&device).unwrap()).collect();
     let mut samples = Vec::with_capacity(WAVES as usize);
     for _ in 0..WAVES {
         thread::scope(|scope| {
