@@ -26,6 +26,7 @@ pub(crate) enum Work<'a> {
         from: Span<'a>,
         to: Span<'a>,
     },
+    ClearPoison(Span<'a>),
 }
 
 /// What a call that is no [`Work`] does.
@@ -134,7 +135,7 @@ impl Work<'_> {
     pub fn for_each_span(self, mut visit: impl FnMut(Span<'_>)) {
         match self {
             Self::Launch(launch) => launch.arguments.buffers().for_each(|(span, _)| visit(span)),
-            Self::Fill { to, .. } | Self::Write { to, .. } => visit(to),
+            Self::Fill { to, .. } | Self::Write { to, .. } | Self::ClearPoison(to) => visit(to),
             Self::Copy { from, to, .. } => [from, to].into_iter().for_each(visit),
         }
     }
@@ -146,6 +147,7 @@ impl Work<'_> {
             Self::Fill { stream, to, pattern } => stream.fill_span(to, pattern),
             Self::Write { stream, from, to } => stream.write_span(from, to),
             Self::Copy { stream, from, to } => stream.copy_span(from, to),
+            Self::ClearPoison(of) => of.clear_poison(),
         }
     }
 }

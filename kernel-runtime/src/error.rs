@@ -41,11 +41,12 @@ pub enum ErrorKind {
     Compile,
     /// An [`Export`](crate::Export) cannot be read or written, or is damaged or stale.
     Export,
-    /// A kernel that this thread launched panicked. See [`Error::panic`].
+    /// A kernel panicked, or elements are [poisoned](crate::DeviceSlice::clear_poison) because one
+    /// did. See [`Error::panic`].
     Panic,
     /// [`Backend::Checked`](crate::Backend::Checked) found a race, or another bug among threads.
     Check,
-    /// A buffer was written by or after a kernel whose panic another stream has yet to report.
+    /// An [`Event`](crate::Event) comes after a panic that its stream has yet to report.
     PendingPanic,
     /// Something cannot be part of a [`Graph`](crate::Graph), or a recording can no longer run.
     Recording,

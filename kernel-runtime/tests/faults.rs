@@ -1,4 +1,4 @@
-//! A panic in a kernel is one `Err`, for the thread that launched it, and loses nothing.
+//! A panic in a kernel is an `Err` for whoever reads what it spoiled, and loses nothing.
 
 mod common;
 
@@ -38,19 +38,73 @@ fn the_error_says_what_happened_and_where_and_the_other_threads_still_run() {
     );
     let panic = error.panic().unwrap();
     assert_eq!((panic.line, panic.block, panic.thread), (GATHER_LINE, [1, 0, 0], [2, 0, 0]));
+    out.clear_poison();
     assert_eq!(out.to_vec().unwrap(), [7, 7, 7, 7, 7, 7, 0, 7, 7, 7, 7, 7]);
 }
 
+#[track_caller]
+fn assert_poisoned(elements: &DeviceSlice<u32>, message: &str) {
+    let error = elements.to_vec().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Panic);
+    assert_mentions(&error, &[message, "faults.rs", "clear_poison"]);
+    assert_mentions(&error.panic().unwrap().message, &[message]);
+}
+
 #[test]
-fn each_panic_is_reported_once() {
-    let mut out = device().zeros(1).unwrap();
-    for index in [700, 800] {
-        let error = gather_into(&mut out, &[index]).and_then(|()| out.to_vec()).unwrap_err();
-        assert_mentions(&error, &[&format!("the index is {index}")]);
+fn synchronizing_reports_a_panic_once_and_every_read_fails_until_an_overwrite() {
+    let (mut out, other) = (device().zeros(1).unwrap(), device().upload(&[3]).unwrap());
+    let overwrites: [&dyn Fn(&mut Buffer<u32>); 4] = [
+        &|out| out.fill(0).unwrap(),
+        &|out| out.copy_from_slice(&[1]).unwrap(),
+        &|out| out.copy_from(&other).unwrap(),
+        &|out| out.clear_poison(),
+    ];
+    for (index, overwrite) in (700..).zip(overwrites) {
+        let (launched, message) = (gather_into(&mut out, &[index]), format!("index is {index}"));
+        assert_poisoned(&out, &message);
+        assert_mentions(&failure(launched), &[&message]);
         device().synchronize().unwrap();
+        // A kernel may read its output, or leave some of it as it was.
+        gather_into(&mut out, &[612]).unwrap();
+        assert_poisoned(&out, &message);
+        overwrite(&mut out);
+        gather_into(&mut out, &[612]).unwrap();
+        assert_eq!(out.to_vec().unwrap(), [7]);
     }
-    gather_into(&mut out, &[612]).unwrap();
-    assert_eq!(out.to_vec().unwrap(), [7]);
+}
+
+#[test]
+fn synchronizing_leaves_out_a_panic_that_was_read_and_whose_poison_is_gone() {
+    let [mut dropped, mut filled, mut unread] = [(); 3].map(|()| device().zeros(1).unwrap());
+    let _ = gather_into(&mut dropped, &[700]).and(gather_into(&mut filled, &[701]));
+    assert_poisoned(&dropped, "700");
+    assert_poisoned(&filled, "701");
+    drop(dropped);
+    filled.fill(0).unwrap();
+    let launched = gather_into(&mut unread, &[702]);
+    drop(unread);
+    assert_mentions(&failure(launched), &["702"]);
+}
+
+#[gpu_kernel]
+fn look_up(index: usize, values: &[u32], out: &mut [u32]) {
+    out[0] = values[index];
+}
+
+#[test]
+fn each_of_thousands_of_requests_in_flight_gets_its_own_result() {
+    let values = device().upload(&[7]).unwrap();
+    let index = |request: usize| if request % 3 == 0 { 0 } else { request };
+    let mut results = device().zeros(5000).unwrap();
+    for (request, out) in results.split_chunks_mut(1).unwrap().enumerate() {
+        let _ = launch!(look_up, 1, 1, (index(request), &values, out));
+    }
+    for (request, out) in results.split_chunks(1).unwrap().enumerate() {
+        match index(request) {
+            0 => assert_eq!(out.to_vec().unwrap(), [7]),
+            index => assert_poisoned(out, &format!("the index is {index}")),
+        }
+    }
 }
 
 #[gpu_kernel]
@@ -65,7 +119,7 @@ fn the_first_of_several_launches_is_the_one_reported() {
         .and_then(|()| launch!(divide, 1, 1, (0, &mut out)))
         .and_then(|()| gather_into(&mut out, &[977]));
     assert_mentions(&failure(launched), &["`divide`", "divide by zero"]);
-    assert_eq!(out.to_vec().unwrap(), [42]);
+    assert_poisoned(&out, "divide by zero");
 }
 
 #[test]
@@ -104,45 +158,45 @@ fn elsewhere<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 }
 
 #[test]
-fn what_a_pending_panic_may_have_spoiled_is_out_of_every_threads_reach() {
+fn every_thread_meets_the_poison_and_other_work_is_not_affected() {
     let [mut before, mut during, mut after] = [(); 3].map(|()| device().zeros(1).unwrap());
     launch!(divide, 1, 1, (1, &mut before)).unwrap();
     let launched = launch!(divide, 1, 1, (0, &mut during));
     launch!(divide, 1, 1, (2, &mut after)).unwrap();
-    let fresh = device().zeros::<u32>(1).unwrap();
-
-    // The CPU reports a panic from the launch itself, so there it is never pending.
-    assert_eq!(launched.is_err(), matches!(device().backend(), Backend::Cpu | Backend::Checked));
-    if launched.is_ok() {
-        for spoiled in [&during, &after] {
-            let attempts = elsewhere(|| {
-                let mut other = device().zeros(1).unwrap();
-                // A launch does not wait to find out, so what it writes is spoiled in turn.
-                let copied = launch!(copy, 1, 1, (spoiled, &mut other));
-                [copied.and_then(|()| other.to_vec()), spoiled.to_vec()]
-            });
-            for error in attempts.map(Result::unwrap_err) {
-                assert_eq!(error.kind(), ErrorKind::PendingPanic);
-                assert_mentions(&error, &["`divide`", "divide by zero"]);
-            }
-        }
-    }
-    assert_eq!(elsewhere(|| before.to_vec()).unwrap(), [42]);
-    assert_eq!(elsewhere(|| fresh.to_vec()).unwrap(), [0]);
-
+    elsewhere(|| {
+        let mut other = device().zeros(1).unwrap();
+        launch!(copy, 1, 1, (&during, &mut other)).unwrap();
+        [&other, &during]
+            .into_iter()
+            .for_each(|spoiled| assert_poisoned(spoiled, "divide by zero"));
+        assert_eq!([&before, &after].map(|sound| sound.get(0).unwrap()), [42, 21]);
+        device().synchronize().unwrap();
+    });
     assert_eq!(failure(launched).kind(), ErrorKind::Panic);
-    assert_eq!(elsewhere(|| during.to_vec()).unwrap(), [0]);
-    assert_eq!(elsewhere(|| after.to_vec()).unwrap(), [21]);
+}
+
+#[gpu_kernel]
+fn count_to(end: u32, counter: &[Atomic<u32>], out: &mut [u32]) {
+    while counter[0].fetch_add(1) < end {}
+    out[0] = counter[0].load();
 }
 
 #[test]
-fn the_panic_of_a_thread_that_has_exited_goes_to_the_next_user_of_its_buffer() {
-    let (launched, out) = elsewhere(|| {
+fn a_panic_does_not_stop_a_later_kernel_that_spins() {
+    let [mut bad, mut counter, mut out] = [(); 3].map(|()| device().zeros(1).unwrap());
+    let _ = launch!(divide, 1, 1, (0, &mut bad));
+    launch!(count_to, 1, 1, (3000, &mut counter, &mut out)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), [3001]);
+}
+
+#[test]
+fn the_panic_of_a_thread_that_has_exited_stays_with_its_buffer() {
+    let out = elsewhere(|| {
         let mut out = device().zeros(1).unwrap();
-        (launch!(divide, 1, 1, (0, &mut out)), out)
+        let _ = launch!(divide, 1, 1, (0, &mut out));
+        out
     });
     // A new thread must not inherit it with the stream.
     elsewhere(|| device().synchronize()).unwrap();
-    assert_eq!(launched.and_then(|()| out.to_vec()).unwrap_err().kind(), ErrorKind::Panic);
-    assert_eq!(out.to_vec().unwrap(), [0]);
+    assert_poisoned(&out, "divide by zero");
 }

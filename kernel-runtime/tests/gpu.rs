@@ -95,6 +95,25 @@ fn a_launch_makes_two_driver_calls_and_no_allocation_even_with_another_threads_i
 }
 
 #[test]
+fn launches_that_nothing_waits_for_allocate_nothing_and_keep_a_thousand_ahead() {
+    on_both(healthy, || {
+        let (amounts, mut totals) = (device().upload(&[1]).unwrap(), device().zeros(1).unwrap());
+        launch!(add, 1, 1, (&amounts, &mut totals)).unwrap();
+        let mut run = |launches| {
+            let allocations = ALLOCATIONS.get();
+            (0..launches).for_each(|_| launch!(add, 1, 1, (&amounts, &mut totals)).unwrap());
+            assert_eq!(ALLOCATIONS.get(), allocations);
+            let waits = ["cuEventSynchronize", "hipEventSynchronize"];
+            waits.map(kernel_emulator::calls_to).iter().sum::<u64>()
+        };
+        let calls = counters().calls;
+        assert_eq!([run(2000), run(8000)], [0, 8]);
+        assert!(counters().calls - calls < 20_100, "{:?}", counters());
+        assert_eq!(totals.to_vec().unwrap(), [10_001]);
+    });
+}
+
+#[test]
 fn threads_that_come_and_go_share_one_stream_and_leak_no_memory() {
     on_both(healthy, || {
         let on_a_new_thread = || thread::spawn(|| add_once(&device())).join().unwrap().unwrap();

@@ -126,6 +126,7 @@ impl<'a, 'b> Contest<'a, 'b> {
         match self.stage.rehearse(|| self.candidates.run(candidate)) {
             // To skip a candidate that races would hide a bug that may win on a GPU.
             Err(error) if matches!(error.kind(), Check | DeviceLost | PendingPanic) => Err(error),
+            Err(error) if self.stage.met_poison() => Err(error),
             outcome => Ok(outcome),
         }
     }

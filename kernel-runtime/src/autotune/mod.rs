@@ -70,8 +70,8 @@ impl Tuner {
         let known = lock(&self.memory).ranking(keys);
         let is_early = divert::is_deferring();
         let tuned = divert::to(None, || {
-            // A panic from before is the caller's to hear, and no candidate's fault.
-            device.default_stream().synchronize()?;
+            // Earlier work would disturb the timings.
+            device.default_stream().finish()?;
             Contest::new(self, device, keys.size, is_early, candidates).decide(known)
         })?;
         lock(&self.memory).remember(keys, &tuned);

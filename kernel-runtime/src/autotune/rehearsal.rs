@@ -16,16 +16,23 @@ pub(super) struct Stage {
     /// One for each device. A panic belongs to its stream, so the user's never hear of these.
     streams: RefCell<Vec<Rc<Stream>>>,
     lacked_room: Cell<bool>,
+    met_poison: Cell<bool>,
 }
 
 impl Stage {
     pub fn new(is_early: bool) -> Self {
-        Self { is_early, streams: RefCell::default(), lacked_room: Cell::new(false) }
+        let (streams, lacked_room, met_poison) = Default::default();
+        Self { is_early, streams, lacked_room, met_poison }
     }
 
     /// Whether a copy has not fitted.
     pub fn lacked_room(&self) -> bool {
         self.lacked_room.get()
+    }
+
+    /// Whether a candidate has failed because the user's elements are poisoned.
+    pub fn met_poison(&self) -> bool {
+        self.met_poison.get()
     }
 
     /// The time that the devices spend on the work of `candidate`.
@@ -86,6 +93,18 @@ impl Rehearsal<'_> {
         })
     }
 
+    /// Covers what a candidate reads. Timing it on spoiled data would mislead every later run.
+    fn cover_input(&self, span: Span<'_>, access: Access) -> Result<()> {
+        // Work that is only recorded may yet overwrite the poison.
+        if !self.stage.is_early {
+            for part in self.scratch.borrow().untouched(span) {
+                part.settle(Access::Read)?;
+                part.vouch("tune on").inspect_err(|_| self.stage.met_poison.set(true))?;
+            }
+        }
+        self.cover(span, access)
+    }
+
     /// What to write in place of `span`.
     fn target(&self, span: Span<'_>) -> Result<Held> {
         self.cover(span, Access::Write)?;
@@ -105,7 +124,7 @@ impl Rehearsal<'_> {
             let why = "it is `unsafe`, and the work that it may rely on has yet to run";
             return Err(crate::launch::refuse(launch.kernel, why));
         }
-        launch.arguments.buffers().try_for_each(|(span, access)| self.cover(span, access))?;
+        launch.arguments.buffers().try_for_each(|(span, access)| self.cover_input(span, access))?;
         let scratch = self.scratch.borrow();
         let arguments = &launch.arguments.with_spans(|span| scratch.find(span).unwrap_or(span));
         self.timed(launch.device, |stream| {
@@ -128,11 +147,13 @@ impl Diversion for Rehearsal<'_> {
                 self.timed(&stream.device, |stream| stream.write_span(from, to.span()))?;
             }
             (Work::Copy { stream, from, to }, None) => {
-                self.cover(from, Access::Read).and_then(|()| self.cover(to, Access::Write))?;
+                self.cover_input(from, Access::Read)
+                    .and_then(|()| self.cover(to, Access::Write))?;
                 let scratch = self.scratch.borrow();
                 let [from, to] = [from, to].map(|span| scratch.find(span).unwrap_or(span));
                 self.timed(&stream.device, |stream| stream.copy_span(from, to))?;
             }
+            (Work::ClearPoison(of), None) => self.target(of)?.span().clear_poison()?,
         }
         Ok(())
     }
@@ -143,7 +164,7 @@ impl Diversion for Rehearsal<'_> {
             let message = format!("cannot {action} while `tune!` lists a candidate's launches");
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        self.cover(span, Access::Read)?;
+        self.cover_input(span, Access::Read)?;
         Ok(self.scratch.borrow().find(span).map(Span::hold))
     }
 

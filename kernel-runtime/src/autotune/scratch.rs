@@ -63,6 +63,17 @@ impl Scratch {
         Ok(())
     }
 
+    /// The parts of `span` that have no copy.
+    pub fn untouched<'a>(&self, span: Span<'a>) -> Vec<Span<'a>> {
+        let copied = self.0.iter().filter(|shadow| shadow.overlaps(span));
+        let mut copied: Vec<_> = copied.map(|shadow| shadow.original.span().range()).collect();
+        copied.sort_by_key(|range| range.start);
+        let starts = [span.offset].into_iter().chain(copied.iter().map(|range| range.end));
+        let ends = copied.iter().map(|range| range.start).chain([span.range().end]);
+        let gaps = starts.zip(ends).filter(|(start, end)| start < end);
+        gaps.map(|(offset, end)| Span { offset, bytes: end - offset, ..span }).collect()
+    }
+
     /// The copy of a span that has been [covered](Self::cover), if it has one.
     pub fn find(&self, span: Span<'_>) -> Option<Span<'_>> {
         self.0.iter().find_map(|shadow| shadow.of(span))

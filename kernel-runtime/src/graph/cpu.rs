@@ -11,6 +11,7 @@ enum Step {
     Launch(Kernel, Geometry, Vec<OwnedPiece>),
     Fill { to: Held, pattern: Box<[u8]> },
     Copy { from: Held, to: Held },
+    ClearPoison(Held),
 }
 
 enum OwnedPiece {
@@ -39,6 +40,10 @@ impl Player {
         self.0.push(Step::Copy { from: from.hold(), to: to.hold() });
     }
 
+    pub fn clear_poison(&mut self, of: Span<'_>) {
+        self.0.push(Step::ClearPoison(of.hold()));
+    }
+
     /// As on a GPU, a panic holds up no later step. The caller has the right to all the memory.
     pub fn run(&self, stream: &Stream) -> Result<()> {
         self.0.iter().map(|step| step.run(stream)).fold(Ok(()), Result::and)
@@ -63,6 +68,7 @@ impl Step {
             }
             Self::Fill { ref to, ref pattern } => stream.fill_span(to.span(), pattern),
             Self::Copy { ref from, ref to } => stream.copy_span(from.span(), to.span()),
+            Self::ClearPoison(ref of) => of.span().clear_poison(),
         }
     }
 }

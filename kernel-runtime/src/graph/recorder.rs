@@ -114,6 +114,16 @@ impl Recorder {
                 self.uses(to, Access::Write);
                 Ok(())
             }
+            // No recorded work can touch another device's elements.
+            Work::ClearPoison(of) if of.storage.device != self.device => of.clear_poison(),
+            Work::ClearPoison(of) => {
+                match &mut self.script {
+                    Script::Cpu(player) => player.clear_poison(of),
+                    Script::Gpu(player) => player.clear_poison(of),
+                }
+                self.uses(of, Access::Write);
+                Ok(())
+            }
         }
     }
 

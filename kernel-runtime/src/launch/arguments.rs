@@ -2,7 +2,7 @@
 
 use crate::DeviceValue;
 use crate::link::{AtomicKinds, LaunchTag};
-use crate::memory::Span;
+use crate::memory::{Span, Touch};
 use arrayvec::ArrayVec;
 use std::any::Any;
 
@@ -12,7 +12,7 @@ pub(crate) const MAX_BLOCK_BYTES: usize = 4096;
 /// travels as `u64`s.
 pub(crate) const MAX_PARAMETER_ALIGN: usize = 16;
 /// The most values and buffers in one launch. They are kept on the stack.
-pub(super) const MAX_PIECES: usize = 96;
+pub(crate) const MAX_PIECES: usize = 96;
 const BUFFER_SIZE_AND_ALIGN: (usize, usize) = (size_of::<[u64; 2]>(), size_of::<u64>());
 
 #[derive(Clone, Copy, PartialEq)]
@@ -119,11 +119,16 @@ impl<'a> Arguments<'a> {
     }
 
     #[inline]
-    pub(crate) fn buffers(&self) -> impl Iterator<Item = (Span<'a>, Access)> {
+    pub(crate) fn buffers(&self) -> impl Iterator<Item = (Span<'a>, Access)> + Clone {
         self.pieces.iter().filter_map(|(_, piece)| match *piece {
             Piece::Buffer(span, access, _) => Some((span, access)),
             Piece::Value(_) => None,
         })
+    }
+
+    #[inline]
+    pub(crate) fn touches(&self) -> impl Iterator<Item = Touch<'a>> + Clone {
+        self.buffers().map(|(span, access)| span.touch(access.into()))
     }
 
     /// The same, with each buffer's elements in the span of that size that `swap` gives for it.

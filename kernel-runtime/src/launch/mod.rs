@@ -17,7 +17,9 @@ mod target;
 mod view;
 
 pub use arguments::Arguments;
-pub(crate) use arguments::{Access, AnyValue, MAX_BLOCK_BYTES, MAX_PARAMETER_ALIGN, Piece};
+pub(crate) use arguments::{
+    Access, AnyValue, MAX_BLOCK_BYTES, MAX_PARAMETER_ALIGN, MAX_PIECES, Piece,
+};
 pub use block::{Block, BlockSize, auto_block, with_shared_bytes};
 pub use call::{Call, Launch};
 pub use dynamic::Arg;

@@ -5,6 +5,7 @@ use super::{Arguments, Geometry, MAX_BLOCK_BYTES, Sizes, Target, refuse};
 use crate::backend::{checked, cpu, gpu};
 use crate::divert::{self, Work};
 use crate::link::Sample;
+use crate::memory::{Poison, spread};
 use crate::{Backend, Device, Error, Kernel, Result, Stream, Variant};
 
 /// Its grid is not empty.
@@ -31,7 +32,10 @@ impl Request<'_> {
         arguments.buffers().for_each(|(span, access)| span.announce(access));
         let launch =
             if device.backend() == Backend::Checked { checked::launch } else { cpu::launch };
-        launch(kernel, geometry, device.warp_size(), arguments)
+        let outcome = launch(kernel, geometry, device.warp_size(), arguments);
+        let panic = outcome.as_ref().err().filter(|error| error.panic().is_some());
+        spread(arguments.touches(), panic.cloned().map(Poison::new).as_ref());
+        outcome
     }
 }
 

@@ -10,11 +10,11 @@ pub(crate) const PAYLOAD_WORDS: usize = 32;
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub(crate) struct LaunchTag {
-    /// The device address of the stream's [`FaultSink`].
+    /// The device address of the launch's [`FaultSink`].
     pub sink: u64,
     /// Copied into the record, so that the host can tell which kernel failed.
     pub kernel: u64,
-    /// Copied into the record, so that the host can tell which launch failed.
+    /// Not zero. Copied into the record, so that the host can tell that there is one.
     pub sequence: u64,
 }
 
@@ -25,7 +25,7 @@ pub(crate) struct FaultSink {
     /// Zero until a thread wins the right to write the record. The upper half tells spinning
     /// threads to stop, even before that. The host resets both.
     pub claimed: u64,
-    /// The device address of the stream's [`FaultRecord`].
+    /// The device address of its [`FaultRecord`].
     pub record: u64,
     /// Only a kernel that prints knows of this part.
     pub print: PrintSink,

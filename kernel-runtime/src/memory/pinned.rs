@@ -36,7 +36,7 @@ impl<T: Pod> PinnedBuffer<T> {
     /// Waits for the work that writes the elements, and lends them to the host.
     ///
     /// # Errors
-    /// If a panic that has yet to be reported may have spoiled them, or the driver fails.
+    /// If they are [poisoned](DeviceSlice::clear_poison), or the driver fails.
     pub fn as_slice(&self) -> Result<&[T]> {
         self.host_slice(..)
     }
@@ -71,6 +71,7 @@ impl<T: Pod> PinnedBuffer<T> {
 fn settled<T>(slice: &DeviceSlice<T>, access: Access) -> Result<NonNull<[T]>> {
     crate::divert::allow_loan("use pinned memory on the host", access)?;
     slice.span().settle(access)?;
+    slice.span().vouch("read")?;
     slice.span().elements(slice.len()).ok_or_else(|| {
         let message =
             format!("pinned memory is not aligned for a {slice:?}: use a smaller alignment");

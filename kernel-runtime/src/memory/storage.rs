@@ -1,5 +1,6 @@
 //! An allocation without its type, and stretches of it.
 
+use super::PoisonMap;
 use super::table::Slot;
 use crate::backend::{cpu, gpu};
 use crate::graph::Watchers;
@@ -25,6 +26,7 @@ pub(crate) struct Storage {
     /// No other storage ever has the same.
     pub serial: u64,
     pub watchers: Watchers,
+    pub(super) poison: Arc<PoisonMap>,
 }
 
 #[expect(dead_code, reason = "host memory is reached by its address, and kept only to be dropped")]
@@ -40,6 +42,7 @@ impl Storage {
     pub fn new(device: &Device, address: u64, bytes: usize, memory: Memory) -> Option<Arc<Self>> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let (device, slot) = (device.clone(), Slot::take()?);
+        let poison = if let Memory::Gpu(it) = &memory { it.poison.clone() } else { Arc::default() };
         let storage = Arc::new_cyclic(|own_count| Self {
             device,
             address,
@@ -49,6 +52,7 @@ impl Storage {
             own_count: own_count.clone(),
             serial: SERIAL.fetch_add(1, Relaxed),
             watchers: Watchers::default(),
+            poison,
         });
         storage.slot.fill(Arc::as_ptr(&storage));
         Some(storage)

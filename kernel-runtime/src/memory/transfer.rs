@@ -8,8 +8,7 @@ impl<T: Pod> DeviceSlice<T> {
     /// Waits for the work that writes the elements, and copies them to the host.
     ///
     /// # Errors
-    /// Like [`Device::synchronize`], it reports a panic on this thread's default stream. It also
-    /// fails while another stream has yet to report a panic that may have spoiled the elements.
+    /// If they are [poisoned](Self::clear_poison), or the driver fails.
     pub fn to_vec(&self) -> Result<Vec<T>> {
         self.stream().download(self)
     }

@@ -6,7 +6,7 @@
 use super::Stream;
 use crate::Result;
 use crate::launch::Access;
-use crate::memory::Span;
+use crate::memory::{Role, Span, spread};
 use std::ptr::NonNull;
 
 /// What the host holds at a time of a copy between two vendors' GPUs.
@@ -26,12 +26,23 @@ impl Stream {
         if is_direct {
             return self.with_queue(|queue| queue.copy(from, to)).map(drop);
         }
+        from.settle(Access::Read)?;
+        let copied = self.copy_through_host(from, to);
+        // After a failure, some of it may have its old bytes and some the new.
+        let role = if copied.is_ok() { Role::Overwrite } else { Role::Update };
+        spread([from.touch(Role::Read), to.touch(role)].into_iter(), None);
+        copied
+    }
+
+    /// It leaves the poison to the caller.
+    fn copy_through_host(&self, from: Span<'_>, to: Span<'_>) -> Result<()> {
+        let (source, target) = (&from.storage.device, &to.storage.device);
         let defaults = [source.default_stream(), target.default_stream()];
         let [reader, writer] =
             defaults.each_ref().map(|other| if other.device == self.device { self } else { other });
         if let Some(bytes) = on_host(from, Access::Read)? {
             // SAFETY: nothing writes them while they are borrowed for reading.
-            return writer.write_span(unsafe { bytes.as_ref() }, to);
+            return writer.write_bytes(unsafe { bytes.as_ref() }, to);
         }
         if let Some(mut bytes) = on_host(to, Access::Write)? {
             // SAFETY: the caller has the sole right to them.
@@ -42,13 +53,17 @@ impl Stream {
             let bytes = STAGE_BYTES.min(from.bytes - done);
             let [from, to] = [from, to].map(|all| Span { offset: all.offset + done, bytes, ..all });
             reader.read_span(from, &mut stage[..bytes])?;
-            writer.write_span(&stage[..bytes], to)?;
+            writer.write_bytes(&stage[..bytes], to)?;
         }
         Ok(())
     }
 
     pub(crate) fn write_span(&self, from: &[u8], to: Span<'_>) -> Result<()> {
         self.check_device("write", &to.storage.device)?;
+        self.write_bytes(from, to).and_then(|()| to.clear_poison())
+    }
+
+    fn write_bytes(&self, from: &[u8], to: Span<'_>) -> Result<()> {
         let Some(mut bytes) = on_host(to, Access::Write)? else {
             return self.with_queue(|queue| queue.write(from, to)).map(drop);
         };
@@ -57,12 +72,13 @@ impl Stream {
         Ok(())
     }
 
+    /// It reads poisoned bytes too.
     pub(super) fn read_span(&self, from: Span<'_>, to: &mut [u8]) -> Result<()> {
         self.check_device("read", &from.storage.device)?;
         if from.host().is_none() {
             return self.with_queue(|queue| queue.read(from, to)).map(drop);
         }
-        self.synchronize()?;
+        self.finish()?;
         if let Some(bytes) = on_host(from, Access::Read)? {
             // SAFETY: nothing writes them while they are borrowed for reading.
             to.copy_from_slice(unsafe { bytes.as_ref() });
@@ -73,12 +89,12 @@ impl Stream {
     /// `to` holds a whole number of patterns.
     pub(crate) fn fill_span(&self, to: Span<'_>, pattern: &[u8]) -> Result<()> {
         self.check_device("fill", &to.storage.device)?;
-        match on_host(to, Access::Write)? {
-            // SAFETY: the caller has the sole right to them.
-            Some(mut bytes) => repeat(pattern, unsafe { bytes.as_mut() }),
-            None => drop(self.with_queue(|queue| queue.fill(to, pattern))?),
-        }
-        Ok(())
+        let Some(mut bytes) = on_host(to, Access::Write)? else {
+            return self.with_queue(|queue| queue.fill(to, pattern)).map(drop);
+        };
+        // SAFETY: the caller has the sole right to them.
+        repeat(pattern, unsafe { bytes.as_mut() });
+        to.clear_poison()
     }
 }
 

@@ -72,8 +72,12 @@ impl Stream {
     /// For code that takes no stream, [`synchronize`](Self::synchronize) after lending, and have
     /// it finish before the loan ends.
     ///
+    /// Lending does not wait to learn whether the elements are [poisoned](DeviceSlice::clear_poison).
+    /// If they turn out to be, so are those lent mutably on this stream meanwhile, and its next
+    /// `synchronize` fails.
+    ///
     /// # Errors
-    /// If the elements are on another device or known to be spoiled by a panic, or the driver fails.
+    /// If the elements are on another device or known to be poisoned, or the driver fails.
     pub fn lend<'a, T>(&'a self, slice: &'a DeviceSlice<T>) -> Result<Loan<'a, T>> {
         Loan::new(self, slice.span(), Access::Read)
     }
@@ -103,6 +107,7 @@ impl<'a, T> Loan<'a, T> {
         divert::allow_loan("lend a buffer to other code", access)?;
         span.announce(access);
         stream.check_device("lend", &span.storage.device)?;
+        span.vouch_so_far("lend")?;
         stream.with_queue(|queue| queue.begin_loan(span, access))?;
         Ok(Self { stream, span, access, element: PhantomData })
     }

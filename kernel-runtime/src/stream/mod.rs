@@ -60,7 +60,7 @@ impl Device {
     /// Waits for this thread's default stream, and for every stream made by [`Device::stream`].
     ///
     /// # Errors
-    /// The first panic on the default stream that has not been reported yet. The others keep theirs.
+    /// Those of the default stream's [`synchronize`](Stream::synchronize). The others keep theirs.
     pub fn synchronize(&self) -> Result<()> {
         self.on_gpu().map_or(Ok(()), gpu::Context::finish_named_streams)?;
         self.default_stream().synchronize()
@@ -81,7 +81,8 @@ impl Stream {
     /// Waits for all that is queued.
     ///
     /// # Errors
-    /// The first panic on this stream that has not been reported yet.
+    /// The first panic on this stream since the last such report. It leaves out one that a read
+    /// has given as its error, if no elements have its [poison](crate::DeviceSlice::clear_poison) any more.
     pub fn synchronize(&self) -> Result<()> {
         divert::allow("wait for a stream", Bypass::Observes)?;
         // Other threads may go on queueing during the long wait, which leaves only their work.
@@ -95,6 +96,11 @@ impl Stream {
     /// If the driver fails.
     pub fn is_idle(&self) -> Result<bool> {
         Ok(self.with_queue(gpu::Queue::is_idle)?.unwrap_or(true))
+    }
+
+    /// Waits for all that is queued, and reports no panic.
+    pub(crate) fn finish(&self) -> Result<()> {
+        self.with_queue(gpu::Queue::finish).map(drop)
     }
 
     /// Gives `None` on the CPU.

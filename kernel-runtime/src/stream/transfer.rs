@@ -84,15 +84,14 @@ impl Stream {
     /// Copies to the host, and waits for the stream.
     ///
     /// # Errors
-    /// As for [`write`](Self::write). It also reports this stream's panic, and fails while another
-    /// has yet to report one that may have spoiled the elements.
+    /// As for [`write`](Self::write), or if the elements are [poisoned](DeviceSlice::clear_poison).
     pub fn read<T: Pod>(&self, from: &DeviceSlice<T>, to: &mut [T]) -> Result<()> {
         check_lengths(from.len(), to.len())?;
         self.read_bytes(from.span(), bytemuck::cast_slice_mut(to))
     }
 
     fn read_bytes(&self, from: Span<'_>, to: &mut [u8]) -> Result<()> {
-        divert::read(from, |from| self.read_span(from, to))
+        divert::read(from, |from| self.read_span(from, to).and_then(|()| from.vouch("read")))
     }
 
     /// Like [`read`](Self::read), into a new `Vec`.

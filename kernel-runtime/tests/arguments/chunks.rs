@@ -96,6 +96,7 @@ fn a_chunk_ends_where_the_next_begins() {
     let mut buffer = zeros(6);
     let error = failure(launch!(third_of_each, 1, 1, (buffer.chunks_mut(2).unwrap(),)));
     assert_mentions(&error, &["the len is 2 but the index is 2"]);
+    buffer.clear_poison();
     assert_eq!(buffer.to_vec().unwrap(), [0; 6]);
 }
 

@@ -112,6 +112,7 @@ fn a_launch_that_differs_from_the_last_only_in_a_number_is_checked_again() {
         assert_eq!(to.to_vec().unwrap(), [2, 3]);
         let error = failure(launch!(shift, 1, 2, (by, &from[..len], &mut to)));
         assert_mentions(&error, &[&format!("the len is {len} but the index is {len}")]);
+        to.clear_poison();
     }
 }
 

@@ -99,15 +99,31 @@ fn no_candidate_and_endless_candidates_are_errors() {
 }
 
 #[test]
-fn an_earlier_panic_is_reported_and_blamed_on_no_candidate() -> Result<()> {
+fn an_earlier_panic_elsewhere_is_left_for_its_stream_to_report() -> Result<()> {
     let (mut odd, mut x) = (device().zeros(3)?, device().upload(&[1.0; 4])?);
-    let mut run =
-        || tune!(&device(), unseen(4), block in [32, 64] => launch!(double, 1, block, (&mut x,)));
     let launched = launch!(count_in_steps, 1, 32, (2, &mut odd));
-    let error = launched.and_then(|()| run().map(drop)).unwrap_err();
-    assert!(error.to_string().starts_with("kernel `count_in_steps` panicked"), "{error}");
-    assert!(run()?.trials().iter().all(|trial| trial.failure().is_none()));
+    let tuned =
+        tune!(&device(), unseen(4), block in [32, 64] => launch!(double, 1, block, (&mut x,)))?;
+    assert!(tuned.trials().iter().all(|trial| trial.failure().is_none()));
     assert_eq!(x.to_vec()?, [2.0; 4]);
+    assert_mentions(&crate::common::failure(launched), &["`count_in_steps` panicked"]);
+    Ok(())
+}
+
+#[test]
+fn nothing_is_timed_on_poisoned_elements_unless_the_body_overwrites_them() -> Result<()> {
+    let mut x = device().zeros(3)?;
+    let _ = launch!(count_in_steps, 1, 32, (2, &mut x));
+    let mut run = |filled: usize| {
+        tune!(&device(), unseen(3), block in [32, 64] => {
+            x[..filled].fill(0).and_then(|()| launch!(count_in_steps, 1, block, (1, &mut x)))
+        })
+    };
+    for filled in [0, 2] {
+        assert_mentions(&run(filled).unwrap_err(), &["`count_in_steps` panicked", "clear_poison"]);
+    }
+    assert!(run(3)?.trials().iter().all(|trial| trial.failure().is_none()));
+    assert_eq!(x.to_vec()?, [1; 3]);
     Ok(())
 }
 

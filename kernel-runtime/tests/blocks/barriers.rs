@@ -51,6 +51,7 @@ fn a_panic_leaves_through_closures_and_loops_with_barriers() {
     let mut finished = device().zeros::<u32>(300).unwrap();
     let error = failure(launch!(fail_in_round, 3, 100, (2, &mut finished)));
     assert_mentions(&error, &["failed in round 2"]);
+    finished.clear_poison();
     launch!(fail_in_round, 3, 100, (9, &mut finished)).unwrap();
     assert_eq!(finished.to_vec().unwrap(), [1; 300]);
 }
@@ -79,6 +80,7 @@ fn a_loop_that_waits_on_a_panicked_thread_ends() {
     let (jobs, mut gave_out) = (device().upload(&[3_u32, 4]).unwrap(), device().zeros(1).unwrap());
     let error = failure(launch!(work_queue, 1, 3, (&jobs, &mut gave_out)));
     assert_mentions(&error, &["the len is 2 but the index is 2"]);
+    gave_out.clear_poison();
     assert_eq!(gave_out.to_vec().unwrap(), [0]);
 }
 

@@ -94,24 +94,26 @@ fn a_panic_is_reported_once_and_the_later_launches_still_run() {
         assert_mentions(&error, &["`divide`", "main.rs", "divide by zero"]);
         device().synchronize().unwrap();
     }
+    assert_eq!(a.get(0).unwrap_err().kind(), ErrorKind::Panic);
+    a.clear_poison();
+    b.clear_poison();
     assert_eq!([a.get(0).unwrap(), b.get(0).unwrap()], [21, 4]);
 }
 
 #[test]
-fn a_pending_panic_keeps_what_the_replay_wrote_from_other_threads() {
-    let (mut graph, mut before, mut during) = (graph(), zeros(1), zeros(1));
-    let mut run = |by| graph.run(|| launch!(divide, 1, 1, (by, &mut during)));
-    run(1).and_then(|()| device().synchronize()).unwrap();
-    bump(1, &mut before).unwrap();
-    let launched = run(0);
-    // The CPU reports a panic from the replay itself, so there it is never pending.
-    assert_eq!(launched.is_err(), matches!(device().backend(), Backend::Cpu | Backend::Checked));
-    if launched.is_ok() {
-        assert_eq!(elsewhere(|| during.to_vec()).unwrap_err().kind(), ErrorKind::PendingPanic);
-    }
-    assert_eq!(elsewhere(|| before.to_vec()).unwrap(), [1]);
+fn a_replay_that_panics_poisons_what_it_writes_until_a_later_one_overwrites_that() {
+    let (mut graph, mut beside, mut out) = (graph(), zeros(1), zeros(1));
+    let mut run = |by, out: &mut Buffer<u32>| {
+        graph.run(|| out.fill(0).and_then(|()| launch!(divide, 1, 1, (by, &mut *out))))
+    };
+    bump(1, &mut beside).unwrap();
+    let launched = run(0, &mut out);
+    bump(1, &mut beside).unwrap();
+    assert_mentions(&elsewhere(|| out.to_vec()).unwrap_err(), &["by zero", "clear_poison"]);
+    assert_eq!(beside.to_vec().unwrap(), [2]);
     assert_eq!(failure(launched).kind(), ErrorKind::Panic);
-    assert_eq!(elsewhere(|| during.to_vec()).unwrap(), [42]);
+    run(2, &mut out).unwrap();
+    assert_eq!(out.to_vec().unwrap(), [21]);
 }
 
 #[test]

@@ -242,6 +242,7 @@ fn a_new_scalar_gets_the_code_that_suits_it_and_every_check_that_it_needs() {
     let mut run = |count| graph.run(|| launch!(sum_first, 1, 1, (count, &values, &mut total)));
     [1, 3, 1].into_iter().try_for_each(&mut run).unwrap();
     assert_mentions(&failure(run(4)), &["the len is 3 but the index is 3"]);
+    total.clear_poison();
     assert_eq!(total.to_vec().unwrap(), [224]);
 }
 

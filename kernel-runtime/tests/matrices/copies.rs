@@ -56,6 +56,7 @@ fn both_ends_are_checked_and_need_not_be_shared() {
         let error = failure(launch!(between_buffers, 1, 1, (&from, from_index, &mut to, to_index)));
         assert_mentions(&error, &[message, file!()]);
     }
+    to.clear_poison();
     launch!(between_buffers, 1, 1, (&from, 4, &mut to, 0)).unwrap();
     assert_eq!(to.to_vec().unwrap(), [5.0, 6.0, 7.0, 8.0, 0.0, 0.0, 0.0]);
 }

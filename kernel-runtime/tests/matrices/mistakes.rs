@@ -58,6 +58,7 @@ fn a_store_that_fails_writes_nothing() {
     for (start, message) in [(8, "out of bounds"), (1, "misaligned")] {
         assert_mentions(&failure(launch!(store_at, 1, 32, (&mut to, start))), &[message, file!()]);
     }
+    to.clear_poison();
     assert_eq!(to.to_vec().unwrap(), [0.0; 260]);
 }
 

@@ -64,8 +64,8 @@ fn two_gpus(vendor: Vendor) -> Emulator {
     Emulator::new(vendor).set(Setting::Devices, 2)
 }
 
-/// A stream and its mailbox last as long as the process, and so does one stream for freeing on each
-/// GPU. Nothing else may be alive.
+/// Streams last as long as the process, and so do each GPU's mailboxes, for launches and for graphs,
+/// and its stream for freeing. Nothing else may be alive.
 #[track_caller]
 fn assert_no_leak(after: impl std::fmt::Display) {
     for device in Device::best().unwrap().backend().devices().unwrap() {
@@ -74,8 +74,8 @@ fn assert_no_leak(after: impl std::fmt::Display) {
     let alive = counters();
     let Counters { allocations, host_allocations: mailboxes, streams, events, .. } = alive;
     let holds = [
-        allocations == mailboxes && (mailboxes..=mailboxes + 2).contains(&streams),
-        mailboxes <= 6 && events <= mailboxes,
+        allocations == mailboxes && mailboxes <= 3,
+        streams <= 8 && events <= 6,
         (alive.graphs, alive.programs, alive.misuses) == (0, 0, 0),
     ];
     assert_eq!(holds, [true; 3], "after call {after}: {alive:?}");

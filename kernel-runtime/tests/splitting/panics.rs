@@ -61,6 +61,7 @@ fn the_other_threads_carry_on() {
     for (how, failing) in [(0, 3 * 7), (2, 4 * 12), (5, 1)] {
         let mut finished = cpu.zeros::<u32>(1).unwrap();
         launch!(fail, BLOCKS, (12, 7), (how, &x, &mut out, &mut finished)).unwrap_err();
+        finished.clear_poison();
         assert_eq!(finished.to_vec().unwrap(), [BLOCKS as u32 * (84 - failing)]);
     }
 }

@@ -6,6 +6,7 @@ mod copies;
 mod emulator;
 mod ordering;
 mod panics;
+mod random;
 mod slices;
 
 use common::device;

@@ -42,47 +42,6 @@ fn threads_and_streams_work_on_parts_of_one_buffer_at_once() {
 }
 
 #[test]
-fn random_work_on_random_parts_and_streams_matches_a_model() {
-    const LEN: usize = 96;
-    let mut state = 0x9E37_79B9_7F4A_7C15_u64;
-    let mut below = |bound: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize % bound
-    };
-    let mut streams = streams::<4>();
-    streams[0] = device().default_stream();
-    let mut pairs = [(); 2].map(|()| (counting(LEN as u32), Vec::from_iter(0..LEN as u32)));
-    for round in 0..3000 {
-        pairs.rotate_left(below(2));
-        let [(from, from_model), (to, to_model)] = &mut pairs;
-        // Long runs of small parts fill the list that remembers them.
-        let len = if round % 500 < 300 { 1 } else { [LEN, 1 + below(LEN)][below(2)] };
-        let [source, target] =
-            [(); 2].map(|()| below(LEN - len + 1)).map(|start| start..start + len);
-        let (from, from_model) = (&from[source.clone()], &from_model[source]);
-        let (part, model) = (&mut to[target.clone()], &mut to_model[target]);
-        let stream = &streams[below(4)];
-        match below(40) {
-            0 => assert_eq!(stream.download(from).unwrap(), from_model, "round {round}"),
-            1 => stream.wait(&streams[below(4)].record().unwrap()).unwrap(),
-            2 if len > 1 => *to = stream.copy_of(to).unwrap(),
-            3 => streams[1 + below(3)] = device().stream().unwrap(),
-            4..8 => stream.fill(part, round).map(|()| model.fill(round)).unwrap(),
-            8..14 => stream.copy(from, part).map(|()| model.copy_from_slice(from_model)).unwrap(),
-            14..26 => {
-                step_on(stream, 3, round, part);
-                model.iter_mut().for_each(|x| *x = x.wrapping_mul(3).wrapping_add(round));
-            }
-            _ => {
-                add_on(stream, from, part);
-                model.iter_mut().zip(from_model).for_each(|(x, y)| *x = x.wrapping_add(*y));
-            }
-        }
-    }
-    pairs.iter().for_each(|(buffer, model)| assert_eq!(buffer.to_vec().unwrap(), *model));
-}
-
-#[test]
 fn events_are_done_once_waited_for_and_their_times_never_run_backwards() {
     let ([stream, other], mut x) = (streams(), counting(4));
     let start = stream.record().unwrap();

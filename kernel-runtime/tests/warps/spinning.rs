@@ -78,6 +78,8 @@ fn a_producer_that_panics_does_not_hang_its_consumers() {
         let error = failure(launch!(consume, blocks, threads, (way, true, &mut flag, &mut done)));
         assert_mentions(&error, &["the producer gives up"]);
 
+        flag.clear_poison();
+        done.clear_poison();
         launch!(consume, blocks, threads, (way, false, &mut flag, &mut done)).unwrap();
         assert_eq!(done.to_vec().unwrap(), [64]);
     }

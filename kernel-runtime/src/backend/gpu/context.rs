@@ -22,6 +22,7 @@ pub(crate) struct Context {
     /// Those that nobody holds, with the next to try last.
     pub(super) released: Mutex<VecDeque<&'static Queue>>,
     pub(super) allocator: Allocator,
+    pub(super) stock: super::journal::Stock,
     /// The programs that are loaded, by the number that their fault records carry.
     pub(super) programs: Mutex<Vec<(Kernel, &'static Program)>>,
     /// Those that no launch is printing to.
@@ -56,6 +57,7 @@ fn device(backend: Backend, gpu: &'static Gpu) -> Device {
             queues: Mutex::default(),
             released: Mutex::default(),
             allocator: Allocator::default(),
+            stock: Default::default(),
             programs: Mutex::default(),
             logs: Mutex::default(),
         }),

@@ -1,85 +1,86 @@
-//! The panic that a queue has yet to report, and who gets to hear of it.
+//! The panics that a queue has yet to report, and who gets to hear of them.
 
-use super::{Queue, lease};
+use super::{Context, Queue, lease};
 use crate::backend::lock;
 use crate::link::FaultRecord;
+use crate::memory::Poison;
 use crate::{Error, ErrorKind, KernelPanic, Location, Result};
 
+/// Each with the sequence number of its work, in order.
+#[derive(Default)]
+pub(super) struct Unreported(Vec<(u64, Poison)>);
+
+/// Whether a read has given its error, and no elements have its poison any more.
+fn is_dealt_with(panic: &Poison) -> bool {
+    !panic.is_shared() && panic.has_refused()
+}
+
+impl Unreported {
+    fn first(&self) -> Option<&(u64, Poison)> {
+        self.0.iter().find(|(_, panic)| !is_dealt_with(panic))
+    }
+
+    /// Keeps those that may yet be the first. The list is then no longer than the poison that lives.
+    fn prune(&mut self) {
+        let mut is_decided = false;
+        self.0.retain(|(_, panic)| {
+            let is_needed = !is_decided && !is_dealt_with(panic);
+            is_decided |= is_needed && !panic.is_shared();
+            is_needed
+        });
+        // So that the next pruning is at least as many panics away as this one has kept.
+        self.0.reserve(self.0.len());
+    }
+}
+
 impl Queue {
-    /// Waits, and reports the pending panic. With the turn.
+    /// Leaves a panic for the next [`Self::synchronize`].
+    pub(super) fn owe(&self, sequence: u64, panic: Poison) {
+        let mut unreported = lock(&self.unreported);
+        if unreported.0.len() == unreported.0.capacity() {
+            unreported.prune();
+        }
+        unreported.0.push((sequence, panic));
+    }
+
+    /// Waits, reports the first panic since the last report, and forgets the others.
     pub fn synchronize(&self) -> Result<()> {
         self.finish()?;
-        let _held = lock(&self.held);
-        self.mailbox.peek(u64::MAX).map_or(Ok(()), |record| Err(self.report(&record)))
+        let unreported = std::mem::take(&mut *lock(&self.unreported));
+        unreported.first().map_or(Ok(()), |(_, first)| Err(first.panic().clone()))
     }
 
-    /// Whether the work up to `sequence` is known to be over, with no panic of its own pending.
-    pub(super) fn ended_well(&self, sequence: u64) -> bool {
-        self.has_finished(sequence) && !self.mailbox.has_record(sequence)
-    }
-
-    /// Whether the same is known of all whose results it used.
-    pub(super) fn is_sound(&self, sequence: u64) -> bool {
-        self.ended_well(sequence) && self.suspects(sequence).is_empty()
-    }
-
-    /// Waits for the work `sequence`, and fails if a pending panic may have spoiled what it wrote.
-    pub(super) fn vouch_for(&self, sequence: u64) -> Result<()> {
-        self.check_until(sequence)?;
-        // All that it used has run by now, so a suspect with no record needs no wait.
-        let suspects = self.suspects(sequence);
-        let mut accused = suspects.iter().filter(|it| it.queue.mailbox.has_record(it.sequence));
-        accused.try_for_each(|it| it.queue.check_until(it.sequence))
-    }
-
-    /// Waits for the work up to `sequence`, and fails if a panic in it is pending.
+    /// Fails if there is a panic to report in the work up to `sequence`, which has finished.
     pub(super) fn check_until(&self, sequence: u64) -> Result<()> {
-        self.reach(sequence)?;
-        if !self.mailbox.has_record(sequence) {
-            return Ok(());
-        }
-        // A replay's record may be from a later one, which is still writing it.
-        self.finish()?;
+        let first = lock(&self.unreported).first().filter(|it| it.0 <= sequence).map(|(_, it)| {
+            let message = format!(
+                "a kernel before this event panicked, which its stream has yet to report, by \
+                 `Stream::synchronize` or, for a default stream, by `Device::synchronize` on the \
+                 thread that launched it: {}",
+                it.panic()
+            );
+            Error::new(ErrorKind::PendingPanic, message)
+        });
+        let Some(pending) = first else { return Ok(()) };
         let held = lock(&self.held);
-        let Some(record) = self.mailbox.peek(sequence) else {
-            return Ok(());
-        };
-        // With its holder gone, a queue's buffers must not stay locked for ever.
-        if !*held || lease::is_default(self) {
-            self.finish()?;
-            return Err(self.report(&record));
-        }
-        let message = format!(
-            "a result may be half written, and cannot be used until this kernel's stream has been \
-             synchronised, by `Stream::synchronize` or, for a default stream, by \
-             `Device::synchronize` on the thread that launched it: {}",
-            self.describe(&record)
-        );
-        Err(Error::new(ErrorKind::PendingPanic, message))
+        if *held && !lease::is_default(self) { Err(pending) } else { self.synchronize() }
     }
+}
 
-    fn report(&self, record: &FaultRecord) -> Error {
-        match self.visit(|stream| self.mailbox.empty(stream)) {
-            Ok(()) => self.describe(record),
-            // The panic stays pending, for the next call.
-            Err(error) => self.context.failed("recover from a kernel's panic", &error),
-        }
-    }
-
-    fn describe(&self, record: &FaultRecord) -> Error {
+impl Context {
+    pub(super) fn poison_of(&self, record: &FaultRecord) -> Poison {
         let decode = || {
-            let (kernel, program) = *lock(&self.context.programs).get(record.kernel as usize)?;
+            let (kernel, program) = *lock(&self.programs).get(record.kernel as usize)?;
             let panic = program.panic(record)?;
             let at = Location { file: panic.file, line: panic.line, column: panic.column };
             Some(KernelPanic::new(kernel.name(), panic.message, at, record.block, record.thread))
         };
-        decode().map(Error::from).unwrap_or_else(|| {
+        Poison::new(decode().map(Error::from).unwrap_or_else(|| {
             let message = format!(
-                "a kernel on {} left a panic record that cannot be read: \
-                 an `unsafe` kernel may have written out of bounds",
-                self.context
+                "a kernel on {self} left a panic record that cannot be read: \
+                 an `unsafe` kernel may have written out of bounds"
             );
             Error::new(ErrorKind::Driver, message)
-        })
+        }))
     }
 }

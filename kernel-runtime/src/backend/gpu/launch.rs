@@ -65,12 +65,14 @@ fn submit(
     arguments: &Arguments<'_>,
     block: &mut [u64],
 ) -> Result<()> {
+    let room = queue.room(arguments.pieces().len())?;
     for (_, piece) in arguments.pieces() {
         if let Piece::Buffer(span, access, _) = piece {
             queue.claim(span, *access)?;
         }
     }
-    let (sink, sequence) = (queue.sink(), queue.next_sequence());
+    // SAFETY: this has the turn, and has just claimed them.
+    let (sink, sequence) = (unsafe { room.enter(arguments.touches()) }.sink, queue.next_sequence());
     set_tag(block, LaunchTag { sink, kernel: loaded.number, sequence });
     let block = bytemuck::cast_slice(block);
     queue.submit(

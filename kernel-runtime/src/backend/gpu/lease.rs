@@ -126,9 +126,7 @@ fn acquire(context: &'static Context) -> Result<&'static Queue> {
         released.rotate_right(1);
     }
     drop(released);
-    let queue = context.with_room(|| Queue::new(context));
-    let queue = queue.map_err(|error| context.failed("create a stream", &error))?;
-    let queue = Box::leak(Box::new(queue));
+    let queue = Box::leak(Box::new(Queue::new(context)?));
     lock(&context.queues).push(queue);
     Ok(queue)
 }

@@ -1,89 +1,92 @@
-//! Where the first thread to panic on a stream leaves its record.
+//! Where the first thread to panic in a launch leaves its record.
 
+use super::Context;
+use crate::Result;
 use crate::link::{FaultRecord, FaultSink};
-use crate::vendor::{DeviceMemory, DriverError, Gpu, MappedMemory, Stream};
-use std::mem::offset_of;
+use crate::vendor::{DriverError, Stream};
+use std::mem;
 use std::sync::atomic::{AtomicU64, Ordering::Acquire, Ordering::Release};
 
-/// The mapped page. It holds the sink's first value too, so that copying that needs no wait.
-#[repr(C)]
-struct Page {
-    record: FaultRecord,
-    empty_sink: FaultSink,
-}
-
+/// A sink in device memory, and the record in mapped host memory that it points to. Neither is ever
+/// freed, since freeing would wait for the whole device.
+#[derive(Clone, Copy)]
 pub(super) struct Mailbox {
-    sink: DeviceMemory,
-    page: MappedMemory,
-    /// The earliest replay that may have panicked, which gets the blame for any, and the latest.
-    replays: [AtomicU64; 2],
+    pub sink: u64,
+    record: *mut FaultRecord,
 }
 
-/// The sequence number in a graph's launches, which are the same in every replay.
-pub(super) const REPLAYED: u64 = u64::MAX;
+// SAFETY: the record lives for ever, and is read only as the methods say.
+unsafe impl Send for Mailbox {}
+// SAFETY: as above.
+unsafe impl Sync for Mailbox {}
 
 impl Mailbox {
-    pub fn new(gpu: &'static Gpu, stream: &Stream) -> Result<Self, DriverError> {
-        let sink = gpu.allocate(size_of::<FaultSink>())?;
-        let page = gpu.allocate_mapped(size_of::<Page>())?;
-        let mailbox = Self { sink, page, replays: Default::default() };
-        let record = mailbox.page.address() + offset_of!(Page, record) as u64;
-        // SAFETY: the page is new, aligned and large enough.
-        unsafe { (*mailbox.page()).empty_sink = FaultSink::new(record) };
-        mailbox.empty(stream)?;
-        Ok(mailbox)
+    /// The first of `count` empty ones in a row.
+    pub fn allocate(context: &Context, count: usize) -> Result<Self> {
+        let action = "make room for kernels' panics";
+        let (gpu, failed) = (context.gpu, |error| context.failed(action, &error));
+        let sinks =
+            context.with_room(|| gpu.allocate(count * size_of::<FaultSink>())).map_err(failed)?;
+        let records = gpu.allocate_mapped(count * size_of::<FaultRecord>()).map_err(failed)?;
+        let addresses = (records.address()..).step_by(size_of::<FaultRecord>()).take(count);
+        let empty: Vec<_> = addresses.map(FaultSink::new).collect();
+        let bytes: &[u8] = bytemuck::cast_slice(&empty);
+        // SAFETY: both ends hold that many bytes, and the copy ends before they are dropped.
+        aside(context, action, |stream| unsafe {
+            stream.copy_to_device(sinks.address(), bytes.as_ptr(), bytes.len())
+        })?;
+        let first = Self { sink: sinks.address(), record: records.host().cast() };
+        mem::forget((sinks, records));
+        Ok(first)
     }
 
-    /// The device address of the [`FaultSink`].
+    /// # Safety
+    /// It was allocated with at least `index` others after it.
+    #[inline(always)]
+    pub unsafe fn nth(self, index: usize) -> Self {
+        let sink = self.sink + (index * size_of::<FaultSink>()) as u64;
+        // SAFETY: the caller's promise.
+        Self { sink, record: unsafe { self.record.add(index) } }
+    }
+
+    /// Any thread may ask at any time.
     #[inline]
-    pub fn sink(&self) -> u64 {
-        self.sink.address()
+    pub fn has_record(self) -> bool {
+        self.sequence().load(Acquire) != 0
     }
 
-    /// The record, if it is from a launch up to `ended`, all of which must have ended. It must not
-    /// race with [`Self::empty`].
-    pub fn peek(&self, ended: u64) -> Option<FaultRecord> {
-        // SAFETY: its kernel has ended, and no other writes the record until it is emptied.
-        let read = || unsafe { (&raw const (*self.page()).record).read_volatile() };
-        self.has_record(ended).then(read)
+    /// The launch that wrote the record must have ended.
+    pub fn record(self) -> FaultRecord {
+        // SAFETY: it is plain data, which nothing writes until the mailbox is emptied.
+        unsafe { self.record.read_volatile() }
     }
 
-    /// Whether there is a record from a launch up to `ended`. Any thread may ask at any time.
-    pub fn has_record(&self, ended: u64) -> bool {
-        let sequence = match self.sequence().load(Acquire) {
-            REPLAYED => self.replays[0].load(Acquire),
-            sequence => sequence,
-        };
-        (1..=ended).contains(&sequence)
-    }
-
-    /// Notes, with the turn, that the work `sequence` will be a graph's.
-    pub fn expect_replay(&self, sequence: u64, ended_well: impl FnOnce(u64) -> bool) {
-        let [first, latest] = &self.replays;
-        if ended_well(latest.load(Acquire)) {
-            first.store(sequence, Release);
-        }
-        latest.store(sequence, Release);
-    }
-
-    /// Makes room for the next panic. The stream must have no kernel in flight.
-    pub fn empty(&self, stream: &Stream) -> Result<(), DriverError> {
-        // SAFETY: both ends hold a sink. A mailbox with work queued is never dropped, and the
-        // source never changes.
-        unsafe {
-            let from = &raw const (*self.page()).empty_sink;
-            stream.copy_to_device(self.sink(), from.cast(), size_of::<FaultSink>())?;
-        }
-        self.sequence().store(0, Release);
+    /// Readies them for other launches. None that has one may be in flight.
+    pub fn empty(context: &Context, all: impl Iterator<Item = Self> + Clone) -> Result<()> {
+        let full = all.filter(|mailbox| mailbox.has_record());
+        aside(context, "recover from a kernel's panic", |stream| {
+            // SAFETY: a sink starts with its claim, and is never freed.
+            full.clone().try_for_each(|it| unsafe { stream.fill(it.sink, 0, size_of::<u64>()) })
+        })?;
+        full.for_each(|mailbox| mailbox.sequence().store(0, Release));
         Ok(())
     }
 
-    fn page(&self) -> *mut Page {
-        self.page.host().cast()
-    }
-
+    #[inline]
     fn sequence(&self) -> &AtomicU64 {
-        // SAFETY: the field is aligned and lives as long as `self`, and the GPU writes it whole.
-        unsafe { AtomicU64::from_ptr(&raw mut (*self.page()).record.sequence) }
+        // SAFETY: the field is aligned and lives for ever, and the GPU writes it whole.
+        unsafe { AtomicU64::from_ptr(&raw mut (*self.record).sequence) }
     }
+}
+
+/// Runs `work` on a stream of its own and waits for it, so that it is ordered with no kernel.
+fn aside(
+    context: &Context,
+    action: &str,
+    work: impl FnOnce(&Stream) -> Result<(), DriverError>,
+) -> Result<()> {
+    let failed = |error| context.failed(action, &error);
+    let stream = context.with_room(|| context.gpu.create_stream()).map_err(failed)?;
+    let queued = work(&stream).map_err(failed);
+    context.wait(|| stream.synchronize()).and(queued)
 }

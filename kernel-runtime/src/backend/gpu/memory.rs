@@ -4,15 +4,17 @@ use super::usage::Usage;
 use super::{Context, Queue};
 use crate::Result;
 use crate::launch::Access;
-use crate::memory::{Contents, Owner};
+use crate::memory::{Contents, Owner, PoisonMap};
 use crate::vendor::{DeviceMemory, MappedMemory};
 use std::mem;
 use std::ops::Range;
+use std::sync::Arc;
 
 pub(crate) struct Memory {
     context: &'static Context,
     allocation: Allocation,
     pub(super) usage: Usage,
+    pub poison: Arc<PoisonMap>,
 }
 
 enum Allocation {
@@ -37,6 +39,7 @@ impl Memory {
         bytes: usize,
         contents: Contents<'_>,
     ) -> Result<Option<Self>> {
+        queue.keep_pace()?;
         let Some(allocation) = queue.allocate(bytes)? else { return Ok(None) };
         let memory = Self::starting_on(queue, Allocation::Own(allocation));
         let to = memory.address();
@@ -60,6 +63,7 @@ impl Memory {
             context,
             allocation: Allocation::Pinned(pinned),
             usage: Usage::default(),
+            poison: Arc::default(),
         }))
     }
 
@@ -71,7 +75,12 @@ impl Memory {
     }
 
     fn starting_on(queue: &'static Queue, allocation: Allocation) -> Self {
-        Self { context: queue.context, allocation, usage: Usage::starting_on(queue) }
+        Self {
+            context: queue.context,
+            allocation,
+            usage: Usage::starting_on(queue),
+            poison: Arc::default(),
+        }
     }
 
     pub fn address(&self) -> u64 {
@@ -100,7 +109,7 @@ impl Memory {
     /// Waits until the host may use these bytes.
     pub fn settle(&self, range: Range<usize>, access: Access) -> Result<()> {
         self.context.check()?;
-        self.usage.settle(range, access, None)
+        self.usage.settle(range, access)
     }
 }
 
@@ -111,6 +120,7 @@ impl Drop for Memory {
             return;
         }
         let in_flight = self.usage.in_flight();
+        self.usage.bequeath(&self.poison, &in_flight);
         let allocation =
             match (mem::replace(&mut self.allocation, Allocation::Freed), self.usage.origin()) {
                 (Allocation::Own(own), Some(origin)) => {
@@ -121,7 +131,6 @@ impl Drop for Memory {
                 }
                 (other, _) => other,
             };
-        // A panic that this waits for stays pending on its stream.
         let is_over = |&(queue, sequence): &(&Queue, u64)| queue.outlast(sequence);
         if !in_flight.iter().all(is_over) || self.context.check().is_err() {
             mem::forget(allocation);

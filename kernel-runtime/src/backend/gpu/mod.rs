@@ -9,6 +9,7 @@ mod context;
 mod fault;
 mod fill;
 mod graph;
+mod journal;
 mod launch;
 mod lease;
 mod locals;

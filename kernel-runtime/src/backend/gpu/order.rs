@@ -6,35 +6,9 @@ use crate::backend::lock;
 use crate::vendor::Stream;
 use std::collections::BTreeMap;
 use std::ptr;
-use std::sync::MutexGuard;
 
-/// What a queue's work depends on. Each map's keys are the addresses of other queues.
-#[derive(Default)]
-pub(super) struct Links {
-    /// How far each must get before this queue's next work starts.
-    followed: BTreeMap<usize, (&'static Queue, u64)>,
-    suspects: BTreeMap<usize, Suspect>,
-}
-
-/// Work of another queue whose results this one has used without knowing whether it panicked.
-#[derive(Clone, Copy)]
-pub(super) struct Suspect {
-    pub queue: &'static Queue,
-    pub sequence: u64,
-    /// The first work of this queue that a panic there would spoil.
-    since: u64,
-    /// Once this queue has got so far, all that it used has run.
-    until: u64,
-    /// The latest work of that queue whose own suspects have been taken over.
-    traced: u64,
-}
-
-impl Links {
-    pub fn followed(&mut self) -> Vec<(&'static Queue, u64)> {
-        self.followed.retain(|_, &mut (queue, sequence)| !queue.has_finished(sequence));
-        self.followed.values().copied().collect()
-    }
-}
+/// How far other queues must get before this one's next work starts, by their addresses.
+pub(super) type Followed = BTreeMap<usize, u64>;
 
 impl Queue {
     fn key(&self) -> usize {
@@ -43,10 +17,9 @@ impl Queue {
 
     /// Whether its next work is sure to start after `other` has reached `sequence`.
     pub(super) fn is_after(&self, other: &Queue, sequence: u64) -> bool {
-        let covers = |&(_, reached): &(&Queue, u64)| reached >= sequence;
         self == other
             || other.has_finished(sequence)
-            || lock(&self.links).followed.get(&other.key()).is_some_and(covers)
+            || lock(&self.followed).get(&other.key()).is_some_and(|&reached| reached >= sequence)
     }
 
     /// Makes that so, for a queue of the same vendor. With the turn.
@@ -74,47 +47,19 @@ impl Queue {
         stream.wait_for(event).map_err(|error| failed(waiter, error))
     }
 
+    /// With the turn, once its stream has been told to wait.
     pub(super) fn note_followed(&self, other: &'static Queue, sequence: u64) {
-        let followed = &mut lock(&self.links).followed;
-        let (_, reached) = followed.entry(other.key()).or_insert((other, sequence));
+        self.enter_wait(other, sequence);
+        let mut followed = lock(&self.followed);
+        let reached = followed.entry(other.key()).or_insert(sequence);
         *reached = sequence.max(*reached);
     }
 
-    /// Notes that the next work uses what `other` wrote at `sequence`, and so shares its fate.
-    /// Fails if that is known to be bad. With the turn, and after following it.
-    pub(super) fn depend_on(&self, other: &'static Queue, sequence: u64) -> Result<()> {
-        if other.has_finished(sequence) {
-            return other.vouch_for(sequence);
+    /// Forgets `other`, if all of it that this follows has finished.
+    pub(super) fn stop_following(&self, other: &Queue) {
+        let mut followed = lock(&self.followed);
+        if followed.get(&other.key()).is_some_and(|&reached| other.has_finished(reached)) {
+            followed.remove(&other.key());
         }
-        if lock(&self.links).suspects.get(&other.key()).is_some_and(|it| it.traced >= sequence) {
-            return Ok(());
-        }
-        // A merged use can name work that its queue is still preparing.
-        let traced = if self.is_after(other, sequence) { sequence } else { 0 };
-        let next = self.next_sequence();
-        let inherited = other.suspects(sequence).into_iter().map(|it| (it.queue, it.sequence));
-        let mut links = self.links_without_the_innocent();
-        for (queue, sequence) in inherited.chain([(other, sequence)]).filter(|it| it.0 != self) {
-            let new = Suspect { queue, sequence, since: next, until: next, traced: 0 };
-            let known = links.suspects.entry(queue.key()).or_insert(new);
-            (known.sequence, known.until) = (known.sequence.max(sequence), next);
-        }
-        links.suspects.entry(other.key()).and_modify(|known| known.traced = traced);
-        Ok(())
-    }
-
-    /// Those that could have spoiled the work with the number `sequence`.
-    pub(super) fn suspects(&self, sequence: u64) -> Vec<Suspect> {
-        let links = self.links_without_the_innocent();
-        links.suspects.values().filter(|suspect| suspect.since <= sequence).copied().collect()
-    }
-
-    fn links_without_the_innocent(&self) -> MutexGuard<'_, Links> {
-        let mut links = lock(&self.links);
-        links.suspects.retain(|_, &mut Suspect { queue, sequence, until, .. }| {
-            let has_run = self.has_finished(until) || queue.has_finished(sequence);
-            !has_run || queue.mailbox.has_record(sequence)
-        });
-        links
     }
 }

@@ -25,8 +25,12 @@ impl Point {
     pub fn hold_up(&self, queue: &Queue) -> Result<()> {
         self.queue.context.check()?;
         if !queue.is_after(self.queue, self.sequence) {
-            queue.submit("wait for an event", |stream| stream.wait_for(&self.event))?;
-            queue.note_followed(self.queue, self.sequence);
+            queue.keep_pace()?;
+            queue.submit("wait for an event", |stream| {
+                stream
+                    .wait_for(&self.event)
+                    .map(|()| queue.note_followed(self.queue, self.sequence))
+            })?;
         }
         Ok(())
     }

@@ -4,8 +4,9 @@
 //! an event or free memory on it.
 
 use super::Context;
-use super::mailbox::Mailbox;
-use super::order::Links;
+use super::fault::Unreported;
+use super::journal::Journal;
+use super::order::Followed;
 use crate::Result;
 use crate::backend::lock;
 use crate::vendor::{DriverError, Event, Stream};
@@ -27,16 +28,17 @@ pub(crate) struct Queue {
     is_exposed: AtomicBool,
     /// Whether it has served a `Stream` since it was last adopted.
     pub(super) is_named: AtomicBool,
-    pub(super) mailbox: Mailbox,
+    pub(super) journal: Journal,
+    pub(super) unreported: Mutex<Unreported>,
     /// The sequence number of the latest work, counting from 1.
     submitted: AtomicU64,
-    /// Work up to this number is known to have finished.
+    /// Work up to this number has finished, and been retired from the journal.
     finished: AtomicU64,
-    /// Whether a thread or a `Stream` holds the queue. The lock also guards the mailbox's record.
+    /// Whether a thread or a `Stream` holds the queue.
     pub(super) held: Mutex<bool>,
     /// For other queues to wait on. A wait is for where the event was at the time, so one will do.
     pub(super) marker: Mutex<Option<Event>>,
-    pub(super) links: Mutex<Links>,
+    pub(super) followed: Mutex<Followed>,
 }
 
 impl PartialEq for Queue {
@@ -48,11 +50,13 @@ impl PartialEq for Queue {
 
 impl Queue {
     /// Makes a queue that the caller holds.
-    pub(super) fn new(context: &'static Context) -> Result<Self, DriverError> {
-        let own = context.gpu.create_stream()?;
+    pub(super) fn new(context: &'static Context) -> Result<Self> {
+        let own = context.with_room(|| context.gpu.create_stream());
+        let own = own.map_err(|error| context.failed("create a stream", &error))?;
         Ok(Self {
             context,
-            mailbox: Mailbox::new(context.gpu, &own)?,
+            journal: Journal::new(context)?,
+            unreported: Mutex::default(),
             raw: AtomicUsize::new(own.raw()),
             own,
             visits: RwLock::default(),
@@ -62,16 +66,18 @@ impl Queue {
             finished: AtomicU64::new(0),
             held: Mutex::new(true),
             marker: Mutex::default(),
-            links: Mutex::default(),
+            followed: Mutex::default(),
         })
     }
 
-    /// Takes a released queue over, unless it is busy, or a panic may be blamed on its next work.
+    /// Takes a released queue over, unless it is busy. Its panics live on only as their poison.
     pub(super) fn try_adopt(&self) -> bool {
         let mut held = lock(&self.held);
-        let is_free = self.is_idle().unwrap_or(false) && self.is_sound(self.latest());
+        let is_free = self.is_idle().unwrap_or(false);
         if is_free {
             *held = true;
+            *lock(&self.unreported) = Unreported::default();
+            self.forget_loans();
             self.is_exposed.store(false, Relaxed);
             self.is_named.store(false, Relaxed);
         }
@@ -84,15 +90,11 @@ impl Queue {
     }
 
     #[inline]
-    pub fn sink(&self) -> u64 {
-        self.mailbox.sink()
-    }
-
-    #[inline]
     pub fn next_sequence(&self) -> u64 {
         self.submitted.load(Relaxed) + 1
     }
 
+    #[inline]
     pub(super) fn latest(&self) -> u64 {
         self.submitted.load(Acquire)
     }
@@ -154,9 +156,7 @@ impl Queue {
         // SAFETY: the caller's promise.
         let usable = unsafe { self.context.gpu.borrow_stream(raw, true) }.check_not_captured();
         usable.map_err(|error| self.context.failed("borrow a stream", &error))?;
-        // Setting up or emptying the mailbox has no number, and may not have run yet.
         self.expose();
-        self.finish()?;
         let _no_visits = self.visits.write().unwrap_or_else(PoisonError::into_inner);
         self.raw.store(raw, Relaxed);
         Ok(())
@@ -176,10 +176,16 @@ impl Queue {
 
     #[inline]
     pub(super) fn has_finished(&self, sequence: u64) -> bool {
-        self.finished.load(Acquire) >= sequence
+        self.finished() >= sequence
     }
 
-    pub(super) fn mark_finished(&self, sequence: u64) {
+    #[inline]
+    pub(super) fn finished(&self) -> u64 {
+        self.finished.load(Acquire)
+    }
+
+    /// For the journal, once it has retired that work.
+    pub(super) fn count_as_finished(&self, sequence: u64) {
         self.finished.fetch_max(sequence, Release);
     }
 
@@ -188,19 +194,12 @@ impl Queue {
             .filter(|&last| !self.has_finished(last) || self.is_exposed.load(Relaxed))
     }
 
-    /// What will be over once the stream gets to where it ends now, which is past `last`.
-    fn covered_by(&self, last: u64) -> impl Iterator<Item = (&Self, u64)> {
-        let followed: Vec<(&Self, u64)> = lock(&self.links).followed();
-        followed.into_iter().chain([(self, last)])
-    }
-
     pub fn is_idle(&self) -> Result<bool> {
         let Some(last) = self.unfinished() else { return Ok(true) };
-        let covered = self.covered_by(last);
         let is_idle = self.visit(Stream::is_idle);
         let is_idle = is_idle.map_err(|error| self.context.failed("query a stream", &error))?;
         if is_idle {
-            mark_all_finished(covered);
+            self.mark_finished(last);
         }
         Ok(is_idle)
     }
@@ -209,9 +208,8 @@ impl Queue {
     pub fn finish(&self) -> Result<()> {
         self.context.check()?;
         let Some(last) = self.unfinished() else { return Ok(()) };
-        let covered = self.covered_by(last);
         self.visit(|stream| self.context.wait(|| stream.synchronize()))?;
-        mark_all_finished(covered);
+        self.mark_finished(last);
         Ok(())
     }
 
@@ -225,8 +223,4 @@ impl Queue {
     pub(super) fn outlast(&self, sequence: u64) -> bool {
         self.reach(sequence).or_else(|_| self.reach(sequence)).is_ok()
     }
-}
-
-fn mark_all_finished<'a>(work: impl Iterator<Item = (&'a Queue, u64)>) {
-    work.for_each(|(queue, sequence)| queue.mark_finished(sequence));
 }

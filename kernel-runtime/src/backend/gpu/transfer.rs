@@ -4,7 +4,7 @@ use super::Queue;
 use super::fill::FillPlan;
 use crate::Result;
 use crate::launch::Access;
-use crate::memory::Span;
+use crate::memory::{Role, Span};
 
 impl Queue {
     /// # Safety
@@ -23,22 +23,14 @@ impl Queue {
         unsafe { self.upload(&from[..to.bytes], to.address()) }
     }
 
-    /// Reports this queue's panic too.
     pub fn read(&'static self, from: Span<'_>, to: &mut [u8]) -> Result<()> {
-        let settle = |except| {
-            let memory = from.storage.on_gpu();
-            memory.map_or(Ok(()), |memory| memory.usage.settle(from.range(), Access::Read, except))
-        };
-        // The host must wait anyway. Doing so first keeps this queue clear of others' panics.
-        settle(Some(self))?;
         self.claim(&from, Access::Read)?;
         let to = to[..from.bytes].as_mut_ptr();
         // SAFETY: both ends hold that many bytes, and the copy ends before this returns.
         self.submit("read a buffer", |stream| unsafe {
             stream.copy_to_host(to, from.address(), from.bytes)
         })?;
-        self.synchronize()?;
-        settle(None)
+        self.finish()
     }
 
     /// Between GPUs of this one's vendor, or between this one and its pinned memory.
@@ -46,11 +38,12 @@ impl Queue {
         let [source, target] =
             [from, to].map(|span| span.storage.device.on_gpu().unwrap_or(self.context));
         source.check().and(target.check())?;
+        let room = self.room(2)?;
         self.claim(&from, Access::Read)?;
         self.claim(&to, Access::Write)?;
         let bytes = from.bytes.min(to.bytes);
         // SAFETY: both ends hold that many bytes, and are neither freed nor touched by others until
-        // the claims are over.
+        // the claims are over. This has the turn.
         self.submit("copy a buffer", |stream| unsafe {
             match (from.host(), to.host()) {
                 (Some(host), _) => stream.copy_to_device(to.address(), host.as_ptr(), bytes),
@@ -63,7 +56,9 @@ impl Queue {
                     (source.gpu, from.address()),
                     bytes,
                 ),
-            }
+            }?;
+            room.enter([from.touch(Role::Read), to.touch(Role::Overwrite)]);
+            Ok(())
         })
     }
 
@@ -72,21 +67,32 @@ impl Queue {
         if let Some(first) = plan.to_be_copied() {
             self.write(pattern, first)?;
         }
+        let room = self.room(1)?;
         self.claim(&to, Access::Write)?;
         self.submit("fill a buffer", |stream| {
             // SAFETY: every step lies within the span, which was just claimed.
-            plan.steps().try_for_each(|step| unsafe { stream.queue_transfer(step) })
+            plan.steps().try_for_each(|step| unsafe { stream.queue_transfer(step) })?;
+            // SAFETY: this has the turn, too.
+            unsafe { room.enter([to.touch(Role::Overwrite)]) };
+            Ok(())
         })
     }
 
     /// Readies `span` for work that other code is about to put on the stream.
     pub fn begin_loan(&'static self, span: Span<'_>, access: Access) -> Result<()> {
-        self.claim(&span, access).map(|()| self.skip_sequence())
+        self.keep_pace()?;
+        self.claim(&span, access)?;
+        // SAFETY: this has the turn, and has just claimed it.
+        unsafe { self.enter_loan(span.touch(access.into())) };
+        self.skip_sequence();
+        Ok(())
     }
 
-    /// Counts that work as a use. It checks nothing, since it could report no panic that it found.
+    /// Counts that work as a use.
     pub fn end_loan(&'static self, span: Span<'_>, access: Access) {
         span.storage.on_gpu().inspect(|memory| memory.usage.renew(self, span, access));
+        // SAFETY: this has the turn, and has just renewed the claim.
+        unsafe { self.enter_return(span.touch(access.into())) };
         self.skip_sequence();
     }
 }

@@ -7,11 +7,11 @@ use super::Queue;
 use crate::Result;
 use crate::backend::lock;
 use crate::launch::Access;
-use crate::memory::Span;
+use crate::memory::{PoisonMap, Span};
 use crate::support::append_map::AppendMap;
 use std::ops::Range;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 /// Past this many, each queue's reads and its writes are merged, which can only add waits.
 const MAX_PARTS: usize = 32;
@@ -27,7 +27,7 @@ pub(super) struct Usage {
     lanes: AppendMap<&'static Queue, Lane>,
     /// Uses of less. The lock also guards changes of permits.
     parts: Mutex<Vec<Use>>,
-    /// The work that set the first contents, which no earlier panic can have spoiled.
+    /// The work that set the first contents, which is in no journal.
     origin: Option<(&'static Queue, u64)>,
 }
 
@@ -98,11 +98,8 @@ impl Usage {
             return Ok(());
         }
         let mut parts = lock(&self.parts);
-        let ordered = self.for_each_conflict(&parts, &new.range, access, |old| {
-            queue.follow(old.queue, old.sequence)?;
-            let is_doubtful = old.queue != queue && self.may_be_spoiled(old);
-            if is_doubtful { queue.depend_on(old.queue, old.sequence) } else { Ok(()) }
-        });
+        let follow = |old: &Use| queue.follow(old.queue, old.sequence);
+        let ordered = self.for_each_conflict(&parts, &new.range, access, follow);
         // Other buffers of the same work may have its number already.
         ordered.inspect_err(|_| queue.skip_sequence())?;
         self.note(&mut parts, new, span.is_whole());
@@ -150,21 +147,10 @@ impl Usage {
         lane.last(access).store(sequence, Relaxed);
     }
 
-    /// Waits for the work that is in the host's way, and fails if a pending panic may have spoiled
-    /// the bytes. The work of `except` is left to the caller.
-    pub fn settle(
-        &self,
-        range: Range<usize>,
-        access: Access,
-        except: Option<&Queue>,
-    ) -> Result<()> {
+    /// Waits for the work that is in the host's way.
+    pub fn settle(&self, range: Range<usize>, access: Access) -> Result<()> {
         // The lock is not held while waiting, so that other threads can use other parts.
-        let mut conflicts = self.conflicts(&range, access);
-        conflicts.retain(|old| Some(old.queue) != except);
-        conflicts.iter().try_for_each(|old| match self.may_be_spoiled(old) {
-            true => old.queue.vouch_for(old.sequence),
-            false => old.queue.reach(old.sequence),
-        })
+        self.conflicts(&range, access).iter().try_for_each(|old| old.queue.reach(old.sequence))
     }
 
     /// The work that may not have finished with the allocation.
@@ -175,8 +161,10 @@ impl Usage {
             .collect()
     }
 
-    fn may_be_spoiled(&self, old: &Use) -> bool {
-        old.access == Access::Write && self.origin != Some((old.queue, old.sequence))
+    /// Leaves the allocation's `map` to the work [in flight](Self::in_flight), whose journals name it.
+    pub fn bequeath(&self, map: &Arc<PoisonMap>, in_flight: &[(&'static Queue, u64)]) {
+        let entered = in_flight.iter().filter(|&&work| Some(work) != self.origin);
+        entered.for_each(|(queue, _)| queue.keep(map));
     }
 
     fn conflicts(&self, range: &Range<usize>, access: Access) -> Vec<Use> {
@@ -224,7 +212,7 @@ impl Use {
 }
 
 fn condense(parts: &mut Vec<Use>) {
-    parts.retain(|old| !old.queue.is_sound(old.sequence));
+    parts.retain(|old| !old.queue.has_finished(old.sequence));
     if parts.len() < MAX_PARTS / 2 {
         return;
     }

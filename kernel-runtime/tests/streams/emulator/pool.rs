@@ -213,8 +213,8 @@ fn many_cached_blocks_are_all_reused_and_add_no_calls() {
         drop(make(2000));
         let before = counters().calls;
         drop(make(2000));
-        // Each is zeroed, and that is all.
-        assert_eq!(counters().calls - before, 2 * 2000);
+        // Each is zeroed, and twice the stream's progress is marked, in six calls.
+        assert_eq!(counters().calls - before, 2 * 2000 + 2 * 6);
     });
 }
 

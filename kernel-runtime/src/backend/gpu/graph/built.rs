@@ -3,8 +3,10 @@
 use super::script::Script;
 use crate::Result;
 use crate::backend::gpu::Queue;
+use crate::backend::gpu::journal::{Flow, ReplayMailbox};
 use crate::vendor::{self, DriverError, Vendor};
 use std::mem::ManuallyDrop;
+use std::sync::Arc;
 
 const MOST_BUILT: usize = 8;
 /// HIP takes more device memory for each update, and frees it only with the graph.
@@ -16,7 +18,9 @@ pub(super) struct Shelf(Vec<Built>);
 
 pub(super) struct Built {
     pub graph: ManuallyDrop<vendor::Graph>,
-    /// The only one that it runs on, since its launches name that one's mailbox.
+    pub mailbox: Arc<ReplayMailbox>,
+    pub flow: Arc<Flow>,
+    /// The only one that it runs on, so that its replays share the mailbox in turn.
     queue: &'static Queue,
     /// The number there of its latest launch.
     pub launched: u64,
@@ -42,7 +46,7 @@ impl Shelf {
     pub unsafe fn provide(
         &mut self,
         queue: &'static Queue,
-        script: &Script,
+        script: &mut Script,
         arrangement: u64,
     ) -> Result<()> {
         let vendor = queue.context.gpu.vendor();
@@ -51,6 +55,10 @@ impl Shelf {
         let own = self.0.iter().position(|built| built.arrangement == arrangement && fits(built));
         let chosen = own.or_else(|| is_full.then(|| self.0.iter().rposition(fits)).flatten());
         if let Some(mut built) = chosen.map(|place| self.0.remove(place)) {
+            if built.mailbox.is_spent() {
+                built.mailbox = ReplayMailbox::new(queue.context)?;
+            }
+            script.report_to(built.mailbox.sink());
             // SAFETY: the caller's promise. One that is left half updated is dropped.
             match unsafe { built.update(script) } {
                 Ok(true) => {
@@ -63,6 +71,8 @@ impl Shelf {
             }
         }
         self.0.truncate(MOST_BUILT - 1);
+        let mailbox = ReplayMailbox::new(queue.context)?;
+        script.report_to(mailbox.sink());
         let nodes = || (0..script.steps.len()).map(|index| script.node(index));
         // SAFETY: the caller's promise.
         let build = || unsafe { queue.context.gpu.build_graph(nodes()) };
@@ -72,8 +82,19 @@ impl Shelf {
             .map_err(|error| queue.context.failed("build a graph", &error))?;
         let (graph, mut copy) = (ManuallyDrop::new(graph), Script::default());
         copy.copy(script);
-        self.0
-            .insert(0, Built { graph, queue, launched: 0, script: copy, arrangement, updates: 0 });
+        self.0.insert(
+            0,
+            Built {
+                graph,
+                mailbox,
+                flow: Arc::default(),
+                queue,
+                launched: 0,
+                script: copy,
+                arrangement,
+                updates: 0,
+            },
+        );
         Ok(())
     }
 }
@@ -105,7 +126,6 @@ impl Built {
 
 impl Drop for Built {
     fn drop(&mut self) {
-        // A panic that this waits for stays pending on its stream.
         if self.queue.outlast(self.launched) {
             // SAFETY: it is not used again.
             unsafe { ManuallyDrop::drop(&mut self.graph) }

@@ -4,18 +4,21 @@ mod built;
 mod script;
 
 use super::fill::FillPlan;
+use super::journal::Flow;
 use super::launch::encode_onto;
 use super::{Context, Queue};
 use crate::Result;
 use crate::launch::{Access, Request};
-use crate::memory::{Held, Span};
+use crate::memory::{Held, Role, Span};
 use crate::vendor::{Stream, Transfer};
 use built::Shelf;
 use script::{End, Script, Step};
+use std::sync::Arc;
 
 pub(crate) struct Player {
     pub context: &'static Context,
     script: Script,
+    flow: Flow,
     prints: bool,
     shelf: Shelf,
     /// The queue on which the shelf's latest graph does the script, if it is known to.
@@ -24,12 +27,13 @@ pub(crate) struct Player {
 
 impl Player {
     pub fn new(context: &'static Context) -> Self {
-        let (script, shelf) = Default::default();
-        Self { context, script, prints: false, shelf, ready_on: None }
+        let (script, flow, shelf) = Default::default();
+        Self { context, script, flow, prints: false, shelf, ready_on: None }
     }
 
     pub fn clear(&mut self) {
         self.script.clear();
+        self.flow.clear();
         (self.prints, self.ready_on) = (false, None);
     }
 
@@ -40,6 +44,7 @@ impl Player {
         let selected = self.context.select(launch.kernel, &launch.geometry, &blocks[start..]);
         let loaded = selected.inspect_err(|_| blocks.truncate(start))?;
         steps.push(Step::Launch { loaded, geometry: launch.geometry, block: start..blocks.len() });
+        self.flow.push(launch.arguments.touches(), true);
         self.prints |= loaded.printer.is_some();
         Ok(())
     }
@@ -55,13 +60,19 @@ impl Player {
         }
         let ends = [End::of(to); 2];
         self.script.steps.extend(plan.steps().map(|step| Step::Transfer(step, ends)));
+        self.clear_poison(to);
         Ok(staged)
+    }
+
+    pub fn clear_poison(&mut self, of: Span<'_>) {
+        self.flow.push([of.touch(Role::Overwrite)], false);
     }
 
     pub fn copy(&mut self, from: Span<'_>, to: Span<'_>) {
         if to.bytes > 0 {
             let copy = Transfer::Copy { to: to.address(), from: from.address(), bytes: to.bytes };
             self.script.steps.push(Step::Transfer(copy, [from, to].map(End::of)));
+            self.flow.push([from.touch(Role::Read), to.touch(Role::Overwrite)], false);
         }
     }
 
@@ -76,24 +87,32 @@ impl Player {
         arrangement: u64,
     ) -> Result<()> {
         if self.script.steps.is_empty() {
-            return Ok(());
+            // All that it can have is calls of `clear_poison`.
+            return uses.iter().try_for_each(|(held, _)| held.span().clear_poison());
         }
-        if self.ready_on != Some(queue) {
+        if self.ready_on != Some(queue) || self.shelf.latest().mailbox.is_spent() {
             self.ready_on = None;
-            self.script.report_to(queue.sink());
             // SAFETY: each function was selected for its launch, and `uses` keeps the memory alive.
-            unsafe { self.shelf.provide(queue, &self.script, arrangement) }?;
+            unsafe { self.shelf.provide(queue, &mut self.script, arrangement) }?;
+            self.flow.seal(uses);
+            let flow = &mut self.shelf.latest().flow;
+            if **flow != self.flow {
+                *flow = Arc::new(self.flow.clone());
+            }
             self.ready_on = Some(queue);
         }
+        queue.keep_pace()?;
         uses.iter().try_for_each(|(held, access)| queue.claim(&held.span(), *access))?;
         let built = self.shelf.latest();
         built.launched = queue.next_sequence();
-        queue.mailbox.expect_replay(built.launched, |latest| queue.ended_well(latest));
+        // SAFETY: this has the turn, and has just claimed all that the script uses.
+        unsafe { queue.enter_replay(&built.mailbox, &built.flow) };
+        let sink = built.mailbox.sink();
         // SAFETY: the graph does the script, whose memory has been claimed for this work.
         let mut launch = |stream: &Stream| unsafe { stream.launch_graph(&mut built.graph) };
         queue.submit("launch a graph", |stream| match self.prints {
             false => launch(stream),
-            true => self.context.printing(stream, queue.sink(), format_args!("a graph"), launch),
+            true => self.context.printing(stream, sink, format_args!("a graph"), launch),
         })
     }
 }

@@ -2,7 +2,6 @@
 
 use crate::backend::gpu::Loaded;
 use crate::backend::gpu::launch::set_tag;
-use crate::backend::gpu::mailbox::REPLAYED;
 use crate::backend::gpu::memory::{Kind, Memory};
 use crate::launch::Geometry;
 use crate::link::LaunchTag;
@@ -59,7 +58,7 @@ impl Script {
     pub fn report_to(&mut self, sink: u64) {
         for step in &self.steps {
             if let Step::Launch { loaded, block, .. } = step {
-                let tag = LaunchTag { sink, kernel: loaded.number, sequence: REPLAYED };
+                let tag = LaunchTag { sink, kernel: loaded.number, sequence: 1 };
                 set_tag(&mut self.blocks[block.clone()], tag);
             }
         }
