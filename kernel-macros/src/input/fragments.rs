@@ -7,32 +7,39 @@ use syn::parse::Parser;
 use syn::{Expr, Pat};
 
 pub fn made_plain(tokens: TokenStream) -> TokenStream {
-    if has_fragment(tokens.clone()) { rewritten(tokens) } else { tokens }
+    rewritten(&tokens).unwrap_or(tokens)
 }
 
-fn has_fragment(tokens: TokenStream) -> bool {
-    let holds_one =
-        |group: &Group| group.delimiter() == Delimiter::None || has_fragment(group.stream());
-    tokens.into_iter().any(|token| matches!(token, TokenTree::Group(group) if holds_one(&group)))
-}
-
-fn rewritten(tokens: TokenStream) -> TokenStream {
-    let tokens = Vec::from_iter(tokens);
+/// `None` if nothing changes. Tokens that are built anew lose their spacing, which `dbg!` prints.
+fn rewritten(tokens: &TokenStream) -> Option<TokenStream> {
+    let tokens = Vec::from_iter(tokens.clone());
     let each = tokens.iter().enumerate().map(|(at, token)| match token {
         TokenTree::Group(group) => rewritten_group(group, tokens[..at].last(), &tokens[at + 1..]),
-        other => quote!(#other),
+        _ => None,
     });
-    each.collect()
+    let changes = Vec::from_iter(each);
+    changes.iter().any(Option::is_some).then(|| {
+        changes
+            .into_iter()
+            .zip(tokens)
+            .map(|(new, old)| new.unwrap_or_else(|| old.into()))
+            .collect()
+    })
 }
 
-fn rewritten_group(group: &Group, previous: Option<&TokenTree>, rest: &[TokenTree]) -> TokenStream {
-    let (inner, mut delimiter) = (rewritten(group.stream()), group.delimiter());
+fn rewritten_group(
+    group: &Group,
+    previous: Option<&TokenTree>,
+    rest: &[TokenTree],
+) -> Option<TokenStream> {
+    let (changed, mut delimiter) = (rewritten(&group.stream()), group.delimiter());
+    let inner = changed.clone().unwrap_or_else(|| group.stream());
     if delimiter == Delimiter::None {
         let tokens = Vec::from_iter(inner.clone());
         if is(tokens.first(), &["let"]) {
-            return if is(tokens.last(), &[";"]) { inner } else { quote!(#inner;) };
+            return Some(if is(tokens.last(), &[";"]) { inner } else { quote!(#inner;) });
         } else if tokens.len() == 2 && is(tokens.first(), &["'"]) {
-            return inner;
+            return Some(inner);
         } else if is(previous, &["@", "&", "mut"]) && is_loose_pattern(&inner)
             || is_loose_expression(&inner, previous, rest)
         {
@@ -41,7 +48,7 @@ fn rewritten_group(group: &Group, previous: Option<&TokenTree>, rest: &[TokenTre
     }
     let mut rewritten = Group::new(delimiter, inner);
     rewritten.set_span(group.span());
-    quote!(#rewritten)
+    (changed.is_some() || delimiter != group.delimiter()).then(|| quote!(#rewritten))
 }
 
 fn is(token: Option<&TokenTree>, texts: &[&str]) -> bool {
