@@ -12,6 +12,7 @@ const THREADS: u32 = 16;
 const WAVES: u32 = 10;
 const ROUNDS: u32 = 25;
 const PAIRS: u32 = 25;
+const PEAK_BATCHES: u32 = 6;
 /// Each round has five batches of pairs.
 const _: () = assert!(THREADS * WAVES * ROUNDS * 5 * PAIRS * 2 == 1_000_000);
 
@@ -83,11 +84,22 @@ impl Worker {
     }
 }
 
+/// Has as many streams as far ahead as the threads can get them, which they do at no certain time.
+fn reach_peak(device: &Device) -> Result<()> {
+    let streams: Vec<_> = (0..2 * THREADS).map(|_| device.stream()).collect::<Result<_>>()?;
+    let (mut a, mut b) = (device.zeros(2)?, device.zeros(2)?);
+    for stream in &streams {
+        (0..PEAK_BATCHES).try_for_each(|_| batch(stream, &mut a, &mut b))?;
+    }
+    device.synchronize()
+}
+
 /// Gives each worker's count of the pairs that ran, and the bytes in use after each wave of threads.
 fn soak(rounds: u32) -> (Vec<u32>, Vec<usize>) {
     let device = Device::best().unwrap();
     let zero = device.zeros(2).unwrap();
     let mut workers: Vec<_> = (0..THREADS).map(|_| Worker::new(&device).unwrap()).collect();
+    reach_peak(&device).unwrap();
     let mut samples = Vec::with_capacity(WAVES as usize);
     for _ in 0..WAVES {
         thread::scope(|scope| {
@@ -122,7 +134,8 @@ fn memory_stays_flat_on_an_emulated_gpu() {
     // Running a million kernels would take the emulator most of a minute.
     Emulator::cuda().set(Setting::RunKernels, 0).isolate(|| {
         assert_flat(&soak(ROUNDS).1);
-        assert_eq!(counters().launches, 800_000, "a fifth are in graphs");
+        let at_first = u64::from(2 * THREADS * PEAK_BATCHES * PAIRS * 2);
+        assert_eq!(counters().launches - at_first, 800_000, "a fifth are in graphs");
     });
 }
 
