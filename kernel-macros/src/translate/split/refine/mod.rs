@@ -20,6 +20,10 @@ use crate::translate::split::variables::{Kind, Var, Variables};
 use quote::ToTokens;
 use syn::{Expr, Stmt, parse_quote};
 
+/// How many guards and loops of a kernel are tried. Each adds closures to the copy, and rustc's time
+/// for a function grows with the square of their number.
+const MOST_ATTEMPTS: usize = 100;
+
 /// Whether a kernel whose threads never meet is worth a closer look.
 pub fn may_gain(sig: &syn::Signature, body: &syn::Block) -> bool {
     let has = |tokens, words| mentions(tokens, &|word, _| listed(words, word));
@@ -40,14 +44,15 @@ pub fn nodes(nodes: &mut Vec<Node>, variables: &mut Variables, opens: bool) {
         }
     }
     ownership::mark_fleeting(nodes, variables);
-    Refiner { variables, mentions, opens }.nodes(nodes);
+    Refiner { variables, mentions, attempts: if opens { MOST_ATTEMPTS } else { 0 } }.nodes(nodes);
 }
 
 struct Refiner<'a> {
     variables: &'a mut Variables,
     /// By how many statements each variable is mentioned.
     mentions: Vec<usize>,
-    opens: bool,
+    /// How many more it may make.
+    attempts: usize,
 }
 
 impl Refiner<'_> {
@@ -56,8 +61,7 @@ impl Refiner<'_> {
             node.children_mut().iter_mut().for_each(|nodes| self.nodes(nodes));
             if let Node::Code(code) = &node {
                 recipes::add(code, self.variables);
-                if let (Stmt::Expr(expr, _), false, true) =
-                    (&code.statement, code.is_uniform, self.opens)
+                if let (Stmt::Expr(expr, _), false) = (&code.statement, code.is_uniform)
                     && let Some(opened) = self.attempt(expr, &code.uses, nodes)
                 {
                     nodes.extend(opened);
@@ -85,6 +89,7 @@ impl Refiner<'_> {
 
     /// Leaves the variables as they were unless `open` succeeds.
     fn or_undo<T>(&mut self, open: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        self.attempts = self.attempts.checked_sub(1)?;
         let before = self.variables.clone();
         open(self).or_else(|| {
             *self.variables = before;
