@@ -177,6 +177,13 @@ mod unsplit {
             out[number()] = total;
         }
 
+        fn a_move_by_the_block_after_an_operand_that_waits(x: &[u32], out: &mut [u32]) {
+            let mut token = Token(x[1]);
+            token.0 += 1;
+            let all = (token.0, Some(token).is_some(), block::sum(x[number()]));
+            out[number()] = all.0 + all.2;
+        }
+
         fn a_moved_field(x: &[u32], out: &mut [u32]) {
             let mut pair = (Token(x[number()]), 1);
             let spent = spend(pair.0);

@@ -51,14 +51,18 @@ impl Writer {
         node.children().iter().zip(needed).map(arm).collect()
     }
 
-    /// Threads will need the whole of a `mut` variable, which has no spare.
+    /// Threads will need the whole of a `mut` variable, which has no spare. So will an operand that
+    /// is left until after a meeting.
     fn keep_whole(&mut self, code: &Code) -> TokenStream {
-        let is_needed = |part: &&Part| {
+        let (ownership, late) = (&code.uses.ownership, &self.plan.variables.read_late);
+        let is_needed = |part: &Part| {
             let variable = &self.plan.variables[part.var];
             let may_have_no_type = variable.is_deferred && code.uses.changes.contains(&part.var);
-            self.captured.contains(&part.var) && variable.is_mut && !may_have_no_type
+            let is_captured = self.captured.contains(&part.var) && variable.is_mut;
+            (is_captured || late.contains(&part.var)) && !may_have_no_type
         };
-        self.only_if_copy(code.uses.ownership.parts.iter().filter(is_needed).cloned().collect())
+        let wholes = ownership.moves.intersection(late).map(|&var| Part::whole(var));
+        self.only_if_copy(wholes.chain(ownership.parts.clone()).filter(is_needed).collect())
     }
 
     fn unless_idle(&self, any: TokenStream) -> TokenStream {

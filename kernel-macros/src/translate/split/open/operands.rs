@@ -5,7 +5,9 @@ use super::value::detached;
 use crate::translate::body::start;
 use crate::translate::names::is_numeric_method;
 use crate::translate::split::expected::Expected;
-use crate::translate::split::positions::{bare, callee, is_constructor, private_function};
+use crate::translate::split::positions::{
+    bare, callee, is_constructor, plain_name, private_function,
+};
 use crate::translate::split::tree::Node;
 use crate::translate::split::uses::{Uses, fields_of};
 use crate::translate::split::variables::{Var, ours};
@@ -66,7 +68,10 @@ impl Opener {
         can_wait.then_some(())?;
         self.variables.claims.extend(uses.familiar.iter().map(|site| site.is_pure()));
         inert.0.extend(&uses.reads);
-        self.variables.read_late.extend(&uses.reads);
+        // A whole variable is `Copy`, or else nothing later may move it.
+        self.variables
+            .read_late
+            .extend(uses.reads.iter().filter(|_| plain_name(operand).is_none()));
         if is_still(base) && !is_indexed {
             return Some(());
         }
