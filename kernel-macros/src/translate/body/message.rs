@@ -72,6 +72,8 @@ impl Walker<'_> {
         let (compared, passed) = (&inputs[..compared.len()], &passed[compared.len()..]);
         let before =
             format!("{before}{}", if users.is_empty() || before.is_empty() { "" } else { ": " });
+        let is_fixed = arguments.is_empty()
+            && (users.is_empty() || format.is_some_and(|text| !text.value().contains('{')));
         let is_lone = follows_edition && users.len() == 1;
         let mut users = users
             .first()
@@ -86,11 +88,17 @@ impl Walker<'_> {
         let values = tuple(span, values.collect());
         let Code { cpp, probe } = self.value(&syn::parse_quote!(#values));
         let text = before.clone() + &format.map(syn::LitStr::value).unwrap_or_default();
+        let written = quote!(::std::format!(#whole, #before, #users, #(#compared),*));
+        // Each closure leaves rustc something to look at again at every later call in the function.
+        let writer = match is_fixed {
+            true => quote!({ fn __write((): ()) -> ::std::string::String { #written } __write }),
+            false => quote!(|#pattern| #written),
+        };
         let slot = self.slot(span);
         let hole = self.hole(span, "message", &quote!(#slot, #text));
         Code {
             cpp: format!("${operation}({hole}, {cpp}){}", self.at(span)),
-            probe: quote!(#slot.message(#probe, |#pattern| ::std::format!(#whole, #before, #users, #(#compared),*))),
+            probe: quote!(#slot.message(#probe, #writer)),
         }
     }
 }
