@@ -145,12 +145,17 @@ fn conditions_that_bind(seed: u64) -> u64 {
 }
 
 #[gpu_device]
+#[allow(clippy::toplevel_ref_arg)]
 fn loop_bounds_are_read_once(seed: u64) -> u64 {
     let (mut bound, mut rounds) = ((seed % 6) as i8, 0);
     for mut i in -2..bound {
         i += 20;
         bound = i;
         rounds += 1;
+    }
+    for ref mut i in 0..=seed % 4 {
+        *i += 2;
+        rounds += *i;
     }
     rounds * 100 + bound as u64
 }

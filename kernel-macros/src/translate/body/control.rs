@@ -220,6 +220,12 @@ impl Walker<'_> {
             let (item, bindings) =
                 match plain_binding(&for_loop.pat).filter(|binding| binding.mutability.is_none()) {
                     Some(binding) => (this.bring_into_scope(&binding.ident), String::new()),
+                    // A range's item is the loop's own counter, which a `ref mut` must not change.
+                    None if pattern::borrows(&for_loop.pat) => {
+                        let (item, copy) = (this.fresh("item"), this.fresh("item"));
+                        let bindings = this.destructure(&for_loop.pat, &copy);
+                        (item.clone(), format!("auto {copy} = {item};\n{bindings}"))
+                    }
                     None => {
                         let item = this.fresh("item");
                         let bindings = this.destructure(&for_loop.pat, &item);

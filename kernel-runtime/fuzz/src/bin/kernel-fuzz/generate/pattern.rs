@@ -83,11 +83,9 @@ impl Generator {
     /// A pattern for a parameter or an item of a loop.
     pub(super) fn parameter_pattern(&mut self, ty: &Ty) -> String {
         let is_top = self.percent(40) && !ty.variants().is_empty() && !ty.is_enum();
-        if is_top {
-            self.subpattern(ty, Binding::Copied, false, true)
-        } else {
-            self.bind(ty, Binding::Copied)
-        }
+        let binding =
+            if self.percent(15) { Binding::Explicit(Access::Write) } else { Binding::Copied };
+        if is_top { self.subpattern(ty, binding, false, true) } else { self.bind(ty, binding) }
     }
 
     fn bind(&mut self, ty: &Ty, binding: Binding) -> String {
