@@ -180,8 +180,8 @@ mod unsplit {
         fn a_move_by_the_block_after_an_operand_that_waits(x: &[u32], out: &mut [u32]) {
             let mut token = Token(x[1]);
             token.0 += 1;
-            let all = (token.0, Some(token).is_some(), block::sum(x[number()]));
-            out[number()] = all.0 + all.2;
+            let sum = token.0 + warp::shuffle(x[number()], Some(token).is_some() as usize);
+            out[number()] = sum;
         }
 
         fn a_moved_field(x: &[u32], out: &mut [u32]) {

@@ -86,7 +86,7 @@ pub struct Variables {
     pub inner_items: Vec<Ident>,
     /// Whether the kernel has an `unsafe`, without which no `*` follows a raw pointer.
     pub has_unsafe: bool,
-    /// Those of which a part is read only after a meeting, though a later operand may move them.
+    /// Those that an operand reads only after a meeting, though a later operand may move them.
     pub read_late: Vars,
     /// What the meetings, and the variables' kinds, rest on.
     pub claims: Vec<Claim>,

@@ -67,7 +67,7 @@ impl Opener {
             }
             Expr::Call(call) => call.args.iter_mut().collect(),
             Expr::If(_) | Expr::Match(_) | Expr::Block(_) | Expr::Unsafe(_) => {
-                inert.allows(&uses)?;
+                self.overtake(inert, &uses)?;
                 return self.open_value(expr, expected[0], nodes);
             }
             other => parts_of(other)?,
@@ -120,7 +120,7 @@ impl Opener {
         inert: &Inert,
         nodes: &mut Vec<Node>,
     ) -> Option<()> {
-        inert.allows(&self.uses_of(expr))?;
+        self.overtake(inert, &self.uses_of(expr))?;
         let Shape { values, is_of_block, is_result_uniform } = shape;
         self.variables.claims.push(Claim::of_meeting(expr, is_of_block)?);
         let (mut call, mut rest) = (std::mem::replace(expr, parse_quote!(())), Vec::new());

@@ -5,11 +5,9 @@ use super::value::detached;
 use crate::translate::body::start;
 use crate::translate::names::is_numeric_method;
 use crate::translate::split::expected::Expected;
-use crate::translate::split::positions::{
-    bare, callee, is_constructor, plain_name, private_function,
-};
+use crate::translate::split::positions::{bare, callee, is_constructor, private_function};
 use crate::translate::split::tree::Node;
-use crate::translate::split::uses::{Uses, fields_of};
+use crate::translate::split::uses::{Ownership, Uses, fields_of};
 use crate::translate::split::variables::{Var, ours};
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
@@ -19,14 +17,15 @@ use syn::{Expr, Ident, UnOp, parse_quote, parse_quote_spanned};
 #[derive(Default)]
 pub struct Inert(Vec<Var>);
 
-impl Inert {
-    /// Whether they can wait until after something that has these `uses`.
-    pub fn allows(&self, uses: &Uses) -> Option<()> {
-        (!self.0.iter().any(|var| uses.changes.contains(var))).then_some(())
-    }
-}
-
 impl Opener {
+    /// Lets something that has these `uses` run before the `inert` operands, if it changes none.
+    pub(super) fn overtake(&mut self, inert: &Inert, uses: &Uses) -> Option<()> {
+        let Ownership { moves, parts, .. } = &uses.ownership;
+        let moved = moves.iter().chain(parts.iter().map(|part| &part.var));
+        self.variables.read_late.extend(moved.filter(|var| inert.0.contains(var)));
+        (!inert.0.iter().any(|var| uses.changes.contains(var))).then_some(())
+    }
+
     /// Evaluates `operand` now, or else makes sure that it can wait. Unless it `may_be_stored`, it may
     /// be a place that is only borrowed.
     pub(super) fn precede(
@@ -55,7 +54,7 @@ impl Opener {
             other => matches!(other, Expr::Reference(_) | Expr::Closure(_)),
         };
         if !is_borrow && (is_value || may_be_stored && !can_wait) {
-            inert.allows(&uses)?;
+            self.overtake(inert, &uses)?;
             self.can_move(operand, expected).then_some(())?;
             if !self.borrows_no_temporary(operand) {
                 *operand = detached(operand);
@@ -68,10 +67,6 @@ impl Opener {
         can_wait.then_some(())?;
         self.variables.claims.extend(uses.familiar.iter().map(|site| site.is_pure()));
         inert.0.extend(&uses.reads);
-        // A whole variable is `Copy`, or else nothing later may move it.
-        self.variables
-            .read_late
-            .extend(uses.reads.iter().filter(|_| plain_name(operand).is_none()));
         if is_still(base) && !is_indexed {
             return Some(());
         }
