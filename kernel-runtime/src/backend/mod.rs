@@ -12,6 +12,7 @@ use std::str::FromStr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// What runs a device's kernels.
+#[expect(clippy::large_enum_variant, reason = "each device has one, and a box would slow a launch")]
 pub(crate) enum Engine {
     Cpu,
     Gpu(gpu::Context),
