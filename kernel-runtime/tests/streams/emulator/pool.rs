@@ -1,6 +1,6 @@
 //! Allocating and dropping.
 
-use super::driver::{borrow, symbol, their_stream};
+use super::driver::{borrow, create, symbol, their_stream};
 use super::{on_both, waits_in};
 use crate::common::device;
 use crate::{add_on, counting, step_on, streams};
@@ -223,7 +223,7 @@ fn random_temporaries_on_several_streams_and_gpus_never_share_a_block_or_leak() 
     let vendors =
         [Emulator::hip(), Emulator::cuda(), Emulator::cuda().set(Setting::PoolLimit, 20_000)];
     for emulator in vendors {
-        emulator.set(Setting::Memory, 200_000).set(Setting::Devices, 2).isolate(|| {
+        emulator.set(Setting::Memory, 1 << 20).set(Setting::Devices, 2).isolate(|| {
             let mut state = 1_u64;
             let mut below = |limit: usize| {
                 state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -234,7 +234,10 @@ fn random_temporaries_on_several_streams_and_gpus_never_share_a_block_or_leak() 
             let peer = device().backend().devices().unwrap().remove(1).stream().unwrap();
             let mut totals = all.each_ref().map(|stream| stream.zeros::<u32>(1).unwrap());
             let (mut live, mut expected, mut copies) = (Vec::new(), [0; 3], Vec::new());
-            let free = free_bytes();
+            // The first launch takes memory for panics. After it, little more is left than is needed.
+            step_on(&all[0], 0, 0, &mut totals[0]);
+            let free = 200_000;
+            create(symbol("cuMemAlloc_v2", "hipMalloc"), (free_bytes() - free) as u64);
             let mut events = all.each_ref().map(|stream| stream.record().unwrap());
             for value in 1..3000_u32 {
                 let (on, other) = (below(3), below(3));
@@ -267,9 +270,7 @@ fn random_temporaries_on_several_streams_and_gpus_never_share_a_block_or_leak() 
             assert!(copies.len() > 20);
             drop(live);
             device().release_unused_memory().unwrap();
-            // Reading the totals made this thread's default stream, which has a small mailbox.
-            assert!(free - free_bytes() < 1000, "{} bytes are left", free - free_bytes());
-            assert_eq!(counters().misuses, 0);
+            assert_eq!((free_bytes(), counters().misuses), (free, 0));
         });
     }
 }
