@@ -99,3 +99,14 @@ fn fields_of_no_size_have_offsets(seed: u64) -> u64 {
 
 agrees_with_rustc!(constants: equal_statics_stay_apart, equal_locals_stay_apart, only_copies_have_new_addresses);
 agrees_with_rustc!(offsets: fields_of_no_size_have_offsets);
+
+#[gpu_device]
+#[allow(useless_ptr_null_checks)]
+fn an_empty_slice_is_not_null(seed: u64) -> u64 {
+    let (shared, unique): (&[u64], &mut [u8]) = Default::default();
+    let absent = (seed % 2 == 0).then_some(seed);
+    [shared.as_ptr().is_null(), unique.as_ptr().is_null(), absent.as_slice().as_ptr().is_null()]
+        .contains(&true) as u64
+}
+
+agrees_with_rustc!(empty_slices: an_empty_slice_is_not_null);

@@ -30,16 +30,17 @@ primitives!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool cha
 
 #[gpu_library]
 impl<T> Default for &[T] {
-    #[intrinsic(Zero)]
-    #[builds(&[T])]
-    fn default() -> Self;
+    fn default() -> Self {
+        <&mut [T]>::default()
+    }
 }
 
 #[gpu_library]
 impl<T> Default for &mut [T] {
-    #[intrinsic(Zero)]
-    #[builds(&[T])]
-    fn default() -> Self;
+    fn default() -> Self {
+        // SAFETY: an empty slice needs only a pointer that is aligned and not null.
+        unsafe { std::slice::from_raw_parts_mut(const { align_of::<T>() } as *mut T, 0) }
+    }
 }
 
 #[gpu_library]

@@ -12,9 +12,9 @@ impl Body<'_> {
         let has_pointer = matches!(value.ty, Type::Ptr(_)) || matches!(to, Type::Ptr(_));
         if has_pointer && value.known().is_none() {
             self.check_cast(&value.ty, to)?;
+            // A number may be the address of any variable of a caller's.
+            self.touches_memory |= value.ty.scalar().is_some();
         }
-        // A number may be the address of any variable of a caller's.
-        self.touches_memory |= has_pointer && value.ty.scalar().is_some();
         let term = match (&value.ty, to) {
             (from, _) if from == to => return Ok(self.copy_of(value)),
             (Type::Scalar(from), Type::Scalar(target)) if from.is_float() && !target.is_float() => {
