@@ -37,7 +37,7 @@ pub(crate) mod private {
         pub use super::super::block::shared::{array, dynamic};
     }
     pub use super::cell::access as cell;
-    pub use super::library::{attempt, functions, in_scope, operators, traits, twins};
+    pub use super::library::{attempt, functions, in_scope, operators, rivals, traits, twins};
     pub use super::tuning::unroll;
     pub use super::value::{Encoder, FieldLayout, PodField, StructLayout, has_gpu_layout};
     pub use bytemuck::{self, Pod};

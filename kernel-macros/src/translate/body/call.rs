@@ -199,6 +199,7 @@ impl Walker<'_> {
             probe = quote_spanned!(span=> *#receiver.shared(&(#probe)));
         }
         if names::is_numeric_method(&call.method) {
+            self.calls_numeric_method = true;
             probe = quote_spanned!(span=> __probe::receiver(&(#probe)));
         }
         let ((cpp, probes), slot, generics) =

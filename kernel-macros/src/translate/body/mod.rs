@@ -119,6 +119,7 @@ struct Walker<'a> {
     literals: real_copy::Literals,
     /// Whether it passes anything to a twin, whose bounds could steer a literal's type.
     may_steer: bool,
+    calls_numeric_method: bool,
     file: String,
     depth: usize,
     in_unsafe: bool,
@@ -161,6 +162,7 @@ pub fn walk(
         lookups: Default::default(),
         literals: BTreeMap::new(),
         may_steer: false,
+        calls_numeric_method: false,
         file: position::file(span),
         depth: 0,
         in_unsafe: context.is_unsafe,

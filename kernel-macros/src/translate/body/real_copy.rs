@@ -1,9 +1,10 @@
 //! A twin has bounds that only marked impls meet, which can give a literal another type than rustc
 //! does: `f32`, say, where the impl for `f64` has no mark. So a dead copy of the real body, with no
-//! twins in it, confirms the type of each literal and `const` block.
+//! twins in it, confirms the type of each literal and `const` block. It also confirms that a
+//! number has its type before a method of its own is called.
 
 use super::{Walker, macro_arguments};
-use crate::translate::names::last;
+use crate::translate::names::{last, private};
 use crate::translate::twin::Parameter;
 use crate::translate::witness::with_self_renamed;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -44,7 +45,9 @@ impl Walker<'_> {
         let bindings = parameters
             .iter()
             .map(|Parameter { pattern, slot, .. }| quote!(let #pattern = #slot.get();));
-        Some(quote!(let _ = || { loop {} return #real.get(); #(#bindings)* #body };))
+        let private = private(Span::call_site());
+        let rivals = self.calls_numeric_method.then(|| quote!(use #private::rivals::*;));
+        Some(quote!(let _ = || { #rivals loop {} return #real.get(); #(#bindings)* #body };))
     }
 }
 

@@ -88,13 +88,15 @@ fn inherent(
     let (generics, arguments, predicates) = block.generics.split_for_impl();
 
     let mut receivers = vec![ty.to_token_stream()];
-    let mut missing = TokenStream::new();
-    let methods = numeric_methods::of(name.to_string().trim_end_matches("Twins"));
+    let (mut missing, mut rival) = (TokenStream::new(), TokenStream::new());
+    let class = name.to_string().replace("Twins", "");
+    let methods = numeric_methods::of(&class);
     if !methods.is_empty() {
         let wrapped = [quote!(#ty), quote!(&#ty), quote!(&mut #ty), quote!(&&#ty)];
         receivers
             .extend(wrapped.map(|ty| quote!(::kernel_runtime::__private::probe::Receiver<#ty>)));
         missing = missing_twins(methods, &block, errors);
+        rival = rival_trait(&class, methods, &block, &setting);
     }
     let (allow, sized) =
         (setting.allow_lints(), (!is_unsized).then(|| quote!(: ::core::marker::Sized)));
@@ -103,19 +105,14 @@ fn inherent(
         #allow
         pub trait #name #generics #sized #predicates { #twins #missing }
         #(#allow impl #generics #name #arguments for #receivers #predicates {})*
+        #rival
     }
 }
 
 /// Twins that cannot be called, for the methods of numbers that a GPU lacks. Without them, a probe
 /// would settle for a trait's method of the same name.
 fn missing_twins(methods: &str, block: &syn::ItemImpl, errors: &mut Errors) -> TokenStream {
-    let defined = block.items.iter().filter_map(|item| match item {
-        syn::ImplItem::Fn(function) => Some(function.sig.ident.clone()),
-        other => syn::parse2::<syn::ForeignItemFn>(other.to_token_stream())
-            .ok()
-            .map(|leaf| leaf.sig.ident),
-    });
-    let defined: Vec<Ident> = defined.collect();
+    let defined = Vec::from_iter(signatures(block).map(|sig| sig.ident));
     for name in defined.iter().filter(|name| !listed(methods, name)) {
         errors.add(name, "add this method to the lists in kernel-macros' `numeric_methods`");
     }
@@ -126,6 +123,41 @@ fn missing_twins(methods: &str, block: &syn::ItemImpl, errors: &mut Errors) -> T
     let bound: syn::WherePredicate =
         parse_quote!(#ty: ::kernel_runtime::__private::probe::MethodOnGpu);
     quote!(#(fn #names(self) -> ! where #bound { loop {} })*)
+}
+
+/// A trait with the methods of a class of numbers. A number's own come first, unless its type is
+/// yet to be inferred. Rust then calls a trait's, and this one makes that an error.
+fn rival_trait(
+    class: &str,
+    methods: &str,
+    block: &syn::ItemImpl,
+    setting: &Setting,
+) -> TokenStream {
+    let defined = Vec::from_iter(signatures(block));
+    let rivals = methods.split_ascii_whitespace().filter_map(|method| {
+        let receiver = match defined.iter().find(|sig| sig.ident == method) {
+            Some(sig) => sig.receiver()?.to_token_stream(),
+            None => quote!(self),
+        };
+        let (name, bound) =
+            (format_ident!("{method}"), quote!(::kernel_runtime::__private::probe::TypeIsKnown));
+        Some(quote!(fn #name(#receiver) -> ! where Self: #bound { loop {} }))
+    });
+    let (name, allow) = (format_ident!("WriteTheNumbersType_{class}"), setting.allow_lints());
+    let (generics, ty) = (&block.generics, &block.self_ty);
+    quote! {
+        #[doc(hidden)]
+        #allow
+        pub trait #name: ::core::marker::Sized { #(#rivals)* }
+        impl #generics #name for #ty {}
+    }
+}
+
+fn signatures(block: &syn::ItemImpl) -> impl Iterator<Item = syn::Signature> {
+    block.items.iter().filter_map(|item| match item {
+        syn::ImplItem::Fn(function) => Some(function.sig.clone()),
+        other => syn::parse2::<syn::ForeignItemFn>(other.to_token_stream()).ok().map(|it| it.sig),
+    })
 }
 
 fn replace_self(tokens: TokenStream, ty: &syn::Type) -> TokenStream {

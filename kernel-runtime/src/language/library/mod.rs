@@ -42,6 +42,7 @@ mod text;
 mod variants;
 
 pub use attempt::attempt;
+pub use number::rivals;
 
 /// Every twin trait, by name.
 pub mod traits {

@@ -94,6 +94,14 @@ impl<T: ?Sized> DerefMut for Receiver<T> {
     }
 }
 
+/// Has no impl, and words the error for a method of a number whose type is yet to be inferred.
+#[diagnostic::on_unimplemented(
+    message = "GPU code needs this number's type to call the method",
+    label = "Rust would pass over the number's own method here",
+    note = "write the type, as in `2.0_f32` or `let x: u32`"
+)]
+pub trait TypeIsKnown {}
+
 /// Gives the function that was written, which must be the number's own.
 pub fn of_a_number<'a, F, Own: SameFunction<F>>(written: &'a mut F, _: &mut Own) -> &'a mut F {
     written

@@ -28,3 +28,17 @@ pub mod twins {
         PowerTwins as _, SignedTwins as _, UnsignedTwins as _,
     };
 }
+
+/// What stands for the inherent methods of a number that has no type yet.
+pub mod rivals {
+    pub use super::bytes::WriteTheNumbersType_Byte as _;
+    pub use super::character::WriteTheNumbersType_Ascii as _;
+    pub use super::float::elementary::WriteTheNumbersType_Elementary as _;
+    pub use super::float::exact::WriteTheNumbersType_Float as _;
+    pub use super::integer::arithmetic::WriteTheNumbersType_Integer as _;
+    pub use super::integer::bits::WriteTheNumbersType_Bit as _;
+    pub use super::integer::division::WriteTheNumbersType_Division as _;
+    pub use super::integer::powers::WriteTheNumbersType_Power as _;
+    pub use super::integer::signed::WriteTheNumbersType_Signed as _;
+    pub use super::integer::unsigned::WriteTheNumbersType_Unsigned as _;
+}
