@@ -1,8 +1,9 @@
 //! Keeps threads from waiting for ever for one that has panicked.
 //!
 //! A loop that votes may need that thread's vote to end, and a long `for` may need its word at a
-//! barrier to end early. So they poll for panics, as a `while` with a barrier does. This comes after
-//! all other passes, because few loops need it and it would hinder them.
+//! barrier to end early. So they poll for panics. This comes after all other passes, because few
+//! loops need it and it would hinder them. A `while` with a barrier polls whatever its data, so
+//! `lower/loops` marks that one, and the passes know that its threads may leave.
 
 use super::ir::{Action, Effects, Intrinsic, Loop, Op, Routine, RoutineId, Stmt, each_stmt};
 use super::linker::Linker;
