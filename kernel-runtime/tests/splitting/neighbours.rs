@@ -137,7 +137,7 @@ mod many_guards {
                         if i < $limit { sum += 1; }
                         if i > $limit { sum += 2; }
                         if i == $limit { sum *= 2; }
-                        if i >= $limit + 40 { sum += 3; }
+                        if i > $limit + 40 { sum += 3; }
                     )*
                     out[number()] = sum;
                 }

@@ -1,6 +1,6 @@
 //! What a pattern binds, and what its bindings borrow.
 
-use crate::harness::{BLOCKS, SHAPES, compare, kernels, number, place};
+use crate::harness::{BLOCKS, SHAPES, compare, kernels, number};
 use kernel_runtime::CpuPath;
 use kernel_runtime::prelude::*;
 
@@ -31,7 +31,7 @@ mod unsplit {
 
         fn a_borrow_of_a_temporary_slice(x: &[u32], out: &mut [u32]) {
             let tile = shared!([u32; 128]);
-            let (ref before, _) = tile.split_at(place().0 ^ x[number()] as usize % 2);
+            let (ref before, _) = tile.split_at(x[number()] as usize % 128);
             sync_threads();
             out[number()] = before.len() as u32;
         }

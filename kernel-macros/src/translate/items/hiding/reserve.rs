@@ -49,7 +49,7 @@ pub fn resume(input: ParseStream) -> syn::Result<TokenStream> {
     }
     let syn::ItemStruct { ident, generics, .. } = input.parse()?;
     let (own, names) = memory::from_traits(&ident, !generics.params.is_empty());
-    let markers = Vec::from_iter(own.iter().map(|name| lookup::marker(name)));
+    let markers = Vec::from_iter(own.iter().map(lookup::marker));
     let items = names.iter().map(|name| Ident::new_raw(name, ident.span()));
     let (private, allow, here) = (private(Span::call_site()), allow_lints(), privacy::here());
     let (parameters, arguments, predicates) = generics.split_for_impl();
