@@ -319,6 +319,10 @@ mod blanket_impls_of_core {
                 self
             }
 
+            fn into_iter(self) -> std::ops::Range<u32> {
+                0..7
+            }
+
             fn count(&mut self) -> usize {
                 7
             }
@@ -330,6 +334,11 @@ mod blanket_impls_of_core {
     #[gpu_device]
     fn converted<T: unmarked::Impostor>(value: T) -> T {
         value.into()
+    }
+
+    #[gpu_device]
+    fn iterated(items: impl Iterator + unmarked::Impostor) {
+        let _ = items.into_iter();
     }
 
     #[gpu_device]
@@ -348,6 +357,7 @@ mod blanket_impls_of_core {
 
     refused! {
         of_every_type: converted(1) => "a bound that is not marked might have a method of that name";
+        of_every_iterator: { iterated(0..3); 0 } => "a bound that is not marked might have";
         of_a_reference: counted(&mut (0..3)) as u32 => "a bound that is not marked might have";
         by_its_path: Level::from(Level(1)).0 => "Level::from` cannot be called from GPU code";
     }

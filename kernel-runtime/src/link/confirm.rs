@@ -2,8 +2,8 @@
 
 use super::LinkError;
 use super::describe::{
-    Callee, Datum, Fact, Facts, Function, Guess, Matcher, Module, Reach, Rival, Shape, Variant,
-    VariantPath,
+    Callee, Datum, Fact, Facts, Function, Guess, Kind, Matcher, Module, Reach, Rival, Shape,
+    Variant, VariantPath,
 };
 use super::oversized::MOST_LOCAL_BYTES;
 use super::template;
@@ -48,8 +48,8 @@ fn unhidden(
 ) -> Result<(), LinkError> {
     let name = method.name;
     let may_be_hidden = match (rival, method.reach) {
-        (Rival::Bound(traits), Reach::Standard) => is_blanket_of_core(method, traits, facts),
-        (Rival::Bound(_), reach) => reach == Reach::Blanket,
+        (Rival::Bound, Reach::Standard) => is_blanket_of_core(method, facts),
+        (Rival::Bound, reach) => reach == Reach::Blanket,
         (Rival::Inherent(_, free), _) if free.contains(&name) => false,
         (Rival::Inherent(..), Reach::Cleared) => false,
         (Rival::Inherent(..), Reach::Generic | Reach::Blanket) => true,
@@ -64,27 +64,25 @@ fn unhidden(
     if !may_be_hidden {
         return Ok(());
     }
-    let rival = if let Rival::Bound(_) = rival { "a bound that is not marked" } else { "the type" };
+    let rival = if let Rival::Bound = rival { "a bound that is not marked" } else { "the type" };
     Err(LinkError(format!(
         "{place}: `{name}` comes from a trait, and {rival} might have a method of that name, \
          which Rust would call instead: call it through its trait, as `Trait::{name}(…)`"
     )))
 }
 
-/// Whether a type parameter with these bounds has the method from one of `core`'s blanket impls.
-fn is_blanket_of_core(method: &Function, bounds: &[&str], facts: &mut Facts) -> bool {
+/// Whether a type parameter has the method from one of `core`'s blanket impls.
+fn is_blanket_of_core(method: &Function, facts: &mut Facts) -> bool {
     // A reference has `max`, `count` and the like, which take that reference as their `self`.
     let receiver = template::parse(method.text).and_then(|template| template.params.first());
     let taken = method.parameters().next().map(|ty| ty(facts));
     let is_of_reference = receiver.is_some_and(|param| !param.is_reference)
         && matches!(taken.and_then(|id| facts.get(id)), Some(Fact::Reference { .. }));
-    let provider = match method.name {
-        "into" => "Into",
-        "try_into" => "TryInto",
-        "into_iter" => "IntoIterator",
-        _ => return is_of_reference,
-    };
-    is_of_reference || !bounds.contains(&provider)
+    is_of_reference
+        || matches!(
+            (method.name, method.kind),
+            ("into" | "try_into", _) | ("into_iter", Kind::Intrinsic(_))
+        )
 }
 
 fn variant(

@@ -418,8 +418,22 @@ fn beside_settings<S: Settings + Into<u64> + Ord>(a: S, b: S) -> u64 {
 }
 
 #[gpu_device]
+trait Sealed: Settings + Copy + Into<u64> + TryInto<i8> {}
+
+#[gpu_device]
+impl Sealed for u8 {}
+
+#[gpu_device]
+fn of_sealed_items<I: IntoIterator<Item: Sealed>>(items: I) -> u64 {
+    fn widened(item: impl Sealed) -> u64 {
+        item.into() + item.try_into().is_ok() as u64
+    }
+    (0..items.into_iter().map(|item| widened(item)).sum()).take(9).total()
+}
+
+#[gpu_device]
 fn with_an_unmarked_bound(seed: u64) -> u64 {
-    beside_settings(seed as u8, 9)
+    beside_settings(seed as u8, 9) + of_sealed_items(0..seed as u8)
 }
 
 agrees_with_rustc!(unmarked_bounds: with_an_unmarked_bound);

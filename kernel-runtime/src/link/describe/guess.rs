@@ -21,36 +21,36 @@ pub(crate) type Matcher = fn(&Datum, &Facts) -> Option<bool>;
 pub enum Rival {
     /// An inherent method of the type from this module, which has no unmarked one of these names.
     Inherent(Module, &'static [&'static str]),
-    /// The method of a bound that is not marked, among bounds of these names.
-    Bound(&'static [&'static str]),
+    /// The method of a bound that is not marked.
+    Bound,
 }
 
 /// The bounds of one type parameter.
 pub struct Bounded {
     /// The parameter and the references to it. With none, it may be any type.
     receivers: Option<[TypeId; 3]>,
-    traits: &'static [&'static str],
     are_marked: bool,
 }
 
 impl Bounded {
     /// The bounds of `T`.
-    pub fn of<T: ?Sized>(traits: &'static [&'static str], are_marked: bool) -> Self {
+    pub fn of<T: ?Sized>(are_marked: bool) -> Self {
         let receivers = [typeid::of::<T>(), typeid::of::<&T>(), typeid::of::<&mut T>()];
-        Self { receivers: Some(receivers), traits, are_marked }
+        Self { receivers: Some(receivers), are_marked }
     }
 
-    /// Those of types that have no name, such as an `impl Trait`.
-    pub fn unnamed(traits: &'static [&'static str], are_marked: bool) -> Self {
-        Self { receivers: None, traits, are_marked }
+    /// Those of an `impl Trait`, which has no name.
+    pub fn unnamed(are_marked: bool) -> Self {
+        Self { receivers: None, are_marked }
     }
 
     fn guess(all: &[Self], callee: TypeId, receiver: TypeId, place: &'static str) -> Hole {
         let may_hide =
-            |it: &&Self| !it.are_marked && it.receivers.is_none_or(|own| own.contains(&receiver));
-        let guess =
-            |it: &Self| Hole::Guess(Guess::Unhidden(callee, Rival::Bound(it.traits), place));
-        all.iter().find(may_hide).map_or(Hole::Absent, guess)
+            |it: &Self| !it.are_marked && it.receivers.is_none_or(|own| own.contains(&receiver));
+        match all.iter().any(may_hide) {
+            true => Hole::Guess(Guess::Unhidden(callee, Rival::Bound, place)),
+            false => Hole::Absent,
+        }
     }
 }
 

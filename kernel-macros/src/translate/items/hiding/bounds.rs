@@ -9,29 +9,54 @@ use std::collections::BTreeMap;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Path, TypeParamBound};
 
-/// The traits in the bounds that it has visited, by the name of the type that has them, if any.
+/// The traits in the bounds that it has visited.
 #[derive(Clone, Default)]
-pub struct Bounds(BTreeMap<Option<Ident>, Vec<Path>>);
+pub struct Bounds {
+    traits: BTreeMap<Subject, Vec<Path>>,
+    /// The `T` of each `Item = T`, which has the bounds of that associated type.
+    equated: Vec<Ident>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Subject {
+    Named(Ident),
+    ImplTrait,
+    /// Such as `I::Item`. Only a parameter has its bounds' methods first.
+    Other,
+}
 
 impl VisitMut for Bounds {
     fn visit_type_param_mut(&mut self, param: &mut syn::TypeParam) {
-        self.add(Some(&param.ident), &param.bounds);
+        self.add(Subject::Named(param.ident.clone()), &param.bounds);
     }
 
     fn visit_predicate_type_mut(&mut self, predicate: &mut syn::PredicateType) {
-        self.add(plain_name(&predicate.bounded_ty), &predicate.bounds);
+        let name = plain_name(&predicate.bounded_ty).cloned();
+        self.add(name.map_or(Subject::Other, Subject::Named), &predicate.bounds);
     }
 
-    fn visit_type_param_bound_mut(&mut self, bound: &mut TypeParamBound) {
-        self.add(None, [&*bound]);
+    fn visit_type_impl_trait_mut(&mut self, ty: &mut syn::TypeImplTrait) {
+        self.add(Subject::ImplTrait, &ty.bounds);
+    }
+
+    fn visit_constraint_mut(&mut self, constraint: &mut syn::Constraint) {
+        self.add(Subject::Other, &constraint.bounds);
+    }
+
+    fn visit_assoc_type_mut(&mut self, binding: &mut syn::AssocType) {
+        self.equated.extend(plain_name(&binding.ty).cloned());
+        visit_mut::visit_assoc_type_mut(self, binding);
     }
 }
 
 impl Bounds {
-    fn add<'a>(&mut self, ty: Option<&Ident>, all: impl IntoIterator<Item = &'a TypeParamBound>) {
+    fn add<'a>(&mut self, subject: Subject, all: impl IntoIterator<Item = &'a TypeParamBound>) {
         for bound in all {
             if let TypeParamBound::Trait(bound) = bound {
-                self.0.entry(ty.cloned()).or_default().push(without_arguments(&bound.path));
+                self.traits
+                    .entry(subject.clone())
+                    .or_default()
+                    .push(without_arguments(&bound.path));
                 visit_mut::visit_trait_bound_mut(self, &mut bound.clone());
             }
         }
@@ -40,7 +65,7 @@ impl Bounds {
     /// Those that a trait's own methods have.
     pub fn of_trait(definition: &syn::ItemTrait) -> Self {
         let mut bounds = Self::default().with_generics(&definition.generics);
-        bounds.add(Some(&own_type()), &definition.supertraits);
+        bounds.add(own_type(), &definition.supertraits);
         bounds
     }
 
@@ -57,24 +82,27 @@ impl Bounds {
 
     /// A `bool` for those of `Self`.
     pub fn own_are_marked(&self) -> TokenStream {
-        are_marked(self.0.get(&Some(own_type())).map_or(&[], Vec::as_slice))
+        are_marked(self.traits.get(&own_type()).map_or(&[], Vec::as_slice))
     }
 
     /// An array with a `Bounded` for each type.
     pub fn described(&self) -> TokenStream {
         let private = private(Span::call_site());
-        let each = self.0.iter().map(|(ty, traits)| {
-            let how = ty.as_ref().map_or(quote!(unnamed), |ty| quote!(of::<#ty>));
-            let (names, marked) =
-                (traits.iter().map(|it| last(it).to_string()), are_marked(traits));
-            quote!(#private::Bounded::#how(&[#(#names),*], #marked))
+        let each = self.traits.iter().map(|(subject, traits)| {
+            let marked = are_marked(traits);
+            let of = |ty: &Ident| quote!(#private::Bounded::of::<#ty>(#marked),);
+            match subject {
+                Subject::Named(ty) => of(ty),
+                Subject::ImplTrait => quote!(#private::Bounded::unnamed(#marked),),
+                Subject::Other => self.equated.iter().map(of).collect(),
+            }
         });
-        quote!([#(#each),*])
+        quote!([#(#each)*])
     }
 }
 
-fn own_type() -> Ident {
-    Ident::new("Self", Span::call_site())
+fn own_type() -> Subject {
+    Subject::Named(Ident::new("Self", Span::call_site()))
 }
 
 /// A `bool`, from the constants that marked traits have of their own names.

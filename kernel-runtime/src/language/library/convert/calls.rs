@@ -5,7 +5,7 @@
 //! is looked for once the types are settled.
 
 use crate::link::describe::probe::any;
-use crate::link::describe::{Call, Describe, Function, definition_of, identity};
+use crate::link::describe::{Call, Describe, Function, Reach, definition_of, identity};
 use std::marker::PhantomData;
 
 macro_rules! calls {
@@ -43,3 +43,33 @@ calls! {
     TryIntoCall TryIntoImpl: TryInto TryIntoTwin marked_try_into_on_gpu try_into
         fn try_into_on_gpu(self) -> Result<T, Self::Error>, Self;
 }
+
+/// Describes the same impl as `D`, for a call that has found its method in a bound.
+pub struct ByBound<D>(PhantomData<D>);
+
+impl<D: Describe> Describe for ByBound<D> {
+    fn define() -> Function {
+        D::define().of_impl(Reach::Cleared)
+    }
+}
+
+/// No probe imports this, so only a bound offers its method. No other bound can hide that.
+pub trait IntoBound<T>: Into<T> {
+    /// Names the impl.
+    fn into_on_gpu(self) -> Call<T, ByBound<IntoImpl<Self, T>>, Self> {
+        Call::NEW
+    }
+}
+
+impl<S: Into<T>, T> IntoBound<T> for S {}
+
+/// Likewise.
+pub trait TryIntoBound<T>: TryInto<T> {
+    /// Names the impl.
+    #[allow(clippy::type_complexity)]
+    fn try_into_on_gpu(self) -> Call<Result<T, Self::Error>, ByBound<TryIntoImpl<Self, T>>, Self> {
+        Call::NEW
+    }
+}
+
+impl<S: TryInto<T>, T> TryIntoBound<T> for S {}

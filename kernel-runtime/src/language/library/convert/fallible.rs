@@ -26,7 +26,7 @@ pub trait TryFromTwin<T>: TryFrom<T> {
     label = "the impl that this uses is not marked",
     note = "put `#[gpu_device]` above the `impl TryFrom`"
 )]
-pub trait TryIntoTwin<T>: TryInto<T> {
+pub trait TryIntoTwin<T>: TryInto<T> + super::calls::TryIntoBound<T> {
     fn marked_try_into(self) -> Result<T, Self::Error>;
 }
 

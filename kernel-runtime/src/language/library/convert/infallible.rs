@@ -21,7 +21,7 @@ pub trait FromTwin<T>: From<T> {
     label = "the impl that this uses is not marked",
     note = "put `#[gpu_device]` above the `impl From`"
 )]
-pub trait IntoTwin<T>: Into<T> {
+pub trait IntoTwin<T>: Into<T> + super::calls::IntoBound<T> {
     fn marked_into(self) -> T;
 }
 
