@@ -110,3 +110,16 @@ fn an_empty_slice_is_not_null(seed: u64) -> u64 {
 }
 
 agrees_with_rustc!(empty_slices: an_empty_slice_is_not_null);
+
+#[test]
+fn an_empty_buffer_is_not_null() {
+    #[gpu_kernel]
+    #[allow(useless_ptr_null_checks)]
+    fn ask(empty: &[u64], out: &mut [u32]) {
+        out[0] = (!empty.as_ptr().is_null() && empty.as_ptr().is_aligned()) as u32;
+    }
+    let device = Device::best().unwrap();
+    let mut out = device.zeros(1).unwrap();
+    launch!(ask, 1, 1, (&device.zeros(0).unwrap(), &mut out)).unwrap();
+    assert_eq!(out.to_vec().unwrap(), [1]);
+}

@@ -123,7 +123,10 @@ fn encode(arguments: &Arguments<'_>, block: &mut [u64]) {
         match piece {
             Piece::Value(value) => value.encode(&mut bytemuck::cast_slice_mut(block)[offset..]),
             Piece::Buffer(span, _, len) => {
-                block[offset / WORD..][..2].copy_from_slice(&[span.address(), len as u64]);
+                // An empty buffer has no memory, but a slice's pointer is aligned and never null.
+                const DANGLING: u64 = 256;
+                let address = span.address().max(DANGLING);
+                block[offset / WORD..][..2].copy_from_slice(&[address, len as u64]);
             }
         }
     }
