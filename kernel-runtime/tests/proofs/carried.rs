@@ -50,6 +50,7 @@ fn a_test_that_may_not_have_run_proves_nothing() {
         let message = &error.panic().unwrap().message;
         assert_eq!(message, "index out of bounds: the len is 4 but the index is 5");
     }
+    seen.clear_poison();
     launch!(wander, 1, 1, (1, 3, 2, &mut seen)).unwrap();
     assert_eq!(seen.to_vec().unwrap(), [2, 4, 4, 0]);
 }
