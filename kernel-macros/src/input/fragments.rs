@@ -38,7 +38,9 @@ fn rewritten_group(
         let tokens = Vec::from_iter(inner.clone());
         if is(tokens.first(), &["let"]) {
             return Some(if is(tokens.last(), &[";"]) { inner } else { quote!(#inner;) });
-        } else if tokens.len() == 2 && is(tokens.first(), &["'"]) {
+        } else if tokens.len() == 2 && is(tokens.first(), &["'"])
+            || is_statement_with_no_semicolon(&inner, previous, rest)
+        {
             return Some(inner);
         } else if is(previous, &["@", "&", "mut"]) && is_loose_pattern(&inner)
             || is_loose_expression(&inner, previous, rest)
@@ -53,6 +55,29 @@ fn rewritten_group(
 
 fn is(token: Option<&TokenTree>, texts: &[&str]) -> bool {
     token.is_some_and(|it| !matches!(it, TokenTree::Group(_)) && texts.contains(&&*it.to_string()))
+}
+
+/// Whether it ends in a block and more statements follow. In a group, syn would want a `;`.
+fn is_statement_with_no_semicolon(
+    tokens: &TokenStream,
+    previous: Option<&TokenTree>,
+    rest: &[TokenTree],
+) -> bool {
+    let may_start = matches!(previous, None | Some(TokenTree::Group(_))) || is(previous, &[";"]);
+    let is_followed = !rest.is_empty() && !is(rest.first(), &[",", ";", "="]);
+    may_start
+        && is_followed
+        && matches!(
+            syn::parse2(tokens.clone()),
+            Ok(Expr::Block(_)
+                | Expr::Const(_)
+                | Expr::ForLoop(_)
+                | Expr::If(_)
+                | Expr::Loop(_)
+                | Expr::Match(_)
+                | Expr::Unsafe(_)
+                | Expr::While(_))
+        )
 }
 
 /// Whether what stands before the pattern would take only part of it, as in `n @ 1 | 3`.

@@ -40,6 +40,36 @@ with_patterns!(1 | 3, 2..=6, mut rest, rest);
 
 agrees_with_rustc!(labels_and_patterns: label_from_outside, patterns_from_outside);
 
+macro_rules! with_statements {
+    ($name:ident, $block:block, $branch:expr, $repeat:stmt, $choice:expr) => {
+        #[gpu_device]
+        fn statements_from_outside(mut $name: u64) -> u64 {
+            $block
+            $branch
+            $repeat
+            *&mut $name ^= 5;
+            if $name > 9 $block
+            $choice.wrapping_mul($choice - 1)
+        }
+    };
+}
+with_statements!(
+    x,
+    { x /= 3 },
+    if x % 2 == 1 {
+        x += 7
+    },
+    while x > 999 {
+        x /= 5
+    },
+    match x % 3 {
+        0 => 4_u64,
+        _ => x + 1,
+    }
+);
+
+agrees_with_rustc!(statements: statements_from_outside);
+
 macro_rules! with_expressions {
     ($sum:expr, $negative:expr, $(#[$condition:meta])*) => {
         #[gpu_kernel]
