@@ -3,7 +3,7 @@
 use super::scratch::Scratch;
 use crate::divert::{self, Bypass, Diversion, Work};
 use crate::launch::{Access, Request};
-use crate::memory::{Held, Span};
+use crate::memory::{Held, Role, Span};
 use crate::{Device, Error, ErrorKind, Event, Result, Stream, printing};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -30,7 +30,7 @@ impl Stage {
         self.lacked_room.get()
     }
 
-    /// Whether a candidate has failed because the user's elements are poisoned.
+    /// Whether a candidate has read poisoned elements of the user's. Unless it is early, that failed.
     pub fn met_poison(&self) -> bool {
         self.met_poison.get()
     }
@@ -95,11 +95,12 @@ impl Rehearsal<'_> {
 
     /// Covers what a candidate reads. Timing it on spoiled data would mislead every later run.
     fn cover_input(&self, span: Span<'_>, access: Access) -> Result<()> {
-        // Work that is only recorded may yet overwrite the poison.
-        if !self.stage.is_early {
-            for part in self.scratch.borrow().untouched(span) {
-                part.settle(Access::Read)?;
-                part.vouch("tune on").inspect_err(|_| self.stage.met_poison.set(true))?;
+        for part in self.scratch.borrow().untouched(span) {
+            part.settle(Access::Read)?;
+            self.stage.met_poison.update(|met| met || part.touch(Role::Read).poison().is_some());
+            // Work that is only recorded may yet overwrite the poison.
+            if !self.stage.is_early {
+                part.vouch("tune on")?;
             }
         }
         self.cover(span, access)

@@ -54,7 +54,9 @@ impl Scratch {
         let copy = Span { offset, bytes: all.len(), ..room.span() }.hold();
         let merged = Shadow { original: original.hold(), copy };
         let place = |span| merged.of(span).expect("the copy was made to hold it");
-        stream.copy_span(span, place(span))?;
+        for part in self.untouched(span) {
+            stream.copy_span(part, place(part))?;
+        }
         for older in touched() {
             stream.copy_span(older.copy.span(), place(older.original.span()))?;
         }

@@ -20,7 +20,8 @@
 //! With `overflow-checks`, as in a debug build, an integer result that does not fit its type is a
 //! kernel's panic, so the call or a read of the result is an `Err`. Only the exact results count,
 //! whatever lies on the way to them. Without those checks, and in [`wrapping_sum`] and the like,
-//! integers wrap.
+//! integers wrap. A scan's output stays [poisoned](crate::DeviceSlice::clear_poison) until you
+//! clear it, even after another scan.
 //!
 //! The work is queued on this thread's default stream, or with [`on`] on another, and no call waits for it.
 //!

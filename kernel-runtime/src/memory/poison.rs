@@ -91,6 +91,11 @@ pub(crate) struct Touch<'a> {
 }
 
 impl Touch<'_> {
+    /// For work that failed, and so may have left any of the old bytes.
+    pub fn in_doubt(self) -> Self {
+        if self.role == Role::Overwrite { Self { role: Role::Update, ..self } } else { self }
+    }
+
     /// The poison of its first spoiled byte.
     pub fn poison(self) -> Option<Poison> {
         let Self { map, start, end, .. } = self;

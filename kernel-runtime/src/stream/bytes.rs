@@ -28,9 +28,9 @@ impl Stream {
         }
         from.settle(Access::Read)?;
         let copied = self.copy_through_host(from, to);
-        // After a failure, some of it may have its old bytes and some the new.
-        let role = if copied.is_ok() { Role::Overwrite } else { Role::Update };
-        spread([from.touch(Role::Read), to.touch(role)].into_iter(), None);
+        let written = to.touch(Role::Overwrite);
+        let written = if copied.is_ok() { written } else { written.in_doubt() };
+        spread([from.touch(Role::Read), written].into_iter(), None);
         copied
     }
 

@@ -72,7 +72,9 @@ impl Event {
         if let Point::Gpu(point) = &self.point { point.synchronize() } else { Ok(()) }
     }
 
-    /// Whether its stream has reached it. It does not wait, and reports no panic.
+    /// Whether its stream has reached it. It reports no panic.
+    ///
+    /// It does not wait, unless a graph has panicked whose later replays are still queued there.
     ///
     /// # Errors
     /// If the driver fails.

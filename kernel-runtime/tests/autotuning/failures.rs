@@ -128,6 +128,34 @@ fn nothing_is_timed_on_poisoned_elements_unless_the_body_overwrites_them() -> Re
 }
 
 #[test]
+fn a_part_that_the_body_overwrites_does_not_poison_the_rest() -> Result<()> {
+    let mut x = device().zeros(4)?;
+    let _ = launch!(count_in_steps, 1, 32, (2, &mut x[..3]));
+    tune!(&device(), unseen(4), block in [32, 64] => {
+        let launched = x[..3].fill(0).and_then(|()| launch!(count_in_steps, 1, block, (1, &mut x)));
+        launched.and_then(|()| x.get(3)).map(drop)
+    })?;
+    assert_eq!(x.to_vec()?, [1; 4]);
+    Ok(())
+}
+
+#[test]
+fn a_recording_times_nothing_on_poisoned_elements() -> Result<()> {
+    let (mut graph, mut x, mut tuned) = (Graph::new(&device()), device().zeros(3)?, None);
+    let _ = launch!(count_in_steps, 1, 32, (2, &mut x));
+    graph.run(|| {
+        x.fill(0)?;
+        tuned = Some(tune!(&device(), unseen(3), block in [32, 64] => {
+            launch!(count_in_steps, 1, block, (1, &mut x))
+        })?);
+        Ok(())
+    })?;
+    assert_mentions(&tuned.unwrap(), &["with no timing"]);
+    assert_eq!(x.to_vec()?, [1; 3]);
+    Ok(())
+}
+
+#[test]
 fn a_candidate_may_not_lend_its_output_to_other_code() -> Result<()> {
     let (mut x, stream) = (device().zeros::<u8>(4)?, device().stream()?);
     let error =

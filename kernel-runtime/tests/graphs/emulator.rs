@@ -1,7 +1,8 @@
 //! What graphs ask of a driver.
 
-use crate::{bump, graph, step, zeros};
-use kernel_emulator::{Emulator, Setting, Vendor, calls_to, counters};
+use crate::{bump, divide, graph, step, zeros};
+use kernel_emulator::{Emulator, Setting, Vendor, calls_to, counters, inject};
+use kernel_runtime::ErrorKind;
 use kernel_runtime::prelude::*;
 use std::mem::swap;
 
@@ -180,4 +181,32 @@ fn each_replay_prints_on_every_backend() {
         let stdout = String::from_utf8_lossy(&output.stdout);
         assert!(stdout.contains("round 1 saw 1\nround 2 saw 2\nround 2 saw 3\n"), "{stdout}");
     }
+}
+
+#[test]
+fn a_replay_that_the_driver_refuses_clears_no_poison() {
+    on_both(|| {
+        let (mut graph, mut a) = (graph(), zeros(1));
+        launch!(divide, 1, 1, (0, &mut a)).unwrap();
+        let is_cuda = a.device().backend() == Backend::Cuda;
+        inject(if is_cuda { "cuGraphLaunch" } else { "hipGraphLaunch" });
+        assert_eq!(graph.run(|| a.fill(1)).unwrap_err().kind(), ErrorKind::Driver);
+        assert_eq!(a.get(0).unwrap_err().kind(), ErrorKind::Panic);
+        graph.run(|| a.fill(1)).unwrap();
+        assert_eq!(a.get(0).unwrap(), 1);
+    });
+}
+
+#[test]
+fn a_panic_is_reported_until_every_replay_that_it_is_blamed_on_is_dealt_with() {
+    on_both(|| {
+        for dealt_with in [1, 2] {
+            let (mut graph, mut a) = (graph(), zeros(2));
+            graph.run(|| launch!(divide, 1, 1, (1, &mut a[..1]))).unwrap();
+            graph.run(|| launch!(divide, 1, 1, (0, &mut a[1..]))).unwrap();
+            a.get(0).unwrap_err();
+            a[..dealt_with].fill(0).unwrap();
+            assert_eq!(a.device().synchronize().is_ok(), dealt_with == 2);
+        }
+    });
 }

@@ -85,6 +85,16 @@ fn a_loan_of_poisoned_elements_is_refused_or_poisons_the_loans_beside_it() {
 }
 
 #[test]
+fn a_long_loan_for_reading_does_not_pass_on_the_poison_of_one_that_has_ended() {
+    let ([stream], weights, mut x, mut y) = (streams(), counting(1), counting(1), counting(1));
+    let _long = stream.lend(&weights).unwrap();
+    spoil(&stream, &mut x);
+    drop(stream.lend(&x));
+    drop(stream.lend_mut(&mut y).unwrap());
+    assert_eq!(y.to_vec().unwrap(), [0]);
+}
+
+#[test]
 fn timing_a_kernel_that_panics_gives_its_error() {
     let ([stream], mut x) = (streams(), counting(1));
     let timed = stream.time(|| launch!(add, 1, 1, (&counting(0), &mut x), stream = stream));

@@ -7,7 +7,6 @@ use super::Queue;
 use crate::vendor::DeviceMemory;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
-use std::ptr;
 
 /// With this many busy spares of one size, a queue waits for its oldest rather than get another.
 const MOST_BUSY: usize = 8;
@@ -40,10 +39,6 @@ pub(super) fn rounded(bytes: usize) -> usize {
     bytes.checked_next_multiple_of(step).unwrap_or(bytes)
 }
 
-fn key(queue: &Queue) -> usize {
-    ptr::from_ref(queue).addr()
-}
-
 impl Cache {
     /// A spare that `queue` need not wait for, or else the oldest of its own if it has too many.
     pub fn take(&mut self, queue: &Queue, bytes: usize) -> Option<Spare> {
@@ -55,7 +50,7 @@ impl Cache {
             [list.len() - 1, 0].into_iter().find(|&at| is_ready(&list[at]))
         };
         let overdue = |list: &VecDeque<Spare>| (list.len() >= MOST_BUSY).then_some(0);
-        let own = key(queue)..=key(queue);
+        let own = queue.key()..=queue.key();
         self.take_from(own.clone(), bytes, ready)
             .or_else(|| self.take_from(0..=usize::MAX, bytes, ready))
             .or_else(|| self.take_from(own, bytes, overdue))
@@ -110,7 +105,7 @@ impl Cache {
         let size = spare.memory.bytes();
         self.spare_bytes += size;
         self.shelves
-            .entry(key(spare.origin))
+            .entry(spare.origin.key())
             .or_default()
             .entry(size)
             .or_default()

@@ -11,7 +11,7 @@ use std::ptr;
 pub(super) type Followed = BTreeMap<usize, u64>;
 
 impl Queue {
-    fn key(&self) -> usize {
+    pub(super) fn key(&self) -> usize {
         ptr::from_ref(self).addr()
     }
 

@@ -76,6 +76,7 @@ impl Queue {
         let is_free = self.is_idle().unwrap_or(false);
         if is_free {
             *held = true;
+            self.send_to(self.own.raw());
             *lock(&self.unreported) = Unreported::default();
             self.forget_loans();
             self.is_exposed.store(false, Relaxed);
@@ -131,8 +132,8 @@ impl Queue {
     #[inline]
     pub(super) fn stream(&self) -> ManuallyDrop<Stream> {
         let (raw, is_shared) = (self.raw.load(Relaxed), self.is_exposed.load(Relaxed));
-        // SAFETY: a borrowed stream lives until `go_home` returns, which takes the turn and waits
-        // for visits.
+        // SAFETY: a borrowed stream lives for ever, or until `go_home` returns, which takes the
+        // turn and waits for visits.
         unsafe { self.context.gpu.borrow_stream(raw, is_shared) }
     }
 
@@ -157,21 +158,31 @@ impl Queue {
         let usable = unsafe { self.context.gpu.borrow_stream(raw, true) }.check_not_captured();
         usable.map_err(|error| self.context.failed("borrow a stream", &error))?;
         self.expose();
-        let _no_visits = self.visits.write().unwrap_or_else(PoisonError::into_inner);
-        self.raw.store(raw, Relaxed);
+        self.send_to(raw);
         Ok(())
     }
 
     /// Returns to its own stream, which takes up where a borrowed one is now. With the turn.
     pub(super) fn go_home(&self) {
-        if self.raw.load(Relaxed) == self.own.raw() {
+        /// Null, and `CU_STREAM_LEGACY` or `hipStreamLegacy`. Nothing can destroy that stream.
+        const DEFAULT_STREAM: [usize; 2] = [0, 1];
+        let raw = self.raw.load(Relaxed);
+        if raw == self.own.raw() {
             return;
         }
-        if self.hold_up(&self.own, self.context).is_err() {
-            let _ = self.finish();
+        let is_ordered = self.hold_up(&self.own, self.context).or_else(|_| self.finish()).is_ok();
+        // Another stream's capture forbids both. The queue then stays there until it is adopted.
+        if is_ordered || !DEFAULT_STREAM.contains(&raw) {
+            self.send_to(self.own.raw());
         }
-        let _no_visits = self.visits.write().unwrap_or_else(PoisonError::into_inner);
-        self.raw.store(self.own.raw(), Relaxed);
+    }
+
+    /// With the turn.
+    fn send_to(&self, raw: usize) {
+        if self.raw.load(Relaxed) != raw {
+            let _no_visits = self.visits.write().unwrap_or_else(PoisonError::into_inner);
+            self.raw.store(raw, Relaxed);
+        }
     }
 
     #[inline]

@@ -117,6 +117,17 @@ fn the_null_stream_gives_errors_while_a_blocking_stream_is_captured() {
 }
 
 #[test]
+fn the_null_streams_work_is_not_lost_if_it_is_dropped_during_a_capture() {
+    on_both(identity, || {
+        let (null, mut x) = (borrow(0).unwrap(), counting(1));
+        step_on(&null, 1, 5, &mut x);
+        assert_eq!(while_capturing(their_stream(0), || drop(null)), 0);
+        assert_eq!(x.get(0).unwrap(), 5);
+        assert!(streams::<4>().iter().all(|stream| !stream.as_raw().unwrap().is_null()));
+    });
+}
+
+#[test]
 fn a_wait_that_the_driver_refuses_for_a_capture_loses_nothing() {
     Emulator::hip().set(Setting::DriverVersion, "7.2").isolate(|| {
         let ([stream], mut x) = (streams(), counting(1));

@@ -110,9 +110,12 @@ impl Player {
         let sink = built.mailbox.sink();
         // SAFETY: the graph does the script, whose memory has been claimed for this work.
         let mut launch = |stream: &Stream| unsafe { stream.launch_graph(&mut built.graph) };
-        queue.submit("launch a graph", |stream| match self.prints {
-            false => launch(stream),
-            true => self.context.printing(stream, sink, format_args!("a graph"), launch),
+        queue.submit("launch a graph", |stream| {
+            let launched = match self.prints {
+                false => launch(stream),
+                true => self.context.printing(stream, sink, format_args!("a graph"), launch),
+            };
+            launched.inspect_err(|_| queue.doubt_replay())
         })
     }
 }

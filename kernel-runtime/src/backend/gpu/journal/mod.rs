@@ -124,7 +124,7 @@ impl Queue {
     /// # Safety
     /// The caller has the turn, and has claimed the bytes.
     pub(super) unsafe fn enter_loan(&self, touch: Touch<'_>) {
-        self.note(Note::Lent(Operand::of(touch)));
+        Operand::of(touch).inspect(|&loan| self.note(Note::Lent(loan)));
     }
 
     /// Enters that the next work ends that loan.
@@ -132,7 +132,7 @@ impl Queue {
     /// # Safety
     /// The same.
     pub(super) unsafe fn enter_return(&self, touch: Touch<'_>) {
-        self.note(Note::Returned(Operand::of(touch)));
+        Operand::of(touch).inspect(|&loan| self.note(Note::Returned(loan)));
     }
 
     fn note(&self, note: Note) {

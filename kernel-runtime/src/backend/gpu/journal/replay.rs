@@ -8,11 +8,12 @@ use super::retire::Note;
 use crate::Result;
 use crate::backend::gpu::mailbox::Mailbox;
 use crate::backend::gpu::{Context, Queue};
+use crate::backend::lock;
 use crate::launch::Access;
 use crate::memory::{Held, Poison, Role, Touch, spread};
-use std::sync::Arc;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::{Arc, Mutex};
 
 /// What each step of a graph reads and writes.
 #[derive(Clone, Default, PartialEq)]
@@ -20,7 +21,7 @@ pub(in crate::backend::gpu) struct Flow {
     operands: Vec<Operand>,
     /// Where each step's operands end, and whether it is a launch.
     steps: Vec<(usize, bool)>,
-    /// The operands without their repeats, which is all that a replay with no poison looks at.
+    /// Each part that it uses, once. A replay that meets no poison looks at no more.
     distinct: Vec<Operand>,
 }
 
@@ -50,13 +51,14 @@ pub(in crate::backend::gpu) struct ReplayMailbox {
     mailbox: Mailbox,
     /// The sequence number of the latest replay.
     latest: AtomicU64,
-    is_owed: AtomicBool,
+    /// Its record's, from when the first replay that it blames is retired until the last is.
+    poison: Mutex<Option<Poison>>,
 }
 
 impl ReplayMailbox {
     pub fn new(context: &'static Context) -> Result<Arc<Self>> {
         let mailbox = context.take_mailbox()?;
-        Ok(Arc::new(Self { context, mailbox, latest: 0.into(), is_owed: false.into() }))
+        Ok(Arc::new(Self { context, mailbox, latest: 0.into(), poison: Mutex::default() }))
     }
 
     pub fn sink(&self) -> u64 {
@@ -72,14 +74,17 @@ impl ReplayMailbox {
     /// The panic to blame on the replay `sequence`. The work up to `ended` is over.
     fn panic(&self, queue: &Queue, sequence: u64, ended: u64) -> Option<Poison> {
         self.is_spent().then(|| {
-            // A later replay may still be writing the record. A wait that fails loses the context.
-            if self.latest.load(Acquire) > ended {
-                let _ = queue.visit(|stream| self.context.wait(|| stream.synchronize()));
-            }
-            let poison = self.context.poison_of(&self.mailbox.record());
-            if !self.is_owed.swap(true, Relaxed) {
+            let (latest, mut kept) = (self.latest.load(Acquire), lock(&self.poison));
+            let poison = kept.take().unwrap_or_else(|| {
+                // A later replay may still be writing the record.
+                if latest > ended {
+                    let _ = queue.visit(|stream| self.context.wait(|| stream.synchronize()));
+                }
+                let poison = self.context.poison_of(&self.mailbox.record());
                 queue.owe(sequence, poison.clone());
-            }
+                poison
+            });
+            *kept = (latest > sequence).then(|| poison.clone());
             poison
         })
     }
@@ -95,6 +100,8 @@ impl Drop for ReplayMailbox {
 pub(super) struct Replay {
     mailbox: Arc<ReplayMailbox>,
     flow: Arc<Flow>,
+    /// Whether the driver failed, so that any of its steps may not have run.
+    is_doubtful: bool,
 }
 
 impl Replay {
@@ -107,9 +114,11 @@ impl Replay {
         if panic.is_none() && !distinct.iter().any(|it| touch(it).map.has_any()) {
             return;
         }
+        let as_done =
+            |operand| if self.is_doubtful { touch(operand).in_doubt() } else { touch(operand) };
         let mut start = 0;
         for &(end, is_launch) in steps {
-            spread(operands[start..end].iter().map(touch), panic.as_ref().filter(|_| is_launch));
+            spread(operands[start..end].iter().map(as_done), panic.as_ref().filter(|_| is_launch));
             start = end;
         }
     }
@@ -126,6 +135,14 @@ impl Queue {
         flow: &Arc<Flow>,
     ) {
         mailbox.latest.store(self.next_sequence(), Release);
-        self.note(Note::Replayed(Replay { mailbox: mailbox.clone(), flow: flow.clone() }));
+        let (mailbox, flow) = (mailbox.clone(), flow.clone());
+        self.note(Note::Replayed(Replay { mailbox, flow, is_doubtful: false }));
+    }
+
+    /// Enters that the driver failed to queue that replay, before it counts as submitted.
+    pub(in crate::backend::gpu) fn doubt_replay(&self) {
+        if let Some((_, Note::Replayed(replay))) = lock(&self.journal.backlog).notes.back_mut() {
+            replay.is_doubtful = true;
+        }
     }
 }

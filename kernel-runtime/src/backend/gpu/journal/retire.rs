@@ -5,7 +5,7 @@ use super::replay::Replay;
 use super::stock::PAGES_AT_ONCE;
 use crate::backend::gpu::Queue;
 use crate::backend::lock;
-use crate::memory::{Poison, PoisonMap, spread};
+use crate::memory::{Poison, PoisonMap, Role, Touch, spread};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -24,15 +24,21 @@ pub(super) struct Backlog {
 pub(super) enum Note {
     Waited(&'static Queue, u64),
     Replayed(Replay),
-    Lent(Option<Operand>),
-    Returned(Option<Operand>),
+    Lent(Operand),
+    Returned(Operand),
 }
 
 /// Other code may compute any loan from any other that is open with it.
 #[derive(Default)]
 pub(super) struct Loans {
-    open: usize,
+    /// How many are open that could [pass poison on](may_carry).
+    carriers: usize,
     poison: Option<Poison>,
+}
+
+/// The answer is the same at both ends of a loan, since nothing can write what is lent for reading.
+fn may_carry(loan: Touch<'_>) -> bool {
+    loan.role != Role::Read || loan.poison().is_some()
 }
 
 impl Backlog {
@@ -101,10 +107,11 @@ impl Queue {
         self.count_as_finished(last);
     }
 
-    fn retire_loan(&self, loans: &mut Loans, sequence: u64, operand: Option<Operand>) {
-        loans.open += 1;
+    fn retire_loan(&self, loans: &mut Loans, sequence: u64, operand: Operand) {
         // SAFETY: its work is only now being retired.
-        if let Some(poison) = operand.and_then(|it| unsafe { it.touch() }.poison()) {
+        let loan = unsafe { operand.touch() };
+        loans.carriers += usize::from(may_carry(loan));
+        if let Some(poison) = loan.poison() {
             // Code that takes no stream has only `synchronize` to tell it.
             let error = poison.explained("elements that were lent to other code were poisoned");
             self.owe(sequence, Poison::new(error));
@@ -114,10 +121,11 @@ impl Queue {
 }
 
 impl Loans {
-    fn end(&mut self, operand: Option<Operand>) {
+    fn end(&mut self, operand: Operand) {
         // SAFETY: its work is only now being retired.
-        spread(operand.iter().map(|it| unsafe { it.touch() }), self.poison.as_ref());
-        self.open = self.open.saturating_sub(1);
-        self.poison.take_if(|_| self.open == 0);
+        let loan = unsafe { operand.touch() };
+        spread(std::iter::once(loan), self.poison.as_ref());
+        self.carriers = self.carriers.saturating_sub(may_carry(loan).into());
+        self.poison.take_if(|_| self.carriers == 0);
     }
 }
