@@ -89,6 +89,20 @@ fn clones(out: &mut [u32]) {
     out[0] = Counted(1).clone().0;
 }
 
+#[gpu_device]
+struct Token;
+
+impl Clone for Token {
+    fn clone(&self) -> Self {
+        panic!("there is only one")
+    }
+}
+
+#[gpu_kernel]
+fn clones_an_empty_field(out: &mut [u32]) {
+    out[0] = (Token, 1).clone().1;
+}
+
 #[gpu_kernel]
 fn dereferences(out: &mut [u32]) {
     out[0] = Counted(1).count_ones();
@@ -97,6 +111,7 @@ fn dereferences(out: &mut [u32]) {
 #[test]
 fn unmarked_impls_that_rust_calls_unasked() {
     assert!(refusal(kernel!(clones)).contains("`linking::Counted` cannot be cloned"));
+    assert!(refusal(kernel!(clones_an_empty_field)).contains("cannot be cloned"));
     assert!(refusal(kernel!(dereferences)).contains("`Deref` impls"));
 }
 

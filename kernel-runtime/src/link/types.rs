@@ -220,7 +220,7 @@ impl Types {
 
     /// Whether it is made of numbers alone, with no rule of a user's type to keep.
     pub fn takes_any_bits(&self, ty: &Type) -> bool {
-        !self.contains(ty, &|part| match part {
+        !self.declares(ty, &|part| match part {
             Type::Scalar(scalar) => matches!(scalar, Scalar::Bool | Scalar::Char),
             Type::Array(..) => false,
             Type::Named(id) => !self.facts.rust_name(*id).starts_with('('),
@@ -235,6 +235,15 @@ impl Types {
                 Type::Array(element, _) => self.contains(element, test),
                 _ => self.members(ty).iter().any(|member| self.contains(&member.ty, test)),
             }
+    }
+
+    /// Like [`Self::contains`], with the fields that hold no data. Their types' code still counts.
+    pub fn declares(&self, ty: &Type, test: &dyn Fn(&Type) -> bool) -> bool {
+        self.contains(ty, &|part| {
+            let variants = self.record(part).into_iter().flat_map(|record| &record.variants);
+            let mut fields = variants.flat_map(|it| &it.fields).map(|&(_, id)| self.resolve(id));
+            test(part) || fields.any(|field| self.is_empty(&field) && self.declares(&field, test))
+        })
     }
 
     pub fn cpp(&mut self, ty: &Type) -> String {

@@ -197,3 +197,10 @@ pub mod of_2018 {
         }
     }
 }
+
+/// Its sum wraps, as the product above does.
+#[gpu_device]
+#[must_use]
+pub fn total(values: &[u64]) -> u64 {
+    values.iter().sum()
+}

@@ -71,3 +71,13 @@ fn step_is_zero(x: u64) -> u64 {
 }
 
 agrees_with_rustc!(ranges_panic: open_range_overflows, characters_run_out, count_overflows, step_is_zero);
+
+#[gpu_device]
+fn answered_without_steps(seed: u64) -> u64 {
+    let ends = [(seed..!0).min(), (seed..!0).max(), (seed..=!1).min(), (seed..=!1).max()];
+    let are_sorted = (seed..!0).is_sorted() && (seed..=!0).is_sorted();
+    let count = std::iter::repeat_n(1, seed as usize).count() as u64 ^ are_sorted as u64;
+    ends.iter().fold(count, |all, end| all.rotate_left(9) ^ end.unwrap_or(5))
+}
+
+agrees_with_rustc!(vast_ranges: answered_without_steps);

@@ -55,7 +55,9 @@ macro_rules! with_statements {
 }
 with_statements!(
     x,
-    { x /= 3 },
+    {
+        x /= 3;
+    },
     if x % 2 == 1 {
         x += 7
     },

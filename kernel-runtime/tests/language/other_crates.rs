@@ -27,6 +27,25 @@ fn from_afar(seed: u64) -> u64 {
 agrees_with_rustc!(helpers: from_afar);
 agrees_with_rustc!(overflow_follows_the_crate_that_defines_a_function: scrambled);
 
+/// The host is no oracle: it names a line of `core`, and may share one `sum` between the crates.
+#[test]
+fn each_sum_has_its_own_line_and_its_own_crates_checks_on_the_emulator() {
+    #[gpu_kernel]
+    fn add_up(x: &[u64], out: &mut [u64]) {
+        out[0] = kernel_downstream::total(&x[..1]);
+        out[1] = x[..2].iter().sum();
+        out[2] = x.iter().sum();
+    }
+    kernel_emulator::Emulator::cuda().isolate(|| {
+        let device = Device::best().unwrap();
+        let (x, mut out) = (device.upload(&[1, 2, u64::MAX]).unwrap(), device.zeros(3).unwrap());
+        launch!(add_up, 1, 1, (&x, &mut out)).unwrap();
+        let sums = out.to_vec().map_err(|error| error.panic().unwrap().line);
+        let last_line = kernel!(add_up).location().line + 3;
+        assert_eq!(sums, if cfg!(debug_assertions) { Err(last_line) } else { Ok(vec![1, 3, 2]) });
+    });
+}
+
 #[test]
 fn kernels() {
     let device = Device::best().unwrap();

@@ -258,3 +258,33 @@ fn constant_named_like_a_variant(seed: u64) -> u64 {
 }
 
 agrees_with_rustc!(names_of_variants: variants_in_a_pattern_that_cannot_fail, constant_named_like_a_variant);
+
+#[gpu_device]
+enum Side {
+    Left(u64),
+    Right(u64),
+}
+
+#[gpu_device]
+#[allow(unreachable_patterns, clippy::blocks_in_conditions)]
+fn order_of_alternatives(seed: u64) -> u64 {
+    let mut seen = 0_u64;
+    let mut see = |a: u64, b: u64| {
+        seen = seen.wrapping_mul(100).wrapping_add(a * 10 + b);
+        seen % 7 == seed % 11
+    };
+    let side = || if seed & 1 == 0 { Side::Left(7) } else { Side::Right(8) };
+    let _ = matches!(
+        ((Some((1, 2)), 3), (4, 5)),
+        ((Some((a, _) | (_, a)), _) | (_, a), (b, _) | (_, b)) if see(a, b)
+    );
+    let _ = matches!(
+        (Some((1, 2)), side()),
+        (Some((a, _) | (_, a)), Side::Left(b) | Side::Right(b)) if see(a, b)
+    );
+    let _ = matches!((Some(seed % 4), 2), (Some(0..3 | 1..4), b @ (..4 | 1..)) if see(0, b));
+    let _ = matches!(seed as f32, 1.0 | 1.00 if see(9, 9));
+    seen
+}
+
+agrees_with_rustc!(guards_of_or_patterns: order_of_alternatives);

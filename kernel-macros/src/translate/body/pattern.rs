@@ -36,6 +36,20 @@ struct Alternative {
     tests: Vec<String>,
     /// Each binding, and its value.
     bindings: Vec<(PatIdent, String)>,
+    /// Whether a guard may run for it and then for another, on the same value.
+    may_overlap: bool,
+}
+
+impl Alternative {
+    fn testing(test: Option<String>) -> Self {
+        Self { tests: Vec::from_iter(test), ..Self::default() }
+    }
+
+    fn binds_as(&self, other: &Self) -> bool {
+        let [own, others] =
+            [self, other].map(|it| it.bindings.iter().map(|(name, value)| (&name.ident, value)));
+        own.eq(others)
+    }
 }
 
 /// The binding, if the pattern is nothing but `x` or `mut x`.
@@ -124,14 +138,31 @@ fn are_exclusive(cases: &Punctuated<Pat, Token![|]>) -> bool {
     let mut seen = std::collections::BTreeSet::new();
     cases.iter().all(|case| {
         let value = match case {
-            Pat::Lit(literal) => digits(&literal.lit),
+            Pat::Lit(literal) => digits(&literal.lit).map(|digits| {
+                let is_float = matches!(literal.lit, syn::Lit::Float(_))
+                    || literal.lit.suffix().starts_with('f');
+                // One float has many spellings, and most as an `f32`.
+                digits.parse::<f32>().ok().filter(|_| is_float).map_or(digits, |it| it.to_string())
+            }),
             Pat::Path(path) if !is_in_capitals(last(&path.path)) => {
                 Some(last(&path.path).to_string())
+            }
+            // Without a type before them, two names may be one struct's.
+            Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => {
+                let before = path.segments.iter().nth_back(1);
+                before.filter(|it| is_capitalised(&it.ident)).map(|_| last(path).to_string())
             }
             _ => None,
         };
         value.is_some_and(|value| seen.insert(value))
     })
+}
+
+fn is_or_pattern(pattern: &Pat) -> bool {
+    match pattern {
+        Pat::Paren(inner) => is_or_pattern(&inner.pat),
+        _ => matches!(pattern, Pat::Or(_)),
+    }
 }
 
 fn joined(operator: &str, neutral: &str, parts: impl IntoIterator<Item = String>) -> String {
@@ -176,7 +207,7 @@ impl Walker<'_> {
     ) -> ((String, String), Option<TokenStream>) {
         let mut alternatives = self.alternatives(pattern, subject.into(), Failure::before(guard));
         if guard.is_none() && alternatives.len() == 1 {
-            let Alternative { tests, bindings } = alternatives.remove(0);
+            let Alternative { tests, bindings, .. } = alternatives.remove(0);
             return ((joined("&&", "true", tests), self.declare_all(bindings)), None);
         }
         let Code { cpp, probe } = self.bind_in_condition(alternatives, guard);
@@ -215,7 +246,7 @@ impl Walker<'_> {
             names.push((binding.ident.clone(), name));
         }
         let guard = guard.map(|guard| self.condition(guard));
-        let conditions = alternatives.into_iter().map(|Alternative { tests, bindings }| {
+        let conditions = alternatives.into_iter().map(|Alternative { tests, bindings, .. }| {
             let bindings = bindings.into_iter().map(|(PatIdent { ident, .. }, value)| {
                 let mut named = names.iter().filter(|(name, _)| *name == ident);
                 let name =
@@ -242,7 +273,7 @@ impl Walker<'_> {
 
     fn alternatives(&mut self, pattern: &Pat, place: String, failure: Failure) -> Vec<Alternative> {
         let peeled = format!("$peel({place})");
-        let testing = |test| vec![Alternative { tests: vec![test], bindings: Vec::new() }];
+        let testing = |test| vec![Alternative::testing(Some(test))];
         match pattern {
             Pat::Wild(_) | Pat::Rest(_) => vec![Alternative::default()],
             Pat::Paren(syn::PatParen { pat, .. }) | Pat::Type(syn::PatType { pat, .. }) => {
@@ -302,9 +333,11 @@ impl Walker<'_> {
                     .cases
                     .iter()
                     .flat_map(|case| self.alternatives(case, place.clone(), failure));
-                let cases: Vec<_> = cases.collect();
-                let may_overlap = failure == Failure::Guarded && !are_exclusive(&or.cases);
-                if may_overlap || cases.iter().any(|case| !case.bindings.is_empty()) {
+                let mut cases: Vec<_> = cases.collect();
+                if failure == Failure::Guarded && !are_exclusive(&or.cases) {
+                    cases.iter_mut().for_each(|case| case.may_overlap = true);
+                }
+                if cases.iter().any(|case| case.may_overlap || !case.bindings.is_empty()) {
                     return cases;
                 }
                 testing(joined(
@@ -328,7 +361,7 @@ impl Walker<'_> {
                         failure,
                     )
                 });
-                self.all_of(Some(format!("$is({peeled}, {variant})")), parts.collect())
+                self.all_of(Some(format!("$is({peeled}, {variant})")), parts.collect(), true)
             }
             Pat::Slice(slice) => self.sequence(&slice.elems, &peeled, failure),
             _ => {
@@ -380,7 +413,7 @@ impl Walker<'_> {
             };
             (part, place, failure)
         });
-        self.all_of(variant.map(|_| format!("$is({peeled}, {name})")), places.collect())
+        self.all_of(variant.map(|_| format!("$is({peeled}, {name})")), places.collect(), true)
     }
 
     fn sequence(
@@ -404,18 +437,25 @@ impl Walker<'_> {
             Some(_) => format!("($len({peeled}) >= {})", count - 1),
             None => format!("($len({peeled}) == {count})"),
         };
-        self.all_of(Some(test), places.collect())
+        self.all_of(Some(test), places.collect(), false)
     }
 
     /// Every way for all of `parts` to match, once `test` has held.
+    ///
+    /// rustc tries or-patterns from left to right if they `are_fields` side by side. Its order for
+    /// others follows how it builds its tests, so they are refused where a guard could tell.
     fn all_of(
         &mut self,
         test: Option<String>,
         parts: Vec<(&Pat, String, Failure)>,
+        are_fields: bool,
     ) -> Vec<Alternative> {
-        let mut all = vec![Alternative { tests: Vec::from_iter(test), bindings: Vec::new() }];
+        let (mut all, mut overlapping) = (vec![Alternative::testing(test)], Vec::new());
         for (part, place, failure) in parts {
             let ways = self.alternatives(part, place, failure);
+            if ways.iter().any(|way| way.may_overlap) {
+                overlapping.push((part, ways.iter().any(|way| !way.binds_as(&ways[0]))));
+            }
             if all.len() * ways.len() > MOST_ALTERNATIVES {
                 let message = format!(
                     "in GPU code, or-patterns that bind names or have a guard may have at most {MOST_ALTERNATIVES} combinations: split this arm"
@@ -427,9 +467,20 @@ impl Walker<'_> {
                 ways.iter().map(|way| Alternative {
                     tests: [&before.tests[..], &way.tests].concat(),
                     bindings: [&before.bindings[..], &way.bindings].concat(),
+                    may_overlap: before.may_overlap || way.may_overlap,
                 })
             });
             all = combined.collect();
+        }
+        if let [_, (second, _), ..] = overlapping[..]
+            && overlapping.iter().any(|&(_, bindings_differ)| bindings_differ)
+            && !(are_fields && overlapping.iter().all(|(part, _)| is_or_pattern(part)))
+        {
+            self.errors.add(
+                second,
+                "in GPU code, two or-patterns before a guard must be fields of one tuple or struct: \
+                 match this one in a `match` of its own",
+            );
         }
         all
     }

@@ -128,7 +128,7 @@ impl Body<'_> {
         let value = self.deref(reference)?;
         let types = &self.linker.types;
         let is_custom = |ty: &Type| types.record(ty).is_some_and(|record| !record.derives_clone);
-        if types.contains(&value.ty, &is_custom) {
+        if types.declares(&value.ty, &is_custom) {
             return self.error(format_args!(
                 "`{}` cannot be cloned in GPU code, which needs a `#[derive(Clone)]` below `#[gpu_device]`",
                 self.rust(&value.ty)

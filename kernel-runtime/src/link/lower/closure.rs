@@ -12,11 +12,19 @@ use crate::link::types::{Member, Type};
 #[derive(Clone)]
 pub(in crate::link) struct LoweredClosure {
     instance: Instance,
+    caller: Caller,
     behaviour: Behaviour,
     /// The value of each member, in which variable `n` is the `n`th that the closure mentions.
     members: Vec<Term>,
     /// The places that it borrows and may also move out of, in the same terms.
     undecided: Vec<Term>,
+}
+
+impl LoweredClosure {
+    fn serves(&self, caller: Caller) -> bool {
+        self.caller.overflow_checks == caller.overflow_checks
+            && (self.caller.location == caller.location || !self.instance.blames_caller)
+    }
 }
 
 impl Body<'_> {
@@ -31,13 +39,12 @@ impl Body<'_> {
         });
         let (variables, constants): (Vec<_>, Vec<_>) =
             outer.partition(|(_, value)| matches!(value.form, Form::Place { .. }));
-        if !self.linker.closures.contains_key(&id) {
+        // `#[track_caller]` does not reach into a closure.
+        let caller =
+            Caller { location: self.caller.location.filter(|_| self.is_library()), ..self.caller };
+        // The library calls its closures before it makes the next of their type, so the latest serves.
+        if !self.linker.closures.get(&id).is_some_and(|known| known.serves(caller)) {
             let location = closure.function.location;
-            // `#[track_caller]` does not reach into a closure.
-            let caller = Caller {
-                location: self.caller.location.filter(|_| self.is_library()),
-                ..self.caller
-            };
             let mut body = Body::new(self.linker, self.source, caller, location);
             body.locals.extend(constants);
             body.is_closure = true;
@@ -97,10 +104,11 @@ impl Body<'_> {
             values.push(value);
         }
         rewrite_terms(&mut self.routine.body, &|term| replaced(term, &replacements));
+        let caller = self.caller;
         let instance = self.finish(&closure.function, instance, Inlining::Always);
         let undecided = captures.into_iter().filter(|it| !closure.moves && it.is_undecided());
         let undecided = undecided.map(|capture| capture.place).collect();
-        Ok((LoweredClosure { instance, behaviour, members: values, undecided }, members))
+        Ok((LoweredClosure { instance, caller, behaviour, members: values, undecided }, members))
     }
 
     /// What a closure keeps to reach a place: its value, its address or the pointer that leads to it.

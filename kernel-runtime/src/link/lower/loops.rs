@@ -118,7 +118,7 @@ impl<'b> Body<'b> {
 
     fn may_be_endless(&self, iterator: &Type) -> bool {
         let types = &self.linker.types;
-        types.contains(iterator, &|ty| match ty {
+        types.declares(iterator, &|ty| match ty {
             Type::Ref(to) => types.record(to).is_some_and(|r| !r.finite) || self.may_be_endless(to),
             _ => types.record(ty).is_some_and(|record| !record.finite),
         })

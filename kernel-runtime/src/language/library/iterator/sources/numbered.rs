@@ -107,6 +107,10 @@ where
         self.next()
     }
 
+    fn count(self) -> usize {
+        self.size_hint().0
+    }
+
     fn last(self) -> Option<I::Item> {
         let Cursor { source, front, back } = into_model(self);
         if front < back { Some(I::item_by_number(&source, back - 1)) } else { None }

@@ -58,6 +58,18 @@ where
     fn last(self) -> Option<T> {
         if self.start < self.end { Some(before(self.end, 1)) } else { None }
     }
+
+    fn min(mut self) -> Option<T> {
+        self.next()
+    }
+
+    fn max(self) -> Option<T> {
+        self.last()
+    }
+
+    fn is_sorted(self) -> bool {
+        true
+    }
 }
 
 #[gpu_library]

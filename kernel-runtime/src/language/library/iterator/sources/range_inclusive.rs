@@ -65,6 +65,18 @@ where
         if self.is_empty() { None } else { Some(model(&self).end) }
     }
 
+    fn min(mut self) -> Option<T> {
+        self.next()
+    }
+
+    fn max(self) -> Option<T> {
+        self.last()
+    }
+
+    fn is_sorted(self) -> bool {
+        true
+    }
+
     fn fold<A, G: FnMut(A, T) -> A>(self, mut total: A, mut g: G) -> A {
         if self.is_empty() {
             return total;
