@@ -51,6 +51,7 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark::new("gpt2", Needs::Nothing, gpt2::beside_eager),
     Benchmark::new("gpt2-compiled", Needs::Gpu, gpt2::beside_compiled),
     Benchmark::new("check-time", Needs::Tools, builds::check::run),
+    Benchmark::new("growth", Needs::Tools, builds::growth::run),
     Benchmark::new("build-time", Needs::Tools, builds::release::run),
 ];
 

@@ -66,7 +66,7 @@ pub fn choice(session: &mut Session) -> Result {
     let (from, mut to) = (device.upload(&values)?, device.zeros(side * side)?);
     let mut run = |block| {
         let (from, to) = (from.view((side, side))?, to.view_mut((side, side))?);
-        launch!(transpose, cover(&from), block, (from, to))
+        launch!(transpose, cover(from), block, (from, to))
     };
     let mut chosen = 0;
     let tuning = time(|| {

@@ -36,7 +36,7 @@ fn note_grid(grid: &mut [[usize; 3]]) {
 fn a_grid_covers_a_view_with_its_columns_along_x() {
     let (from, mut to) = (upload(&[1_u8, 2, 3, 4, 5, 6]), zeros(6));
     let (rows, columns) = (from.view((1, 6)).unwrap(), to.view_mut((6, 1)).unwrap());
-    launch!(transpose, cover(&rows), (2, 1), (rows, columns)).unwrap();
+    launch!(transpose, cover(rows), (2, 1), (rows, columns)).unwrap();
     assert_eq!(to.to_vec().unwrap(), [1, 2, 3, 4, 5, 6]);
 
     let grid_of = |grid| {

@@ -1,11 +1,12 @@
 //! What the library costs its users in rustc, measured on crates in temporary folders.
 
 pub mod check;
+pub mod growth;
 pub mod release;
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use benches::Result;
 use tempfile::TempDir;
@@ -35,10 +36,18 @@ impl Project {
     }
 
     fn cargo(&self, arguments: &[&str]) -> Result {
+        self.output(arguments).map(drop)
+    }
+
+    /// What a command of Cargo's prints.
+    fn output(&self, arguments: &[&str]) -> Result<String> {
         let mut cargo = Command::new("cargo");
         cargo.arg("--quiet").args(arguments).current_dir(self.0.path());
         cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_TARGET_DIR", self.0.path().join("target"));
-        let failed = || format!("`cargo {}` failed", arguments.join(" ")).into();
-        cargo.status()?.success().then_some(()).ok_or_else(failed)
+        let output = cargo.stderr(Stdio::inherit()).output()?;
+        if !output.status.success() {
+            return Err(format!("`cargo {}` failed", arguments.join(" ")).into());
+        }
+        Ok(String::from_utf8(output.stdout)?)
     }
 }
