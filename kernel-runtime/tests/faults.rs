@@ -53,7 +53,8 @@ fn assert_poisoned(elements: &DeviceSlice<u32>, message: &str) {
 #[test]
 fn synchronizing_reports_a_panic_once_and_every_read_fails_until_an_overwrite() {
     let (mut out, other) = (device().zeros(1).unwrap(), device().upload(&[3]).unwrap());
-    let overwrites: [&dyn Fn(&mut Buffer<u32>); 4] = [
+    type Overwrite<'a> = &'a dyn Fn(&mut Buffer<u32>);
+    let overwrites: [Overwrite; 4] = [
         &|out| out.fill(0).unwrap(),
         &|out| out.copy_from_slice(&[1]).unwrap(),
         &|out| out.copy_from(&other).unwrap(),
@@ -94,7 +95,7 @@ fn look_up(index: usize, values: &[u32], out: &mut [u32]) {
 #[test]
 fn each_of_thousands_of_requests_in_flight_gets_its_own_result() {
     let values = device().upload(&[7]).unwrap();
-    let index = |request: usize| if request % 3 == 0 { 0 } else { request };
+    let index = |request: usize| if request.is_multiple_of(3) { 0 } else { request };
     let mut results = device().zeros(5000).unwrap();
     for (request, out) in results.split_chunks_mut(1).unwrap().enumerate() {
         let _ = launch!(look_up, 1, 1, (index(request), &values, out));
