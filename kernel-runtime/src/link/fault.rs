@@ -12,10 +12,12 @@ pub(crate) const PAYLOAD_WORDS: usize = 32;
 pub(crate) struct LaunchTag {
     /// The device address of the launch's [`FaultSink`].
     pub sink: u64,
+    /// That of a sink which its stream's launches share, for its record's `spoiled`.
+    pub alarm: u64,
     /// Copied into the record, so that the host can tell which kernel failed.
-    pub kernel: u64,
-    /// Not zero. Copied into the record, so that the host can tell that there is one.
-    pub sequence: u64,
+    pub kernel: u32,
+    /// A bit for each buffer that it may write.
+    pub outputs: u32,
 }
 
 /// Lives in device memory, so that a million panicking threads do not queue on the bus.
@@ -43,12 +45,13 @@ impl FaultSink {
 pub(crate) struct FaultRecord {
     pub kernel: u64,
     /// Zero while there is no record. The rest is whole once that launch has ended.
-    pub sequence: u64,
+    pub is_taken: u64,
     /// Which of the program's checks failed.
     pub site: u32,
     pub block: [u32; 3],
     pub thread: [u32; 3],
-    pub padding: u32,
+    /// Only in an alarm: the `outputs` of the launches that have panicked.
+    pub spoiled: u32,
     pub payload: [u64; PAYLOAD_WORDS],
 }
 

@@ -78,6 +78,8 @@ pub(crate) struct Program {
     types: Types,
     texts: Vec<String>,
     prints: bool,
+    /// Whether it has a loop that may wait for other threads.
+    pub polls: bool,
     premises: Premises,
     checks: Vec<Check>,
     /// The atomics that it updates in ways which, on AMD, work only in device memory.
@@ -137,6 +139,7 @@ impl Program {
             types,
             texts,
             prints,
+            polls: emit::polls(&routines),
             premises,
             checks,
         })

@@ -64,7 +64,7 @@ fn two_gpus(vendor: Vendor) -> Emulator {
     Emulator::new(vendor).set(Setting::Devices, 2)
 }
 
-/// Streams last as long as the process, and so do each GPU's mailboxes, for launches and for graphs,
+/// Streams last as long as the process, and so do each GPU's mailboxes, for launches and for the rest,
 /// and its stream for freeing. Nothing else may be alive.
 #[track_caller]
 fn assert_no_leak(after: impl std::fmt::Display) {
@@ -74,7 +74,7 @@ fn assert_no_leak(after: impl std::fmt::Display) {
     let alive = counters();
     let Counters { allocations, host_allocations: mailboxes, streams, events, .. } = alive;
     let holds = [
-        allocations == mailboxes && mailboxes <= 3,
+        allocations == mailboxes && mailboxes <= 4,
         streams <= 8 && events <= 6,
         (alive.graphs, alive.programs, alive.misuses) == (0, 0, 0),
     ];
@@ -147,6 +147,7 @@ fn a_failure_of_what_is_done_only_once_does_no_lasting_harm_to_a_device_that_ope
 fn losing_the_context_at_any_stage_gives_errors_that_cite_it() {
     in_new_processes((120..CALLS).step_by(7), 700, |outcome| {
         let error = outcome.and_then(|()| program()).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::DeviceLost, "{error}");
+        // A call of the compiler's has no context to lose.
+        assert!(matches!(error.kind(), ErrorKind::DeviceLost | ErrorKind::Compile), "{error}");
     });
 }

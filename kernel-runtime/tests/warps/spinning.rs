@@ -1,6 +1,7 @@
 //! Threads that wait for each other through atomics.
 
 use crate::common::{assert_mentions, device, failure};
+use kernel_emulator::{Emulator, Vendor};
 use kernel_runtime::prelude::*;
 
 /// Each block waits for the one that started before it.
@@ -82,6 +83,46 @@ fn a_producer_that_panics_does_not_hang_its_consumers() {
         done.clear_poison();
         launch!(consume, blocks, threads, (way, false, &mut flag, &mut done)).unwrap();
         assert_eq!(done.to_vec().unwrap(), [64]);
+    }
+}
+
+#[gpu_kernel]
+fn divide_under_lock(by: u32, lock: &[Atomic<u32>], out: &mut [u32]) {
+    while lock[0].compare_exchange_acq_rel(0, 1).is_err() {}
+    out[0] = 12 / by;
+    lock[0].store_release(0);
+}
+
+#[gpu_kernel]
+fn count_to(end: u32, count: &[Atomic<u32>]) {
+    while count[0].fetch_add(1) + 1 < end {}
+}
+
+/// On the CPU, the first launch itself gives the error.
+#[test]
+fn a_lock_that_a_panic_left_held_does_not_hang_later_launches_on_the_emulator() {
+    for vendor in [Vendor::Cuda, Vendor::Hip] {
+        Emulator::new(vendor).isolate(|| {
+            let [mut lock, mut out, mut count] = [(); 3].map(|()| device().zeros(1).unwrap());
+            let mut graph = Graph::new(&device());
+            launch!(divide_under_lock, 1, 1, (0, &mut lock, &mut out)).unwrap();
+            // First the host has yet to see the panic, and then it has.
+            for _ in 0..2 {
+                launch!(divide_under_lock, 1, 1, (3, &mut lock, &mut out)).unwrap();
+                launch!(count_to, 1, 1, (200_000, &mut count)).unwrap();
+                assert_mentions(&out.get(0).unwrap_err(), &["divide by zero"]);
+                assert!(count.get(0).unwrap() >= 200_000);
+                graph.run(|| launch!(divide_under_lock, 1, 1, (3, &mut lock, &mut out))).unwrap();
+                assert_mentions(&out.get(0).unwrap_err(), &["divide by zero"]);
+            }
+            device().synchronize().unwrap_err();
+            let error = failure(launch!(divide_under_lock, 1, 1, (3, &mut lock, &mut out)));
+            assert_mentions(&error, &["gave up waiting", "spinning.rs"]);
+
+            lock.fill(0).unwrap();
+            launch!(count_to, 1, 1, (200_000, &mut lock)).unwrap();
+            assert_eq!(lock.get(0).unwrap(), 200_000);
+        });
     }
 }
 

@@ -27,7 +27,9 @@ struct OnGpu {
 pub(crate) struct Loaded {
     pub function: Function,
     /// Its index in [`Context::programs`].
-    pub number: u64,
+    pub number: u32,
+    /// Whether it has a loop that may wait on an atomic.
+    pub polls: bool,
     /// The kernel's name, if it can print.
     pub printer: Option<&'static str>,
 }
@@ -101,7 +103,7 @@ impl Context {
         let (mut programs, program) = (lock(&self.programs), &linked.program);
         programs.push((kernel, program));
         let printer = program.prints().then(|| kernel.name());
-        Loaded { function, number: programs.len() as u64 - 1, printer }
+        Loaded { function, number: programs.len() as u32 - 1, polls: program.polls, printer }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Lays a launch's arguments out as a GPU takes them, and queues it.
 
+use super::journal::output_bit;
 use super::recent::Likeness;
 use super::select::Selection;
 use super::{Context, Queue};
@@ -65,15 +66,20 @@ fn submit(
     arguments: &Arguments<'_>,
     block: &mut [u64],
 ) -> Result<()> {
+    if loaded.polls {
+        queue.raise_alarm(arguments.buffers())?;
+    }
     let room = queue.room(arguments.pieces().len())?;
+    let mut outputs = 0;
     for (_, piece) in arguments.pieces() {
         if let Piece::Buffer(span, access, _) = piece {
             queue.claim(span, *access)?;
+            outputs |= output_bit((*span, *access));
         }
     }
     // SAFETY: this has the turn, and has just claimed them.
-    let (sink, sequence) = (unsafe { room.enter(arguments.touches()) }.sink, queue.next_sequence());
-    set_tag(block, LaunchTag { sink, kernel: loaded.number, sequence });
+    let sink = unsafe { room.enter(arguments.touches()) }.sink;
+    set_tag(block, LaunchTag { sink, alarm: queue.alarm(), kernel: loaded.number, outputs });
     let block = bytemuck::cast_slice(block);
     queue.submit(
         "launch a kernel",

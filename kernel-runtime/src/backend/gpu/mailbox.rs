@@ -5,7 +5,7 @@ use crate::Result;
 use crate::link::{FaultRecord, FaultSink};
 use crate::vendor::{DriverError, Stream};
 use std::mem;
-use std::sync::atomic::{AtomicU64, Ordering::Acquire, Ordering::Release};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Acquire, Ordering::Release};
 
 /// A sink in device memory, and the record in mapped host memory that it points to. Neither is ever
 /// freed, since freeing would wait for the whole device.
@@ -52,7 +52,7 @@ impl Mailbox {
     /// Any thread may ask at any time.
     #[inline]
     pub fn has_record(self) -> bool {
-        self.sequence().load(Acquire) != 0
+        self.is_taken().load(Acquire) != 0
     }
 
     /// The launch that wrote the record must have ended.
@@ -68,14 +68,20 @@ impl Mailbox {
             // SAFETY: a sink starts with its claim, and is never freed.
             full.clone().try_for_each(|it| unsafe { stream.fill(it.sink, 0, size_of::<u64>()) })
         })?;
-        full.for_each(|mailbox| mailbox.sequence().store(0, Release));
+        full.for_each(|mailbox| mailbox.is_taken().store(0, Release));
         Ok(())
     }
 
-    #[inline]
-    fn sequence(&self) -> &AtomicU64 {
+    /// The bits of an alarm.
+    pub fn spoiled(&self) -> &AtomicU32 {
         // SAFETY: the field is aligned and lives for ever, and the GPU writes it whole.
-        unsafe { AtomicU64::from_ptr(&raw mut (*self.record).sequence) }
+        unsafe { AtomicU32::from_ptr(&raw mut (*self.record).spoiled) }
+    }
+
+    #[inline]
+    fn is_taken(&self) -> &AtomicU64 {
+        // SAFETY: as above.
+        unsafe { AtomicU64::from_ptr(&raw mut (*self.record).is_taken) }
     }
 }
 

@@ -28,12 +28,7 @@ pub(super) fn program(
     entry: &Entry,
     bounds: &str,
 ) -> String {
-    let mut polls = false;
-    for (_, routine) in routines {
-        each_stmt(&routine.body, &mut |stmt| {
-            polls |= matches!(&stmt.action, Action::Loop(it) if it.polls());
-        });
-    }
+    let polls = polls(routines);
     let (mut callees, mut statics) = (FxHashMap::default(), Statics::default());
     let (mut functions, mut has_panic) = (String::new(), false);
     for (index, (id, routine)) in routines.iter().enumerate() {
@@ -52,14 +47,24 @@ pub(super) fn program(
     }
     let mut text = linker.types.definitions();
     if has_panic {
-        let state = if linker.prints { "rs_Printer" } else { "rs_Panic" };
-        text += &format!("typedef {state}<{}> Panic;\n", linker.payload_words);
+        text += &format!("typedef rs_Panic<{}> Panic;\n", linker.payload_words);
     }
     text += &statics.text;
     if linker.reads_texts {
         text += &table_of(&linker.texts);
     }
     text + &linker.definitions + &functions
+}
+
+/// Whether some loop watches for other threads' panics.
+pub(super) fn polls(routines: &[(RoutineId, Routine)]) -> bool {
+    let mut polls = false;
+    for (_, routine) in routines {
+        each_stmt(&routine.body, &mut |stmt| {
+            polls |= matches!(&stmt.action, Action::Loop(it) if it.polls());
+        });
+    }
+    polls
 }
 
 /// Whether the statements need the thread's `panic`, which is also a print's way to the host.
@@ -170,10 +175,9 @@ impl<'a> Writer<'a> {
             self.stmts(without_last_return(&routine.body));
             return self.page.line(at, "}");
         }
-        let prints = self.linker.prints;
+        let needs_launch = self.polls || self.linker.prints;
         self.page.line(at, "Panic panic; panic.site = 0;");
-        self.lines(at, (self.polls || prints).then_some("panic.sink = launch.sink;").into_iter());
-        self.lines(at, prints.then_some("panic.kernel = launch.kernel;").into_iter());
+        self.lines(at, needs_launch.then_some("panic.launch = launch;").into_iter());
         // The block keeps `goto panicked` from skipping any initialisation.
         self.page.line(at, "{");
         self.stmts(without_last_return(&routine.body));

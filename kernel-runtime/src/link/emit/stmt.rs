@@ -3,11 +3,15 @@
 use super::Writer;
 use super::resume::{always_panics, surviving_arm};
 use crate::link::ir::{Action, Binary, Label, Loop, Op, Stmt, Term, VariableId, is_doomed};
+use crate::link::site::{Message, Site};
 use crate::link::template::Location;
 use crate::link::types::identifier;
 
 /// C++ may assume that a loop without effects ends, and delete it with the checks that it guards.
 const KEEP_LOOP: &str = "asm volatile(\"\");";
+
+const GIVEN_UP: &str = "gave up waiting in this loop, since an earlier launch has panicked and may \
+                        have left these atomics as they are for ever";
 
 impl Writer<'_> {
     pub(super) fn stmts(&mut self, stmts: &[Stmt]) {
@@ -177,8 +181,10 @@ impl Writer<'_> {
         }
         self.page.line(at, &format!("{hint}for (;{test};{step}) {{"));
         if it.polls() {
-            let stop = format!("panic.site = ~0u; {}", self.unwind);
-            self.page.line(at, &format!("if (rs_must_stop(panic, {turns})) {{ {stop} }}"));
+            let message = Message::Fixed(GIVEN_UP.into());
+            self.linker.sites.push(Site { location: at, message });
+            let (site, unwind) = (self.linker.sites.len(), &self.unwind);
+            self.page.line(at, &format!("if (rs_must_stop(panic, {turns}, {site})) {unwind}"));
         }
         if it.may_be_endless {
             self.page.line(at, KEEP_LOOP);

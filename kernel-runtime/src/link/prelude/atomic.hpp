@@ -48,6 +48,8 @@ template <class T> RS_INLINE T rs_fetch_max(T* at, T value) {
 
 //> rs_stop_others rs_must_stop
 // A panic is reported only when its thread ends, which on AMD waits for the rest of the wave.
-#define rs_stop_others(panic) rs_store_relaxed(&panic.sink->stopping, 1u)
-#define rs_must_stop(panic, turns) \
-  (++turns % 1024 == 0 && (rs_load_relaxed(&panic.sink->stopping) | rs_load_relaxed(&panic.sink->claimed)))
+#define rs_stop_others(panic) rs_store_relaxed(&panic.launch.sink->stopping, 1u)
+// Sets the thread's site: to `given_up` if what it waits for may be spoiled by an earlier launch.
+#define rs_must_stop(panic, turns, given_up) (++turns % 1024 == 0 && (panic.site = \
+  rs_load_relaxed(&panic.launch.sink->stopping) | rs_load_relaxed(&panic.launch.sink->claimed) ? ~0u \
+  : turns % 65536 == 0 && *(volatile u32*)&panic.launch.alarm->record->spoiled & panic.launch.outputs ? given_up : 0u))

@@ -19,10 +19,9 @@ RS_INLINE usize rs_skip_unless_room(rs_Words& to, usize len, u64 each) {
     _Pragma("unroll") for (int i = 0; i < count; ++i) panic.payload[i] = words[i]; \
   }
 
-//> rs_Printer rs_print
+//> rs_print
 // These mirror print.rs.
 struct rs_PrintSink { u64 prints, words, most_prints, most_words; u64* log; };
-template <int N> struct rs_Printer : rs_Panic<N> { u64 kernel; };
 // Makes room for a record's header, and for the words that `to` has counted.
 RS_INLINE bool rs_start_print(rs_FaultSink* faults, rs_Words& to) {
   rs_PrintSink* sink = (rs_PrintSink*)(faults + 1);
@@ -45,5 +44,5 @@ RS_INLINE void rs_end_print(rs_Words& to, u64 kernel, u32 number) {
 #define rs_print(panic, number, encode, value) { \
     rs_Words to = {}; \
     encode(to, value); \
-    if (rs_start_print(panic.sink, to)) encode(to, value), rs_end_print(to, panic.kernel, number); \
+    if (rs_start_print(panic.launch.sink, to)) encode(to, value), rs_end_print(to, panic.launch.kernel, number); \
   }

@@ -4,7 +4,7 @@ mod built;
 mod script;
 
 use super::fill::FillPlan;
-use super::journal::Flow;
+use super::journal::{Flow, output_bit};
 use super::launch::encode_onto;
 use super::{Context, Queue};
 use crate::Result;
@@ -20,6 +20,7 @@ pub(crate) struct Player {
     script: Script,
     flow: Flow,
     prints: bool,
+    polls: bool,
     shelf: Shelf,
     /// The queue on which the shelf's latest graph does the script, if it is known to.
     ready_on: Option<&'static Queue>,
@@ -28,13 +29,13 @@ pub(crate) struct Player {
 impl Player {
     pub fn new(context: &'static Context) -> Self {
         let (script, flow, shelf) = Default::default();
-        Self { context, script, flow, prints: false, shelf, ready_on: None }
+        Self { context, script, flow, prints: false, polls: false, shelf, ready_on: None }
     }
 
     pub fn clear(&mut self) {
         self.script.clear();
         self.flow.clear();
-        (self.prints, self.ready_on) = (false, None);
+        (self.prints, self.polls, self.ready_on) = (false, false, None);
     }
 
     pub fn launch(&mut self, launch: &Request<'_>) -> Result<()> {
@@ -43,9 +44,12 @@ impl Player {
         encode_onto(launch.arguments, blocks);
         let selected = self.context.select(launch.kernel, &launch.geometry, &blocks[start..]);
         let loaded = selected.inspect_err(|_| blocks.truncate(start))?;
-        steps.push(Step::Launch { loaded, geometry: launch.geometry, block: start..blocks.len() });
+        let (geometry, block) = (launch.geometry, start..blocks.len());
+        let outputs = launch.arguments.buffers().map(output_bit).fold(0, |all, bit| all | bit);
+        steps.push(Step::Launch { loaded, geometry, block, outputs });
         self.flow.push(launch.arguments.touches(), true);
         self.prints |= loaded.printer.is_some();
+        self.polls |= loaded.polls;
         Ok(())
     }
 
@@ -100,6 +104,9 @@ impl Player {
                 *flow = Arc::new(self.flow.clone());
             }
             self.ready_on = Some(queue);
+        }
+        if self.polls {
+            queue.raise_alarm(uses.iter().map(|(held, access)| (held.span(), *access)))?;
         }
         queue.keep_pace()?;
         uses.iter().try_for_each(|(held, access)| queue.claim(&held.span(), *access))?;

@@ -14,7 +14,7 @@ pub(super) const PAGES_AT_ONCE: usize = 48;
 #[derive(Default)]
 pub(in crate::backend::gpu) struct Stock {
     pages: Mutex<Vec<&'static Page>>,
-    /// For graphs.
+    /// For graphs and alarms.
     mailboxes: Mutex<Vec<Mailbox>>,
 }
 
