@@ -104,6 +104,16 @@ fn clones_an_empty_field(out: &mut [u32]) {
 }
 
 #[gpu_kernel]
+fn clones_an_empty_capture(out: &mut [u32]) {
+    let pair = (Token, 1);
+    let read = move || {
+        let _token = &pair.0;
+        1
+    };
+    out[0] = read.clone()();
+}
+
+#[gpu_kernel]
 fn dereferences(out: &mut [u32]) {
     out[0] = Counted(1).count_ones();
 }
@@ -112,6 +122,7 @@ fn dereferences(out: &mut [u32]) {
 fn unmarked_impls_that_rust_calls_unasked() {
     assert!(refusal(kernel!(clones)).contains("`linking::Counted` cannot be cloned"));
     assert!(refusal(kernel!(clones_an_empty_field)).contains("cannot be cloned"));
+    assert!(refusal(kernel!(clones_an_empty_capture)).contains("cannot be cloned"));
     assert!(refusal(kernel!(dereferences)).contains("`Deref` impls"));
 }
 
@@ -375,6 +386,87 @@ mod blanket_impls_of_core {
         of_every_iterator: { iterated(0..3); 0 } => "a bound that is not marked might have";
         of_a_reference: counted(&mut (0..3)) as u32 => "a bound that is not marked might have";
         by_its_path: Level::from(Level(1)).0 => "Level::from` cannot be called from GPU code";
+    }
+}
+
+mod bounds_that_reach_a_parameter {
+    use super::refusal;
+    use kernel_runtime::prelude::*;
+
+    mod unmarked {
+        pub trait Rival {
+            fn rank(&self) -> u32 {
+                1
+            }
+
+            fn weight(&self) -> u32 {
+                1
+            }
+        }
+
+        impl Rival for u32 {}
+    }
+
+    #[gpu_device]
+    trait Ranked {
+        fn rank(&self) -> u32 {
+            2
+        }
+    }
+
+    #[gpu_device]
+    impl<T> Ranked for T {}
+
+    #[gpu_device]
+    trait Weighed: Sized {
+        fn weight(self) -> u32 {
+            2
+        }
+    }
+
+    #[gpu_device]
+    impl Weighed for &u32 {}
+
+    #[gpu_device]
+    trait Ranks: Iterator<Item: unmarked::Rival> {}
+
+    #[gpu_device]
+    impl Ranks for std::ops::Range<u32> {}
+
+    #[gpu_device]
+    fn of_output<T, F: Fn() -> T>(make: F) -> u32
+    where
+        F::Output: unmarked::Rival,
+    {
+        make().rank()
+    }
+
+    #[gpu_device]
+    fn of_projection<T>(value: T) -> u32
+    where
+        <[T; 1] as IntoIterator>::Item: unmarked::Rival,
+    {
+        value.rank()
+    }
+
+    #[gpu_device]
+    fn of_supertrait<T, I: Ranks<Item = T>>(mut items: I) -> u32 {
+        items.next().unwrap().rank()
+    }
+
+    #[gpu_device]
+    fn of_reference<T: unmarked::Rival>(value: &T) -> u32
+    where
+        for<'a> &'a T: Weighed,
+    {
+        value.weight()
+    }
+
+    refused! {
+        as_an_output: of_output(|| 1) => "a bound that is not marked might have";
+        as_a_projection: of_projection(1_u32) => "a bound that is not marked might have";
+        through_a_supertrait: of_supertrait(0..3_u32) => "a bound that is not marked might have";
+        beside_a_references: of_reference::<u32>(&1) => "a bound that is not marked might have";
     }
 }
 

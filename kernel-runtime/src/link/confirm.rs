@@ -48,8 +48,14 @@ fn unhidden(
 ) -> Result<(), LinkError> {
     let name = method.name;
     let may_be_hidden = match (rival, method.reach) {
-        (Rival::Bound, Reach::Standard) => is_blanket_of_core(method, facts),
-        (Rival::Bound, reach) => reach == Reach::Blanket,
+        // A reference may have the method from its own impl or bound, such as `max` or `neg`.
+        (Rival::Bound { .. }, _) if takes_a_reference_as_self(method, facts) => true,
+        (Rival::Bound { has_into_iter }, Reach::Standard) => match name {
+            "into" | "try_into" => true,
+            "into_iter" => matches!(method.kind, Kind::Intrinsic(_)) && !has_into_iter,
+            _ => false,
+        },
+        (Rival::Bound { .. }, reach) => reach == Reach::Blanket,
         (Rival::Inherent(_, free), _) if free.contains(&name) => false,
         (Rival::Inherent(..), Reach::Cleared) => false,
         (Rival::Inherent(..), Reach::Generic | Reach::Blanket) => true,
@@ -64,25 +70,19 @@ fn unhidden(
     if !may_be_hidden {
         return Ok(());
     }
-    let rival = if let Rival::Bound = rival { "a bound that is not marked" } else { "the type" };
+    let rival =
+        if let Rival::Bound { .. } = rival { "a bound that is not marked" } else { "the type" };
     Err(LinkError(format!(
         "{place}: `{name}` comes from a trait, and {rival} might have a method of that name, \
          which Rust would call instead: call it through its trait, as `Trait::{name}(…)`"
     )))
 }
 
-/// Whether a type parameter has the method from one of `core`'s blanket impls.
-fn is_blanket_of_core(method: &Function, facts: &mut Facts) -> bool {
-    // A reference has `max`, `count` and the like, which take that reference as their `self`.
+fn takes_a_reference_as_self(method: &Function, facts: &mut Facts) -> bool {
     let receiver = template::parse(method.text).and_then(|template| template.params.first());
     let taken = method.parameters().next().map(|ty| ty(facts));
-    let is_of_reference = receiver.is_some_and(|param| !param.is_reference)
-        && matches!(taken.and_then(|id| facts.get(id)), Some(Fact::Reference { .. }));
-    is_of_reference
-        || matches!(
-            (method.name, method.kind),
-            ("into" | "try_into", _) | ("into_iter", Kind::Intrinsic(_))
-        )
+    receiver.is_some_and(|param| !param.is_reference)
+        && matches!(taken.and_then(|id| facts.get(id)), Some(Fact::Reference { .. }))
 }
 
 fn variant(

@@ -22,34 +22,57 @@ pub enum Rival {
     /// An inherent method of the type from this module, which has no unmarked one of these names.
     Inherent(Module, &'static [&'static str]),
     /// The method of a bound that is not marked.
-    Bound,
+    Bound {
+        /// Whether `IntoIterator` is a bound too, which would make another `into_iter` ambiguous.
+        has_into_iter: bool,
+    },
 }
 
-/// The bounds of one type parameter.
+/// The bounds of one type.
 pub struct Bounded {
-    /// The parameter and the references to it. With none, it may be any type.
-    receivers: Option<[TypeId; 3]>,
-    are_marked: bool,
+    /// The calls on which their methods come first.
+    pub receivers: Receivers,
+    /// Whether all are marked.
+    pub are_marked: bool,
+    /// Whether it may also have those of another type, as the `T` of `Item = T` does.
+    pub may_inherit: bool,
+    /// Whether `IntoIterator` is among them.
+    pub has_into_iter: bool,
+}
+
+/// The types of receiver that stand for a bounded type.
+pub enum Receivers {
+    /// A parameter, and the references to it.
+    Of([TypeId; 3]),
+    /// An `impl Trait` has no name to tell it by.
+    Any,
+    /// It is no parameter.
+    None,
+}
+
+impl Receivers {
+    /// Those for the parameter `T`.
+    #[must_use]
+    pub fn of<T: ?Sized>() -> Self {
+        Self::Of([typeid::of::<T>(), typeid::of::<&T>(), typeid::of::<&mut T>()])
+    }
+
+    fn contains(&self, receiver: TypeId) -> bool {
+        matches!(self, Self::Any) || matches!(self, Self::Of(all) if all.contains(&receiver))
+    }
 }
 
 impl Bounded {
-    /// The bounds of `T`.
-    pub fn of<T: ?Sized>(are_marked: bool) -> Self {
-        let receivers = [typeid::of::<T>(), typeid::of::<&T>(), typeid::of::<&mut T>()];
-        Self { receivers: Some(receivers), are_marked }
-    }
-
-    /// Those of an `impl Trait`, which has no name.
-    pub fn unnamed(are_marked: bool) -> Self {
-        Self { receivers: None, are_marked }
-    }
-
     fn guess(all: &[Self], callee: TypeId, receiver: TypeId, place: &'static str) -> Hole {
-        let may_hide =
-            |it: &Self| !it.are_marked && it.receivers.is_none_or(|own| own.contains(&receiver));
-        match all.iter().any(may_hide) {
-            true => Hole::Guess(Guess::Unhidden(callee, Rival::Bound, place)),
-            false => Hole::Absent,
+        let any_is_unmarked = all.iter().any(|it| !it.are_marked);
+        let hiding = all.iter().filter(|it| {
+            (!it.are_marked || it.may_inherit && any_is_unmarked) && it.receivers.contains(receiver)
+        });
+        match hiding.map(|it| it.has_into_iter).min() {
+            Some(has_into_iter) => {
+                Hole::Guess(Guess::Unhidden(callee, Rival::Bound { has_into_iter }, place))
+            }
+            None => Hole::Absent,
         }
     }
 }

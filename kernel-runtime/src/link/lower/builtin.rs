@@ -126,15 +126,21 @@ impl Body<'_> {
     /// `*reference` copied, which is all that a derived `clone` does for types with no `Drop`.
     fn clone_of(&mut self, reference: &Value) -> Lowered {
         let value = self.deref(reference)?;
-        let types = &self.linker.types;
-        let is_custom = |ty: &Type| types.record(ty).is_some_and(|record| !record.derives_clone);
-        if types.declares(&value.ty, &is_custom) {
+        if self.has_custom_clone(&value.ty) {
             return self.error(format_args!(
                 "`{}` cannot be cloned in GPU code, which needs a `#[derive(Clone)]` below `#[gpu_device]`",
                 self.rust(&value.ty)
             ));
         }
         Ok(value.copied())
+    }
+
+    fn has_custom_clone(&self, ty: &Type) -> bool {
+        let types = &self.linker.types;
+        types.declares(ty, &|part| {
+            types.record(part).is_some_and(|record| !record.derives_clone)
+                || self.captured_gaps(part).iter().any(|gap| self.has_custom_clone(gap))
+        })
     }
 
     /// The type that stands for a closure is a probe's, which captures nothing.

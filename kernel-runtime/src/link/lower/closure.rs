@@ -18,6 +18,8 @@ pub(in crate::link) struct LoweredClosure {
     members: Vec<Term>,
     /// The places that it borrows and may also move out of, in the same terms.
     undecided: Vec<Term>,
+    /// The types of the fields with no data that it captures, which get no member.
+    gaps: Vec<Type>,
 }
 
 impl LoweredClosure {
@@ -106,15 +108,20 @@ impl Body<'_> {
         rewrite_terms(&mut self.routine.body, &|term| replaced(term, &replacements));
         let caller = self.caller;
         let instance = self.finish(&closure.function, instance, Inlining::Always);
+        let places = captures.iter().map(|capture| &capture.place);
+        let gaps = places.filter(|it| is_in_empty_field(it)).map(|it| it.ty.clone()).collect();
         let undecided = captures.into_iter().filter(|it| !closure.moves && it.is_undecided());
         let undecided = undecided.map(|capture| capture.place).collect();
-        Ok((LoweredClosure { instance, caller, behaviour, members: values, undecided }, members))
+        Ok((
+            LoweredClosure { instance, caller, behaviour, members: values, undecided, gaps },
+            members,
+        ))
     }
 
     /// What a closure keeps to reach a place: its value, its address or the pointer that leads to it.
     fn held_for(&mut self, capture: &Capture, moves: bool) -> Option<Term> {
         let place = &capture.place;
-        if place.any(&|it| matches!(it.op, Op::Member(EMPTY_FIELD, _))) {
+        if is_in_empty_field(place) {
             return last_pointer(&self.empty_field(place).term).cloned();
         }
         Some(match last_pointer(place) {
@@ -143,6 +150,11 @@ impl Body<'_> {
     pub(super) fn behaviour(&self, ty: &Type) -> Option<Behaviour> {
         let Type::Named(id) = ty else { return None };
         self.linker.closures.get(id).map(|closure| closure.behaviour)
+    }
+
+    pub(super) fn captured_gaps(&self, ty: &Type) -> &[Type] {
+        let Type::Named(id) = ty else { return &[] };
+        self.linker.closures.get(id).map_or(&[], |closure| &closure.gaps)
     }
 
     pub(super) fn call_value(
@@ -203,6 +215,10 @@ impl Body<'_> {
         }
         Ok(self.address_of(callee, Access::Write))
     }
+}
+
+fn is_in_empty_field(place: &Term) -> bool {
+    place.any(&|it| matches!(it.op, Op::Member(EMPTY_FIELD, _)))
 }
 
 /// The name of the variable that a term starts from.

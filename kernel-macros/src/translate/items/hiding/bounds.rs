@@ -5,7 +5,7 @@ use crate::translate::names::{last, plain_name, private, without_arguments};
 use crate::translate::standard;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Path, TypeParamBound};
 
@@ -13,15 +13,16 @@ use syn::{Path, TypeParamBound};
 #[derive(Clone, Default)]
 pub struct Bounds {
     traits: BTreeMap<Subject, Vec<Path>>,
-    /// The `T` of each `Item = T`, which has the bounds of that associated type.
-    equated: Vec<Ident>,
+    /// Those that stand inside a bound, like the `T` of `Item = T`. It may pass others on to them.
+    arguments: BTreeSet<Subject>,
+    is_inside_bound: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Subject {
     Named(Ident),
     ImplTrait,
-    /// Such as `I::Item`. Only a parameter has its bounds' methods first.
+    /// Such as `I::Item`. Only a parameter has its bounds' methods first, but this may be any.
     Other,
 }
 
@@ -31,8 +32,18 @@ impl VisitMut for Bounds {
     }
 
     fn visit_predicate_type_mut(&mut self, predicate: &mut syn::PredicateType) {
-        let name = plain_name(&predicate.bounded_ty).cloned();
-        self.add(name.map_or(Subject::Other, Subject::Named), &predicate.bounds);
+        let name = plain_name(&predicate.bounded_ty).cloned().map(Subject::Named);
+        let parameter = name.filter(|it| self.traits.contains_key(it));
+        self.add(parameter.unwrap_or(Subject::Other), &predicate.bounds);
+    }
+
+    fn visit_type_mut(&mut self, ty: &mut syn::Type) {
+        let subject = match ty {
+            syn::Type::ImplTrait(_) => Some(Subject::ImplTrait),
+            _ => plain_name(ty).cloned().map(Subject::Named),
+        };
+        self.arguments.extend(subject.filter(|_| self.is_inside_bound));
+        visit_mut::visit_type_mut(self, ty);
     }
 
     fn visit_type_impl_trait_mut(&mut self, ty: &mut syn::TypeImplTrait) {
@@ -42,31 +53,27 @@ impl VisitMut for Bounds {
     fn visit_constraint_mut(&mut self, constraint: &mut syn::Constraint) {
         self.add(Subject::Other, &constraint.bounds);
     }
-
-    fn visit_assoc_type_mut(&mut self, binding: &mut syn::AssocType) {
-        self.equated.extend(plain_name(&binding.ty).cloned());
-        visit_mut::visit_assoc_type_mut(self, binding);
-    }
 }
 
 impl Bounds {
     fn add<'a>(&mut self, subject: Subject, all: impl IntoIterator<Item = &'a TypeParamBound>) {
+        let mut paths = Vec::new();
+        let was_inside = std::mem::replace(&mut self.is_inside_bound, true);
         for bound in all {
             if let TypeParamBound::Trait(bound) = bound {
-                self.traits
-                    .entry(subject.clone())
-                    .or_default()
-                    .push(without_arguments(&bound.path));
+                paths.push(without_arguments(&bound.path));
                 visit_mut::visit_trait_bound_mut(self, &mut bound.clone());
             }
         }
+        self.is_inside_bound = was_inside;
+        self.traits.entry(subject).or_default().extend(paths);
     }
 
     /// Those that a trait's own methods have.
     pub fn of_trait(definition: &syn::ItemTrait) -> Self {
-        let mut bounds = Self::default().with_generics(&definition.generics);
+        let mut bounds = Self::default();
         bounds.add(own_type(), &definition.supertraits);
-        bounds
+        bounds.with_generics(&definition.generics)
     }
 
     pub fn with_generics(mut self, generics: &syn::Generics) -> Self {
@@ -80,24 +87,36 @@ impl Bounds {
         bounds
     }
 
-    /// A `bool` for those of `Self`.
+    /// A `bool` for those of `Self`, and of its associated types.
     pub fn own_are_marked(&self) -> TokenStream {
-        are_marked(self.traits.get(&own_type()).map_or(&[], Vec::as_slice))
+        let own = [own_type(), Subject::Other].map(|subject| self.traits.get(&subject));
+        are_marked(&own.into_iter().flatten().flatten().cloned().collect::<Vec<_>>())
     }
 
     /// An array with a `Bounded` for each type.
     pub fn described(&self) -> TokenStream {
         let private = private(Span::call_site());
+        // An impl's `Self` may be a parameter under another name.
+        let may_be_any = self.traits.contains_key(&Subject::Other)
+            || self.arguments.contains(&own_type()) && !self.traits.contains_key(&own_type());
         let each = self.traits.iter().map(|(subject, traits)| {
-            let marked = are_marked(traits);
-            let of = |ty: &Ident| quote!(#private::Bounded::of::<#ty>(#marked),);
-            match subject {
-                Subject::Named(ty) => of(ty),
-                Subject::ImplTrait => quote!(#private::Bounded::unnamed(#marked),),
-                Subject::Other => self.equated.iter().map(of).collect(),
-            }
+            let receivers = match subject {
+                Subject::Named(ty) => quote!(#private::Receivers::of::<#ty>()),
+                Subject::ImplTrait => quote!(#private::Receivers::Any),
+                Subject::Other => quote!(#private::Receivers::None),
+            };
+            let are_marked = are_marked(traits);
+            let may_inherit = may_be_any || self.arguments.contains(subject);
+            let has_into_iter = matches!(subject, Subject::Named(_))
+                && traits.iter().any(|path| last(path) == "IntoIterator");
+            quote!(#private::Bounded {
+                receivers: #receivers,
+                are_marked: #are_marked,
+                may_inherit: #may_inherit,
+                has_into_iter: #has_into_iter,
+            })
         });
-        quote!([#(#each)*])
+        quote!([#(#each),*])
     }
 }
 
