@@ -126,7 +126,7 @@ impl<'a, 'b> Contest<'a, 'b> {
         match self.stage.rehearse(|| self.candidates.run(candidate)) {
             // To skip a candidate that races would hide a bug that may win on a GPU.
             Err(error) if matches!(error.kind(), Check | DeviceLost | PendingPanic) => Err(error),
-            Err(error) if self.stage.met_poison() && !self.stage.is_early => Err(error),
+            Err(error) if self.stage.met_poison() => Err(error),
             outcome => Ok(outcome),
         }
     }
@@ -137,8 +137,6 @@ impl<'a, 'b> Contest<'a, 'b> {
         self.warm_up(&mut trials, basis)?;
         if self.stage.lacked_room() {
             basis = Basis::NoRoom;
-        } else if self.stage.met_poison() {
-            basis = Basis::DataNotReady;
         } else if basis == Basis::Timed {
             self.race(&mut trials)?;
         }

@@ -30,7 +30,7 @@ impl Stage {
         self.lacked_room.get()
     }
 
-    /// Whether a candidate has read poisoned elements of the user's. Unless it is early, that failed.
+    /// Whether a candidate has failed because the user's elements are poisoned.
     pub fn met_poison(&self) -> bool {
         self.met_poison.get()
     }
@@ -97,10 +97,12 @@ impl Rehearsal<'_> {
     fn cover_input(&self, span: Span<'_>, access: Access) -> Result<()> {
         for part in self.scratch.borrow().untouched(span) {
             part.settle(Access::Read)?;
-            self.stage.met_poison.update(|met| met || part.touch(Role::Read).poison().is_some());
-            // Work that is only recorded may yet overwrite the poison.
-            if !self.stage.is_early {
-                part.vouch("tune on")?;
+            // Work that is only recorded may yet overwrite the poison, so only this candidate fails.
+            match part.touch(Role::Read).poison() {
+                Some(poison) if self.stage.is_early => {
+                    return Err(poison.explained("its data is still poisoned"));
+                }
+                _ => part.vouch("tune on").inspect_err(|_| self.stage.met_poison.set(true))?,
             }
         }
         self.cover(span, access)

@@ -6,18 +6,19 @@ use bytemuck::{Pod, Zeroable};
 /// The room that a panic has for the values in its message.
 pub(crate) const PAYLOAD_WORDS: usize = 32;
 
+/// In an alarm: a launch has given up waiting, or is known to have poisoned arguments.
+pub(crate) const ALARM_IS_URGENT: u32 = 2;
+
 /// The hidden last parameter of every kernel.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub(crate) struct LaunchTag {
     /// The device address of the launch's [`FaultSink`].
     pub sink: u64,
-    /// That of a sink which its stream's launches share, for its record's `spoiled`.
+    /// That of a sink which its stream's launches share, for its record's `alarm`.
     pub alarm: u64,
     /// Copied into the record, so that the host can tell which kernel failed.
-    pub kernel: u32,
-    /// A bit for each buffer that it may write.
-    pub outputs: u32,
+    pub kernel: u64,
 }
 
 /// Lives in device memory, so that a million panicking threads do not queue on the bus.
@@ -50,8 +51,8 @@ pub(crate) struct FaultRecord {
     pub site: u32,
     pub block: [u32; 3],
     pub thread: [u32; 3],
-    /// Only in an alarm: the `outputs` of the launches that have panicked.
-    pub spoiled: u32,
+    /// Only in the one that a stream's launches share. Not zero once one of them has panicked.
+    pub alarm: u32,
     pub payload: [u64; PAYLOAD_WORDS],
 }
 

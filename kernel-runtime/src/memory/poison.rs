@@ -96,6 +96,10 @@ impl Touch<'_> {
         if self.role == Role::Overwrite { Self { role: Role::Update, ..self } } else { self }
     }
 
+    pub fn contains(self, other: Self) -> bool {
+        std::ptr::eq(self.map, other.map) && self.start <= other.start && other.end <= self.end
+    }
+
     /// The poison of its first spoiled byte.
     pub fn poison(self) -> Option<Poison> {
         let Self { map, start, end, .. } = self;
@@ -140,6 +144,18 @@ pub(crate) fn spread<'a>(touches: impl Iterator<Item = Touch<'a>> + Clone, own: 
     touches.filter(|it| it.role != Role::Read).for_each(|it| it.set(inherited.as_ref().or(own)));
 }
 
+/// Whether any has poison that work in flight does not overwrite. It waits only for those that have some.
+pub(crate) fn any_is_poisoned<'a>(spans: impl Iterator<Item = Span<'a>>) -> Result<bool> {
+    let has_poison = |span: &Span<'_>| span.touch(Role::Read).poison().is_some();
+    for span in spans.filter(has_poison) {
+        span.settle(Access::Read)?;
+        if has_poison(&span) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 impl<'a> Span<'a> {
     #[inline(always)]
     pub fn touch(self, role: Role) -> Touch<'a> {
@@ -156,10 +172,7 @@ impl<'a> Span<'a> {
     /// Like [`Self::vouch`], for work that does not wait to find out. It waits only if the span has
     /// poison now, which work in flight may yet overwrite.
     pub fn vouch_so_far(self, action: &str) -> Result<()> {
-        if self.touch(Role::Read).poison().is_none() {
-            return Ok(());
-        }
-        self.settle(Access::Read).and_then(|()| self.vouch(action))
+        if any_is_poisoned([self].into_iter())? { self.vouch(action) } else { Ok(()) }
     }
 
     /// Takes its poison away, once the work that uses it has ended.

@@ -90,7 +90,8 @@ impl Stream {
         self.with_queue(gpu::Queue::synchronize).map(drop)
     }
 
-    /// Whether all that is queued has finished. It does not wait, and reports no panic.
+    /// Whether all that is queued has finished. It reports no panic, and waits no more than
+    /// [`Event::is_done`](crate::Event::is_done) does.
     ///
     /// # Errors
     /// If the driver fails.

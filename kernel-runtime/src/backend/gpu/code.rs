@@ -27,9 +27,8 @@ struct OnGpu {
 pub(crate) struct Loaded {
     pub function: Function,
     /// Its index in [`Context::programs`].
-    pub number: u32,
-    /// Whether it has a loop that may wait on an atomic.
-    pub polls: bool,
+    pub number: u64,
+    pub may_wait_for_ever: bool,
     /// The kernel's name, if it can print.
     pub printer: Option<&'static str>,
 }
@@ -103,7 +102,12 @@ impl Context {
         let (mut programs, program) = (lock(&self.programs), &linked.program);
         programs.push((kernel, program));
         let printer = program.prints().then(|| kernel.name());
-        Loaded { function, number: programs.len() as u32 - 1, polls: program.polls, printer }
+        Loaded {
+            function,
+            number: programs.len() as u64 - 1,
+            may_wait_for_ever: program.may_wait_for_ever,
+            printer,
+        }
     }
 }
 

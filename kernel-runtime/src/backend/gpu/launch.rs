@@ -1,11 +1,11 @@
 //! Lays a launch's arguments out as a GPU takes them, and queues it.
 
-use super::journal::output_bit;
 use super::recent::Likeness;
 use super::select::Selection;
 use super::{Context, Queue};
 use crate::launch::{Arguments, Geometry, MAX_BLOCK_BYTES, Piece, Sizes};
 use crate::link::LaunchTag;
+use crate::memory::any_is_poisoned;
 use crate::vendor::{DriverError, Stream};
 use crate::{Device, Kernel, Result};
 
@@ -66,20 +66,18 @@ fn submit(
     arguments: &Arguments<'_>,
     block: &mut [u64],
 ) -> Result<()> {
-    if loaded.polls {
-        queue.raise_alarm(arguments.buffers())?;
+    if loaded.may_wait_for_ever {
+        queue.set_alarm(|| any_is_poisoned(arguments.buffers().map(|(span, _)| span)))?;
     }
     let room = queue.room(arguments.pieces().len())?;
-    let mut outputs = 0;
     for (_, piece) in arguments.pieces() {
         if let Piece::Buffer(span, access, _) = piece {
             queue.claim(span, *access)?;
-            outputs |= output_bit((*span, *access));
         }
     }
     // SAFETY: this has the turn, and has just claimed them.
     let sink = unsafe { room.enter(arguments.touches()) }.sink;
-    set_tag(block, LaunchTag { sink, alarm: queue.alarm(), kernel: loaded.number, outputs });
+    set_tag(block, LaunchTag { sink, alarm: queue.alarm.sink, kernel: loaded.number });
     let block = bytemuck::cast_slice(block);
     queue.submit(
         "launch a kernel",

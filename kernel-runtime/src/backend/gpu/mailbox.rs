@@ -72,10 +72,9 @@ impl Mailbox {
         Ok(())
     }
 
-    /// The bits of an alarm.
-    pub fn spoiled(&self) -> &AtomicU32 {
+    pub fn alarm(&self) -> &AtomicU32 {
         // SAFETY: the field is aligned and lives for ever, and the GPU writes it whole.
-        unsafe { AtomicU32::from_ptr(&raw mut (*self.record).spoiled) }
+        unsafe { AtomicU32::from_ptr(&raw mut (*self.record).alarm) }
     }
 
     #[inline]

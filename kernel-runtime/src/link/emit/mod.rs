@@ -12,7 +12,7 @@ mod term;
 pub(super) use page::{Page, escaped};
 
 use super::ir::{
-    Action, Effects, Inlining, Label, Op, Routine, RoutineId, Stmt, VariableId, each_stmt,
+    Action, Effects, Inlining, Label, Loop, Op, Routine, RoutineId, Stmt, VariableId, each_stmt,
 };
 use super::linker::Linker;
 use super::lower::Entry;
@@ -28,7 +28,7 @@ pub(super) fn program(
     entry: &Entry,
     bounds: &str,
 ) -> String {
-    let polls = polls(routines);
+    let polls = any_loop(routines, Loop::polls);
     let (mut callees, mut statics) = (FxHashMap::default(), Statics::default());
     let (mut functions, mut has_panic) = (String::new(), false);
     for (index, (id, routine)) in routines.iter().enumerate() {
@@ -56,15 +56,14 @@ pub(super) fn program(
     text + &linker.definitions + &functions
 }
 
-/// Whether some loop watches for other threads' panics.
-pub(super) fn polls(routines: &[(RoutineId, Routine)]) -> bool {
-    let mut polls = false;
+pub(super) fn any_loop(routines: &[(RoutineId, Routine)], test: fn(&Loop) -> bool) -> bool {
+    let mut found = false;
     for (_, routine) in routines {
         each_stmt(&routine.body, &mut |stmt| {
-            polls |= matches!(&stmt.action, Action::Loop(it) if it.polls());
+            found |= matches!(&stmt.action, Action::Loop(it) if test(it));
         });
     }
-    polls
+    found
 }
 
 /// Whether the statements need the thread's `panic`, which is also a print's way to the host.

@@ -10,8 +10,8 @@ use crate::link::types::identifier;
 /// C++ may assume that a loop without effects ends, and delete it with the checks that it guards.
 const KEEP_LOOP: &str = "asm volatile(\"\");";
 
-const GIVEN_UP: &str = "gave up waiting in this loop, since an earlier launch has panicked and may \
-                        have left these atomics as they are for ever";
+const GIVEN_UP: &str =
+    "gave up waiting in this loop, since an earlier panic may have spoiled what it waits for";
 
 impl Writer<'_> {
     pub(super) fn stmts(&mut self, stmts: &[Stmt]) {
@@ -181,9 +181,11 @@ impl Writer<'_> {
         }
         self.page.line(at, &format!("{hint}for (;{test};{step}) {{"));
         if it.polls() {
-            let message = Message::Fixed(GIVEN_UP.into());
-            self.linker.sites.push(Site { location: at, message });
-            let (site, unwind) = (self.linker.sites.len(), &self.unwind);
+            let (sites, unwind, mut site) = (&mut self.linker.sites, &self.unwind, 0);
+            if it.may_wait_for_ever() {
+                sites.push(Site { location: at, message: Message::Fixed(GIVEN_UP.into()) });
+                site = sites.len();
+            }
             self.page.line(at, &format!("if (rs_must_stop(panic, {turns}, {site})) {unwind}"));
         }
         if it.may_be_endless {

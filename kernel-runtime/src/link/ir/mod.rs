@@ -103,6 +103,11 @@ impl Loop {
     pub fn polls(&self) -> bool {
         self.reads_atomics || self.may_wait
     }
+
+    /// Whether it also has no count of turns that would end it.
+    pub fn may_wait_for_ever(&self) -> bool {
+        self.polls() && self.may_be_endless
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -58,7 +58,7 @@ impl Shelf {
             if built.mailbox.is_spent() {
                 built.mailbox = ReplayMailbox::new(queue.context)?;
             }
-            script.report_to(built.mailbox.sink(), queue.alarm());
+            script.report_to(built.mailbox.sink(), queue.alarm.sink);
             // SAFETY: the caller's promise. One that is left half updated is dropped.
             match unsafe { built.update(script) } {
                 Ok(true) => {
@@ -72,7 +72,7 @@ impl Shelf {
         }
         self.0.truncate(MOST_BUILT - 1);
         let mailbox = ReplayMailbox::new(queue.context)?;
-        script.report_to(mailbox.sink(), queue.alarm());
+        script.report_to(mailbox.sink(), queue.alarm.sink);
         let nodes = || (0..script.steps.len()).map(|index| script.node(index));
         // SAFETY: the caller's promise.
         let build = || unsafe { queue.context.gpu.build_graph(nodes()) };

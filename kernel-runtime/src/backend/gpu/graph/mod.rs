@@ -4,12 +4,12 @@ mod built;
 mod script;
 
 use super::fill::FillPlan;
-use super::journal::{Flow, output_bit};
+use super::journal::Flow;
 use super::launch::encode_onto;
 use super::{Context, Queue};
 use crate::Result;
 use crate::launch::{Access, Request};
-use crate::memory::{Held, Role, Span};
+use crate::memory::{Held, Role, Span, any_is_poisoned};
 use crate::vendor::{Stream, Transfer};
 use built::Shelf;
 use script::{End, Script, Step};
@@ -20,7 +20,7 @@ pub(crate) struct Player {
     script: Script,
     flow: Flow,
     prints: bool,
-    polls: bool,
+    may_wait_for_ever: bool,
     shelf: Shelf,
     /// The queue on which the shelf's latest graph does the script, if it is known to.
     ready_on: Option<&'static Queue>,
@@ -29,13 +29,21 @@ pub(crate) struct Player {
 impl Player {
     pub fn new(context: &'static Context) -> Self {
         let (script, flow, shelf) = Default::default();
-        Self { context, script, flow, prints: false, polls: false, shelf, ready_on: None }
+        Self {
+            context,
+            script,
+            flow,
+            prints: false,
+            may_wait_for_ever: false,
+            shelf,
+            ready_on: None,
+        }
     }
 
     pub fn clear(&mut self) {
         self.script.clear();
         self.flow.clear();
-        (self.prints, self.polls, self.ready_on) = (false, false, None);
+        (self.prints, self.may_wait_for_ever, self.ready_on) = (false, false, None);
     }
 
     pub fn launch(&mut self, launch: &Request<'_>) -> Result<()> {
@@ -44,12 +52,10 @@ impl Player {
         encode_onto(launch.arguments, blocks);
         let selected = self.context.select(launch.kernel, &launch.geometry, &blocks[start..]);
         let loaded = selected.inspect_err(|_| blocks.truncate(start))?;
-        let (geometry, block) = (launch.geometry, start..blocks.len());
-        let outputs = launch.arguments.buffers().map(output_bit).fold(0, |all, bit| all | bit);
-        steps.push(Step::Launch { loaded, geometry, block, outputs });
+        steps.push(Step::Launch { loaded, geometry: launch.geometry, block: start..blocks.len() });
         self.flow.push(launch.arguments.touches(), true);
         self.prints |= loaded.printer.is_some();
-        self.polls |= loaded.polls;
+        self.may_wait_for_ever |= loaded.may_wait_for_ever;
         Ok(())
     }
 
@@ -105,8 +111,12 @@ impl Player {
             }
             self.ready_on = Some(queue);
         }
-        if self.polls {
-            queue.raise_alarm(uses.iter().map(|(held, access)| (held.span(), *access)))?;
+        if self.may_wait_for_ever {
+            let spans = || uses.iter().map(|(held, _)| held.span());
+            // SAFETY: `uses` keeps all that the flow touches alive.
+            queue.set_alarm(|| {
+                Ok(any_is_poisoned(spans())? && unsafe { self.flow.reads_poison() })
+            })?;
         }
         queue.keep_pace()?;
         uses.iter().try_for_each(|(held, access)| queue.claim(&held.span(), *access))?;

@@ -19,7 +19,7 @@ pub(super) struct Script {
 
 #[derive(Clone)]
 pub(super) enum Step {
-    Launch { loaded: &'static Loaded, geometry: Geometry, block: Range<usize>, outputs: u32 },
+    Launch { loaded: &'static Loaded, geometry: Geometry, block: Range<usize> },
     Transfer(Transfer, [End; 2]),
 }
 
@@ -57,8 +57,8 @@ impl Script {
     /// Tags the launches, so that their panics go to `sink` and `alarm`.
     pub fn report_to(&mut self, sink: u64, alarm: u64) {
         for step in &self.steps {
-            if let &Step::Launch { loaded, ref block, outputs, .. } = step {
-                let tag = LaunchTag { sink, alarm, kernel: loaded.number, outputs };
+            if let Step::Launch { loaded, block, .. } = step {
+                let tag = LaunchTag { sink, alarm, kernel: loaded.number };
                 set_tag(&mut self.blocks[block.clone()], tag);
             }
         }
@@ -66,7 +66,7 @@ impl Script {
 
     pub fn node(&self, index: usize) -> Node<'_> {
         match &self.steps[index] {
-            Step::Launch { loaded, geometry, block, .. } => Node::Launch {
+            Step::Launch { loaded, geometry, block } => Node::Launch {
                 function: &loaded.function,
                 grid: geometry.grid,
                 block: geometry.block,
@@ -99,13 +99,8 @@ impl Script {
     pub fn differs_at(&self, index: usize, other: &Self) -> bool {
         match (&self.steps[index], &other.steps[index]) {
             (
-                Step::Launch { loaded, geometry, block, .. },
-                Step::Launch {
-                    loaded: their_code,
-                    geometry: their_geometry,
-                    block: their_block,
-                    ..
-                },
+                Step::Launch { loaded, geometry, block },
+                Step::Launch { loaded: their_code, geometry: their_geometry, block: their_block },
             ) => {
                 loaded.number != their_code.number
                     || geometry != their_geometry

@@ -5,13 +5,11 @@
 //! in order, and after the other queues' work that it waited for, its poison spreads as it would
 //! have on the CPU. Only then does it count as finished.
 
-mod alarm;
 mod page;
 mod replay;
 mod retire;
 mod stock;
 
-pub(super) use alarm::output_bit;
 pub(super) use replay::{Flow, ReplayMailbox};
 pub(super) use stock::Stock;
 
@@ -39,8 +37,6 @@ pub(super) struct Journal {
     /// The latest such event, and the number of the work before it.
     milestone: Mutex<Option<Event>>,
     milestone_at: AtomicU64,
-    /// No launch has it as its own.
-    alarm: Mailbox,
 }
 
 /// The place for one piece of work.
@@ -51,10 +47,8 @@ pub(super) struct Room {
 
 impl Journal {
     pub fn new(context: &Context) -> Result<Self> {
-        let alarm = context.take_mailbox()?;
-        let page = context.take_page().inspect_err(|_| context.return_mailbox(alarm))?;
+        let page = context.take_page()?;
         Ok(Self {
-            alarm,
             page: AtomicPtr::new(ptr::from_ref(page).cast_mut()),
             backlog: Mutex::new(Backlog::new(page)),
             milestone: Mutex::default(),

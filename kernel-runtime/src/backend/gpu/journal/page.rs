@@ -35,7 +35,7 @@ impl Operand {
     }
 
     /// # Safety
-    /// Its bytes were claimed for work that has yet to be retired.
+    /// Its allocation is alive, or its bytes were claimed for work that has yet to be retired.
     #[inline]
     pub unsafe fn touch(&self) -> Touch<'_> {
         let Self { map, start, end, role } = *self;

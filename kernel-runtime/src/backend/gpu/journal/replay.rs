@@ -37,6 +37,21 @@ impl Flow {
         self.steps.push((self.operands.len(), is_launch));
     }
 
+    /// Whether a step uses poisoned bytes that no earlier step overwrites at one go.
+    ///
+    /// # Safety
+    /// The allocations that it touches are alive.
+    pub unsafe fn reads_poison(&self) -> bool {
+        // SAFETY: the caller's promise.
+        let touches = self.operands.iter().map(|it| unsafe { it.touch() });
+        let mut overwritten = Vec::<Touch<'_>>::new();
+        touches.filter(|it| it.poison().is_some()).any(|it| {
+            let is_new = !overwritten.iter().any(|old| old.contains(it));
+            overwritten.extend((is_new && it.role == Role::Overwrite).then_some(it));
+            is_new && it.role != Role::Overwrite
+        })
+    }
+
     /// Completes it. `uses` has every allocation that its steps touch.
     pub fn seal(&mut self, uses: &[(Held, Access)]) {
         self.distinct.clear();

@@ -18,8 +18,6 @@ pub(super) struct Backlog {
     pub notes: VecDeque<(u64, Note)>,
     pub kept: VecDeque<(u64, Arc<PoisonMap>)>,
     pub loans: Loans,
-    /// The latest work that watches the alarm.
-    pub last_to_poll: u64,
 }
 
 /// What is too rare for a page. It comes before any work there that has the same number.
@@ -48,7 +46,7 @@ impl Backlog {
         let mut pages = VecDeque::with_capacity(PAGES_AT_ONCE);
         pages.push_back(page);
         let (notes, kept, loans) = Default::default();
-        Self { pages, retired: 0, notes, kept, loans, last_to_poll: 0 }
+        Self { pages, retired: 0, notes, kept, loans }
     }
 }
 
@@ -79,7 +77,6 @@ impl Queue {
             }
         }
         self.retire_pages(backlog, last);
-        self.lower_alarm(backlog, last);
         None
     }
 
