@@ -488,3 +488,23 @@ fn a_closure_does_not_track_its_caller(seed: u64) -> u64 {
 
 agrees_with_rustc!(parts: a_non_exhaustive_enum_is_captured_whole, an_empty_field_is_captured_alone, a_borrow_or_a_move_gives_one_result, the_rest_of_a_struct_moves_or_copies);
 agrees_with_rustc!(callees: a_returned_closure_has_moved_its_locals, closures_fill_an_array, a_constructor_coerces_its_argument, a_closure_does_not_track_its_caller);
+
+#[gpu_device]
+struct Halving;
+
+#[gpu_device]
+impl Halving {
+    fn of(&self, value: u64) -> u64 {
+        value / 2
+    }
+}
+
+#[gpu_device]
+fn clones_a_borrow_of_an_empty_field(seed: u64) -> u64 {
+    let pair = (Halving, seed % 9);
+    let lent = &pair;
+    let halves = (0..pair.1).map(|it| pair.0.of(it)).map(move |it| it + lent.0.of(it));
+    halves.clone().sum::<u64>() + halves.count() as u64
+}
+
+agrees_with_rustc!(clones: clones_a_borrow_of_an_empty_field);

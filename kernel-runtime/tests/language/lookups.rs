@@ -432,8 +432,16 @@ fn of_sealed_items<I: IntoIterator<Item: Sealed>>(items: I) -> u64 {
 }
 
 #[gpu_device]
+fn of_two_items<S: Settings, I: Iterator<Item = S>>(mut items: I) -> u64
+where
+    I::Item: Into<u64>,
+{
+    items.by_ref().take(2).count() as u64
+}
+
+#[gpu_device]
 fn with_an_unmarked_bound(seed: u64) -> u64 {
-    beside_settings(seed as u8, 9) + of_sealed_items(0..seed as u8)
+    beside_settings(seed as u8, 9) + of_sealed_items(0..seed as u8) + of_two_items(0..seed as u8)
 }
 
 agrees_with_rustc!(unmarked_bounds: with_an_unmarked_bound);

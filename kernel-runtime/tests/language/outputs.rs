@@ -260,6 +260,29 @@ as_on_slices!(elements_keep_their_addresses(a: u32 = DIGITS, b) {
     }
 });
 
+#[gpu_device]
+struct Converted(u32);
+
+#[gpu_device]
+impl From<u32> for Converted {
+    fn from(value: u32) -> Self {
+        Self(value)
+    }
+}
+
+#[gpu_device]
+impl From<&u32> for Converted {
+    fn from(value: &u32) -> Self {
+        Self(value + 1000)
+    }
+}
+
+as_on_slices!(an_item_converts_as_a_reference(a: u32 = DIGITS, b) {
+    b[0] = a.iter().map(|v| v.into()).map(|it: Converted| it.0).sum();
+    let converted: [Converted; 2] = [a.first().unwrap().into(), a[1].into()];
+    b[1] = converted[0].0 * converted[1].0;
+});
+
 #[gpu_kernel]
 fn by_value(a: &mut [u32], b: &mut [u64]) {
     for (v, to) in a.iter().zip(b.iter_mut()) {
@@ -269,7 +292,7 @@ fn by_value(a: &mut [u32], b: &mut [u64]) {
 }
 
 #[test]
-fn items_take_numbers_for_max_and_into() {
+fn items_take_numbers_for_max_and_min() {
     let device = Device::best().unwrap();
     let (mut a, mut b) = (device.upload(&[1_u32, 3, 9]).unwrap(), device.zeros(3).unwrap());
     launch!(by_value, 1, 1, (&mut a, &mut b)).unwrap();

@@ -18,7 +18,7 @@ const UNAVAILABLE: &str = "sort_unstable sort_unstable_by sort_unstable_by_key s
     rsplitn split_inclusive chunk_by first_chunk last_chunk as_chunks as_flattened try_into";
 
 /// Methods that a reference has too, but which on an item mostly mean the element's: `v.max(0)`.
-const BY_VALUE: &str = "max min clamp into try_into";
+const BY_VALUE: &str = "max min clamp";
 
 /// Whether a part of an element, whose type is unknown, must be an array to be called so.
 fn implies_array(call: &ExprMethodCall) -> bool {

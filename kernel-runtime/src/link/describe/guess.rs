@@ -46,8 +46,8 @@ pub enum Receivers {
     Of([TypeId; 3]),
     /// An `impl Trait` has no name to tell it by.
     Any,
-    /// It is no parameter.
-    None,
+    /// It is written as no parameter, like `I::Item`, but may be any of them.
+    OfOthers,
 }
 
 impl Receivers {
@@ -64,9 +64,11 @@ impl Receivers {
 
 impl Bounded {
     fn guess(all: &[Self], callee: TypeId, receiver: TypeId, place: &'static str) -> Hole {
-        let any_is_unmarked = all.iter().any(|it| !it.are_marked);
+        let unmarked = || all.iter().filter(|it| !it.are_marked);
+        let reaches_all = unmarked().any(|it| matches!(it.receivers, Receivers::OfOthers));
         let hiding = all.iter().filter(|it| {
-            (!it.are_marked || it.may_inherit && any_is_unmarked) && it.receivers.contains(receiver)
+            let inherits = reaches_all || it.may_inherit && unmarked().next().is_some();
+            (!it.are_marked || inherits) && it.receivers.contains(receiver)
         });
         match hiding.map(|it| it.has_into_iter).min() {
             Some(has_into_iter) => {

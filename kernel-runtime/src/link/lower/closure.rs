@@ -1,6 +1,6 @@
 //! A closure is a struct of its captures, and a function that takes that struct's address.
 
-use super::captures::{Behaviour, Capture, EMPTY_FIELD, is_within, last_pointer};
+use super::captures::{Behaviour, Capture, EMPTY_FIELD, Moved, is_within, last_pointer};
 use super::{Body, Form, Instance, Lowered, Value};
 use crate::link::describe::{Calling, Fact, MOST_ARGUMENTS};
 use crate::link::ir::{Inlining, Op, Term, rewrite_terms};
@@ -18,7 +18,7 @@ pub(in crate::link) struct LoweredClosure {
     members: Vec<Term>,
     /// The places that it borrows and may also move out of, in the same terms.
     undecided: Vec<Term>,
-    /// The types of the fields with no data that it captures, which get no member.
+    /// The types of the fields with no data that it owns, which get no member.
     gaps: Vec<Type>,
 }
 
@@ -108,8 +108,9 @@ impl Body<'_> {
         rewrite_terms(&mut self.routine.body, &|term| replaced(term, &replacements));
         let caller = self.caller;
         let instance = self.finish(&closure.function, instance, Inlining::Always);
-        let places = captures.iter().map(|capture| &capture.place);
-        let gaps = places.filter(|it| is_in_empty_field(it)).map(|it| it.ty.clone()).collect();
+        let taken = captures.iter().filter(|it| closure.moves || it.moved != Moved::No);
+        let owned = taken.map(|it| &it.place).filter(|it| last_pointer(it).is_none());
+        let gaps = owned.filter(|it| is_in_empty_field(it)).map(|it| it.ty.clone()).collect();
         let undecided = captures.into_iter().filter(|it| !closure.moves && it.is_undecided());
         let undecided = undecided.map(|capture| capture.place).collect();
         Ok((

@@ -97,13 +97,13 @@ impl Bounds {
     pub fn described(&self) -> TokenStream {
         let private = private(Span::call_site());
         // An impl's `Self` may be a parameter under another name.
-        let may_be_any = self.traits.contains_key(&Subject::Other)
-            || self.arguments.contains(&own_type()) && !self.traits.contains_key(&own_type());
+        let may_be_any =
+            self.arguments.contains(&own_type()) && !self.traits.contains_key(&own_type());
         let each = self.traits.iter().map(|(subject, traits)| {
             let receivers = match subject {
                 Subject::Named(ty) => quote!(#private::Receivers::of::<#ty>()),
                 Subject::ImplTrait => quote!(#private::Receivers::Any),
-                Subject::Other => quote!(#private::Receivers::None),
+                Subject::Other => quote!(#private::Receivers::OfOthers),
             };
             let are_marked = are_marked(traits);
             let may_inherit = may_be_any || self.arguments.contains(subject);
