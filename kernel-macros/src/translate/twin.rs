@@ -213,13 +213,15 @@ fn definition(
         // A probe with gaps in it would only add errors of its own.
         return quote!(#private::probe::any());
     }
-    let body::Walked { template, probe, holes, prints } = walked;
+    let body::Walked { template, probe, mut holes, prints } = walked;
+    holes.extend(extra_holes);
+    let holes = body::listed_holes(&holes);
     let prints = prints.then(|| quote!(.prints()));
     let folder = (!setting.is_library).then(|| body::folder(source.sig.ident.span())).flatten();
     let folder = folder.map(|folder| quote!(.built_in(#folder)));
     quote!({
         #probe
-        #private::Function::new(#name, #arity, #template, #kind, &[#(#holes,)* #(#extra_holes),*])
+        #private::Function::new(#name, #arity, #template, #kind, &#holes)
             #remarks #prints #folder
     })
 }

@@ -32,7 +32,7 @@ impl Groups {
     pub fn batched_callees(&self) -> Option<TokenStream> {
         let (name, private) = (batch_name(), private(Span::call_site()));
         let tree = (!self.callees.is_empty()).then(|| tree(&self.callees))?;
-        Some(quote!(let #name = #private::Hole::callees(0, #tree);))
+        Some(quote!(let #name = &#private::Hole::callees(0, #tree);))
     }
 
     /// Unreachable code, which is type-checked but neither borrow-checked nor compiled.
@@ -59,6 +59,16 @@ pub(super) struct Run {
     pub code: Code,
     first_slot: usize,
     first_aside: usize,
+}
+
+/// An array or a vector of them. Borrow checking and LLVM are slow on one long function, so a long
+/// list is made in closures.
+pub fn listed_holes(holes: &[TokenStream]) -> TokenStream {
+    if holes.len() < MOST_LONE_HOLES {
+        return quote!([#(#holes),*]);
+    }
+    let parts = holes.chunks(SMALLEST_GROUP).map(|part| quote!(&(move || [#(#part),*])()[..]));
+    quote!([#(#parts),*].concat())
 }
 
 fn batch_name() -> Ident {

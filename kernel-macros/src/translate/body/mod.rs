@@ -25,6 +25,7 @@ mod unsupported;
 mod variants;
 
 pub use expr::too_deep;
+pub use groups::listed_holes;
 pub use macros::{macro_arguments, matching_arm, quoted};
 pub use message::captured_names;
 pub use operator::is_assignment;
