@@ -483,3 +483,34 @@ mod bindings {
 refused! {
     size_of_a_closure: { let n = 1; size_of_val(&(0..3).map(move |i| i + n)) as u32 } => "the alignment of a closure";
 }
+
+#[gpu_device]
+fn are_one(a: &u32, b: &u32) -> bool {
+    std::ptr::eq(a, b)
+}
+
+#[test]
+fn a_helper_cannot_take_a_copys_address_for_its_elements() {
+    #[gpu_kernel]
+    fn borrows(y: &mut [u32]) {
+        y[0] = are_one(&y[1], &y[1]).into();
+    }
+    #[gpu_kernel]
+    fn iterates(y: &mut [u32]) {
+        y[0] = y.iter().zip(y.iter()).filter(|&(a, b)| are_one(a, b)).count() as u32;
+    }
+    #[gpu_kernel]
+    fn compares_inputs(x: &[u32], y: &mut [u32]) {
+        y[0] += y[1] + u32::from(are_one(&x[1], &x[1]));
+    }
+    let device = Device::select(&[Backend::Cpu]).unwrap();
+    let (x, mut y) = (device.upload(&[3, 1]).unwrap(), device.upload(&[3, 1]).unwrap());
+    let on_cpu = [launch!(borrows, 1, 1, (&mut y,)), launch!(iterates, 1, 1, (&mut y,))];
+    let messages = on_cpu.into_iter().map(|refused| refused.unwrap_err().to_string());
+    for message in messages.chain([kernel!(borrows), kernel!(iterates)].map(refusal)) {
+        assert!(message.contains("linking.rs") && message.contains("lends a copy"), "{message}");
+    }
+    kernel!(compares_inputs).source(Backend::Cuda).unwrap();
+    launch!(compares_inputs, 1, 1, (&x, &mut y)).unwrap();
+    assert_eq!(y.get(0).unwrap(), 5);
+}

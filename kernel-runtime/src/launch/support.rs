@@ -36,7 +36,7 @@ fn obstacle(device: &Device, kernel: Kernel) -> Option<String> {
     let needs = kernel.needs();
     let arch = match &device.0.engine {
         Engine::Gpu(context) => Some(context.gpu.arch()),
-        _ if let Some(why) = cpu::locals_obstacle(kernel) => return Some(why),
+        _ if let Some(why) = cpu::obstacle(kernel) => return Some(why),
         _ => None,
     };
     if let Some(why) = needs.missing_form(arch) {

@@ -111,6 +111,7 @@ impl Program {
         linker.impostor.take().map_or(Ok(()), Err)?;
         let mut entry = lower::kernel(&mut linker, kernel, assumptions)?;
         if linker.addresses.are_visible() {
+            linker.addresses.check_copies(&linker.types)?;
             linker = Linker::reaching(kernel);
             linker.addresses.is_exact = true;
             entry = lower::kernel(&mut linker, kernel, assumptions)?;

@@ -283,6 +283,19 @@ as_on_slices!(an_item_converts_as_a_reference(a: u32 = DIGITS, b) {
     b[1] = converted[0].0 * converted[1].0;
 });
 
+as_on_slices!(adaptors_take_copies_of_variables(a: u32 = DIGITS, b) {
+    let mut total = 0;
+    let mut running = move |v: &u32| {
+        total += v;
+        total
+    };
+    let doubled = |v: &u32| v * 2;
+    b[0] = a.iter().map(running).map(|it| it ^ 1).sum::<u32>() + a.first().map_or(7, doubled);
+    b[1] = running(&1);
+    let first = a.first();
+    b[2] = first.copied().take().unwrap() + first.unwrap();
+});
+
 #[gpu_kernel]
 fn by_value(a: &mut [u32], b: &mut [u64]) {
     for (v, to) in a.iter().zip(b.iter_mut()) {

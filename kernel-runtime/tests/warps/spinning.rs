@@ -88,8 +88,11 @@ fn a_producer_that_panics_does_not_hang_its_consumers() {
 
 #[gpu_kernel]
 fn divide_under_lock(by: u32, lock: &[Atomic<u32>], out: &mut [u32]) {
-    while lock[0].compare_exchange_acq_rel(0, 1).is_err() {}
-    out[0] = 12 / by;
+    let mut tries = 0_u64;
+    while lock[0].compare_exchange_acq_rel(0, 1).is_err() {
+        tries += 1;
+    }
+    out[0] = 12 / by + tries as u32;
     lock[0].store_release(0);
 }
 

@@ -92,6 +92,10 @@ impl Rewriter<'_> {
             _ if item == Held::Plain => self.arguments(call, Held::Plain),
             ("copied" | "cloned", None) if item == Held::Copied => {
                 *expr = std::mem::replace(&mut *call.receiver, Expr::PLACEHOLDER);
+                if is_place(expr) {
+                    // The result is a value, which a later `take` must not take from its source.
+                    *expr = parse_quote_spanned!(emit::ours(expr)=> ({ #expr }));
+                }
                 Held::Plain
             }
             ("unwrap_or", Some(default)) => {
@@ -126,15 +130,26 @@ impl Rewriter<'_> {
         let (method, count) = (&call.method, call.args.len());
         let item = if listed(LENDING, method) { item.clone().referenced() } else { item.clone() };
         let first = if listed(FOLDING, method) { Held::Plain } else { item.clone() };
-        if item.lacks_reference()
+        let (lacks_reference, inputs) = (item.lacks_reference(), [first, item]);
+        if lacks_reference
             && listed(APPLYING, method)
             && let Some(function @ Expr::Path(_)) = call.args.last_mut()
         {
             // A named function takes the reference that a slice would give.
             let item = Ident::new("item", emit::ours(function));
+            if self.local(function).is_some() {
+                // The adaptor gets a closure's own state, and so leaves the variable's alone.
+                let own = Ident::new("function", item.span());
+                let mut lends = parse_quote_spanned!(item.span()=> move |#item| #own(#item));
+                _ = self.closure(&mut lends, &inputs);
+                *function =
+                    parse_quote_spanned!(item.span()=> { let mut #own = #function; #lends });
+                call.args.iter_mut().rev().skip(1).for_each(|argument| self.argument(argument));
+                return Held::Plain;
+            }
             *function = parse_quote_spanned!(item.span()=> |#item| #function(#item));
         }
-        let (inputs, mut result) = ([first, item], Held::Plain);
+        let mut result = Held::Plain;
         for (position, argument) in call.args.iter_mut().enumerate() {
             match argument {
                 Expr::Closure(closure) if position + 1 == count => {
@@ -144,6 +159,13 @@ impl Rewriter<'_> {
             }
         }
         result
+    }
+}
+
+fn is_place(expr: &Expr) -> bool {
+    match expr {
+        Expr::Paren(inner) => is_place(&inner.expr),
+        _ => matches!(expr, Expr::Path(_) | Expr::Field(_) | Expr::Unary(_)),
     }
 }
 

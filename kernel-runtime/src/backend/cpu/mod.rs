@@ -21,7 +21,7 @@ pub(crate) use cooperation::{barrier, meet, pause};
 pub(crate) use cooperation::{dynamic_shared_bytes, shared_array};
 pub(crate) use devices::{device, device_of_width};
 pub(crate) use memory::Memory;
-pub(crate) use needs::locals_obstacle;
+pub(crate) use needs::obstacle;
 pub use path::CpuPath;
 pub(crate) use position::{
     block_dim, block_idx, global_idx, grid_dim, lane, thread_idx, warp_size,

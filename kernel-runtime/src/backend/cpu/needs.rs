@@ -27,13 +27,15 @@ impl Kernel {
     }
 }
 
-/// Why no thread can hold the kernel's locals.
+/// Why the kernel's body cannot run.
 #[inline]
-pub(crate) fn locals_obstacle(kernel: Kernel) -> Option<String> {
-    let bytes = kernel.cpu_needs().frames.locals;
-    (bytes > MOST_LOCAL_BYTES).then(|| {
+pub(crate) fn obstacle(kernel: Kernel) -> Option<String> {
+    let CpuNeeds { frames, refusal, .. } = kernel.cpu_needs();
+    let bytes = frames.locals;
+    let too_large = (bytes > MOST_LOCAL_BYTES).then(|| {
         format!("a thread's locals take {bytes} bytes, and the limit is {MOST_LOCAL_BYTES}: {HELP}")
-    })
+    });
+    too_large.or_else(|| refusal.clone())
 }
 
 /// Checks that all the threads of a block can hold theirs at once.

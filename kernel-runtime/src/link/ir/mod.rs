@@ -79,6 +79,8 @@ pub struct Loop {
     /// How many times to unroll it, or zero for fully.
     pub unroll: Option<i128>,
     pub may_be_endless: bool,
+    /// Whether it was written to end. A proof of that may rest on a counter's overflow, ages away.
+    pub is_counted: bool,
     pub reads_atomics: bool,
     /// Whether it may be waiting, at a barrier or a vote, for what another thread gives.
     pub may_wait: bool,
@@ -106,7 +108,7 @@ impl Loop {
 
     /// Whether it also has no count of turns that would end it.
     pub fn may_wait_for_ever(&self) -> bool {
-        self.polls() && self.may_be_endless
+        self.polls() && !self.is_counted
     }
 }
 

@@ -2,13 +2,15 @@
 //!
 //! Equal constants share their storage, and a field of no size has none. Only a comparison of
 //! pointers, or a pointer as a number, can show that. A kernel that has either is lowered again,
-//! with *exact* addresses.
+//! with *exact* addresses. Nothing can give a copy of an output's element that element's address,
+//! so a kernel that could tell them apart is refused.
 
 use super::{Body, Form, Lowered, Value};
 use crate::link::LinkError;
 use crate::link::ir::{Op, Term};
 use crate::link::template::Location;
-use crate::link::types::Type;
+use crate::link::types::{Type, Types};
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// What the user's code does with addresses.
@@ -28,6 +30,10 @@ pub(in crate::link) struct Addresses {
     misplaced: Option<(Location, String)>,
     /// Where the host has each constant that has been read, and the place that stands for it.
     on_host: Vec<OnHost>,
+    /// What the references point to that become raw pointers.
+    exposed: FxHashSet<Type>,
+    /// The types of the copies that stand for references to outputs' elements, and the first of each.
+    copies: Vec<(Type, Location)>,
 }
 
 struct OnHost {
@@ -40,6 +46,22 @@ struct OnHost {
 impl Addresses {
     pub fn are_visible(&self) -> bool {
         self.most > Use::Follows
+    }
+
+    /// Refuses a kernel that could take the address of a copy for that of an output's element.
+    pub fn check_copies(&self, types: &Types) -> Result<(), LinkError> {
+        let is_exposed = |part: &Type| {
+            self.exposed.contains(part)
+                || matches!(part, Type::Array(of, _) if self.exposed.contains(&Type::Slice(of.clone())))
+        };
+        match self.copies.iter().find(|it| self.are_visible() && types.contains(&it.0, &is_exposed))
+        {
+            Some((_, Location { file, line, .. })) => Err(LinkError(format!(
+                "{file}:{line}: this lends a copy of an output's element, in a kernel that could \
+                 tell its address from the element's: compare indices, or copy it in a `let`"
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// Refuses a kernel that could measure the offset of a misplaced field.
@@ -65,8 +87,25 @@ impl Body<'_> {
         }
     }
 
-    /// Notes a borrow that leads through a type whose `repr` does not hold on a GPU.
+    pub(super) fn note_conversion(&mut self, from: &Type, to: &Type) {
+        if let (Type::Ref(target), Type::Ptr(_)) = (from, to) {
+            self.linker.addresses.exposed.insert((**target).clone());
+        }
+    }
+
+    /// Notes a value that stands for a reference to an output's element.
+    pub(super) fn note_copy(&mut self, ty: &Type) {
+        let copies = &mut self.linker.addresses.copies;
+        if copies.iter().all(|it| it.0 != *ty) {
+            copies.push((ty.clone(), self.caller.location.unwrap_or(self.location)));
+        }
+    }
+
+    /// Notes a borrow of such a copy, or one through a type whose `repr` does not hold on a GPU.
     pub(super) fn note_borrow(&mut self, place: &Term) {
+        if place.root().is_some_and(|id| self.loaded.contains(&id)) {
+            self.note_copy(&place.ty);
+        }
         let (types, addresses) = (&self.linker.types, &mut self.linker.addresses);
         if addresses.is_exact && addresses.misplaced.is_none() {
             let wholes = std::iter::successors(Some(place), |place| {

@@ -37,7 +37,11 @@ impl Body<'_> {
         };
         match (name, rest) {
             // One load, so that the value that is checked is the value that is used.
-            ("load", []) => Ok(self.temporary(&subject)),
+            ("load", []) => {
+                let copy = self.temporary(&subject);
+                self.loaded.extend(copy.term.variable());
+                Ok(copy)
+            }
             ("peel", []) => Ok(subject.peeled()),
             ("bind", []) if subject.binds_by_reference => {
                 Ok(self.address_of(subject, Access::Read))

@@ -63,7 +63,13 @@ impl Body<'_> {
         match (intrinsic, &args[..]) {
             (NoteReads, _) => {}
             (_, [pointer, ..]) if self.points_to_no_data(pointer) => return Ok(Value::zero(ty)),
-            (CellGet, [cell]) => return Ok(self.declared(None, ty, Some(target(cell)))),
+            (CellGet, [cell]) => {
+                // As for an item of `iter`.
+                if self.is_library() {
+                    self.note_copy(ty);
+                }
+                return Ok(self.declared(None, ty, Some(target(cell))));
+            }
             (CellSet, [cell, value]) => self.push(Action::Assign(target(cell), value.clone())),
             (SetReference, [option, reference]) => {
                 let option = target(option);

@@ -22,6 +22,7 @@ impl<'b> Body<'b> {
             body,
             unroll: std::mem::replace(&mut self.unroll, outer_hint),
             may_be_endless,
+            is_counted: !may_be_endless,
             reads_atomics: self.atomic_reads.count > before.0,
             may_wait: may_be_endless && self.barriers > before.1,
             cooperates: self.meetings > before.2,

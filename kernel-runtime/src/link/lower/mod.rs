@@ -71,6 +71,8 @@ struct Body<'a> {
     /// The places that a closure holds by their addresses, though rustc may have moved them.
     lent: Vec<super::ir::Term>,
     indexed: Vec<index::Indexed>,
+    /// The temporaries that hold what was read from outputs.
+    loaded: FxHashSet<super::ir::VariableId>,
     /// Each enclosing labelled block, with its name in the template.
     blocks: Vec<(Name, Label)>,
     /// For each enclosing loop, where `break` and `continue` go.
@@ -112,6 +114,7 @@ impl<'a> Body<'a> {
             is_closure: false,
             lent: Vec::new(),
             indexed: Vec::new(),
+            loaded: FxHashSet::default(),
             blocks: Vec::new(),
             reached: FxHashSet::default(),
             loops: Vec::new(),

@@ -6,6 +6,7 @@ pub(super) mod spinning;
 use super::describe::{Effects, Function, Hole};
 use super::linker::Linker;
 use super::splitting::Calls;
+use super::types::Type;
 use super::{Assumptions, lower};
 use crate::support::deep_stack;
 pub(crate) use frames::Frames;
@@ -20,6 +21,8 @@ pub(crate) struct CpuNeeds {
     pub frames: Frames,
     /// What a split copy is checked against. Without it, none may run.
     pub calls: Option<Calls>,
+    /// Why the body, whose outputs are cells, would not mean what was written.
+    pub refusal: Option<String>,
 }
 
 impl CpuNeeds {
@@ -33,18 +36,25 @@ impl CpuNeeds {
             Hole::Type(ty) | Hole::Constant(ty, _) => Some(ty(&mut types.facts)),
             _ => None,
         }));
+        let has_pointers = named.iter().any(|&ty| matches!(types.resolve(ty), Type::Ptr(_)));
         let sizes = named.into_iter().map(|ty| frames::bytes(types, &types.resolve(ty)));
         let largest = sizes.max().unwrap_or(0);
         let is_small = largest.saturating_mul(holes.len()) < FEW_BYTES;
 
         // The CPU also runs what a GPU cannot, such as recursion, or a function with the wrong twin.
         let frames = if is_small { Frames::default() } else { Frames::guess(largest) };
-        let mut needs = Self { may_spin: reads_atomics || impostor.is_some(), frames, calls: None };
+        let mut needs = Self {
+            may_spin: reads_atomics || impostor.is_some(),
+            frames,
+            calls: None,
+            refusal: None,
+        };
         let is_in_doubt = !is_small || reads_atomics;
-        if impostor.is_none() && (is_in_doubt || has_split_copy) {
+        if impostor.is_none() && (is_in_doubt || has_split_copy || has_pointers) {
             // Only lowering finds the calls that have no twin, such as that of an unmarked `Deref`.
             _ = deep_stack::run(|| {
                 lower::kernel(&mut linker, kernel, &Assumptions::default()).ok()?;
+                needs.refusal = linker.addresses.check_copies(&linker.types).err().map(|it| it.0);
                 if is_in_doubt {
                     let Linker { routines, types, .. } = &linker;
                     needs.frames = Frames::of(routines, types);

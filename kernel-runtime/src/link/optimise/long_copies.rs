@@ -90,6 +90,7 @@ impl Copier<'_> {
             body,
             unroll: Some(if element.scalar().is_some() { UNROLLED } else { 1 }),
             may_be_endless: false,
+            is_counted: true,
             reads_atomics: false,
             may_wait: false,
             cooperates: false,

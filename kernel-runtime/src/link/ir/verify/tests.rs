@@ -15,6 +15,7 @@ fn looped(label: Label, body: Vec<Stmt>) -> Loop {
         body,
         unroll: None,
         may_be_endless: true,
+        is_counted: false,
         reads_atomics: false,
         may_wait: false,
         cooperates: false,
