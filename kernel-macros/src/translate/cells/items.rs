@@ -92,7 +92,7 @@ impl Rewriter<'_> {
             _ if item == Held::Plain => self.arguments(call, Held::Plain),
             ("copied" | "cloned", None) if item == Held::Copied => {
                 *expr = std::mem::replace(&mut *call.receiver, Expr::PLACEHOLDER);
-                if is_place(expr) {
+                if is_place(expr) && matches!(receiver, Held::Option(_)) {
                     // The result is a value, which a later `take` must not take from its source.
                     *expr = parse_quote_spanned!(emit::ours(expr)=> ({ #expr }));
                 }

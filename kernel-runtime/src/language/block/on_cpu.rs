@@ -10,7 +10,8 @@ use crate::{DeviceValue, Number};
 
 /// Combines the values of all threads in their order, and gives each thread the result.
 ///
-/// `combine` must be associative and need not be commutative. It may not wait for other threads.
+/// `combine` must be associative and do the same in every thread. It need not be commutative, and
+/// may not wait for other threads.
 #[track_caller]
 pub fn reduce<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T {
     reducing(value, Published::new(&combine))

@@ -96,13 +96,13 @@ pub fn as_mut_ptr<T>(cells: &[DeviceCell<T>]) -> *mut T {
 /// `&raw const y[i]`
 #[gpu_library(real)]
 #[inline]
-pub fn address<T>(cell: &DeviceCell<T>) -> *const T {
-    cell as *const DeviceCell<T> as *const T
+pub fn address<T>(cell: *const DeviceCell<T>) -> *const T {
+    cell as *const T
 }
 
 /// `&raw mut y[i]`
 #[gpu_library(real)]
 #[inline]
-pub fn address_mut<T>(cell: &DeviceCell<T>) -> *mut T {
+pub fn address_mut<T>(cell: *const DeviceCell<T>) -> *mut T {
     address(cell) as *mut T
 }

@@ -105,7 +105,8 @@ of_whole_warp! {
 
     /// Combines the values of all lanes in their order, and gives each lane the result.
     ///
-    /// `combine` must be associative and need not be commutative. It may not wait for other threads.
+    /// `combine` must be associative and do the same in every thread. It need not be commutative, and
+    /// may not wait for other threads.
     fn reduce<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T;
     /// The sum over all lanes. Integers wrap.
     fn sum<T: Number>(value: T) -> T;

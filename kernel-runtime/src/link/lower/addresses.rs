@@ -32,6 +32,8 @@ pub(in crate::link) struct Addresses {
     on_host: Vec<OnHost>,
     /// What the references point to that become raw pointers.
     exposed: FxHashSet<Type>,
+    /// What the references point to that become slices, each with the type of that slice.
+    sliced: FxHashSet<(Type, Type)>,
     /// The types of the copies that stand for references to outputs' elements, and the first of each.
     copies: Vec<(Type, Location)>,
 }
@@ -52,7 +54,7 @@ impl Addresses {
     pub fn check_copies(&self, types: &Types) -> Result<(), LinkError> {
         let is_exposed = |part: &Type| {
             self.exposed.contains(part)
-                || matches!(part, Type::Array(of, _) if self.exposed.contains(&Type::Slice(of.clone())))
+                || self.sliced.iter().any(|(of, slice)| of == part && self.exposed.contains(slice))
         };
         match self.copies.iter().find(|it| self.are_visible() && types.contains(&it.0, &is_exposed))
         {
@@ -87,9 +89,17 @@ impl Body<'_> {
         }
     }
 
-    pub(super) fn note_conversion(&mut self, from: &Type, to: &Type) {
-        if let (Type::Ref(target), Type::Ptr(_)) = (from, to) {
-            self.linker.addresses.exposed.insert((**target).clone());
+    pub(super) fn note_conversion(&mut self, from: &Value, to: &Type) {
+        let Type::Ref(target) = &from.ty else { return };
+        // The library slices an array only to work on its elements, unless it is asked for that slice.
+        let is_kept =
+            !self.is_library() || to.slice_element() == Some(target) || self.routine.result == *to;
+        let Addresses { exposed, sliced, .. } = &mut self.linker.addresses;
+        if let Some(element) = to.slice_element().filter(|_| is_kept) {
+            sliced.insert(((**target).clone(), Type::Slice(element.clone().into())));
+        }
+        if let Type::Ptr(_) = to {
+            exposed.insert(slice_under(&from.term).unwrap_or(target).clone());
         }
     }
 
@@ -164,5 +174,20 @@ impl Body<'_> {
             }
             _ => value,
         }
+    }
+}
+
+/// The slice that a reference plainly points into.
+fn slice_under(reference: &Term) -> Option<&Type> {
+    match (&reference.op, &reference.args[..]) {
+        (Op::Address, [place]) if place.base().op == Op::Deref => {
+            slice_under(&place.base().args[0])
+        }
+        (Op::Offset, [pointer, _]) => slice_under(pointer),
+        (Op::Member(..), [whole]) => match &whole.ty {
+            Type::Ref(slice) => Some(slice),
+            slice => Some(slice).filter(|it| matches!(it, Type::Slice(_))),
+        },
+        _ => None,
     }
 }

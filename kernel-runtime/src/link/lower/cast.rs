@@ -9,7 +9,7 @@ impl Body<'_> {
     pub(super) fn cast(&mut self, value: Value, to: &Type) -> Lowered {
         let is_thin = |to: &Type| !matches!(to, Type::Slice(_));
         let by = |intrinsic, term: &Term| term.apply(Op::Intrinsic(intrinsic), to.clone());
-        self.note_conversion(&value.ty, to);
+        self.note_conversion(&value, to);
         let has_pointer = matches!(value.ty, Type::Ptr(_)) || matches!(to, Type::Ptr(_));
         if has_pointer && value.known().is_none() {
             self.check_cast(&value.ty, to)?;

@@ -204,7 +204,7 @@ impl Body<'_> {
         if let (Type::Ref(from) | Type::Ptr(from), Type::Ref(target) | Type::Ptr(target)) =
             (&value.ty, to)
         {
-            self.note_conversion(&value.ty, to);
+            self.note_conversion(&value, to);
             if from == target {
                 return Ok(Value { ty: to.clone(), ..value.copied() });
             }

@@ -52,7 +52,7 @@ impl Body<'_> {
         result: &Type,
     ) -> Lowered<()> {
         use Intrinsic::{ByteAdd, ByteDistance, ByteSub, Cast, Distance, PointerEq, SlicePointer};
-        arguments.iter().for_each(|argument| self.note_conversion(&argument.ty, result));
+        arguments.iter().for_each(|argument| self.note_conversion(argument, result));
         match intrinsic {
             PointerEq => self.note_address(Use::Compares),
             Distance | ByteDistance => self.note_address(Use::Measures),
