@@ -114,9 +114,8 @@ impl Player {
         if self.may_wait_for_ever {
             let spans = || uses.iter().map(|(held, _)| held.span());
             // SAFETY: `uses` keeps all that the flow touches alive.
-            queue.set_alarm(|| {
-                Ok(any_is_poisoned(spans())? && unsafe { self.flow.reads_poison() })
-            })?;
+            let reads_poison = || unsafe { self.flow.reads_poison() };
+            queue.set_alarm(|| Ok(any_is_poisoned(spans())? && reads_poison()))?;
         }
         queue.keep_pace()?;
         uses.iter().try_for_each(|(held, access)| queue.claim(&held.span(), *access))?;
