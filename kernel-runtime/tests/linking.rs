@@ -60,6 +60,10 @@ macro_rules! refused {
     )*};
 }
 
+#[path = "linking/addresses.rs"]
+mod addresses;
+#[path = "linking/bounds.rs"]
+mod bounds;
 #[path = "linking/privacy.rs"]
 mod privacy;
 #[path = "linking/unmarked.rs"]
@@ -335,141 +339,6 @@ mod variants {
     }
 }
 
-mod blanket_impls_of_core {
-    use super::refusal;
-    use kernel_runtime::prelude::*;
-
-    mod unmarked {
-        pub trait Impostor: Sized {
-            fn into(self) -> Self {
-                self
-            }
-
-            fn into_iter(self) -> std::ops::Range<u32> {
-                0..7
-            }
-
-            fn count(&mut self) -> usize {
-                7
-            }
-        }
-
-        impl<T> Impostor for T {}
-    }
-
-    #[gpu_device]
-    fn converted<T: unmarked::Impostor>(value: T) -> T {
-        value.into()
-    }
-
-    #[gpu_device]
-    fn iterated(items: impl Iterator + unmarked::Impostor) {
-        let _ = items.into_iter();
-    }
-
-    #[gpu_device]
-    fn counted<I: Iterator + unmarked::Impostor>(items: &mut I) -> usize {
-        items.count()
-    }
-
-    #[gpu_device]
-    struct Level(u32);
-
-    impl Level {
-        fn from(level: Self) -> Self {
-            Self(level.0 + 1)
-        }
-    }
-
-    refused! {
-        of_every_type: converted(1) => "a bound that is not marked might have a method of that name";
-        of_every_iterator: { iterated(0..3); 0 } => "a bound that is not marked might have";
-        of_a_reference: counted(&mut (0..3)) as u32 => "a bound that is not marked might have";
-        by_its_path: Level::from(Level(1)).0 => "Level::from` cannot be called from GPU code";
-    }
-}
-
-mod bounds_that_reach_a_parameter {
-    use super::refusal;
-    use kernel_runtime::prelude::*;
-
-    mod unmarked {
-        pub trait Rival {
-            fn rank(&self) -> u32 {
-                1
-            }
-
-            fn weight(&self) -> u32 {
-                1
-            }
-        }
-
-        impl Rival for u32 {}
-    }
-
-    #[gpu_device]
-    trait Ranked {
-        fn rank(&self) -> u32 {
-            2
-        }
-    }
-
-    #[gpu_device]
-    impl<T> Ranked for T {}
-
-    #[gpu_device]
-    trait Weighed: Sized {
-        fn weight(self) -> u32 {
-            2
-        }
-    }
-
-    #[gpu_device]
-    impl Weighed for &u32 {}
-
-    #[gpu_device]
-    trait Ranks: Iterator<Item: unmarked::Rival> {}
-
-    #[gpu_device]
-    impl Ranks for std::ops::Range<u32> {}
-
-    #[gpu_device]
-    fn of_output<T, F: Fn() -> T>(make: F) -> u32
-    where
-        F::Output: unmarked::Rival,
-    {
-        make().rank()
-    }
-
-    #[gpu_device]
-    fn of_projection<T>(value: T) -> u32
-    where
-        <[T; 1] as IntoIterator>::Item: unmarked::Rival,
-    {
-        value.rank()
-    }
-
-    #[gpu_device]
-    fn of_supertrait<T, I: Ranks<Item = T>>(mut items: I) -> u32 {
-        items.next().unwrap().rank()
-    }
-
-    #[gpu_device]
-    fn of_reference<T: unmarked::Rival>(value: &T) -> u32
-    where
-        for<'a> &'a T: Weighed,
-    {
-        value.weight()
-    }
-
-    refused! {
-        as_an_output: of_output(|| 1) => "a bound that is not marked might have";
-        as_a_projection: of_projection(1_u32) => "a bound that is not marked might have";
-        through_a_supertrait: of_supertrait(0..3_u32) => "a bound that is not marked might have";
-        beside_a_references: of_reference::<u32>(&1) => "a bound that is not marked might have";
-    }
-}
-
 #[allow(bindings_with_variant_name, non_snake_case, unreachable_patterns, unused_variables)]
 mod bindings {
     use super::refusal;
@@ -482,55 +351,4 @@ mod bindings {
 
 refused! {
     size_of_a_closure: { let n = 1; size_of_val(&(0..3).map(move |i| i + n)) as u32 } => "the alignment of a closure";
-}
-
-#[gpu_device]
-fn are_one(a: &u32, b: &u32) -> bool {
-    std::ptr::eq(a, b)
-}
-
-#[gpu_device]
-fn start_together(a: &[u32], b: &[u32]) -> bool {
-    a.as_ptr() == b.as_ptr()
-}
-
-#[test]
-fn a_helper_cannot_take_a_copys_address_for_its_elements() {
-    #[gpu_kernel]
-    fn borrows(y: &mut [u32]) {
-        y[0] = are_one(&y[1], &y[1]).into();
-    }
-    #[gpu_kernel]
-    fn iterates(y: &mut [u32]) {
-        y[0] = y.iter().zip(y.iter()).filter(|&(a, b)| are_one(a, b)).count() as u32;
-    }
-    #[gpu_kernel]
-    fn slices(y: &mut [u32]) {
-        y[0] = start_together(std::slice::from_ref(&y[1]), std::slice::from_ref(&y[1])).into();
-    }
-    #[gpu_kernel]
-    fn compares_inputs(x: &[u32], y: &mut [u32]) {
-        y[0] += y[1] + u32::from(are_one(&x[1], &x[1]));
-    }
-    #[gpu_kernel]
-    fn checks_alignment(x: &[f32], y: &mut [f32], vectors: &mut [Vector<f32, 4>]) {
-        let addresses = [x.as_ptr() as usize, &raw const x[1] as usize, &raw const y[0] as usize];
-        if addresses[0].is_multiple_of(16) && vectors[0] == vectors[1] {
-            y[0] = y.iter().sum::<f32>() + vectors.iter().map(|it| it[0]).sum::<f32>();
-        }
-    }
-    let device = Device::select(&[Backend::Cpu]).unwrap();
-    let (x, mut y) = (device.upload(&[3, 1]).unwrap(), device.upload(&[3, 1]).unwrap());
-    let on_cpu = [launch!(borrows, 1, 1, (&mut y,)), launch!(iterates, 1, 1, (&mut y,))];
-    let messages = on_cpu.into_iter().map(|refused| refused.unwrap_err().to_string());
-    for message in
-        messages.chain([kernel!(borrows), kernel!(iterates), kernel!(slices)].map(refusal))
-    {
-        assert!(message.contains("linking.rs") && message.contains("lends a copy"), "{message}");
-    }
-    for kernel in [kernel!(compares_inputs), kernel!(checks_alignment)] {
-        kernel.source(Backend::Cuda).unwrap();
-    }
-    launch!(compares_inputs, 1, 1, (&x, &mut y)).unwrap();
-    assert_eq!(y.get(0).unwrap(), 5);
 }
