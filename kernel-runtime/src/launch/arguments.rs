@@ -61,6 +61,8 @@ pub struct Arguments<'a> {
     end: usize,
     /// How many pieces did not fit. Such a launch is refused.
     pub(super) excess: usize,
+    /// A bit for each piece that holds atomics.
+    atomic_pieces: u128,
     /// The atomics among them that are in host memory.
     pub(super) host_atomics: AtomicKinds,
 }
@@ -68,7 +70,8 @@ pub struct Arguments<'a> {
 impl<'a> Arguments<'a> {
     #[inline(always)]
     pub(crate) fn new() -> Self {
-        Self { pieces: ArrayVec::new(), end: 0, excess: 0, host_atomics: AtomicKinds::NONE }
+        let (pieces, host_atomics) = (ArrayVec::new(), AtomicKinds::NONE);
+        Self { pieces, end: 0, excess: 0, atomic_pieces: 0, host_atomics }
     }
 
     #[inline(always)]
@@ -82,11 +85,12 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    /// Notes which atomics a buffer holds, if any.
+    /// Notes which atomics the next piece holds, if any.
     #[inline(always)]
     pub(super) fn note_atomics(&mut self, span: Span<'_>, kinds: AtomicKinds) {
-        if !kinds.is_empty() && span.host().is_some() {
-            self.host_atomics.add(kinds);
+        if !kinds.is_empty() {
+            self.atomic_pieces |= 1 << self.pieces.len();
+            span.host().inspect(|_| self.host_atomics.add(kinds));
         }
     }
 
@@ -123,6 +127,14 @@ impl<'a> Arguments<'a> {
         self.pieces.iter().filter_map(|(_, piece)| match *piece {
             Piece::Buffer(span, access, _) => Some((span, access)),
             Piece::Value(_) => None,
+        })
+    }
+
+    /// The buffers that the kernel takes as atomics.
+    pub(crate) fn atomics(&self) -> impl Iterator<Item = Span<'a>> {
+        self.pieces.iter().enumerate().filter_map(|(index, (_, piece))| match *piece {
+            Piece::Buffer(span, ..) if self.atomic_pieces >> index & 1 == 1 => Some(span),
+            _ => None,
         })
     }
 

@@ -79,8 +79,8 @@ macro_rules! slice {
 
             #[inline(always)]
             fn send<'h>(host: &'h $host, to: &mut Arguments<'h>) {
-                to.push(Piece::Buffer(host.span(), Access::$access, host.len()));
                 to.note_atomics(host.span(), $atomics);
+                to.push(Piece::Buffer(host.span(), Access::$access, host.len()));
             }
 
             #[inline(always)]

@@ -32,7 +32,14 @@ impl Request<'_> {
         arguments.buffers().for_each(|(span, access)| span.announce(access));
         let launch =
             if device.backend() == Backend::Checked { checked::launch } else { cpu::launch };
-        let outcome = launch(kernel, geometry, device.warp_size(), arguments);
+        // It could wait for ever for a lock that the panic left held.
+        let is_hopeless =
+            kernel.may_spin_on_cpu() && arguments.touches().any(|it| it.poison().is_some());
+        let outcome = if is_hopeless {
+            Ok(())
+        } else {
+            launch(kernel, geometry, device.warp_size(), arguments)
+        };
         let panic = outcome.as_ref().err().filter(|error| error.panic().is_some());
         spread(arguments.touches(), panic.cloned().map(Poison::new).as_ref());
         outcome

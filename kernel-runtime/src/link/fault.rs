@@ -6,17 +6,15 @@ use bytemuck::{Pod, Zeroable};
 /// The room that a panic has for the values in its message.
 pub(crate) const PAYLOAD_WORDS: usize = 32;
 
-/// In an alarm: a launch has given up waiting, or is known to have poisoned arguments.
-pub(crate) const ALARM_IS_URGENT: u32 = 2;
-
 /// The hidden last parameter of every kernel.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub(crate) struct LaunchTag {
     /// The device address of the launch's [`FaultSink`].
     pub sink: u64,
-    /// That of a sink which its stream's launches share, for its record's `alarm`.
-    pub alarm: u64,
+    /// The earlier launches whose panic would leave its atomics spoiled. Bit 0 stands for the sink
+    /// just before its own, bit 1 for the one before that, and so on.
+    pub suspects: u64,
     /// Copied into the record, so that the host can tell which kernel failed.
     pub kernel: u64,
 }
@@ -33,6 +31,8 @@ pub(crate) struct FaultSink {
     /// Only a kernel that prints knows of this part.
     pub print: PrintSink,
 }
+
+const _: () = assert!(size_of::<FaultSink>() == 56, "`rs_is_spoiled` steps by this");
 
 impl FaultSink {
     pub fn new(record: u64) -> Self {
@@ -51,8 +51,7 @@ pub(crate) struct FaultRecord {
     pub site: u32,
     pub block: [u32; 3],
     pub thread: [u32; 3],
-    /// Only in the one that a stream's launches share. Not zero once one of them has panicked.
-    pub alarm: u32,
+    padding: u32,
     pub payload: [u64; PAYLOAD_WORDS],
 }
 

@@ -33,7 +33,7 @@ mod wire;
 
 pub(crate) use assumptions::{Assumptions, Launches, Sample};
 pub(crate) use atomics::AtomicKinds;
-pub(crate) use fault::{ALARM_IS_URGENT, FaultRecord, FaultSink, LaunchTag};
+pub(crate) use fault::{FaultRecord, FaultSink, LaunchTag};
 pub(crate) use layout::Slot;
 pub(crate) use needs::{Needs, SHARED_ALIGN};
 pub(crate) use on_cpu::CpuNeeds;
@@ -78,8 +78,8 @@ pub(crate) struct Program {
     types: Types,
     texts: Vec<String>,
     prints: bool,
-    /// Whether it has a loop that only other threads may be able to end.
-    pub may_wait_for_ever: bool,
+    /// Whether it has a loop that only a change of an atomic may be able to end.
+    pub may_spin: bool,
     premises: Premises,
     checks: Vec<Check>,
     /// The atomics that it updates in ways which, on AMD, work only in device memory.
@@ -140,7 +140,7 @@ impl Program {
             types,
             texts,
             prints,
-            may_wait_for_ever: emit::any_loop(&routines, ir::Loop::may_wait_for_ever),
+            may_spin: emit::any_loop(&routines, |it| it.reads_atomics && !it.is_counted),
             premises,
             checks,
         })

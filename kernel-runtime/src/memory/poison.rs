@@ -100,6 +100,10 @@ impl Touch<'_> {
         std::ptr::eq(self.map, other.map) && self.start <= other.start && other.end <= self.end
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        std::ptr::eq(self.map, other.map) && self.start < other.end && other.start < self.end
+    }
+
     /// The poison of its first spoiled byte.
     pub fn poison(self) -> Option<Poison> {
         let Self { map, start, end, .. } = self;

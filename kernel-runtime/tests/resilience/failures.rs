@@ -74,7 +74,7 @@ fn assert_no_leak(after: impl std::fmt::Display) {
     let alive = counters();
     let Counters { allocations, host_allocations: mailboxes, streams, events, .. } = alive;
     let holds = [
-        allocations == mailboxes && mailboxes <= 4,
+        allocations == mailboxes && mailboxes <= 3,
         streams <= 8 && events <= 6,
         (alive.graphs, alive.programs, alive.misuses) == (0, 0, 0),
     ];
@@ -148,6 +148,8 @@ fn losing_the_context_at_any_stage_gives_errors_that_cite_it() {
     in_new_processes((120..CALLS).step_by(7), 700, |outcome| {
         let error = outcome.and_then(|()| program()).unwrap_err();
         // A call of the compiler's has no context to lose.
-        assert!(matches!(error.kind(), ErrorKind::DeviceLost | ErrorKind::Compile), "{error}");
+        let is_compilers = ["nvrtc", "hiprtc"].iter().any(|it| error.to_string().contains(it));
+        let expected = if is_compilers { ErrorKind::Compile } else { ErrorKind::DeviceLost };
+        assert_eq!(error.kind(), expected, "{error}");
     });
 }

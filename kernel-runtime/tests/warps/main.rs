@@ -10,6 +10,7 @@ mod machine_code;
 mod overflow;
 mod shuffles;
 mod spinning;
+mod spoiled_locks;
 mod whole_buffers;
 
 use common::{devices, widths_of};

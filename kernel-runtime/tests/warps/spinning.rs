@@ -1,7 +1,6 @@
 //! Threads that wait for each other through atomics.
 
 use crate::common::{assert_mentions, device, failure};
-use kernel_emulator::{Emulator, Vendor};
 use kernel_runtime::prelude::*;
 
 /// Each block waits for the one that started before it.
@@ -84,64 +83,6 @@ fn a_producer_that_panics_does_not_hang_its_consumers() {
         launch!(consume, blocks, threads, (way, false, &mut flag, &mut done)).unwrap();
         assert_eq!(done.to_vec().unwrap(), [64]);
     }
-}
-
-#[gpu_kernel]
-fn divide_under_lock(by: u32, lock: &[Atomic<u32>], out: &mut [u32]) {
-    let mut tries = 0_u64;
-    while lock[0].compare_exchange_acq_rel(0, 1).is_err() {
-        tries += 1;
-    }
-    out[0] = 12 / by + tries as u32;
-    lock[0].store_release(0);
-}
-
-#[gpu_kernel]
-fn count_to(end: u32, count: &[Atomic<u32>]) {
-    while count[0].fetch_add(1) + 1 < end {}
-}
-
-/// On the CPU, a launch that panics gives the error before the next can be queued.
-#[track_caller]
-fn after_a_panic_under_a_lock(then: fn(Buffer<u32>, Buffer<u32>)) {
-    for vendor in [Vendor::Cuda, Vendor::Hip] {
-        Emulator::new(vendor).isolate(|| {
-            let [mut lock, mut out] = [(); 2].map(|()| device().zeros(1).unwrap());
-            launch!(divide_under_lock, 1, 1, (0, &mut lock, &mut out)).unwrap();
-            then(lock, out);
-        });
-    }
-}
-
-#[test]
-fn a_lock_that_a_panic_left_held_hangs_no_later_launch_on_the_emulator() {
-    after_a_panic_under_a_lock(|mut lock, mut out| {
-        let (mut graph, mut copy) = (Graph::new(&device()), lock.to_device(&device()).unwrap());
-        // First the host has yet to see the panic, and then it has.
-        for _ in 0..2 {
-            launch!(divide_under_lock, 1, 1, (3, &mut copy, &mut out)).unwrap();
-            graph.run(|| launch!(divide_under_lock, 1, 1, (3, &mut lock, &mut out))).unwrap();
-            assert_mentions(&out.get(0).unwrap_err(), &["divide by zero"]);
-        }
-        device().synchronize().unwrap_err();
-        let error = failure(launch!(divide_under_lock, 1, 1, (3, &mut lock, &mut out)));
-        assert_mentions(&error, &["gave up waiting", "spinning.rs"]);
-    });
-}
-
-#[test]
-fn a_long_loop_on_other_or_overwritten_elements_goes_on_after_a_panic_on_the_emulator() {
-    const TURNS: u32 = 100_000;
-    after_a_panic_under_a_lock(|mut lock, mut out| {
-        let (mut graph, mut other) = (Graph::new(&device()), device().zeros(1).unwrap());
-        launch!(count_to, 1, 1, (TURNS, &mut other)).unwrap();
-        assert_eq!(other.get(0).unwrap(), TURNS);
-        lock.fill(0).and_then(|()| launch!(count_to, 1, 1, (TURNS, &mut lock))).unwrap();
-        graph
-            .run(|| out.fill(0).and_then(|()| launch!(count_to, 1, 1, (TURNS, &mut out))))
-            .unwrap();
-        assert_eq!([lock.get(0).unwrap(), out.get(0).unwrap()], [TURNS; 2]);
-    });
 }
 
 /// Nothing else in this kernel or the next tells the CPU that its threads wait for each other.

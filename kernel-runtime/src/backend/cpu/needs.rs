@@ -21,9 +21,15 @@ impl Kernel {
         self.instance().cpu_needs.get_or_init(find)
     }
 
+    /// Whether a thread may wait in a loop until another changes an atomic.
+    #[inline]
+    pub(crate) fn may_spin_on_cpu(self) -> bool {
+        self.cpu_needs().may_spin
+    }
+
     /// Whether its threads need coroutines, unless it is split.
     pub(super) fn threads_may_wait(self) -> bool {
-        self.needs().cooperates || self.cpu_needs().may_spin
+        self.needs().cooperates || self.may_spin_on_cpu()
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) struct Loaded {
     pub function: Function,
     /// Its index in [`Context::programs`].
     pub number: u64,
-    pub may_wait_for_ever: bool,
+    pub may_spin: bool,
     /// The kernel's name, if it can print.
     pub printer: Option<&'static str>,
 }
@@ -102,12 +102,7 @@ impl Context {
         let (mut programs, program) = (lock(&self.programs), &linked.program);
         programs.push((kernel, program));
         let printer = program.prints().then(|| kernel.name());
-        Loaded {
-            function,
-            number: programs.len() as u64 - 1,
-            may_wait_for_ever: program.may_wait_for_ever,
-            printer,
-        }
+        Loaded { function, number: programs.len() as u64 - 1, may_spin: program.may_spin, printer }
     }
 }
 

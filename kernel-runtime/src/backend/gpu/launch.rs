@@ -5,7 +5,6 @@ use super::select::Selection;
 use super::{Context, Queue};
 use crate::launch::{Arguments, Geometry, MAX_BLOCK_BYTES, Piece, Sizes};
 use crate::link::LaunchTag;
-use crate::memory::any_is_poisoned;
 use crate::vendor::{DriverError, Stream};
 use crate::{Device, Kernel, Result};
 
@@ -66,10 +65,8 @@ fn submit(
     arguments: &Arguments<'_>,
     block: &mut [u64],
 ) -> Result<()> {
-    if loaded.may_wait_for_ever {
-        queue.set_alarm(|| any_is_poisoned(arguments.buffers().map(|(span, _)| span)))?;
-    }
     let room = queue.room(arguments.pieces().len())?;
+    let suspects = if loaded.may_spin { queue.suspects(arguments)? } else { Some(0) };
     for (_, piece) in arguments.pieces() {
         if let Piece::Buffer(span, access, _) = piece {
             queue.claim(span, *access)?;
@@ -77,7 +74,11 @@ fn submit(
     }
     // SAFETY: this has the turn, and has just claimed them.
     let sink = unsafe { room.enter(arguments.touches()) }.sink;
-    set_tag(block, LaunchTag { sink, alarm: queue.alarm.sink, kernel: loaded.number });
+    let Some(suspects) = suspects else {
+        queue.skip_sequence();
+        return Ok(());
+    };
+    set_tag(block, LaunchTag { sink, suspects, kernel: loaded.number });
     let block = bytemuck::cast_slice(block);
     queue.submit(
         "launch a kernel",

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::link::{FaultRecord, FaultSink};
 use crate::vendor::{DriverError, Stream};
 use std::mem;
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Acquire, Ordering::Release};
+use std::sync::atomic::{AtomicU64, Ordering::Acquire, Ordering::Release};
 
 /// A sink in device memory, and the record in mapped host memory that it points to. Neither is ever
 /// freed, since freeing would wait for the whole device.
@@ -72,14 +72,9 @@ impl Mailbox {
         Ok(())
     }
 
-    pub fn alarm(&self) -> &AtomicU32 {
-        // SAFETY: the field is aligned and lives for ever, and the GPU writes it whole.
-        unsafe { AtomicU32::from_ptr(&raw mut (*self.record).alarm) }
-    }
-
     #[inline]
     fn is_taken(&self) -> &AtomicU64 {
-        // SAFETY: as above.
+        // SAFETY: the field is aligned and lives for ever, and the GPU writes it whole.
         unsafe { AtomicU64::from_ptr(&raw mut (*self.record).is_taken) }
     }
 }

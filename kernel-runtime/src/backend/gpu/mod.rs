@@ -3,7 +3,6 @@
 //! Each stream, and each host thread on each GPU, has a [`Queue`]. A buffer's [`Memory`] remembers which
 //! queues use it, so that a launch pays for ordering only when a buffer changes queue.
 
-mod alarm;
 mod cache;
 mod code;
 mod context;

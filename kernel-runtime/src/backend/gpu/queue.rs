@@ -6,7 +6,6 @@
 use super::Context;
 use super::fault::Unreported;
 use super::journal::Journal;
-use super::mailbox::Mailbox;
 use super::order::Followed;
 use crate::Result;
 use crate::backend::lock;
@@ -30,8 +29,6 @@ pub(crate) struct Queue {
     /// Whether it has served a `Stream` since it was last adopted.
     pub(super) is_named: AtomicBool,
     pub(super) journal: Journal,
-    /// Only its record's `alarm` is used.
-    pub(super) alarm: Mailbox,
     pub(super) unreported: Mutex<Unreported>,
     /// The sequence number of the latest work, counting from 1.
     submitted: AtomicU64,
@@ -56,11 +53,9 @@ impl Queue {
     pub(super) fn new(context: &'static Context) -> Result<Self> {
         let own = context.with_room(|| context.gpu.create_stream());
         let own = own.map_err(|error| context.failed("create a stream", &error))?;
-        let alarm = context.take_mailbox()?;
         Ok(Self {
             context,
-            journal: Journal::new(context).inspect_err(|_| context.return_mailbox(alarm))?,
-            alarm,
+            journal: Journal::new(context)?,
             unreported: Mutex::default(),
             raw: AtomicUsize::new(own.raw()),
             own,

@@ -161,6 +161,18 @@ impl Usage {
             .collect()
     }
 
+    /// Whether such work may still write the range. That which sets the first contents does not count.
+    pub fn has_writer(&self, range: Range<usize>, such: impl Fn(&Queue, u64) -> bool) -> bool {
+        let mut found = false;
+        let _ = self.for_each_conflict(&lock(&self.parts), &range, Access::Read, |old| {
+            let Use { queue, sequence, .. } = *old;
+            let counts = !queue.has_finished(sequence) && Some((queue, sequence)) != self.origin;
+            found |= counts && such(queue, sequence);
+            Ok(())
+        });
+        found
+    }
+
     /// Leaves the allocation's `map` to the work [in flight](Self::in_flight), whose journals name it.
     pub fn bequeath(&self, map: &Arc<PoisonMap>, in_flight: &[(&'static Queue, u64)]) {
         let entered = in_flight.iter().filter(|&&work| Some(work) != self.origin);

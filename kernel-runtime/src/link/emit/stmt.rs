@@ -10,8 +10,7 @@ use crate::link::types::identifier;
 /// C++ may assume that a loop without effects ends, and delete it with the checks that it guards.
 const KEEP_LOOP: &str = "asm volatile(\"\");";
 
-const GIVEN_UP: &str =
-    "gave up waiting in this loop, since an earlier panic may have spoiled what it waits for";
+const GIVEN_UP: &str = "gave up waiting in this loop, since an earlier panic spoiled its atomics";
 
 impl Writer<'_> {
     pub(super) fn stmts(&mut self, stmts: &[Stmt]) {

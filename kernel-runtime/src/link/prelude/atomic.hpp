@@ -46,19 +46,19 @@ template <class T> RS_INLINE T rs_fetch_max(T* at, T value) {
   else return rs_integer_max(at, value);
 }
 
-//> rs_stop_others rs_gives_up rs_must_stop
+//> rs_stop_others rs_is_spoiled rs_must_stop
 // A panic is reported only when its thread ends, which on AMD waits for the rest of the wave.
 #define rs_stop_others(panic) rs_store_relaxed(&panic.launch.sink->stopping, 1u)
-// An earlier launch on the stream has panicked. That is taken for the cause of a very long wait, after
-// which the alarm is urgent, and later launches give up sooner.
-RS_INLINE bool rs_gives_up(rs_FaultSink* shared, u32 turns) {
-  volatile u32* alarm = &shared->record->alarm;
-  u32 state = *alarm;
-  if (!(state & 2) && !(state && turns % (1 << 22) == 0)) return false;
-  *alarm = 2;
-  return true;
+// Whether a launch that wrote this one's atomics has panicked. All of those have ended.
+RS_INLINE bool rs_is_spoiled(rs_Launch launch) {
+  char* sink = (char*)launch.sink;
+  _Pragma("unroll 1") for (u64 left = launch.suspects; left != 0; left >>= 1) {
+    sink -= 56;
+    if ((left & 1) && ((rs_FaultSink*)sink)->claimed) return true;
+  }
+  return false;
 }
 // Sets the thread's site. `given_up` is zero in a loop that cannot wait for ever.
 #define rs_must_stop(panic, turns, given_up) (++turns % 1024 == 0 && (panic.site = \
   rs_load_relaxed(&panic.launch.sink->stopping) | rs_load_relaxed(&panic.launch.sink->claimed) ? ~0u \
-  : given_up != 0 && turns % (1 << 14) == 0 && rs_gives_up(panic.launch.alarm, turns) ? given_up : 0u))
+  : given_up != 0 && turns == 1024 && rs_is_spoiled(panic.launch) ? given_up : 0u))

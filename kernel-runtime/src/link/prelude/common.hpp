@@ -48,9 +48,9 @@ template <class To, class From> RS_INLINE To rs_transmute(From from) { return rs
 
 //> rs_Launch rs_FaultSink rs_FaultRecord
 // These mirror fault.rs.
-struct rs_FaultRecord { u64 kernel, is_taken; u32 site, block[3], thread[3], alarm; u64 payload[32]; };
+struct rs_FaultRecord { u64 kernel, is_taken; u32 site, block[3], thread[3]; u64 payload[32]; };
 struct rs_FaultSink { u32 claimed, stopping; rs_FaultRecord* record; };
-struct rs_Launch { rs_FaultSink *sink, *alarm; u64 kernel; };
+struct rs_Launch { rs_FaultSink* sink; u64 suspects, kernel; };
 
 //> rs_Panic rs_report
 // A thread's panic, on its way up through the calls. `site` is zero while all is well, and all
@@ -61,7 +61,6 @@ template <int N> struct rs_Panic { u32 site; u64 payload[N]; rs_Launch launch; }
 #define rs_report(launch, panic) \
   if (panic.site != ~0u && !rs_exchange(&launch.sink->claimed, 1)) { \
     rs_FaultRecord* record = launch.sink->record; \
-    launch.alarm->record->alarm |= 1; \
     record->kernel = launch.kernel, record->is_taken = 1, record->site = panic.site; \
     record->block[0] = rs_block_x, record->block[1] = rs_block_y, record->block[2] = rs_block_z; \
     record->thread[0] = rs_thread_x, record->thread[1] = rs_thread_y, record->thread[2] = rs_thread_z; \

@@ -24,6 +24,8 @@ pub(super) struct Built {
     queue: &'static Queue,
     /// The number there of its latest launch.
     pub launched: u64,
+    /// That of its latest launch with this mailbox that was known to have no other suspects.
+    pub cleared: u64,
     /// What it does now. Its memory may have been freed since it last ran.
     script: Script,
     arrangement: u64,
@@ -56,9 +58,9 @@ impl Shelf {
         let chosen = own.or_else(|| is_full.then(|| self.0.iter().rposition(fits)).flatten());
         if let Some(mut built) = chosen.map(|place| self.0.remove(place)) {
             if built.mailbox.is_spent() {
-                built.mailbox = ReplayMailbox::new(queue.context)?;
+                (built.mailbox, built.cleared) = (ReplayMailbox::new(queue.context)?, 0);
             }
-            script.report_to(built.mailbox.sink(), queue.alarm.sink);
+            script.report_to(built.mailbox.sink());
             // SAFETY: the caller's promise. One that is left half updated is dropped.
             match unsafe { built.update(script) } {
                 Ok(true) => {
@@ -72,7 +74,7 @@ impl Shelf {
         }
         self.0.truncate(MOST_BUILT - 1);
         let mailbox = ReplayMailbox::new(queue.context)?;
-        script.report_to(mailbox.sink(), queue.alarm.sink);
+        script.report_to(mailbox.sink());
         let nodes = || (0..script.steps.len()).map(|index| script.node(index));
         // SAFETY: the caller's promise.
         let build = || unsafe { queue.context.gpu.build_graph(nodes()) };
@@ -90,6 +92,7 @@ impl Shelf {
                 flow: Arc::default(),
                 queue,
                 launched: 0,
+                cleared: 0,
                 script: copy,
                 arrangement,
                 updates: 0,

@@ -4,7 +4,7 @@ mod built;
 mod script;
 
 use super::fill::FillPlan;
-use super::journal::Flow;
+use super::journal::{Fate, Flow};
 use super::launch::encode_onto;
 use super::{Context, Queue};
 use crate::Result;
@@ -20,7 +20,8 @@ pub(crate) struct Player {
     script: Script,
     flow: Flow,
     prints: bool,
-    may_wait_for_ever: bool,
+    /// Whether a launch may spin on atomics that the script has not filled.
+    may_spin: bool,
     shelf: Shelf,
     /// The queue on which the shelf's latest graph does the script, if it is known to.
     ready_on: Option<&'static Queue>,
@@ -29,21 +30,13 @@ pub(crate) struct Player {
 impl Player {
     pub fn new(context: &'static Context) -> Self {
         let (script, flow, shelf) = Default::default();
-        Self {
-            context,
-            script,
-            flow,
-            prints: false,
-            may_wait_for_ever: false,
-            shelf,
-            ready_on: None,
-        }
+        Self { context, script, flow, prints: false, may_spin: false, shelf, ready_on: None }
     }
 
     pub fn clear(&mut self) {
         self.script.clear();
         self.flow.clear();
-        (self.prints, self.may_wait_for_ever, self.ready_on) = (false, false, None);
+        (self.prints, self.may_spin, self.ready_on) = (false, false, None);
     }
 
     pub fn launch(&mut self, launch: &Request<'_>) -> Result<()> {
@@ -53,9 +46,11 @@ impl Player {
         let selected = self.context.select(launch.kernel, &launch.geometry, &blocks[start..]);
         let loaded = selected.inspect_err(|_| blocks.truncate(start))?;
         steps.push(Step::Launch { loaded, geometry: launch.geometry, block: start..blocks.len() });
+        // SAFETY: the recording holds all that its steps touch.
+        let is_old = |it: Span<'_>| !unsafe { self.flow.has_filled(it.touch(Role::Update)) };
+        self.may_spin = self.may_spin || loaded.may_spin && launch.arguments.atomics().any(is_old);
         self.flow.push(launch.arguments.touches(), true);
         self.prints |= loaded.printer.is_some();
-        self.may_wait_for_ever |= loaded.may_wait_for_ever;
         Ok(())
     }
 
@@ -111,18 +106,26 @@ impl Player {
             }
             self.ready_on = Some(queue);
         }
-        if self.may_wait_for_ever {
+        let (built, mut poison) = (self.shelf.latest(), None);
+        if self.may_spin {
             let spans = || uses.iter().map(|(held, _)| held.span());
+            spans().try_for_each(|span| queue.clear_suspects(span, built.cleared))?;
             // SAFETY: `uses` keeps all that the flow touches alive.
-            let reads_poison = || unsafe { self.flow.reads_poison() };
-            queue.set_alarm(|| Ok(any_is_poisoned(spans())? && reads_poison()))?;
+            poison =
+                any_is_poisoned(spans())?.then(|| unsafe { self.flow.poison_read() }).flatten();
         }
         queue.keep_pace()?;
         uses.iter().try_for_each(|(held, access)| queue.claim(&held.span(), *access))?;
-        let built = self.shelf.latest();
         built.launched = queue.next_sequence();
         // SAFETY: this has the turn, and has just claimed all that the script uses.
         unsafe { queue.enter_replay(&built.mailbox, &built.flow) };
+        if let Some(poison) = poison {
+            queue.amend_replay(Fate::Skipped(poison));
+            queue.skip_sequence();
+            return Ok(());
+        } else if self.may_spin {
+            built.cleared = built.launched;
+        }
         let sink = built.mailbox.sink();
         // SAFETY: the graph does the script, whose memory has been claimed for this work.
         let mut launch = |stream: &Stream| unsafe { stream.launch_graph(&mut built.graph) };
@@ -131,7 +134,7 @@ impl Player {
                 false => launch(stream),
                 true => self.context.printing(stream, sink, format_args!("a graph"), launch),
             };
-            launched.inspect_err(|_| queue.doubt_replay())
+            launched.inspect_err(|_| queue.amend_replay(Fate::Doubtful))
         })
     }
 }

@@ -54,11 +54,11 @@ impl Script {
         self.blocks.clone_from(&other.blocks);
     }
 
-    /// Tags the launches, so that their panics go to `sink` and `alarm`.
-    pub fn report_to(&mut self, sink: u64, alarm: u64) {
+    /// Tags the launches, so that their panics go to `sink`.
+    pub fn report_to(&mut self, sink: u64) {
         for step in &self.steps {
             if let Step::Launch { loaded, block, .. } = step {
-                let tag = LaunchTag { sink, alarm, kernel: loaded.number };
+                let tag = LaunchTag { sink, suspects: 0, kernel: loaded.number };
                 set_tag(&mut self.blocks[block.clone()], tag);
             }
         }

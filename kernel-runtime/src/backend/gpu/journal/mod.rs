@@ -9,8 +9,9 @@ mod page;
 mod replay;
 mod retire;
 mod stock;
+mod suspects;
 
-pub(super) use replay::{Flow, ReplayMailbox};
+pub(super) use replay::{Fate, Flow, ReplayMailbox};
 pub(super) use stock::Stock;
 
 use super::mailbox::Mailbox;

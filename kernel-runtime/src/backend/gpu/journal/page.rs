@@ -8,7 +8,8 @@ use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-pub(super) const WORKS: usize = 64;
+/// No more than a tag has bits for its [suspects](super::suspects).
+pub(super) const WORKS: usize = u64::BITS as usize;
 const OPERANDS: usize = 256;
 const _: () = assert!(MAX_PIECES <= OPERANDS, "any launch fits on an empty page");
 

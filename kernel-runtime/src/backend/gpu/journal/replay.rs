@@ -11,6 +11,7 @@ use crate::backend::gpu::{Context, Queue};
 use crate::backend::lock;
 use crate::launch::Access;
 use crate::memory::{Held, Poison, Role, Touch, spread};
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Arc, Mutex};
@@ -19,8 +20,7 @@ use std::sync::{Arc, Mutex};
 #[derive(Clone, Default, PartialEq)]
 pub(in crate::backend::gpu) struct Flow {
     operands: Vec<Operand>,
-    /// Where each step's operands end, and whether it is a launch.
-    steps: Vec<(usize, bool)>,
+    steps: Vec<(Range<usize>, bool)>,
     /// Each part that it uses, once. A replay that meets no poison looks at no more.
     distinct: Vec<Operand>,
 }
@@ -33,23 +33,46 @@ impl Flow {
 
     #[inline]
     pub fn push<'a>(&mut self, touches: impl IntoIterator<Item = Touch<'a>>, is_launch: bool) {
+        let start = self.operands.len();
         self.operands.extend(touches.into_iter().filter_map(Operand::of));
-        self.steps.push((self.operands.len(), is_launch));
+        self.steps.push((start..self.operands.len(), is_launch));
     }
 
-    /// Whether a step uses poisoned bytes that no earlier step overwrites at one go.
+    /// Whether the latest step that overwrites any of these bytes is a fill of them all.
     ///
     /// # Safety
     /// The allocations that it touches are alive.
-    pub unsafe fn reads_poison(&self) -> bool {
+    pub unsafe fn has_filled(&self, bytes: Touch<'_>) -> bool {
         // SAFETY: the caller's promise.
-        let touches = self.operands.iter().map(|it| unsafe { it.touch() });
+        let touch = |operand| unsafe { Operand::touch(operand) };
+        let overwrites = |it: Touch<'_>| it.role == Role::Overwrite && it.overlaps(bytes);
+        let latest = self.steps().rfind(|step| step.0.iter().map(touch).any(overwrites));
+        matches!(latest, Some(([fill], _)) if touch(fill).contains(bytes))
+    }
+
+    /// Each one's operands, and whether it is a launch.
+    fn steps(&self) -> impl DoubleEndedIterator<Item = (&[Operand], bool)> {
+        self.steps
+            .iter()
+            .map(|(operands, is_launch)| (&self.operands[operands.clone()], *is_launch))
+    }
+
+    /// The first poison that a step uses, and that no earlier step overwrites at one go.
+    ///
+    /// # Safety
+    /// The allocations that it touches are alive.
+    pub unsafe fn poison_read(&self) -> Option<Poison> {
         let mut overwritten = Vec::<Touch<'_>>::new();
-        touches.filter(|it| it.poison().is_some()).any(|it| {
-            let is_new = !overwritten.iter().any(|old| old.contains(it));
-            overwritten.extend((is_new && it.role == Role::Overwrite).then_some(it));
-            is_new && it.role != Role::Overwrite
-        })
+        // SAFETY: the caller's promise.
+        for touch in self.operands.iter().map(|it| unsafe { it.touch() }) {
+            let Some(poison) = touch.poison() else { continue };
+            match touch.role {
+                _ if overwritten.iter().any(|old| old.contains(touch)) => {}
+                Role::Overwrite => overwritten.push(touch),
+                Role::Read | Role::Update => return Some(poison),
+            }
+        }
+        None
     }
 
     /// Completes it. `uses` has every allocation that its steps touch.
@@ -115,26 +138,34 @@ impl Drop for ReplayMailbox {
 pub(super) struct Replay {
     mailbox: Arc<ReplayMailbox>,
     flow: Arc<Flow>,
-    /// Whether the driver failed, so that any of its steps may not have run.
-    is_doubtful: bool,
+    fate: Fate,
+}
+
+pub(in crate::backend::gpu) enum Fate {
+    Queued,
+    /// The driver failed, so any of its steps may not have run.
+    Doubtful,
+    /// It could have spun for ever on this poison, so none of them has.
+    Skipped(Poison),
 }
 
 impl Replay {
     /// It has the number `sequence`, and the work up to `ended` is over.
     pub fn retire(self, queue: &Queue, sequence: u64, ended: u64) {
-        let Flow { operands, steps, distinct } = &*self.flow;
+        let Flow { operands, distinct, .. } = &*self.flow;
         // SAFETY: their work is only now being retired.
         let touch = |operand| unsafe { Operand::touch(operand) };
         let panic = self.mailbox.panic(queue, sequence, ended);
+        if let Fate::Skipped(poison) = &self.fate {
+            return spread(operands.iter().map(touch), Some(poison));
+        }
         if panic.is_none() && !distinct.iter().any(|it| touch(it).map.has_any()) {
             return;
         }
-        let as_done =
-            |operand| if self.is_doubtful { touch(operand).in_doubt() } else { touch(operand) };
-        let mut start = 0;
-        for &(end, is_launch) in steps {
-            spread(operands[start..end].iter().map(as_done), panic.as_ref().filter(|_| is_launch));
-            start = end;
+        let is_doubtful = matches!(self.fate, Fate::Doubtful);
+        let as_done = |it| if is_doubtful { touch(it).in_doubt() } else { touch(it) };
+        for (operands, is_launch) in self.flow.steps() {
+            spread(operands.iter().map(as_done), panic.as_ref().filter(|_| is_launch));
         }
     }
 }
@@ -151,13 +182,13 @@ impl Queue {
     ) {
         mailbox.latest.store(self.next_sequence(), Release);
         let (mailbox, flow) = (mailbox.clone(), flow.clone());
-        self.note(Note::Replayed(Replay { mailbox, flow, is_doubtful: false }));
+        self.note(Note::Replayed(Replay { mailbox, flow, fate: Fate::Queued }));
     }
 
-    /// Enters that the driver failed to queue that replay, before it counts as submitted.
-    pub(in crate::backend::gpu) fn doubt_replay(&self) {
+    /// Enters what became of that replay, before it counts as submitted.
+    pub(in crate::backend::gpu) fn amend_replay(&self, fate: Fate) {
         if let Some((_, Note::Replayed(replay))) = lock(&self.journal.backlog).notes.back_mut() {
-            replay.is_doubtful = true;
+            replay.fate = fate;
         }
     }
 }

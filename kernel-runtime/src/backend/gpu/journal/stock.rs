@@ -14,7 +14,7 @@ pub(super) const PAGES_AT_ONCE: usize = 48;
 #[derive(Default)]
 pub(in crate::backend::gpu) struct Stock {
     pages: Mutex<Vec<&'static Page>>,
-    /// For graphs and alarms.
+    /// For graphs.
     mailboxes: Mutex<Vec<Mailbox>>,
 }
 
@@ -40,7 +40,7 @@ impl Context {
     }
 
     /// An empty one.
-    pub(in crate::backend::gpu) fn take_mailbox(&self) -> Result<Mailbox> {
+    pub(super) fn take_mailbox(&self) -> Result<Mailbox> {
         let spare = lock(&self.stock.mailboxes).pop();
         let Some(mailbox) = spare else {
             let first = Mailbox::allocate(self, WORKS)?;
@@ -56,7 +56,7 @@ impl Context {
     }
 
     /// No launch that has it may be in flight.
-    pub(in crate::backend::gpu) fn return_mailbox(&self, mailbox: Mailbox) {
+    pub(super) fn return_mailbox(&self, mailbox: Mailbox) {
         lock(&self.stock.mailboxes).push(mailbox);
     }
 
