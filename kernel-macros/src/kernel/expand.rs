@@ -16,7 +16,7 @@ pub fn items(kernel: &Kernel, options: &TokenStream) -> TokenStream {
     let lifetime_bounds = &lifetimes.where_clause;
 
     let with_cells = kernel.with_cells();
-    let translate::KernelBody { on_cpu, split, allow, definition, witness, errors } =
+    let translate::KernelBody { on_cpu, split, allow, definition, items, errors } =
         translate::kernel_body(&with_cells);
     let syn::Signature { unsafety, inputs, .. } = &with_cells.sig;
     let on_body = &kernel.attributes.on_body;
@@ -37,7 +37,7 @@ pub fn items(kernel: &Kernel, options: &TokenStream) -> TokenStream {
         #[allow(clippy::multiple_bound_locations, clippy::type_repetition_in_bounds)]
         #[allow(clippy::trait_duplication_in_bounds)]
         const _: () = {
-            #witness
+            #items
 
             impl #impl_generics #name #type_generics #bounds {
                 #(#on_body)*

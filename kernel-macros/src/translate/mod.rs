@@ -39,8 +39,8 @@ pub struct KernelBody {
     pub allow: Option<syn::Attribute>,
     /// An expression of type `Function`, valid wherever the kernel's generics are in scope.
     pub definition: TokenStream,
-    /// An item that must be in scope of both that and the faster copy.
-    pub witness: Option<TokenStream>,
+    /// What must be in scope of both that and the faster copy.
+    pub items: TokenStream,
     /// One `compile_error!` for each thing in the body that cannot run on a GPU.
     pub errors: TokenStream,
 }
@@ -51,11 +51,12 @@ pub fn kernel_body(kernel: &syn::ItemFn) -> KernelBody {
     let mut on_cpu = (*kernel.block).clone();
     let allow = cells::rewrite(&kernel.sig, &mut on_cpu, true, &mut errors);
     let source = twin::Source { attrs: &kernel.attrs, sig: &kernel.sig, block: Some(&on_cpu) };
-    let (definition, witness) = twin::kernel_definition(&source, &mut errors);
+    let (neighbour, mut items) = privacy::neighbour();
+    let (definition, witness) = twin::kernel_definition(&source, neighbour, &mut errors);
     let (item, array) = witness.map(|witness| (witness.item, witness.array)).unzip();
-    let witness = item.flatten().map(|item| [twin::allow_lints(), item].into_iter().collect());
+    items.extend(item.flatten().into_iter().flat_map(|item| [twin::allow_lints(), item]));
     let split = errors.0.is_empty().then(|| split::split(&kernel.sig, &on_cpu, array)).flatten();
-    KernelBody { on_cpu, split, allow, definition, witness, errors: errors.into_tokens() }
+    KernelBody { on_cpu, split, allow, definition, items, errors: errors.into_tokens() }
 }
 
 /// Adds to a kernel's bounds the twins that its body needs.

@@ -47,7 +47,7 @@ const PRELUDE_FUNCTIONS: &str = "thread_idx global_idx block_idx block_dim grid_
 const TWINS_ONLY: &str =
     "indexed is_spent next_unless_spent can_leap leap is_spent_at_back next_back_unless_spent";
 
-const PRIMITIVES: &str =
+pub const PRIMITIVES: &str =
     "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 bool char str";
 
 /// The `half` crate's types, whose names look like those of modules.

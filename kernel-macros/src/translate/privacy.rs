@@ -1,14 +1,23 @@
 //! Tells the linker where an item is, and where it can be seen.
 
 use super::names::private;
-use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use syn::Visibility;
 
 /// The `Module` that the expansion is in.
 pub fn here() -> TokenStream {
     let private = private(Span::call_site());
     quote!(#private::Module(::core::module_path!()))
+}
+
+/// A type to put beside an item, whose name shows where that is, and the type's definition.
+pub fn neighbour() -> (Ident, TokenStream) {
+    static COUNT: AtomicUsize = AtomicUsize::new(0);
+    let name = format_ident!("__Neighbour{}", COUNT.fetch_add(1, Relaxed));
+    let definition = quote!(#[allow(dead_code, clippy::all, clippy::pedantic)] enum #name {});
+    (name, definition)
 }
 
 /// The `Module` inside which an item can be seen, unless that is everywhere.

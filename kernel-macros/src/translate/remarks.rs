@@ -10,8 +10,11 @@ pub fn of(source: &Source, setting: &Setting, parameters: &[Parameter]) -> Token
     let (attributes, identity) =
         (of_attributes(source.attrs), identity(source, setting, parameters));
     let reach = setting.reach.iter();
-    let module = (!setting.is_library).then(super::privacy::here).into_iter();
-    quote!(#attributes #identity #(.of_impl(#reach))* #(.inside(#module))*)
+    let (module, neighbour) = (super::privacy::here(), setting.neighbour.iter());
+    quote! {
+        #attributes #identity #(.of_impl(#reach))*
+        #(.inside(#module, ::core::any::type_name::<#neighbour>()))*
+    }
 }
 
 /// The call that tells the linker which function the twin stands for.

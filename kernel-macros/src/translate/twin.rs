@@ -23,6 +23,7 @@ pub struct Source<'a> {
 #[derive(Clone, Default)]
 pub struct Setting {
     pub is_library: bool,
+    pub is_kernel: bool,
     /// Whether the enclosing item has generic parameters, as every trait does.
     pub is_generic: bool,
     pub is_associated: bool,
@@ -43,6 +44,8 @@ pub struct Setting {
     pub reach: Option<TokenStream>,
     /// Those of the enclosing item.
     pub bounds: Bounds,
+    /// A type beside that item, if it is a user's.
+    pub neighbour: Option<Ident>,
 }
 
 impl Setting {
@@ -142,18 +145,22 @@ pub fn function(
         may_witness.then(|| witness::of(source, &parameters, setting.is_associated)).flatten();
     let witness = witness.map(|Witness { item, array }| quote!({ #item #array }));
     let results = Results { probed: probed.clone(), real: is_opaque.then(|| real.clone()) };
-    let definition = definition(source, setting, &parameters, results, false, witness, errors);
+    let definition = definition(source, setting, &parameters, results, witness, errors);
     quote!(#header { #(#outer_slots)* #private::twin(#probed, #real, move || #definition) })
 }
 
 /// Also gives the witness, whose item the caller must put in scope of the definition.
-pub fn kernel_definition(source: &Source, errors: &mut Errors) -> (TokenStream, Option<Witness>) {
-    let setting = Setting::default();
+pub fn kernel_definition(
+    source: &Source,
+    neighbour: Ident,
+    errors: &mut Errors,
+) -> (TokenStream, Option<Witness>) {
+    let setting = Setting { is_kernel: true, neighbour: Some(neighbour), ..Setting::default() };
     let parameters = parameters(source.sig, &setting, |_, ty| slot(ty));
     let result = Results { probed: slot(&parse_quote!(())), real: None };
     let witness = witness::of(source, &parameters, false);
     let array = witness.as_ref().map(|witness| witness.array.clone());
-    let definition = definition(source, &setting, &parameters, result, true, array, errors);
+    let definition = definition(source, &setting, &parameters, result, array, errors);
     let allow = allow_lints();
     let definition = quote!({ #allow let definition = #definition; #[allow(clippy::let_and_return)] definition });
     (definition, witness.filter(|_| errors.0.is_empty()))
@@ -164,7 +171,6 @@ fn definition(
     setting: &Setting,
     parameters: &[Parameter],
     results: Results,
-    is_kernel: bool,
     witness: Option<TokenStream>,
     errors: &mut Errors,
 ) -> TokenStream {
@@ -199,7 +205,7 @@ fn definition(
         name: &source.sig.ident,
         own_number: setting.own_number.as_ref(),
         bounds: &setting.bounds.clone().with_signature(source.sig),
-        is_kernel,
+        is_kernel: setting.is_kernel,
         is_library: setting.is_library,
         is_generic: setting.is_generic || is_generic(source.sig),
         is_associated: setting.is_associated,

@@ -2,7 +2,7 @@
 
 use super::LinkError;
 use super::describe::{
-    Callee, Datum, Fact, Facts, Function, Guess, Kind, Matcher, Module, Reach, Rival, Shape,
+    Callee, Datum, Fact, Facts, Function, Guess, Kind, Matcher, Module, Reach, Rival, Scope, Shape,
     Variant, VariantPath,
 };
 use super::oversized::MOST_LOCAL_BYTES;
@@ -64,7 +64,12 @@ fn unhidden(
         }
         // The caller may see a private method that the impl could not.
         (Rival::Inherent(home, _), Reach::Named(looked_from)) => {
-            caller.module.is_some_and(|it| it.root() == home.root() && !looked_from.is_within(it))
+            caller.scope.is_some_and(|Scope { module, neighbour }| {
+                let is_certain = |it: Scope| module.surely_holds(it.neighbour);
+                let is_inside =
+                    looked_from.is_within(module) && method.scope.is_none_or(is_certain);
+                module.root() == home.root() && !(is_inside && module.surely_holds(neighbour))
+            })
         }
     };
     if !may_be_hidden {

@@ -15,6 +15,27 @@ mod oracle;
 #[path = "../common/mod.rs"]
 mod common;
 
+/// A test that the body leaves in two outputs what it leaves in two slices.
+macro_rules! as_on_slices {
+    ($test:ident($a:ident: $element:ty = $start:expr, $b:ident) $body:block) => {
+        #[test]
+        #[deny(warnings)]
+        fn $test() {
+            #[gpu_kernel]
+            fn kernel($a: &mut [$element], $b: &mut [u32]) $body
+            fn plain($a: &mut [$element], $b: &mut [u32]) $body
+
+            let (mut first, mut second) = ($start, [0; 24]);
+            let device = Device::best().unwrap();
+            let (mut a, mut b) = (device.upload(&first).unwrap(), device.upload(&second).unwrap());
+            launch!(kernel, 1, 1, (&mut a, &mut b)).unwrap();
+            plain(&mut first, &mut second);
+            assert_eq!(a.to_vec().unwrap(), first);
+            assert_eq!(b.to_vec().unwrap(), second);
+        }
+    };
+}
+
 mod addresses;
 mod captures;
 mod cells;
@@ -22,6 +43,7 @@ mod closures;
 mod conditional;
 mod constants;
 mod control_flow;
+mod copies;
 mod evaluation_order;
 mod fragments;
 mod generics;

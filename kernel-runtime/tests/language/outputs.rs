@@ -3,27 +3,6 @@
 use bytemuck::{Pod, Zeroable};
 use kernel_runtime::prelude::*;
 
-/// A test that the body leaves in two outputs what it leaves in two slices.
-macro_rules! as_on_slices {
-    ($test:ident($a:ident: $element:ty = $start:expr, $b:ident) $body:block) => {
-        #[test]
-        #[deny(warnings)]
-        fn $test() {
-            #[gpu_kernel]
-            fn kernel($a: &mut [$element], $b: &mut [u32]) $body
-            fn plain($a: &mut [$element], $b: &mut [u32]) $body
-
-            let (mut first, mut second) = ($start, [0; 24]);
-            let device = Device::best().unwrap();
-            let (mut a, mut b) = (device.upload(&first).unwrap(), device.upload(&second).unwrap());
-            launch!(kernel, 1, 1, (&mut a, &mut b)).unwrap();
-            plain(&mut first, &mut second);
-            assert_eq!(a.to_vec().unwrap(), first);
-            assert_eq!(b.to_vec().unwrap(), second);
-        }
-    };
-}
-
 const DIGITS: [u32; 8] = [3, 1, 4, 1, 5, 9, 2, 6];
 
 #[gpu_device]

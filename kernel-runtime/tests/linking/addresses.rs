@@ -56,3 +56,16 @@ fn a_helper_cannot_take_a_copys_address_for_its_elements() {
     launch!(compares_inputs, 1, 1, (&x, &mut y)).unwrap();
     assert_eq!(y.get(0).unwrap(), 5);
 }
+
+#[gpu_kernel]
+fn recurses_and_compares(out: &mut [u32]) {
+    let is_same = |a: &u32, b: &u32| std::ptr::eq(a, b);
+    out[1] = u32::from(is_same(&out[0], &out[0]) && crate::is_even(2));
+}
+
+#[test]
+fn the_cpu_refuses_what_it_cannot_check_for_the_addresses_of_copies() {
+    let mut out = Device::select(&[Backend::Cpu]).unwrap().zeros(2).unwrap();
+    let message = launch!(recurses_and_compares, 1, 1, (&mut out,)).unwrap_err().to_string();
+    assert!(message.contains("calls itself") && message.contains("raw pointers"), "{message}");
+}

@@ -82,3 +82,36 @@ mod sibling {
         method_of_a_standard_trait: Steps(1).count() as u32 => "as `Trait::count(…)`";
     }
 }
+
+#[gpu_device]
+mod namesake {
+    pub struct Back {
+        pub depth: u32,
+    }
+
+    #[derive(Default)]
+    pub struct Front<T> {
+        #[allow(dead_code)]
+        depth: T,
+    }
+}
+
+impl std::ops::Deref for namesake::Front<u32> {
+    type Target = namesake::Back;
+
+    fn deref(&self) -> &namesake::Back {
+        &namesake::Back { depth: 1 }
+    }
+}
+
+#[test]
+fn a_module_inside_a_function_is_not_taken_for_another_with_its_path() {
+    mod namesake {
+        #[kernel_runtime::gpu_kernel]
+        pub fn kernel(out: &mut [u32]) {
+            out[0] = super::namesake::Front::<u32>::default().depth;
+        }
+    }
+    let message = refusal(kernel!(namesake::kernel));
+    assert!(message.contains("cannot tell whether `depth` is private here"), "{message}");
+}

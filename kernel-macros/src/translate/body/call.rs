@@ -47,8 +47,8 @@ fn real_function(path: &syn::ExprPath) -> TokenStream {
 
 impl Walker<'_> {
     pub(super) fn call(&mut self, call: &syn::ExprCall) -> Code {
-        if let Some(output) = self.passed_cells(call) {
-            return output;
+        if let Some(value) = self.checked(call) {
+            return value;
         }
         let function = match &*call.func {
             Expr::Path(path) => match self.local(path) {

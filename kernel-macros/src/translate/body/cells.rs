@@ -16,7 +16,7 @@ impl Walker<'_> {
     /// What stands after a `*` in place of an element.
     pub(super) fn cell_access(&mut self, operand: &Expr) -> Option<Code> {
         let Expr::Call(call @ syn::ExprCall { func, args, paren_token, .. }) = operand else {
-            return None;
+            return self.compared(operand);
         };
         let how = cell_function(call)?;
         if how == "lend" {
@@ -41,9 +41,34 @@ impl Walker<'_> {
         Some(Code { cpp, probe: quote!((*#call)) })
     }
 
+    /// A receiver that is an integer or a reference, as rustc decides. The linker takes either.
+    pub(super) fn compared(&mut self, operand: &Expr) -> Option<Code> {
+        let Expr::MethodCall(syn::ExprMethodCall { receiver, method, .. }) = operand else {
+            return None;
+        };
+        let Expr::Call(call) = &**receiver else { return None };
+        cell_function(call).filter(|name| name == "compared")?;
+        let Expr::Reference(reference) = call.args.first()? else { return None };
+        let (Code { cpp, probe }, func) = (self.value(&reference.expr), &call.func);
+        Some(Code { cpp, probe: quote!((*#func(&(#probe)).#method())) })
+    }
+
+    /// A value that passes through a check.
+    pub(super) fn checked(&mut self, call: &syn::ExprCall) -> Option<Code> {
+        match cell_function(call)?.as_str() {
+            "pass" => self.passed_cells(call),
+            "expected" | "sum" | "product" => {
+                let Code { cpp, probe } = self.value(call.args.first()?);
+                let (check, way) = (&call.func, call.args.last()?);
+                self.note_inferred(way.span(), true);
+                Some(Code { cpp, probe: quote_spanned!(way.span()=> #check(#probe, #way)) })
+            }
+            _ => None,
+        }
+    }
+
     /// An output that is an argument.
-    pub(super) fn passed_cells(&mut self, call: &syn::ExprCall) -> Option<Code> {
-        cell_function(call).filter(|name| name == "pass")?;
+    fn passed_cells(&mut self, call: &syn::ExprCall) -> Option<Code> {
         let Expr::Call(syn::ExprCall { func: slice, args, .. }) = call.args.get(2)? else {
             return None;
         };

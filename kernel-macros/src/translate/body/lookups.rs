@@ -1,6 +1,7 @@
 //! Has rustc retrace each method call's lookup, with the traits in scope that the call has.
 
 use super::Walker;
+use crate::translate::items::method_key;
 use crate::translate::names::private;
 use crate::translate::standard;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -16,9 +17,10 @@ impl Lookups {
     /// A statement for dead code that follows the calls.
     pub fn confirmation(&self) -> Option<TokenStream> {
         let (private, names, calls) = (private(Span::call_site()), self.0.keys(), self.0.values());
+        let keys = self.0.keys().map(method_key);
         let prelude = standard::confirm_prelude(&Vec::from_iter(self.0.keys()));
         (!self.0.is_empty())
-            .then(|| quote!(#prelude #private::lookup::confirm!(#(#names [#calls])*);))
+            .then(|| quote!(#prelude #private::lookup::confirm!(#(#names #keys [#calls])*);))
     }
 }
 

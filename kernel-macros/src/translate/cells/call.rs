@@ -3,7 +3,7 @@
 use super::address::NO_ADDRESS;
 use super::emit::{self, BORROWED_MUTABLY};
 use super::place::{release, settle};
-use super::{Held, Loan, Rewriter};
+use super::{Held, Loan, Rewriter, copies};
 use crate::translate::names::{is_capitalised, last, listed};
 use proc_macro2::Ident;
 use quote::quote;
@@ -17,7 +17,7 @@ const UNAVAILABLE: &str = "sort_unstable sort_unstable_by sort_unstable_by_key s
     is_sorted_by is_sorted_by_key starts_with ends_with strip_prefix strip_suffix split rsplit splitn \
     rsplitn split_inclusive chunk_by first_chunk last_chunk as_chunks as_flattened try_into";
 
-/// Methods that a reference has too, but which on an item mostly mean the element's: `v.max(0)`.
+/// Methods that a reference has too, but which on an integer item mean the integer's: `v.max(0)`.
 const BY_VALUE: &str = "max min clamp";
 
 /// Whether a part of an element, whose type is unknown, must be an array to be called so.
@@ -112,12 +112,11 @@ impl Rewriter<'_> {
         let is_reference = |argument: &Expr| {
             matches!(argument, Expr::Reference(_)) || self.named(argument).is_followed()
         };
-        let is_by_value = listed(BY_VALUE, &call.method) && !call.args.iter().any(is_reference);
+        let is_by_value = held != Held::InCopy
+            && listed(BY_VALUE, &call.method)
+            && !call.args.iter().any(is_reference);
         let receiver = &mut *call.receiver;
         match (held, loan) {
-            (held @ (Held::Copied | Held::Element(_)), _) if is_by_value => {
-                _ = settle(receiver, held)
-            }
             (Held::Copied, _) => *receiver = emit::borrowed(receiver),
             (Held::InCopy, _) => emit::freeze(receiver),
             (Held::Element(_), Some(Loan::Shared)) => {
@@ -126,6 +125,9 @@ impl Rewriter<'_> {
             }
             (Held::Element(_), Some(_)) => emit::lend(receiver),
             (held, _) => return settle(receiver, held),
+        }
+        if is_by_value {
+            copies::compare_by_value(receiver);
         }
         Held::Plain
     }

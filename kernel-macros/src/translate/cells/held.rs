@@ -129,6 +129,17 @@ impl Held {
         }
     }
 
+    /// Whether any part of it has one `&` fewer than in ordinary Rust.
+    pub fn has_copies(&self) -> bool {
+        match self {
+            Self::Tuple(parts) => parts.iter().any(Self::has_copies),
+            Self::Option(inner) | Self::Iterator(inner) | Self::Reference(inner) => {
+                inner.has_copies()
+            }
+            other => *other == Self::Copied,
+        }
+    }
+
     /// Whether ordinary Rust has the address of an element here, which a copy does not know.
     pub fn lacks_address(&self) -> bool {
         *self == Self::Copied || *self == Self::InCopy.referenced()

@@ -1,5 +1,7 @@
 //! Follows what comes out of an output through loops, iterators and `Option`s.
 
+use super::copies::{self, HOLDS_COPIES, check_expected};
+use super::place::release;
 use super::{Held, Loan, Rewriter, emit};
 use crate::translate::names::listed;
 use proc_macro2::Ident;
@@ -20,6 +22,14 @@ const APPLYING: &str = "map for_each all any position rposition filter_map find_
     max_by_key find rfind next_if";
 /// Methods whose closure takes some state, and then the item.
 const FOLDING: &str = "fold rfold try_fold try_rfold scan";
+/// Other methods that do the same with copies as with references.
+const INDIFFERENT: &str = "count len size_hint is_sorted is_sorted_by is_sorted_by_key is_some is_none \
+    try_for_each flat_map unwrap_or_default";
+/// Those of all these whose last argument is not given the items.
+const COUNTING: &str = "skip take step_by nth nth_back or_else";
+/// Methods that give what their closure does.
+const YIELDING: &str = "map_or map_or_else fold rfold try_fold try_rfold scan try_for_each";
+const COMPARING: &str = "eq ne lt le gt ge cmp partial_cmp";
 
 impl Rewriter<'_> {
     pub(super) fn for_loop(&mut self, for_loop: &mut syn::ExprForLoop) {
@@ -52,7 +62,7 @@ impl Rewriter<'_> {
             }
             (_, Held::Iterator(item) | Held::Option(item)) => *item,
             (_, other) => {
-                super::place::release(source, other);
+                release(source, other);
                 Held::Plain
             }
         }
@@ -107,58 +117,86 @@ impl Rewriter<'_> {
             ("enumerate", _) => Held::Tuple(vec![Held::Plain, item]).inside(container),
             ("into_iter", _) => item.inside(Held::Iterator),
             ("peek" | "as_ref" | "as_mut", _) => item.referenced().inside(Held::Option),
+            ("as_deref_mut", _) => {
+                // Cells are shared, so an `Option` of them has no such method.
+                call.method = Ident::new("as_mut", call.method.span());
+                receiver
+            }
+            ("flatten", _) if item == Held::Copied => receiver,
+            (name @ ("sum" | "product"), _) if item == Held::Copied => {
+                copies::check(name, call.method.span(), expr);
+                Held::Plain
+            }
+            (name, Some(other)) if listed(COMPARING, &name) && item.has_copies() => {
+                // References compare as their referents do.
+                let held = self.bound(other);
+                if held != receiver {
+                    release(other, held);
+                    release(&mut call.receiver, receiver);
+                }
+                Held::Plain
+            }
             (name, _) => {
-                if name == "as_deref_mut" {
-                    // Cells are shared, so an `Option` of them has no such method.
-                    call.method = Ident::new("as_mut", call.method.span());
+                let lists = [KEEPING, PICKING, APPLYING, FOLDING, INDIFFERENT];
+                let is_known = lists.iter().any(|methods| listed(methods, &name));
+                // Some of an `Option`'s change it, so they cannot be called on a checked copy.
+                if !is_known && item.has_copies() && matches!(receiver, Held::Option(_)) {
+                    *expr = emit::refusal(&call.method, HOLDS_COPIES);
+                    return Held::Plain;
                 }
                 let mapped = self.callbacks(call, &item);
-                match name {
-                    "map" => mapped.inside(container),
-                    "flat_map" | "and_then" | "find_map" => mapped,
-                    "filter_map" | "map_while" => mapped.unwrapped().inside(Held::Iterator),
-                    _ if listed(PICKING, &call.method) => item.inside(Held::Option),
-                    _ if name == "as_deref_mut" || listed(KEEPING, &call.method) => receiver,
+                let takes_function = !call.args.is_empty() && !listed(COUNTING, &name);
+                if !is_known || takes_function && mapped.is_none() {
+                    check_expected(&mut call.receiver, &receiver);
+                }
+                match (name, mapped.unwrap_or(Held::Plain)) {
+                    ("map", mapped) => mapped.inside(container),
+                    ("flat_map", Held::Option(item)) => item.inside(Held::Iterator),
+                    ("flat_map" | "and_then" | "find_map", mapped) => mapped,
+                    ("filter_map" | "map_while", mapped) => {
+                        mapped.unwrapped().inside(Held::Iterator)
+                    }
+                    _ if listed(PICKING, &name) => item.inside(Held::Option),
+                    _ if listed(KEEPING, &name) => receiver,
                     _ => Held::Plain,
                 }
             }
         }
     }
 
-    /// Rewrites the arguments of a method whose last may be a closure over items, and gives its result.
-    fn callbacks(&mut self, call: &mut ExprMethodCall, item: &Held) -> Held {
-        let (method, count) = (&call.method, call.args.len());
+    /// Rewrites a method's arguments. If the last is a function that is followed, gives its result.
+    fn callbacks(&mut self, call: &mut ExprMethodCall, item: &Held) -> Option<Held> {
+        let ExprMethodCall { method, args, .. } = call;
         let item = if listed(LENDING, method) { item.clone().referenced() } else { item.clone() };
         let first = if listed(FOLDING, method) { Held::Plain } else { item.clone() };
         let (lacks_reference, inputs) = (item.lacks_reference(), [first, item]);
-        if lacks_reference
-            && listed(APPLYING, method)
-            && let Some(function @ Expr::Path(_)) = call.args.last_mut()
-        {
-            // A named function takes the reference that a slice would give.
-            let item = Ident::new("item", emit::ours(function));
-            if self.local(function).is_some() {
-                // The adaptor gets a closure's own state, and so leaves the variable's alone.
-                let own = Ident::new("function", item.span());
-                let mut lends = parse_quote_spanned!(item.span()=> move |#item| #own(#item));
-                _ = self.closure(&mut lends, &inputs);
-                *function =
-                    parse_quote_spanned!(item.span()=> { let mut #own = #function; #lends });
-                call.args.iter_mut().rev().skip(1).for_each(|argument| self.argument(argument));
-                return Held::Plain;
-            }
-            *function = parse_quote_spanned!(item.span()=> |#item| #function(#item));
-        }
-        let mut result = Held::Plain;
-        for (position, argument) in call.args.iter_mut().enumerate() {
-            match argument {
-                Expr::Closure(closure) if position + 1 == count => {
-                    result = self.closure(closure, &inputs)
+        args.iter_mut().rev().skip(1).for_each(|argument| self.argument(argument));
+        match args.last_mut()? {
+            Expr::Closure(closure) => {
+                let result = self.closure(closure, &inputs);
+                if listed(YIELDING, method) {
+                    check_expected(&mut closure.body, &result);
                 }
-                _ => self.argument(argument),
+                Some(result)
+            }
+            // A named function takes the reference that a slice would give.
+            function @ Expr::Path(_) if lacks_reference && listed(APPLYING, method) => {
+                let [own, item] =
+                    ["function", "item"].map(|it| Ident::new(it, emit::ours(function)));
+                *function = match self.local(function) {
+                    // The adaptor gets a closure's own state, and so leaves the variable's alone.
+                    Some(_) => parse_quote_spanned! {item.span()=>
+                        { let mut #own = #function; move |#item| #own(&#item) }
+                    },
+                    None => parse_quote_spanned!(item.span()=> |#item| #function(&#item)),
+                };
+                Some(Held::Plain)
+            }
+            other => {
+                self.argument(other);
+                None
             }
         }
-        result
     }
 }
 

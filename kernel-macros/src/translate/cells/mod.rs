@@ -2,6 +2,7 @@
 
 mod address;
 mod call;
+mod copies;
 mod emit;
 mod held;
 mod items;

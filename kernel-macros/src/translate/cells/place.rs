@@ -1,5 +1,6 @@
 //! Places in outputs: indexing, fields, borrowing and assignment.
 
+use super::copies::check_expected;
 use super::emit::{self, BORROWED_MUTABLY, WRITES_A_COPY};
 use super::{Held, Loan, Rewriter};
 use quote::ToTokens;
@@ -18,7 +19,8 @@ pub fn settle(expr: &mut Expr, held: Held) -> Held {
     }
 }
 
-/// Gives a value its type in ordinary Rust, since it goes where it cannot be followed.
+/// Gives a value its type in ordinary Rust, since it goes where it cannot be followed. Failing that,
+/// rustc checks that the difference does not matter.
 pub fn release(expr: &mut Expr, held: Held) {
     match (held, &mut *expr) {
         (held, _) if held.lacks_reference() => *expr = emit::borrowed(expr),
@@ -36,7 +38,7 @@ pub fn release(expr: &mut Expr, held: Held) {
         (Held::Tuple(parts), Expr::Tuple(tuple)) => {
             tuple.elems.iter_mut().zip(parts).for_each(|(part, held)| release(part, held));
         }
-        _ => {}
+        (held, _) => check_expected(expr, &held),
     }
 }
 
@@ -171,6 +173,8 @@ impl Rewriter<'_> {
         } else if self.is_first_assignment(target) {
             let held = self.bound(value);
             self.assign_first(target, Some(value), held);
+        } else if matches!(**target, Expr::Infer(_)) {
+            self.value(value);
         } else {
             self.visit_expr_mut(value);
         }

@@ -130,6 +130,8 @@ impl Rewriter<'_> {
                 printing::dbg_as_expression(statement);
                 match statement {
                     Stmt::Expr(tail, None) => held = this.value(tail),
+                    // Nothing takes its value.
+                    Stmt::Expr(expr, Some(_)) => _ = this.value(expr),
                     other => this.visit_stmt_mut(other),
                 }
             }

@@ -2,16 +2,37 @@
 
 use super::{Bounds, has};
 use crate::translate::names::{is_host_trait, listed, plain_name};
+use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
-use syn::{FnArg, TypeParamBound, parse_quote};
+use syn::{FnArg, TypeParamBound, WherePredicate, parse_quote};
 
 pub fn add(item: &mut syn::Item) {
     // A type's own bounds would pass to its unmarked impls, and nested items are marked in their turn.
     match item {
         syn::Item::Impl(syn::ItemImpl { trait_: Some((_, path, _)), .. })
             if is_host_trait(path) => {}
+        syn::Item::Impl(block @ syn::ItemImpl { trait_: None, .. }) => add_to_methods(block),
         syn::Item::Fn(_) | syn::Item::Impl(_) | syn::Item::Trait(_) => Implied.visit_item_mut(item),
         _ => {}
+    }
+}
+
+/// On the block itself, a bound that fails would have a lookup pass over its methods in silence.
+fn add_to_methods(block: &mut syn::ItemImpl) {
+    let inline = block.generics.type_params().map(|it| (it.ident.to_token_stream(), &it.bounds));
+    let clauses = block.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let later = clauses.filter_map(|predicate| match predicate {
+        WherePredicate::Type(it) => Some((it.bounded_ty.to_token_stream(), &it.bounds)),
+        _ => None,
+    });
+    let elements = inline.chain(later).filter(|(_, bounds)| lacks_element(bounds));
+    let elements: Vec<WherePredicate> =
+        elements.map(|(ty, _)| parse_quote!(#ty: ::kernel_runtime::Element)).collect();
+    for item in &mut block.items {
+        if let syn::ImplItem::Fn(syn::ImplItemFn { sig, .. }) = item {
+            Implied.visit_signature_mut(sig);
+            sig.generics.make_where_clause().predicates.extend(elements.iter().cloned());
+        }
     }
 }
 
@@ -20,8 +41,12 @@ pub fn add_to_generics(generics: &mut syn::Generics) {
 }
 
 /// Cells and shared arrays hold the `Pod` types that a GPU knows.
+fn lacks_element(bounds: &Bounds) -> bool {
+    has(bounds, "Pod") && !has(bounds, "Element")
+}
+
 fn element_beside_pod(bounds: &mut Bounds) {
-    if has(bounds, "Pod") && !has(bounds, "Element") {
+    if lacks_element(bounds) {
         bounds.push(parse_quote!(::kernel_runtime::Element));
     }
 }

@@ -1,6 +1,7 @@
 //! `impl` blocks.
 
 use super::functions::method_twin;
+use super::gains::Header;
 use super::hiding;
 use super::traits::marker_method;
 use crate::syntax::any_token;
@@ -13,7 +14,13 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{ImplItem, ItemImpl};
 
-pub fn expand(mut block: ItemImpl, setting: &Setting, errors: &mut Errors) -> TokenStream {
+/// A user's block comes with its header as `written`.
+pub fn expand(
+    mut block: ItemImpl,
+    written: Option<Header>,
+    setting: &Setting,
+    errors: &mut Errors,
+) -> TokenStream {
     let Some((_, path, _)) = block.trait_.clone() else {
         let setting =
             Setting { predicates: bounds::predicates(&block.generics), ..setting.clone() };
@@ -42,19 +49,22 @@ pub fn expand(mut block: ItemImpl, setting: &Setting, errors: &mut Errors) -> To
         // It has nothing that a GPU calls.
         return block.into_token_stream();
     }
-    let [check, reach] = hiding::of_trait_impl(&block, &path, setting.is_library);
+    let (has_twin, mut gained) = (twin_trait(&path).is_some(), block.clone());
+    bounds::add_to_generics(&mut gained.generics);
+    let offered = written.filter(|it| !has_twin && it.differs_from(&gained));
+    let [check, reach] = hiding::of_trait_impl(&block, &path, offered.as_ref(), setting.is_library);
     let setting = Setting {
         owner: Some(quote!(<Self as #path>::)),
         reach: Some(reach.clone()),
         ..setting.clone()
     };
-    if twin_trait(&path).is_some() {
+    if has_twin {
         let twin_impl = twin_impl(&mut block, &setting, errors);
         return quote!(#block #twin_impl #check #is_standard);
     }
     let (twins, marker) = (twins(&mut block, &setting, errors), marker_method());
     // The twins are the trait's own methods, so they can have no bounds that the impl lacks.
-    bounds::add_to_generics(&mut block.generics);
+    block.generics = gained.generics;
     for item in &mut block.items {
         if let ImplItem::Type(associated) = item {
             bounds::add_to_generics(&mut associated.generics);

@@ -160,7 +160,7 @@ fn signatures(block: &syn::ItemImpl) -> impl Iterator<Item = syn::Signature> {
     })
 }
 
-fn replace_self(tokens: TokenStream, ty: &syn::Type) -> TokenStream {
+pub fn replace_self(tokens: TokenStream, ty: &syn::Type) -> TokenStream {
     let mut tokens = tokens.into_iter().peekable();
     let replaced = std::iter::from_fn(|| {
         Some(match (tokens.next()?, tokens.peek()) {

@@ -2,6 +2,7 @@
 
 mod derives;
 mod functions;
+mod gains;
 mod hiding;
 mod impls;
 mod layout;
@@ -10,13 +11,14 @@ mod library;
 mod records;
 mod traits;
 
+pub use gains::method_key;
 pub use hiding::{Bounds, resume as resume_hiding};
 pub use library::library_item;
 
 use super::cells::Ungroup;
 use super::names::last;
 use super::twin::Setting;
-use super::{Errors, add_element_bounds, implied};
+use super::{Errors, add_element_bounds, implied, privacy};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::Item;
@@ -28,15 +30,22 @@ pub fn device_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
         Err(error) => return error.into_compile_error().into_iter().chain(tokens).collect(),
     };
     Ungroup.visit_item_mut(&mut item);
+    let written = if let Item::Impl(block) = &item { Some(gains::Header::of(block)) } else { None };
     implied::add(&mut item);
     let mut errors = Errors::default();
     if !options.is_empty() {
         errors.add(options, "`#[gpu_device]` takes no options");
     }
     bound_elements(&mut item);
-    let expanded = expand(item, &Setting::default(), &mut errors);
+    let has_twins = matches!(item, Item::Fn(_) | Item::Impl(_) | Item::Trait(_));
+    let (neighbour, beside) = has_twins.then(privacy::neighbour).unzip();
+    let setting = Setting { neighbour, ..Setting::default() };
+    let expanded = match item {
+        Item::Impl(block) => impls::expand(block, written, &setting, &mut errors),
+        other => expand(other, &setting, &mut errors),
+    };
     let errors = errors.into_tokens();
-    quote!(#errors #expanded)
+    quote!(#errors #beside #expanded)
 }
 
 fn bound_elements(item: &mut Item) {
@@ -63,7 +72,7 @@ fn expand(item: Item, setting: &Setting, errors: &mut Errors) -> TokenStream {
             let impls = records::impls(&item, records::Origin::User, errors);
             quote!(#item #impls)
         }
-        Item::Impl(block) => impls::expand(block, setting, errors),
+        Item::Impl(block) => impls::expand(block, None, setting, errors),
         Item::Trait(definition) => traits::expand(definition, setting, errors),
         Item::Mod(mut module) if module.content.is_some() => {
             let items = module.content.iter_mut().flat_map(|(_, items)| items);

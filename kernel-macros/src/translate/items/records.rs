@@ -218,6 +218,14 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
         |integer| quote!(Some(::core::mem::size_of::<::core::primitive::#integer>())),
     );
     let has_type_parameter = record.generics.type_params().next().is_some();
+    let is_generic = has_type_parameter || record.generics.const_params().next().is_some();
+    let may_deref = match is_generic || private_fields.is_empty() {
+        true => quote!(true),
+        false => quote!({
+            use #private::{KnownDeref as _, UnknownDeref as _};
+            (&&#private::Slot::<Self>::NEW).derefs()
+        }),
+    };
     let is_open = record.attrs.iter().any(|attribute| attribute.path().is_ident("non_exhaustive"));
     let is_tested = record.variants.len() > 1 || record.is_enum && is_open;
     let mut items = quote! {
@@ -227,7 +235,7 @@ fn shaped(record: &Record, origin: Origin) -> TokenStream {
                 has_repr: #has_repr, has_type_parameter: #has_type_parameter, is_tested: #is_tested,
                 repr_size: ::core::option::Option::#repr_size,
                 tag_size: #is_integer.then_some(::core::mem::size_of::<Self>()),
-                private_fields: ::core::convert::From::from([#(#private_fields),*]),
+                private_fields: ::core::convert::From::from([#(#private_fields),*]), may_deref: #may_deref,
                 variants: __facts.variants(&[#(#variants),*]),
             })
         }

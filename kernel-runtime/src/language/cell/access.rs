@@ -9,6 +9,7 @@ use std::panic::Location;
 pub use crate::backend::checked::Site;
 
 pub use super::checks::*;
+pub use super::copies::*;
 pub use super::methods::*;
 
 /// What reading an element gives. rustc prints the name when code tries to change one in place.

@@ -2,6 +2,7 @@
 
 pub mod access;
 mod checks;
+mod copies;
 mod methods;
 mod read_slice;
 

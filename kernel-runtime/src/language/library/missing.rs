@@ -28,6 +28,10 @@ missing_twins!(MissingBoundTwins: Sized for [T] std::ops::Bound<T> {
     (self, _: impl Sized): map_on_gpu;
 });
 
+missing_twins!(MissingControlFlowTwins: Sized for [B, C] std::ops::ControlFlow<B, C> {
+    (self): break_ok_on_gpu continue_ok_on_gpu;
+});
+
 missing_twins!(MissingWrappingTwins: Sized for [T] std::num::Wrapping<T> {
     (self): reverse_bits_on_gpu;
 });

@@ -42,6 +42,7 @@ mod text;
 mod variants;
 
 pub use attempt::attempt;
+pub(crate) use number::classes::Integer;
 pub use number::rivals;
 
 /// Every twin trait, by name.
@@ -73,7 +74,9 @@ pub mod twins {
     pub use super::index::{Indexed as _, MarkedIndexMut as _, UnmarkedIndexMut as _};
     pub use super::iterator::twins::*;
     pub use super::memory::pointer::twins::*;
-    pub use super::missing::{MissingBoundTwins as _, MissingWrappingTwins as _};
+    pub use super::missing::{
+        MissingBoundTwins as _, MissingControlFlowTwins as _, MissingWrappingTwins as _,
+    };
     pub use super::number::twins::*;
     pub use super::operators::{OverloadedAssignment as _, PrimitiveAssignment as _};
     pub use super::range::{

@@ -113,6 +113,7 @@ pub(crate) fn plain_record(name: &'static str, fields: Vec<(&'static str, TypeId
         derives_clone: true,
         finite: true,
         private_fields: Vec::new(),
+        may_deref: false,
         variants,
     })
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Datum, Describe, DeviceType, Effects, Fact, Facts, Guess, Intrinsic, Module, Native, Reach,
-    Settled, Shaped, Slot, conjure, name,
+    Scope, Settled, Shaped, Slot, conjure, name,
 };
 use std::any::{TypeId, type_name};
 
@@ -21,7 +21,7 @@ pub struct Function {
     pub(crate) stands_for: Option<TypeId>,
     pub(crate) reach: Reach,
     /// Where a user wrote it.
-    pub(crate) module: Option<Module>,
+    pub(crate) scope: Option<Scope>,
     pub(crate) needs: Vec<Need>,
     pub(crate) native: Option<Native>,
     /// `None` leaves it to the compiler.
@@ -85,7 +85,7 @@ impl Function {
             holes: holes.to_vec(),
             stands_for: None,
             reach: Reach::Standard,
-            module: None,
+            scope: None,
             needs: Vec::new(),
             native: None,
             is_inlined: None,
@@ -112,6 +112,11 @@ impl Function {
         effects
     }
 
+    /// Whether it reads an output's element itself, which gives a copy.
+    pub(crate) fn copies_an_element(&self) -> bool {
+        self.kind == Kind::Intrinsic(Intrinsic::CellGet) || self.text.contains("$load(")
+    }
+
     /// Says that the function has a `println!` or one of its kin.
     #[must_use]
     pub fn prints(self) -> Self {
@@ -120,8 +125,8 @@ impl Function {
 
     /// Says which module the function is in, and so what it can see.
     #[must_use]
-    pub fn inside(self, module: Module) -> Self {
-        Self { module: Some(module), ..self }
+    pub fn inside(self, module: Module, neighbour: &'static str) -> Self {
+        Self { scope: Some(Scope { module, neighbour }), ..self }
     }
 
     /// Says where rustc ran, which the path of the function's file starts from.

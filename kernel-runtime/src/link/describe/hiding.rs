@@ -38,7 +38,7 @@ impl Unmarked {
 #[diagnostic::on_unimplemented(
     message = "the type has a method of its own with this name, which is not marked",
     label = "Rust calls that method in place of this one, and GPU code could not",
-    note = "put `#[gpu_device]` on the type's own `impl` block"
+    note = "put `#[gpu_device]` on the type's own `impl` block, or rename the trait's method"
 )]
 pub trait NotHidden {}
 

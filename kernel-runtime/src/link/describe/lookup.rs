@@ -114,6 +114,15 @@ impl<N> End<N> {
     }
 }
 
+/// A step whose receiver is an `R`.
+pub struct Step<R: ?Sized>(PhantomData<R>);
+
+/// Has a second impl where a method with this `NAME` applies as written, but for the bounds that the
+/// mark has added. rustc then cannot infer `Impl`, and prints the trait's name.
+pub trait AnImplLacksMarkedBounds<Impl, const NAME: u64> {}
+
+impl<R: ?Sized, const NAME: u64> AnImplLacksMarkedBounds<(), NAME> for Step<R> {}
+
 /// What a method gives that stands in for a missing one.
 pub struct Absent;
 
@@ -144,11 +153,17 @@ impl<N> HasEnded for End<N> {}
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_lookups {
-    ($($name:ident [$($call:ident $receiver:ident $method:ident)*])*) => {{
-        use $crate::__private::lookup::{Absent as __Absent, cases::*};
+    ($($name:ident $key:literal [$($call:ident $receiver:ident $method:ident)*])*) => {{
+        use $crate::__private::lookup::{self as __lookup, Absent as __Absent, cases::*};
         // rustc prints the name if another trait has the method at the same step, or if none has.
         trait NotForImport_PutGpuDeviceOnTheOtherCandidate: ::core::marker::Sized {
-            $(fn $name(self) -> __Absent { __Absent })*
+            $(fn $name<PutGpuDeviceOnTheImplsThatItsBoundsName>(self) -> __Absent
+            where
+                __lookup::Step<Self>:
+                    __lookup::AnImplLacksMarkedBounds<PutGpuDeviceOnTheImplsThatItsBoundsName, $key>,
+            {
+                __Absent
+            })*
         }
         impl<Step> NotForImport_PutGpuDeviceOnTheOtherCandidate for Step {}
         struct __Nobody;

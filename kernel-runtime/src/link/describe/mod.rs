@@ -32,7 +32,7 @@ pub use facts::*;
 pub use function::*;
 pub use guess::*;
 pub use native::*;
-pub use privacy::Module;
+pub use privacy::*;
 pub use reflect::*;
 pub use shape::*;
 pub use slot::Slot;

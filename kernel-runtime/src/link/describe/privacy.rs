@@ -27,4 +27,41 @@ impl Module {
     pub(crate) fn is_within(self, outer: Self) -> bool {
         self.0.strip_prefix(outer.0).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
     }
+
+    /// Whether the type with this `type_name` is defined inside it, and not inside another module
+    /// with its path. That leaves out any function round a module, which the type's name has.
+    pub(crate) fn surely_holds(self, ty: &str) -> bool {
+        let path = ty.split('<').next().and_then(|it| it.strip_prefix(self.0)?.strip_prefix("::"));
+        // `fn m() { mod m {} }` starts as `mod m {}` does.
+        let own_name = self.0.rsplit_once("::").map(|(_, name)| name);
+        path.is_some_and(|it| it.rsplit("::").skip(1).all(|scope| Some(scope) != own_name))
+    }
 }
+
+/// Where a user's function is.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope {
+    pub module: Module,
+    /// The name of a type that is defined beside it.
+    pub neighbour: &'static str,
+}
+
+/// Asks whether a type has a `Deref` impl.
+pub trait KnownDeref {
+    /// It has.
+    fn derefs(&self) -> bool {
+        true
+    }
+}
+
+impl<T: std::ops::Deref> KnownDeref for &super::Slot<T> {}
+
+/// Serves where [`KnownDeref`] does not.
+pub trait UnknownDeref {
+    /// It has none for all its instances.
+    fn derefs(&self) -> bool {
+        false
+    }
+}
+
+impl<T> UnknownDeref for super::Slot<T> {}

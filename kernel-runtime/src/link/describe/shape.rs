@@ -97,6 +97,8 @@ pub struct Record {
     pub finite: bool,
     /// The fields of a user's struct that are not `pub`, and where each can be seen.
     pub private_fields: Vec<(&'static str, Module)>,
+    /// Whether it may have a `Deref` impl, through which Rust would find a field in place of those.
+    pub may_deref: bool,
     /// Its variants. A struct has one.
     pub variants: Vec<Variant>,
 }

@@ -86,14 +86,26 @@ impl Body<'_> {
     /// `base.name`. Rust passes over a field that this code cannot see, for one behind a `Deref`.
     pub(super) fn dotted(&mut self, base: Value, name: &str) -> Lowered {
         let base = base.peeled();
-        let private = self.linker.types.record(&base.ty).map(|record| &record.private_fields);
-        let seen_in = private.and_then(|fields| fields.iter().find(|it| it.0 == name));
-        match seen_in.zip(self.source.module) {
-            Some((&(_, seen_in), here)) if !here.is_within(seen_in) => {
-                self.misfit(&base.ty, &format!("asked for the private field `{name}`"))
+        let types = &self.linker.types;
+        if let (Some(record), Some(here)) = (types.record(&base.ty), self.source.scope)
+            && let Some(&(_, seen_in)) = record.private_fields.iter().find(|it| it.0 == name)
+        {
+            if !here.module.is_within(seen_in) {
+                return self.misfit(&base.ty, &format!("asked for the private field `{name}`"));
             }
-            _ => self.field(&base, 0, name),
+            if record.may_deref
+                && let Type::Named(id) = base.ty
+                && ![here.neighbour, types.facts.rust_name(id)]
+                    .iter()
+                    .all(|it| seen_in.surely_holds(it))
+            {
+                return self.error(format_args!(
+                    "GPU code cannot tell whether `{name}` is private here, since a module inside a \
+                     function may share its path with another: make the field `pub(crate)`"
+                ));
+            }
         }
+        self.field(&base, 0, name)
     }
 
     /// One field of a struct, or of the given variant.

@@ -7,13 +7,15 @@ use super::describe::{Effects, Function, Hole};
 use super::linker::Linker;
 use super::splitting::Calls;
 use super::types::Type;
-use super::{Assumptions, lower};
+use super::{Assumptions, LinkError, lower};
 use crate::support::deep_stack;
 pub(crate) use frames::Frames;
 use rustc_hash::FxHashSet;
 
 /// A kernel is not lowered for its frames if its largest type, once for each hole, is below this.
 const FEW_BYTES: usize = 256 << 10;
+
+const NEEDS_LOWERING: &str = "note: a kernel that has raw pointers and reads its outputs runs on the CPU only if it could on a GPU";
 
 pub(crate) struct CpuNeeds {
     /// Whether a thread may wait in a loop until another changes an atomic.
@@ -37,6 +39,7 @@ impl CpuNeeds {
             _ => None,
         }));
         let has_pointers = named.iter().any(|&ty| matches!(types.resolve(ty), Type::Ptr(_)));
+        let may_tell = has_pointers && all().any(Function::copies_an_element);
         let sizes = named.into_iter().map(|ty| frames::bytes(types, &types.resolve(ty)));
         let largest = sizes.max().unwrap_or(0);
         let is_small = largest.saturating_mul(holes.len()) < FEW_BYTES;
@@ -50,10 +53,15 @@ impl CpuNeeds {
             refusal: None,
         };
         let is_in_doubt = !is_small || reads_atomics;
-        if impostor.is_none() && (is_in_doubt || has_split_copy || has_pointers) {
+        // Only lowering shows that no pointer can tell a copy of an output's element from the element.
+        let unchecked = |LinkError(why)| may_tell.then(|| format!("{why}\n  {NEEDS_LOWERING}"));
+        if let Some(impostor) = impostor.take() {
+            needs.refusal = unchecked(impostor);
+        } else if is_in_doubt || has_split_copy || may_tell {
             // Only lowering finds the calls that have no twin, such as that of an unmarked `Deref`.
             _ = deep_stack::run(|| {
-                lower::kernel(&mut linker, kernel, &Assumptions::default()).ok()?;
+                let lowered = lower::kernel(&mut linker, kernel, &Assumptions::default());
+                lowered.map_err(|error| needs.refusal = unchecked(error)).ok()?;
                 needs.refusal = linker.addresses.check_copies(&linker.types).err().map(|it| it.0);
                 if is_in_doubt {
                     let Linker { routines, types, .. } = &linker;

@@ -3,6 +3,7 @@
 //! It only guesses which names a type should reserve. rustc confirms each of those, and the linker
 //! refuses a call that needed another.
 
+use crate::translate::items::gains::{Borrow, Method};
 use crate::translate::names::is_primitive;
 use proc_macro2::Ident;
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,7 +18,7 @@ struct Memory {
     inherent: Methods,
     from_traits: Methods,
     /// The provided methods of each trait of a name.
-    traits: BTreeMap<String, Vec<Vec<String>>>,
+    traits: BTreeMap<String, Vec<Vec<(Borrow, String)>>>,
     changes: usize,
 }
 
@@ -47,13 +48,13 @@ pub fn add_type(name: &Ident) {
     memory().types.insert(text(name));
 }
 
-pub fn add_trait(name: &Ident, provided: &[&Ident]) {
-    let provided = provided.iter().copied().map(text).collect();
+pub fn add_trait(name: &Ident, provided: &[Method]) {
+    let provided = provided.iter().map(|it| (it.borrow, text(&it.name))).collect();
     memory().traits.entry(text(name)).or_default().push(provided);
 }
 
 /// The methods that the traits of this name provide, if there are several.
-pub fn provided_by_namesakes(name: &Ident) -> Option<Vec<String>> {
+pub fn provided_by_namesakes(name: &Ident) -> Option<Vec<(Borrow, String)>> {
     memory().traits.get(&text(name)).filter(|traits| traits.len() > 1).map(|traits| traits.concat())
 }
 

@@ -16,8 +16,9 @@ pub use bounds::Bounds;
 pub use lookup::markers;
 pub use reserve::of_type;
 
+use super::gains::{Borrow, Header, Method};
 use crate::translate::names::{
-    is_capitalised, is_twin_only, last, private, twin_trait, without_arguments,
+    is_capitalised, is_twin_only, last, numeric_twins, private, twin_trait, without_arguments,
 };
 use crate::translate::standard::provided;
 use crate::translate::twin::allow_lints;
@@ -36,16 +37,14 @@ pub fn check_provided(twin: &syn::ItemTrait, errors: &mut Errors) {
     let real = twin.ident.to_string().strip_suffix("Twin").map(|real| format_ident!("{real}"));
     let Some(real) = real.filter(|real| twin_trait(&real.clone().into()).is_some()) else { return };
     let is_listed = |name: &Ident| is_twin_only(name) || provided(&real).any(|it| it == *name);
-    for name in provided_by(twin).filter(|name| !is_listed(name)) {
-        errors.add(name, "add this method to `PROVIDED` in kernel-macros' `standard`");
+    for method in provided_by(twin).filter(|it| !is_listed(&it.name)) {
+        errors.add(method.name, "add this method to `PROVIDED` in kernel-macros' `standard`");
     }
 }
 
-fn provided_by(definition: &syn::ItemTrait) -> impl Iterator<Item = &Ident> {
+fn provided_by(definition: &syn::ItemTrait) -> impl Iterator<Item = Method> {
     definition.items.iter().filter_map(|item| match item {
-        TraitItem::Fn(syn::TraitItemFn { sig, default: Some(_), .. }) => {
-            sig.receiver().map(|_| &sig.ident)
-        }
+        TraitItem::Fn(syn::TraitItemFn { sig, default: Some(_), .. }) => Method::of(sig),
         _ => None,
     })
 }
@@ -60,8 +59,7 @@ pub fn functions(block: &ItemImpl) -> impl Iterator<Item = &syn::ImplItemFn> {
 pub fn of_inherent_impl(block: &ItemImpl) {
     // A reserved name clashes with any item's, whether that takes `self` or not.
     let names = functions(block).map(|function| function.sig.ident.clone());
-    let target = Target::of(block);
-    memory::add_inherent(target.as_ref().and_then(Target::name), &Vec::from_iter(names));
+    memory::add_inherent(Target::of(block).name(), &Vec::from_iter(names));
 }
 
 /// The `Reach` of a method that nothing can hide.
@@ -70,15 +68,20 @@ pub fn cleared() -> TokenStream {
     quote!(#private::Reach::Cleared)
 }
 
-/// The check, and an expression for the impl's `Reach`.
-pub fn of_trait_impl(block: &ItemImpl, path: &syn::Path, is_library: bool) -> [TokenStream; 2] {
-    let private = private(Span::call_site());
-    let Some(target) = Target::of(block).filter(|_| !is_library) else {
+/// The check, and an expression for the impl's `Reach`. The check also makes the impl's offers, since
+/// only here are all its methods known.
+pub fn of_trait_impl(
+    block: &ItemImpl,
+    path: &syn::Path,
+    offered: Option<&Header>,
+    is_library: bool,
+) -> [TokenStream; 2] {
+    let (private, target) = (private(Span::call_site()), Target::of(block));
+    if is_library || matches!(target, Target::Unnamed) && offered.is_none() {
         return [TokenStream::new(), cleared()];
-    };
+    }
     // A function with no `self` is called by its path, which the linker compares with its twin's.
-    let methods = functions(block).filter(|function| function.sig.receiver().is_some());
-    let mut names = Vec::from_iter(methods.map(|method| method.sig.ident.clone()));
+    let mut methods = Vec::from_iter(functions(block).filter_map(|it| Method::of(&it.sig)));
     let path = &without_arguments(path);
     // A macro that a macro has written may not hide another, so a shared name could be ambiguous.
     let guessed = path.get_ident().and_then(memory::provided_by_namesakes);
@@ -89,24 +92,40 @@ pub fn of_trait_impl(block: &ItemImpl, path: &syn::Path, is_library: bool) -> [T
         }
         Target::Named(..) => quote!(Generic),
         Target::Any => quote!(Blanket),
+        Target::Unnamed => quote!(Cleared),
     };
     let check = if twin_trait(path).is_some() {
-        names.extend(provided(last(path)));
-        of_methods(&target, names)
+        methods.extend(provided(last(path)).map(|name| Method { borrow: Borrow::None, name }));
+        of_methods(&target, None, methods)
     } else if let Some(guessed) = guessed {
-        names.extend(guessed.iter().map(|name| Ident::new_raw(name, last(path).span())));
-        of_methods(&target, names)
+        let named = |(borrow, name): (_, String)| Method {
+            borrow,
+            name: Ident::new_raw(&name, last(path).span()),
+        };
+        methods.extend(guessed.into_iter().map(named));
+        of_methods(&target, offered, methods)
     } else {
-        quote!(#path! { [#private::hiding::hiding] impl #target #(#names)* })
+        quote!(#path! { [#private::hiding::hiding] impl #target #offered #(#methods)* })
     };
     [check, quote!(#private::Reach::#reach)]
 }
 
-fn of_methods(target: &Target, mut names: Vec<Ident>) -> TokenStream {
-    names.sort_by_key(IdentExt::unraw);
-    names.dedup_by_key(|name| name.unraw());
-    memory::add_from_trait(target.name(), &names);
-    target.exact().map(|ty| lookup::check(ty, &names)).unwrap_or_default()
+fn of_methods(target: &Target, offered: Option<&Header>, mut methods: Vec<Method>) -> TokenStream {
+    methods.sort_by_key(|it| it.name.unraw());
+    methods.dedup_by_key(|it| it.name.unraw());
+    let mut checks = offered.map(|header| header.offers(&methods)).unwrap_or_default();
+    let names = Vec::from_iter(methods.into_iter().map(|it| it.name));
+    if !matches!(target, Target::Unnamed) {
+        memory::add_from_trait(target.name(), &names);
+    }
+    checks.extend(target.exact().map(|ty| lookup::check(ty, &names)));
+    // A later Rust may give numbers more methods than have twins.
+    for number in target.numbers() {
+        let has_no_twin = |name: &&Ident| numeric_twins(&number, name).is_none();
+        let names = Vec::from_iter(names.iter().filter(has_no_twin).cloned());
+        checks.extend(lookup::check(&syn::parse_quote!(::core::primitive::#number), &names));
+    }
+    checks
 }
 
 /// What any `use` of a trait brings along: a macro that tells each impl which methods the trait
@@ -150,11 +169,12 @@ pub fn resume(input: TokenStream) -> syn::Result<TokenStream> {
         if input.parse::<Option<syn::Token![impl]>>()?.is_none() {
             return reserve::resume(input);
         }
-        let (target, mut names) = (input.parse()?, Vec::new());
+        let (target, mut methods) = (input.parse()?, Vec::new());
+        let offered = input.peek(syn::Token![impl]).then(|| input.parse()).transpose()?;
         while !input.is_empty() {
-            names.push(input.parse()?);
+            methods.push(input.parse()?);
         }
-        Ok(of_methods(&target, names))
+        Ok(of_methods(&target, offered.as_ref(), methods))
     };
     parse.parse2(input)
 }

@@ -1,9 +1,9 @@
 //! The type that an impl is for, without any references round it.
 
 use crate::syntax::ungroup;
-use crate::translate::names::{is_capitalised, last, listed};
+use crate::translate::names::{PRIMITIVES, is_capitalised, last, listed};
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::visit_mut::VisitMut;
 use syn::{Token, Type};
@@ -13,21 +13,26 @@ pub enum Target {
     Any,
     /// The type's last word, and all of it if the impl is for no other.
     Named(Ident, Option<Box<Type>>),
+    /// A slice, a tuple or the like, whose inherent methods all have twins.
+    Unnamed,
 }
 
 impl Target {
-    /// `None` for a slice, a tuple or the like, whose inherent methods all have twins.
-    pub fn of(block: &syn::ItemImpl) -> Option<Self> {
+    pub fn of(block: &syn::ItemImpl) -> Self {
         let mut ty = ungroup(&block.self_ty);
         while let Type::Reference(reference) = ty {
             ty = ungroup(&reference.elem);
         }
         let Type::Path(syn::TypePath { qself, path }) = ty else {
-            return matches!(ty, Type::Paren(_) | Type::Macro(_)).then_some(Self::Any);
+            return if matches!(ty, Type::Paren(_) | Type::Macro(_)) {
+                Self::Any
+            } else {
+                Self::Unnamed
+            };
         };
         let (generics, name) = (&block.generics, last(path));
         if qself.is_some() || generics.type_params().any(|it| it.ident == path.segments[0].ident) {
-            return Some(Self::Any);
+            return Self::Any;
         }
         let is_generic = generics.params.len() > generics.lifetimes().count();
         // The methods of `core`'s types have their twins in traits, which the lookup cannot see.
@@ -37,11 +42,18 @@ impl Target {
             StaticLifetimes.visit_type_mut(&mut ty);
             Box::new(ty)
         });
-        Some(Self::Named(name.clone(), exact))
+        Self::Named(name.clone(), exact)
     }
 
     pub fn name(&self) -> Option<&Ident> {
         if let Self::Named(name, _) = self { Some(name) } else { None }
+    }
+
+    /// The numbers, and `char`, that it may be.
+    pub fn numbers(&self) -> impl Iterator<Item = Ident> {
+        let all = PRIMITIVES.split(' ').filter(|it| !listed("bool str", it));
+        all.filter(|number| matches!(self, Self::Any) || self.name().is_some_and(|it| it == number))
+            .map(|number| format_ident!("{number}"))
     }
 
     pub fn exact(&self) -> Option<&Type> {
@@ -66,6 +78,7 @@ impl ToTokens for Target {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         tokens.extend(match self {
             Self::Any => quote!(_;),
+            Self::Unnamed => quote!(;),
             Self::Named(name, exact) => quote!(#name #exact;),
         });
     }
@@ -75,6 +88,8 @@ impl Parse for Target {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let target = if input.parse::<Option<Token![_]>>()?.is_some() {
             Self::Any
+        } else if input.peek(Token![;]) {
+            Self::Unnamed
         } else {
             Self::Named(
                 input.parse()?,

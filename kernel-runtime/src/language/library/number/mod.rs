@@ -2,7 +2,7 @@
 
 mod bytes;
 mod character;
-mod classes;
+pub(super) mod classes;
 mod float;
 mod integer;
 mod truth;
