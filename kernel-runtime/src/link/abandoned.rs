@@ -31,18 +31,7 @@ pub(super) fn poll_in_loops(routines: &mut [(RoutineId, Routine)], linker: &Link
 }
 
 fn is_candidate(it: &Loop) -> bool {
-    it.cooperates && !it.polls() && (it.may_be_endless || ways_out(it) > 1)
-}
-
-fn ways_out(it: &Loop) -> usize {
-    let (mut inner, mut count) = (Vec::new(), 0);
-    each_stmt(&it.body, &mut |stmt| match &stmt.action {
-        Action::Block(label, _) | Action::Loop(Loop { label, .. }) => inner.push(*label),
-        Action::Exit(label) => count += usize::from(!inner.contains(label)),
-        Action::Return(_) => count += 1,
-        _ => {}
-    });
-    count
+    it.cooperates && !it.polls() && (it.may_be_endless || it.ways_out() > 1)
 }
 
 fn is_warp_sync(stmt: &Stmt) -> bool {

@@ -109,6 +109,163 @@ fn a_constant_divisor_is_a_product_of_the_full_width() {
     }
 }
 
+#[gpu_device]
+fn left_over(mut rest: u32, step: u32) -> u32 {
+    while rest >= step {
+        rest -= step;
+    }
+    rest
+}
+
+#[gpu_device]
+fn turns(start: i32, end: i32, step: usize) -> u32 {
+    (start..end).step_by(step).fold(0, |count: u32, _| count.wrapping_add(1))
+}
+
+#[gpu_kernel]
+fn strided_sum(ends: &[u32], steps: &[u16], x: &[u32], out: &mut [u32]) {
+    let (i, mut sum) = (global_idx().x, 0);
+    #[unroll(4)]
+    for j in (0..ends[i] as usize >> 9).step_by(steps[i] as usize + 1) {
+        sum ^= x[j];
+    }
+    out[i] = sum;
+}
+
+#[gpu_kernel]
+fn counts_in_memory(ends: &[u32], steps: &[u16], out: &mut [u32]) {
+    let i = global_idx().x;
+    for _ in (0..ends[i] >> 10).step_by(steps[i] as usize + 1) {
+        let own = global_idx().x;
+        out[own] = out[own].wrapping_add(2);
+    }
+}
+
+/// hipRTC would make a division of its own for each, to count the loop's turns.
+#[test]
+#[ignore = "needs hipRTC"]
+fn the_turns_of_a_loop_are_not_counted_in_floats() {
+    let kernels = [
+        kernel!(strided_sum),
+        case!(steps(a: u32, b: u16) -> u32 = turns(0, (a >> 8) as i32, b as usize + 1)),
+        case!(to_constant(a: u8, b: u16) -> u32 = turns(0, 0xe3170d, b as usize + 1)),
+        case!(by_blocks(a: u32, b: u8) -> usize =
+            (thread_idx().x..a as usize >> 9).step_by(block_dim().x).count()),
+        kernel!(counts_in_memory),
+        case!(subtracting(a: u32, b: u16) -> u32 = left_over(a >> 8, b as u32 + 1)),
+        case!(merged(a: u32, b: u8) -> u32 =
+            if b > 0 { left_over(a >> 8, 3) } else { left_over(a >> 8, 7) }),
+    ];
+    assert_all(&kernels, |it| !it.mentions(IN_32_BITS) && !it.mentions(IN_FLOATS));
+}
+
+/// A kernel that counts the turns until `$is_done`, over a range of 23 bits. hipRTC counts none of a
+/// loop that may be endless, so this is a `for`.
+macro_rules! counting {
+    ($name:ident($end:ident, $step:ident, $cells:ident) { $($start:tt)* }
+        until $is_done:expr => $turn:expr) => {{
+        #[gpu_kernel]
+        #[allow(unused_variables)]
+        fn $name(a: &[u32], b: &[u16], $cells: &mut [u32], out: &mut [usize]) {
+            let (i, mut count) = (global_idx().x, 0_usize);
+            let ($end, $step) = (a[i] >> 9, b[i] as u32 + 1);
+            $($start)*
+            for _ in 0..100_000 {
+                $turn;
+                if $is_done {
+                    break;
+                }
+                count = count.wrapping_add(1);
+            }
+            out[i] = count;
+        }
+        kernel!($name)
+    }};
+}
+
+// These take arrays, which keeps them functions until hipRTC inlines them.
+#[gpu_device]
+fn stepped([at, step]: [u32; 2]) -> [u32; 2] {
+    [at.wrapping_add(step), step]
+}
+
+#[gpu_device]
+fn is_past([at, end]: [u32; 2]) -> u8 {
+    (at >= end) as u8
+}
+
+#[gpu_device]
+fn falling(mut rest: i32, end: i32, step: i32) -> i32 {
+    while rest > end {
+        rest = rest.wrapping_add(step);
+    }
+    rest
+}
+
+#[test]
+#[ignore = "needs hipRTC"]
+fn nor_are_those_of_a_loop_whose_counter_is_hard_to_see() {
+    let kernels = [
+        counting!(in_array(end, step, cells) {
+            let (mut all, k) = ([0_u32; 4], end as usize & 3);
+            all[k] = 0;
+        } until all[k] >= end => all[k] = all[k].wrapping_add(step)),
+        counting!(in_output(end, step, cells) { let k = global_idx().x; cells[k] = 0; }
+            until cells[k] >= end => cells[k] = cells[k].wrapping_add(step)),
+        counting!(in_shared(end, step, cells) {
+            let (all, k) = (shared!([u32; 1024]), thread_idx().x);
+            all[k] = 0;
+        } until all[k] >= end => all[k] = all[k].wrapping_add(step)),
+        counting!(called_step(end, step, cells) { let mut both = [0, step]; }
+            until both[0] >= end => both = stepped(both)),
+        counting!(called_test(end, step, cells) { let mut at = 0_u32; }
+            until is_past([at, end]) != 0 => at = at.wrapping_add(step)),
+        counting!(by_option(end, step, cells) { let mut at = 0_u32; }
+            until (at < end).then_some(at).is_none() => at = at.wrapping_add(step)),
+        counting!(inner_step(end, step, cells) { let mut at = 0_u32; }
+            until at >= end => for _ in 0..step { at = at.wrapping_add(1) }),
+        counting!(inner_test(end, step, cells) { let mut at = 0_u32; }
+            until (at..end).all(|_| false) => at = at.wrapping_add(step)),
+        counting!(by_float(end, step, cells) { let mut at = 0_u32; }
+            until at as f64 >= 8e6 => at = at.wrapping_add(step)),
+        counting!(in_float(end, step, cells) {
+            let (all, k) = (shared!([f32; 1024]), thread_idx().x);
+            all[k] = 0.0;
+        } until all[k].to_bits() >= end =>
+            all[k] = f32::from_bits(all[k].to_bits().wrapping_add(step))),
+        case!(negative_step(a: u32, b: u16) -> i32 =
+            falling((a >> 10) as i32, b as i32, -1 - b as i32)),
+    ];
+    assert_all(&kernels, |it| !it.mentions(IN_32_BITS) && !it.mentions(IN_FLOATS));
+}
+
+#[test]
+#[ignore = "needs hipRTC"]
+fn a_short_loop_with_a_stride_is_still_worked_out() {
+    let short = case!(short(a: u8, b: u8) -> usize = (-60..60).step_by(3).count());
+    let back =
+        case!(back(a: u32, b: u8) -> u32 = (0..12).rev().step_by(3).fold(a, |x, k| x ^ x >> k));
+    assert_all(&[short, back], |it| it.instructions.iter().all(|it| it.target.is_none()));
+}
+
+#[gpu_kernel]
+fn hinted(x: &[u32], out: &mut [u32]) {
+    let mut sum = 0;
+    #[unroll(8)]
+    for k in 0..x.len() {
+        sum ^= x[k].rotate_left(sum);
+    }
+    out[global_idx().x] = sum;
+}
+
+#[test]
+#[ignore = "needs hipRTC"]
+fn a_loop_that_counts_by_one_is_still_unrolled() {
+    assert_all(&[kernel!(hinted)], |it| {
+        it.instructions.iter().filter(|it| it.text.contains("v_alignbit_b32")).count() > 4
+    });
+}
+
 /// How many instructions each lane works through. One that does two things counts as two.
 fn vector_work(listing: &Listing) -> usize {
     let vector = listing.instructions.iter().filter(|it| it.text.starts_with("v_"));

@@ -36,7 +36,8 @@ impl Options {
             has_int128: vendor == Vendor::Hip,
             flags: vec!["-std=c++17".into()],
         };
-        for option in given {
+        let mut rest = given.iter();
+        while let Some(option) = rest.next() {
             let (key, value) = option.split_at(option.find('=').map_or(option.len(), |at| at + 1));
             match (vendor, key) {
                 (_, "-std=" | "--std=") => options.flags.push(format!("-std={value}")),
@@ -50,6 +51,7 @@ impl Options {
                 (Vendor::Hip, NO_HEADER) if release() < (6, 3) => {
                     return Err(format!("error: unknown argument: '{NO_HEADER}'"));
                 }
+                (Vendor::Hip, "-mllvm") if rest.next().is_some() => {}
                 (Vendor::Hip, NO_HEADER | NO_INCLUDES | "-w") => {}
                 (Vendor::Hip, _)
                     if ["-O", "-f", "-g", "-m", "-W"].iter().any(|p| key.starts_with(p)) => {}

@@ -8,6 +8,7 @@ mod resume;
 mod scopes;
 mod stmt;
 mod term;
+mod trip_count;
 
 pub(super) use page::{Page, escaped};
 

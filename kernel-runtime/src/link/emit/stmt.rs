@@ -2,6 +2,7 @@
 
 use super::Writer;
 use super::resume::{always_panics, surviving_arm};
+use super::trip_count::may_be_divided_away;
 use crate::link::ir::{Action, Binary, Label, Loop, Op, Stmt, Term, VariableId, is_doomed};
 use crate::link::site::{Message, Site};
 use crate::link::template::Location;
@@ -152,12 +153,14 @@ impl Writer<'_> {
 
     fn repeat(&mut self, at: Location, it: &Loop) {
         let (mut body, mut test, mut step) = (&it.body[..], String::new(), String::new());
+        let (mut compared, mut counts_by_one) = (&[][..], false);
         if let [Stmt { action: Action::If(condition, then, otherwise), .. }, rest @ ..] = body
             && let ([Stmt { action: Action::Exit(label), .. }], []) = (&then[..], &otherwise[..])
             && *label == it.label
             && self.is_declared(condition)
         {
             (body, test) = (rest, format!(" {}", self.bare(&condition.not())));
+            compared = &condition.args;
         }
         if let [rest @ .., Stmt { action: Action::Assign(place, value), .. }] = body
             && matches!(value.op, Op::Binary(Binary::Add) | Op::Exact(_))
@@ -166,12 +169,11 @@ impl Writer<'_> {
             && self.is_declared(value)
         {
             (body, step) = (rest, format!(" {} = {}", self.bare(place), self.bare(value)));
+            counts_by_one = compared.contains(place)
+                && matches!(value.op, Op::Binary(Binary::Add) | Op::Exact(Binary::Add))
+                && value.args[1].known() == Some(1);
         }
-        let hint = match it.unroll {
-            Some(0) => "_Pragma(\"unroll\") ".into(),
-            Some(times) => format!("_Pragma(\"unroll {}\") ", times.min(i32::MAX.into())),
-            None => String::new(),
-        };
+        let hint = self.unroll_hint(it, counts_by_one);
         // The poll counts turns, so that a short loop, such as one round a compare-exchange, never
         // touches the flag.
         let turns = format!("turns_n{}", it.label.number);
@@ -189,6 +191,8 @@ impl Writer<'_> {
         }
         if it.may_be_endless {
             self.page.line(at, KEEP_LOOP);
+        } else if may_be_divided_away(it, counts_by_one) {
+            self.page.line(at, "rs_keep_counting();");
         }
         let next = match body.last().map(|last| &last.action) {
             Some(Action::Block(label, _)) => Some(*label),

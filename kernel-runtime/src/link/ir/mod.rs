@@ -110,6 +110,18 @@ impl Loop {
     pub fn may_wait_for_ever(&self) -> bool {
         self.polls() && !self.is_counted
     }
+
+    /// How many of its statements jump out of it. Panics do not count.
+    pub fn ways_out(&self) -> usize {
+        let (mut inner, mut count) = (Vec::new(), 0);
+        each_stmt(&self.body, &mut |stmt| match &stmt.action {
+            Action::Block(label, _) | Action::Loop(Loop { label, .. }) => inner.push(*label),
+            Action::Exit(label) => count += usize::from(!inner.contains(label)),
+            Action::Return(_) => count += 1,
+            _ => {}
+        });
+        count
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

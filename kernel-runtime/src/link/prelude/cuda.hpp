@@ -125,3 +125,10 @@ template <class T, class F> RS_INLINE T rs_saturate(F x) {
 //> rs_rotate_left_32 rs_rotate_right_32
 #define rs_rotate_left_32(x, by) __funnelshift_l(x, x, by)
 #define rs_rotate_right_32(x, by) __funnelshift_r(x, x, by)
+
+//> rs_unroll_strided rs_unroll_strided_fully
+#define rs_unroll_strided(hint) _Pragma(hint)
+#define rs_unroll_strided_fully _Pragma("unroll")
+
+//> rs_keep_counting
+#define rs_keep_counting()

@@ -105,3 +105,12 @@ template <bool IS_REMAINDER, class T, T B> RS_INLINE T rs_divide_by(T a) {
   else quotient = rs_unsigned_quotient<T, B>(a);
   return IS_REMAINDER ? a - quotient * B : quotient;
 }
+
+//> rs_unroll_strided rs_unroll_strided_fully
+// Unrolling in part would divide the loop's range by its stride.
+#define rs_unroll_strided(hint)
+#define rs_unroll_strided_fully _Pragma("clang loop unroll(full)")
+
+//> rs_keep_counting
+// So would deleting a loop that only counts.
+#define rs_keep_counting() asm volatile("")
