@@ -13,6 +13,6 @@ mod transfer;
 pub use buffer::Buffer;
 pub(crate) use buffer::{Contents, out_of_memory};
 pub use pinned::PinnedBuffer;
-pub(crate) use poison::{Poison, PoisonMap, Role, Touch, any_is_poisoned, spread};
+pub(crate) use poison::{Poison, PoisonMap, Role, Touch, any_is_poisoned, spread, trace};
 pub use slice::DeviceSlice;
 pub(crate) use storage::{Held, Memory, Owner, Span, Storage};

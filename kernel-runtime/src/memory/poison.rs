@@ -96,12 +96,18 @@ impl Touch<'_> {
         if self.role == Role::Overwrite { Self { role: Role::Update, ..self } } else { self }
     }
 
-    pub fn contains(self, other: Self) -> bool {
+    fn contains(self, other: Self) -> bool {
         std::ptr::eq(self.map, other.map) && self.start <= other.start && other.end <= self.end
     }
 
     pub fn overlaps(self, other: Self) -> bool {
         std::ptr::eq(self.map, other.map) && self.start < other.end && other.start < self.end
+    }
+
+    fn without(self, other: Self) -> impl Iterator<Item = Self> {
+        let (start, end) = if self.overlaps(other) { (other.start, other.end) } else { (0, 0) };
+        let parts = [Self { end: start, ..self }, Self { start: end.max(self.start), ..self }];
+        parts.into_iter().filter(|it| it.start < it.end)
     }
 
     /// The poison of its first spoiled byte.
@@ -146,6 +152,26 @@ pub(crate) fn spread<'a>(touches: impl Iterator<Item = Touch<'a>> + Clone, own: 
     // A spoiled input comes first, since it is the likely cause of the work's own panic.
     let inherited = touches.clone().filter(|it| it.role != Role::Overwrite).find_map(Touch::poison);
     touches.filter(|it| it.role != Role::Read).for_each(|it| it.set(inherited.as_ref().or(own)));
+}
+
+/// Follows [`spread`] backwards. It replaces the `bytes` after a piece of work by those before it whose
+/// poison would reach them, and says whether the work's own panic would.
+pub(crate) fn trace<'a>(
+    bytes: &mut Vec<Touch<'a>>,
+    work: impl Iterator<Item = Touch<'a>> + Clone,
+) -> bool {
+    let is_wanted = |it: Touch<'_>| bytes.iter().any(|wanted| wanted.overlaps(it));
+    if !work.clone().any(|it| it.role != Role::Read && is_wanted(it)) {
+        return false;
+    }
+    for touch in work {
+        if touch.role == Role::Overwrite {
+            *bytes = bytes.iter().flat_map(|it| it.without(touch)).collect();
+        } else if !bytes.iter().any(|it| it.contains(touch)) {
+            bytes.push(touch);
+        }
+    }
+    true
 }
 
 /// Whether any has poison that work in flight does not overwrite. It waits only for those that have some.

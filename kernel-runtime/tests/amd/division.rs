@@ -141,6 +141,20 @@ fn counts_in_memory(ends: &[u32], steps: &[u16], out: &mut [u32]) {
     }
 }
 
+#[gpu_device]
+fn count_and_mix(x: &[u32], step: usize, mut both: [u32; 2]) -> [u32; 2] {
+    for v in x.iter().step_by(step) {
+        both = [both[0].wrapping_add(1), both[1] ^ v];
+    }
+    both
+}
+
+#[gpu_kernel]
+fn loads_in_vain(ends: &[u32], steps: &[u16], x: &[u32], out: &mut [u32]) {
+    let i = global_idx().x;
+    out[i] = count_and_mix(&x[..ends[i] as usize >> 9], steps[i] as usize + 1, [0, 0])[0];
+}
+
 /// hipRTC would make a division of its own for each, to count the loop's turns.
 #[test]
 #[ignore = "needs hipRTC"]
@@ -152,6 +166,7 @@ fn the_turns_of_a_loop_are_not_counted_in_floats() {
         case!(by_blocks(a: u32, b: u8) -> usize =
             (thread_idx().x..a as usize >> 9).step_by(block_dim().x).count()),
         kernel!(counts_in_memory),
+        kernel!(loads_in_vain),
         case!(subtracting(a: u32, b: u16) -> u32 = left_over(a >> 8, b as u32 + 1)),
         case!(merged(a: u32, b: u8) -> u32 =
             if b > 0 { left_over(a >> 8, 3) } else { left_over(a >> 8, 7) }),

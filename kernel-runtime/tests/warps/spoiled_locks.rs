@@ -27,6 +27,22 @@ fn count_to(end: u32, count: &[Atomic<u32>]) {
     while count[0].fetch_add(1) + 1 < end {}
 }
 
+#[gpu_kernel]
+fn copy_first(from: &[u32], to: &mut [u32]) {
+    to[0] = from[0];
+}
+
+#[gpu_kernel]
+fn in_turn(own: u32, step: &[u32], turn: &[Atomic<u32>]) {
+    while turn[0].load_acquire() != own {}
+    turn[0].store_release(own + step[0]);
+}
+
+#[gpu_kernel]
+fn double(value: &[Atomic<u32>]) {
+    _ = value[0].fetch_update(|old| Some(old.wrapping_mul(2)));
+}
+
 fn word() -> Buffer<u32> {
     device().zeros(1).unwrap()
 }
@@ -101,6 +117,49 @@ fn it_hangs_no_graph() {
 }
 
 #[test]
+fn it_hangs_nothing_that_takes_a_kernels_copy_of_it() {
+    let mut graph = Graph::new(&device());
+    let copy_and_take = |lock: &Buffer<u32>, copy: &mut Buffer<u32>, out: &mut Buffer<u32>| {
+        copy.fill(0)
+            .and_then(|()| launch!(copy_first, 1, 1, (lock, copy)))
+            .map(|()| take(copy, out))
+    };
+    assert_gives_up(|lock, out| copy_and_take(lock, &mut word(), out).unwrap());
+    let mut copy = word();
+    assert_gives_up(|lock, out| graph.run(|| copy_and_take(lock, &mut copy, out)).unwrap());
+}
+
+#[test]
+fn a_launch_that_did_not_run_hangs_none_that_waits_for_its_turn_to_end() {
+    let (spoiled, clean, mut turn) = (held_lock(), device().upload(&[1]).unwrap(), word());
+    spoiled.get(0).unwrap_err();
+    launch!(in_turn, 1, 1, (0, &spoiled, &mut turn)).unwrap();
+    launch!(in_turn, 1, 1, (1, &clean, &mut turn)).unwrap();
+    assert_mentions(&turn.get(0).unwrap_err(), &["divide by zero"]);
+}
+
+#[test]
+fn a_graph_runs_unless_poison_reaches_the_atomics_that_it_spins_on() {
+    let (mut graph, mut out, mut lock) = (Graph::new(&device()), word(), word());
+    for by in [0, 3] {
+        lock.fill(0).unwrap();
+        _ = graph
+            .run(|| out.fill(0).and(launch!(divide_under_lock, 1, 1, (by, &mut lock, &mut out))));
+        assert_eq!(out.get(0).ok(), 12_u32.checked_div(by));
+    }
+
+    let (spoiled, mut partly) = (held_lock(), device().zeros(2).unwrap());
+    launch!(copy_first, 1, 1, (&spoiled, &mut partly[..1])).unwrap();
+    partly.get(0).unwrap_err();
+    let copy_and_count = || {
+        launch!(copy_first, 1, 1, (&spoiled, &mut out))?;
+        partly[..1].fill(0).and_then(|()| launch!(count_to, 1, 1, (5, &mut partly)))
+    };
+    graph.run(copy_and_count).unwrap();
+    assert_eq!(partly.to_vec().unwrap(), [5, 0]);
+}
+
+#[test]
 fn one_that_a_replay_left_hangs_neither_the_next_nor_a_launch() {
     let (mut graph, mut lock, mut out) = (Graph::new(&device()), word(), word());
     for by in [3, 0, 3] {
@@ -151,5 +210,11 @@ fn launches_and_replays_that_take_one_lock_in_turn_do_not_wait_on_the_emulator()
             graph.run(|| launch!(divide_under_lock, 1, 1, (3, lock, out))).unwrap();
         };
         assert_eq!(waits_of(&mut replay), 0);
+        let stream = device().stream().unwrap();
+        let mut update = |value: &mut Buffer<u32>, _: &mut Buffer<u32>| {
+            launch!(double, 1, 1, (value,), stream = &stream).unwrap();
+            launch!(double, 1, 1, (value,)).unwrap();
+        };
+        assert_eq!(waits_of(&mut update), 0);
     });
 }

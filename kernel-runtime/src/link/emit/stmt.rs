@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::resume::{always_panics, surviving_arm};
-use super::trip_count::may_be_divided_away;
+use super::trip_count;
 use crate::link::ir::{Action, Binary, Label, Loop, Op, Stmt, Term, VariableId, is_doomed};
 use crate::link::site::{Message, Site};
 use crate::link::template::Location;
@@ -153,7 +153,7 @@ impl Writer<'_> {
 
     fn repeat(&mut self, at: Location, it: &Loop) {
         let (mut body, mut test, mut step) = (&it.body[..], String::new(), String::new());
-        let (mut compared, mut counts_by_one) = (&[][..], false);
+        let (mut compared, mut shifts) = (&[][..], false);
         if let [Stmt { action: Action::If(condition, then, otherwise), .. }, rest @ ..] = body
             && let ([Stmt { action: Action::Exit(label), .. }], []) = (&then[..], &otherwise[..])
             && *label == it.label
@@ -169,11 +169,12 @@ impl Writer<'_> {
             && self.is_declared(value)
         {
             (body, step) = (rest, format!(" {} = {}", self.bare(place), self.bare(value)));
-            counts_by_one = compared.contains(place)
+            shifts = compared.contains(place)
                 && matches!(value.op, Op::Binary(Binary::Add) | Op::Exact(Binary::Add))
-                && value.args[1].known() == Some(1);
+                && value.args[1].known().is_some_and(|it| it.count_ones() == 1);
         }
-        let hint = self.unroll_hint(it, counts_by_one);
+        let is_plain = trip_count::is_plain(it, shifts);
+        let hint = self.unroll_hint(it, is_plain);
         // The poll counts turns, so that a short loop, such as one round a compare-exchange, never
         // touches the flag.
         let turns = format!("turns_n{}", it.label.number);
@@ -191,7 +192,7 @@ impl Writer<'_> {
         }
         if it.may_be_endless {
             self.page.line(at, KEEP_LOOP);
-        } else if may_be_divided_away(it, counts_by_one) {
+        } else if !is_plain {
             self.page.line(at, "rs_keep_counting();");
         }
         let next = match body.last().map(|last| &last.action) {

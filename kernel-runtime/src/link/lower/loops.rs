@@ -17,12 +17,14 @@ impl<'b> Body<'b> {
         let (body, lowered) = self.nested(turn);
         self.loops.pop();
         continues(lowered)?;
+        // Each of its turns after the first follows another thread's progress.
+        let is_lock_free = self.is_library() && self.source.name == "fetch_update";
         let it = Loop {
             label,
             body,
             unroll: std::mem::replace(&mut self.unroll, outer_hint),
             may_be_endless,
-            is_counted: !may_be_endless,
+            is_counted: !may_be_endless || is_lock_free,
             reads_atomics: self.atomic_reads.count > before.0,
             may_wait: may_be_endless && self.barriers > before.1,
             cooperates: self.meetings > before.2,

@@ -3,7 +3,7 @@
 use super::script::Script;
 use crate::Result;
 use crate::backend::gpu::Queue;
-use crate::backend::gpu::journal::{Flow, ReplayMailbox};
+use crate::backend::gpu::journal::{Flow, Operand, ReplayMailbox};
 use crate::vendor::{self, DriverError, Vendor};
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
@@ -20,11 +20,12 @@ pub(super) struct Built {
     pub graph: ManuallyDrop<vendor::Graph>,
     pub mailbox: Arc<ReplayMailbox>,
     pub flow: Arc<Flow>,
+    pub sources_of_spins: Vec<Operand>,
     /// The only one that it runs on, so that its replays share the mailbox in turn.
     queue: &'static Queue,
     /// The number there of its latest launch.
     pub launched: u64,
-    /// That of its latest launch with this mailbox that was known to have no other suspects.
+    /// That of its latest launch with this mailbox and flow, unless that was skipped.
     pub cleared: u64,
     /// What it does now. Its memory may have been freed since it last ran.
     script: Script,
@@ -90,6 +91,7 @@ impl Shelf {
                 graph,
                 mailbox,
                 flow: Arc::default(),
+                sources_of_spins: Vec::new(),
                 queue,
                 launched: 0,
                 cleared: 0,

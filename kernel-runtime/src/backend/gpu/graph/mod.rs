@@ -9,7 +9,7 @@ use super::launch::encode_onto;
 use super::{Context, Queue};
 use crate::Result;
 use crate::launch::{Access, Request};
-use crate::memory::{Held, Role, Span, any_is_poisoned};
+use crate::memory::{Held, Role, Span, Touch};
 use crate::vendor::{Stream, Transfer};
 use built::Shelf;
 use script::{End, Script, Step};
@@ -20,8 +20,6 @@ pub(crate) struct Player {
     script: Script,
     flow: Flow,
     prints: bool,
-    /// Whether a launch may spin on atomics that the script has not filled.
-    may_spin: bool,
     shelf: Shelf,
     /// The queue on which the shelf's latest graph does the script, if it is known to.
     ready_on: Option<&'static Queue>,
@@ -30,13 +28,13 @@ pub(crate) struct Player {
 impl Player {
     pub fn new(context: &'static Context) -> Self {
         let (script, flow, shelf) = Default::default();
-        Self { context, script, flow, prints: false, may_spin: false, shelf, ready_on: None }
+        Self { context, script, flow, prints: false, shelf, ready_on: None }
     }
 
     pub fn clear(&mut self) {
         self.script.clear();
         self.flow.clear();
-        (self.prints, self.may_spin, self.ready_on) = (false, false, None);
+        (self.prints, self.ready_on) = (false, None);
     }
 
     pub fn launch(&mut self, launch: &Request<'_>) -> Result<()> {
@@ -46,10 +44,10 @@ impl Player {
         let selected = self.context.select(launch.kernel, &launch.geometry, &blocks[start..]);
         let loaded = selected.inspect_err(|_| blocks.truncate(start))?;
         steps.push(Step::Launch { loaded, geometry: launch.geometry, block: start..blocks.len() });
-        // SAFETY: the recording holds all that its steps touch.
-        let is_old = |it: Span<'_>| !unsafe { self.flow.has_filled(it.touch(Role::Update)) };
-        self.may_spin = self.may_spin || loaded.may_spin && launch.arguments.atomics().any(is_old);
         self.flow.push(launch.arguments.touches(), true);
+        if loaded.may_spin {
+            self.flow.spins_on(launch.arguments.atomics().map(|it| it.touch(Role::Update)));
+        }
         self.prints |= loaded.printer.is_some();
         Ok(())
     }
@@ -100,20 +98,23 @@ impl Player {
             // SAFETY: each function was selected for its launch, and `uses` keeps the memory alive.
             unsafe { self.shelf.provide(queue, &mut self.script, arrangement) }?;
             self.flow.seal(uses);
-            let flow = &mut self.shelf.latest().flow;
-            if **flow != self.flow {
-                *flow = Arc::new(self.flow.clone());
+            let built = self.shelf.latest();
+            if *built.flow != self.flow {
+                // SAFETY: `uses` keeps all that the flow touches alive.
+                built.sources_of_spins = unsafe { self.flow.sources_of_spins() };
+                (built.flow, built.cleared) = (Arc::new(self.flow.clone()), 0);
             }
             self.ready_on = Some(queue);
         }
-        let (built, mut poison) = (self.shelf.latest(), None);
-        if self.may_spin {
-            let spans = || uses.iter().map(|(held, _)| held.span());
-            spans().try_for_each(|span| queue.clear_suspects(span, built.cleared))?;
-            // SAFETY: `uses` keeps all that the flow touches alive.
-            poison =
-                any_is_poisoned(spans())?.then(|| unsafe { self.flow.poison_read() }).flatten();
+        let built = self.shelf.latest();
+        // SAFETY: as above.
+        let sources = built.sources_of_spins.iter().map(|it| unsafe { it.touch() });
+        for span in uses.iter().map(|(held, _)| held.span()) {
+            if sources.clone().any(|it| it.overlaps(span.touch(Role::Read))) {
+                queue.clear_suspects(span, built.cleared)?;
+            }
         }
+        let poison = sources.clone().find_map(Touch::poison);
         queue.keep_pace()?;
         uses.iter().try_for_each(|(held, access)| queue.claim(&held.span(), *access))?;
         built.launched = queue.next_sequence();
@@ -123,9 +124,8 @@ impl Player {
             queue.amend_replay(Fate::Skipped(poison));
             queue.skip_sequence();
             return Ok(());
-        } else if self.may_spin {
-            built.cleared = built.launched;
         }
+        built.cleared = built.launched;
         let sink = built.mailbox.sink();
         // SAFETY: the graph does the script, whose memory has been claimed for this work.
         let mut launch = |stream: &Stream| unsafe { stream.launch_graph(&mut built.graph) };

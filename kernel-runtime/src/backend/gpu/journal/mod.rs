@@ -11,6 +11,7 @@ mod retire;
 mod stock;
 mod suspects;
 
+pub(super) use page::Operand;
 pub(super) use replay::{Fate, Flow, ReplayMailbox};
 pub(super) use stock::Stock;
 
@@ -20,7 +21,7 @@ use crate::Result;
 use crate::backend::lock;
 use crate::memory::{PoisonMap, Touch};
 use crate::vendor::Event;
-use page::{Operand, Page};
+use page::Page;
 use retire::{Backlog, Note};
 use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;

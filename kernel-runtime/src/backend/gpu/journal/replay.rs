@@ -10,7 +10,7 @@ use crate::backend::gpu::mailbox::Mailbox;
 use crate::backend::gpu::{Context, Queue};
 use crate::backend::lock;
 use crate::launch::Access;
-use crate::memory::{Held, Poison, Role, Touch, spread};
+use crate::memory::{Held, Poison, Role, Touch, spread, trace};
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -21,6 +21,8 @@ use std::sync::{Arc, Mutex};
 pub(in crate::backend::gpu) struct Flow {
     operands: Vec<Operand>,
     steps: Vec<(Range<usize>, bool)>,
+    /// The atomics that each step may spin on, in the steps' order.
+    spun: Vec<(usize, Operand)>,
     /// Each part that it uses, once. A replay that meets no poison looks at no more.
     distinct: Vec<Operand>,
 }
@@ -29,6 +31,7 @@ impl Flow {
     pub fn clear(&mut self) {
         self.operands.clear();
         self.steps.clear();
+        self.spun.clear();
     }
 
     #[inline]
@@ -38,41 +41,35 @@ impl Flow {
         self.steps.push((start..self.operands.len(), is_launch));
     }
 
-    /// Whether the latest step that overwrites any of these bytes is a fill of them all.
-    ///
-    /// # Safety
-    /// The allocations that it touches are alive.
-    pub unsafe fn has_filled(&self, bytes: Touch<'_>) -> bool {
-        // SAFETY: the caller's promise.
-        let touch = |operand| unsafe { Operand::touch(operand) };
-        let overwrites = |it: Touch<'_>| it.role == Role::Overwrite && it.overlaps(bytes);
-        let latest = self.steps().rfind(|step| step.0.iter().map(touch).any(overwrites));
-        matches!(latest, Some(([fill], _)) if touch(fill).contains(bytes))
+    /// Notes that the latest step may spin on these atomics.
+    pub fn spins_on<'a>(&mut self, atomics: impl Iterator<Item = Touch<'a>>) {
+        let step = self.steps.len() - 1;
+        self.spun.extend(atomics.filter_map(Operand::of).map(|it| (step, it)));
     }
 
     /// Each one's operands, and whether it is a launch.
-    fn steps(&self) -> impl DoubleEndedIterator<Item = (&[Operand], bool)> {
+    fn steps(&self) -> impl DoubleEndedIterator<Item = (&[Operand], bool)> + ExactSizeIterator {
         self.steps
             .iter()
             .map(|(operands, is_launch)| (&self.operands[operands.clone()], *is_launch))
     }
 
-    /// The first poison that a step uses, and that no earlier step overwrites at one go.
+    /// The bytes whose poison, before a replay, would reach atomics that a step may spin on.
     ///
     /// # Safety
     /// The allocations that it touches are alive.
-    pub unsafe fn poison_read(&self) -> Option<Poison> {
-        let mut overwritten = Vec::<Touch<'_>>::new();
+    pub unsafe fn sources_of_spins(&self) -> Vec<Operand> {
         // SAFETY: the caller's promise.
-        for touch in self.operands.iter().map(|it| unsafe { it.touch() }) {
-            let Some(poison) = touch.poison() else { continue };
-            match touch.role {
-                _ if overwritten.iter().any(|old| old.contains(touch)) => {}
-                Role::Overwrite => overwritten.push(touch),
-                Role::Read | Role::Update => return Some(poison),
+        let touch = |operand| unsafe { Operand::touch(operand) };
+        let (mut sources, mut spun) = (Vec::new(), self.spun.iter().rev().peekable());
+        for (step, (operands, _)) in self.steps().enumerate().rev() {
+            // The atomics of a step that is traced are among its sources already.
+            let is_traced = trace(&mut sources, operands.iter().map(touch));
+            while let Some((_, atomics)) = spun.next_if(|it| it.0 == step) {
+                sources.extend((!is_traced).then(|| touch(atomics)));
             }
         }
-        None
+        sources.into_iter().filter_map(Operand::of).collect()
     }
 
     /// Completes it. `uses` has every allocation that its steps touch.

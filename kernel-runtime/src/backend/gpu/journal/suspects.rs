@@ -2,14 +2,14 @@
 //! thread held when it panicked.
 //!
 //! The host may not know of that panic yet. So it names the launch's *suspects*: the launches in
-//! flight that wrote those atomics. `rs_must_stop` reads their mailboxes. A suspect's panic poisons
-//! all that the launch writes, so giving up then loses nothing.
+//! flight whose panic would poison those atomics. `rs_must_stop` reads their mailboxes. Such a panic
+//! poisons all that the launch writes, so giving up then loses nothing.
 
 use crate::Result;
 use crate::backend::gpu::Queue;
 use crate::backend::lock;
 use crate::launch::{Access, Arguments};
-use crate::memory::{Role, Span, Touch, any_is_poisoned};
+use crate::memory::{Role, Span, Touch, any_is_poisoned, trace};
 
 fn has_writer(span: Span<'_>, such: impl Fn(&Queue, u64) -> bool) -> bool {
     span.storage.on_gpu().is_some_and(|memory| memory.usage.has_writer(span.range(), such))
@@ -21,57 +21,50 @@ impl Queue {
     #[inline(never)]
     pub(in crate::backend::gpu) fn suspects(&self, of: &Arguments<'_>) -> Result<Option<u64>> {
         let mut suspects = 0;
-        for atomics in of.atomics() {
-            suspects |= self.writers_of(atomics)?;
+        for atomics in of.atomics().filter(|&it| has_writer(it, |_, _| true)) {
+            match self.suspects_on_page(atomics) {
+                Some(found) => suspects |= found,
+                None => atomics.settle(Access::Read)?,
+            }
         }
         // Only now, since a writer that is retired meanwhile leaves its poison.
         let is_poisoned = any_is_poisoned(of.buffers().map(|(span, _)| span))?;
         Ok((!is_poisoned).then_some(suspects))
     }
 
-    /// Waits until the next replay has no suspects but the work `own`, which shares its mailbox.
+    /// Waits until the span has all the poison that it will get, and no more. Only the work `own` may
+    /// still panic, which shares its mailbox with the next.
     pub(in crate::backend::gpu) fn clear_suspects(&self, of: Span<'_>, own: u64) -> Result<()> {
         let is_another = |queue: &Queue, sequence| queue != self || sequence != own;
-        if has_writer(of, is_another) && self.writers_of(of)? != 0 {
+        let is_in_doubt = has_writer(of, is_another) && self.suspects_on_page(of) != Some(0);
+        if is_in_doubt || of.touch(Role::Read).poison().is_some() {
             of.settle(Access::Read)?;
         }
         Ok(())
     }
 
-    /// It waits for those that a tag cannot name.
-    fn writers_of(&self, atomics: Span<'_>) -> Result<u64> {
-        if !has_writer(atomics, |_, _| true) {
-            return Ok(0);
-        }
-        let are_own = !has_writer(atomics, |queue, _| queue != self);
-        match are_own.then(|| self.suspects_on_page(atomics.touch(Role::Update))).flatten() {
-            Some(suspects) => Ok(suspects),
-            None => atomics.settle(Access::Read).map(|()| 0),
-        }
-    }
-
-    /// `None` if the atomics may have come from anything but fills and the last page's launches.
-    fn suspects_on_page(&self, atomics: Touch<'_>) -> Option<u64> {
+    /// `None` if poison could reach the span from anywhere but the last page's launches.
+    fn suspects_on_page(&self, of: Span<'_>) -> Option<u64> {
+        (!has_writer(of, |queue, _| queue != self)).then_some(())?;
         let backlog = lock(&self.journal.backlog);
         let page = backlog.pages.back()?;
         let latest_note = backlog.notes.back().map(|&(sequence, _)| sequence);
-        let mut suspects = 0;
+        let (mut sources, mut suspects) = (vec![of.touch(Role::Read)], 0);
         for index in (0..page.len()).rev() {
             let (sequence, operands) = page.get(index)?;
             if self.has_finished(sequence) {
                 break;
             }
             // SAFETY: their work has yet to be retired, which takes the lock.
-            let touches = operands.map(|it| unsafe { it.touch() });
-            let is_fill = touches.clone().all(|it| it.role == Role::Overwrite);
-            for written in touches.filter(|it| it.role != Role::Read && it.overlaps(atomics)) {
-                if written.role == Role::Overwrite {
-                    let is_fresh = is_fill && written.contains(atomics);
-                    return (is_fresh && latest_note <= Some(sequence)).then_some(suspects);
-                }
+            let work = operands.map(|it| unsafe { it.touch() });
+            let is_launch = work.clone().all(|it| it.role != Role::Overwrite);
+            if trace(&mut sources, work) && is_launch {
                 suspects |= 1 << (page.len() - 1 - index);
+            } else if sources.is_empty() {
+                return (latest_note <= Some(sequence)).then_some(suspects);
             }
         }
-        (backlog.pages.len() == 1 && latest_note.is_none()).then_some(suspects)
+        let is_clean = sources.into_iter().find_map(Touch::poison).is_none();
+        (is_clean && backlog.pages.len() == 1 && latest_note.is_none()).then_some(suspects)
     }
 }
