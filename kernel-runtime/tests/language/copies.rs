@@ -45,6 +45,12 @@ as_on_slices!(items_are_followed_into_rows_and_comparisons(a: [u32; 2] = [[1, 2]
     b[3] = pairs.len() as u32;
 });
 
+as_on_slices!(items_are_followed_into_other_iterators(a: u32 = [3, 1, 7], b) {
+    b[0] = std::iter::zip(&[2, 4], a.iter()).map(|(x, &y)| x * y).sum();
+    b[1] = (0..2).flat_map(|i| a[i..].iter()).sum();
+    b[2] = a.iter().zip(0..).max_by(|x, y| x.cmp(y)).map_or(0, |pair| pair.clone().1);
+});
+
 #[gpu_device]
 fn weighted(items: impl Iterator<Item = (usize, u32)>) -> u32 {
     items.map(|(at, v)| at as u32 * v).sum()
@@ -68,7 +74,7 @@ fn total<T: Sum>(cells: &[DeviceCell<T>]) -> T {
 #[gpu_kernel]
 fn where_no_reference_would_compile(a: &mut [u32], levels: &mut [Level], out: &mut [u32]) {
     let mut items = a.iter();
-    out[0] = take_two(&mut items) * 100 + items.sum::<u32>();
+    out[0] = take_two(&mut items) * 100 + take_two(items.clone().by_ref()) + items.sum::<u32>();
     out[1] = weighted(a.iter().enumerate());
     out[2] = values(a).sum::<u32>() + total(a);
     out[3] = a.iter().fold(4, u32::max) + a.iter().fold(0, |_, v| v);
@@ -85,6 +91,6 @@ fn copies_go_where_no_reference_would_compile() {
     let (mut a, mut out) = (device.upload(&[3, 1, 7]).unwrap(), device.zeros(6).unwrap());
     let mut levels = device.upload(&[Level(2), Level(6)]).unwrap();
     launch!(where_no_reference_would_compile, 1, 1, (&mut a, &mut levels, &mut out)).unwrap();
-    assert_eq!(out.to_vec().unwrap(), [407, 15, 22, 14, 15, 8]);
+    assert_eq!(out.to_vec().unwrap(), [414, 15, 22, 14, 15, 8]);
     assert_eq!(a.to_vec().unwrap(), [3, 1, 4]);
 }

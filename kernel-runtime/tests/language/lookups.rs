@@ -445,3 +445,53 @@ fn with_an_unmarked_bound(seed: u64) -> u64 {
 }
 
 agrees_with_rustc!(unmarked_bounds: with_an_unmarked_bound);
+
+#[gpu_device]
+mod never_imported {
+    pub trait Twice {
+        fn abs(&self) -> Self;
+    }
+
+    impl<T: Copy + std::ops::Add<Output = T>> Twice for T {
+        fn abs(&self) -> T {
+            *self + *self
+        }
+    }
+
+    pub trait Holds {
+        type Held;
+    }
+
+    pub trait Known: Holds {}
+
+    impl<T> Holds for [T; 1] {
+        type Held = T;
+    }
+
+    impl<T: std::ops::Neg> Known for [T; 1] where Self::Held: Copy {}
+}
+
+#[gpu_device]
+fn beside_an_impl_out_of_scope(seed: u64) -> u64 {
+    [seed as i32 >> 1].iter().map(|v| v.abs() as u64).sum()
+}
+
+#[gpu_device]
+impl Default for Unit {
+    fn default() -> Self {
+        struct Pair<T> {
+            private: T,
+        }
+        Self(Pair { private: 3 }.private)
+    }
+}
+
+#[gpu_device]
+struct Unit(u64);
+
+#[gpu_device]
+fn private_field_in_a_traits_method(seed: u64) -> u64 {
+    Unit::default().0 ^ seed
+}
+
+agrees_with_rustc!(scopes: beside_an_impl_out_of_scope, private_field_in_a_traits_method);

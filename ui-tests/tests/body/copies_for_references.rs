@@ -24,6 +24,41 @@ mod rivals {
         depth + T::DEPTH
     }
 
+    pub trait Pair {
+        fn depth(self) -> u32;
+    }
+
+    impl<T: Depth> Pair for (usize, T) {
+        fn depth(self) -> u32 {
+            T::DEPTH
+        }
+    }
+
+    #[repr(C)]
+    #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+    pub struct Level(u32);
+
+    impl Sum<Level> for u32 {
+        fn sum<I: Iterator<Item = Level>>(_: I) -> Self {
+            0
+        }
+    }
+
+    impl<'a> Sum<&'a Level> for u32 {
+        fn sum<I: Iterator<Item = &'a Level>>(_: I) -> Self {
+            1
+        }
+    }
+
+    impl IntoIterator for Level {
+        type Item = u32;
+        type IntoIter = std::ops::Range<u32>;
+
+        fn into_iter(self) -> Self::IntoIter {
+            0..self.0
+        }
+    }
+
     pub struct Total(pub u32);
 
     impl Sum<u32> for Total {
@@ -58,6 +93,21 @@ fn into_a_total(out: &mut [u32]) {
 #[gpu_kernel]
 fn out_of_an_option(out: &mut [u32]) {
     out[0] = deeper(0, out.first().unwrap_or_else(|| panic!()));
+}
+
+#[gpu_kernel]
+fn in_a_tuple(out: &mut [u32]) {
+    out[0] = out.iter().enumerate().map(|pair| pair.depth()).sum();
+}
+
+#[gpu_kernel]
+fn into_a_number(levels: &mut [Level], out: &mut [u32]) {
+    out[0] = levels.iter().sum();
+}
+
+#[gpu_kernel]
+fn flattened(levels: &mut [Level], out: &mut [usize]) {
+    out[0] = levels.iter().flatten().count();
 }
 
 fn main() {}

@@ -55,16 +55,25 @@ impl Walker<'_> {
 
     /// A value that passes through a check.
     pub(super) fn checked(&mut self, call: &syn::ExprCall) -> Option<Code> {
-        match cell_function(call)?.as_str() {
-            "pass" => self.passed_cells(call),
-            "expected" | "sum" | "product" => {
-                let Code { cpp, probe } = self.value(call.args.first()?);
-                let (check, way) = (&call.func, call.args.last()?);
-                self.note_inferred(way.span(), true);
-                Some(Code { cpp, probe: quote_spanned!(way.span()=> #check(#probe, #way)) })
+        let (first, way) = (call.args.first()?, call.args.last()?);
+        let code = match cell_function(call)?.as_str() {
+            "pass" => return self.passed_cells(call),
+            "expected" | "flattened" => {
+                let (Code { cpp, probe }, check) = (self.value(first), &call.func);
+                Code { cpp, probe: quote_spanned!(way.span()=> #check(#probe, #way)) }
             }
-            _ => None,
-        }
+            "sum" | "product" => {
+                let Expr::Closure(closure) = call.args.get(1)? else { return None };
+                let Expr::MethodCall(total) = &*closure.body else { return None };
+                self.method_call(&syn::ExprMethodCall {
+                    receiver: first.clone().into(),
+                    ..total.clone()
+                })
+            }
+            _ => return None,
+        };
+        self.note_inferred(way.span(), true);
+        Some(code)
     }
 
     /// An output that is an argument.

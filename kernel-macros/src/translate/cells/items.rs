@@ -68,6 +68,12 @@ impl Rewriter<'_> {
         }
     }
 
+    /// `iter::zip(a, b)`
+    pub(super) fn zipped(&mut self, call: &mut syn::ExprCall) -> Held {
+        let items = call.args.iter_mut().map(|source| self.items(source, false));
+        Held::tuple(items.collect()).inside(Held::Iterator)
+    }
+
     /// A method of anything but cells.
     pub(super) fn other_method(&mut self, expr: &mut Expr, receiver: Held) -> Held {
         let Expr::MethodCall(call) = expr else { return Held::Plain };
@@ -99,7 +105,19 @@ impl Rewriter<'_> {
             ("unwrap" | "expect" | "unwrap_unchecked", _) => {
                 self.arguments(call, receiver.unwrapped())
             }
-            _ if item == Held::Plain => self.arguments(call, Held::Plain),
+            (name, Some(other)) if listed(COMPARING, &name) && receiver.has_copies() => {
+                // References compare as their referents do.
+                let held = self.bound(other);
+                if held != receiver && held != receiver.clone().referenced() {
+                    release(other, held);
+                    release(&mut call.receiver, receiver);
+                }
+                Held::Plain
+            }
+            ("clone", _) if matches!(receiver, Held::Tuple(_)) => receiver,
+            (name, _) if item == Held::Plain && name != "flat_map" && !receiver.has_copies() => {
+                self.arguments(call, Held::Plain)
+            }
             ("copied" | "cloned", None) if item == Held::Copied => {
                 *expr = std::mem::replace(&mut *call.receiver, Expr::PLACEHOLDER);
                 if is_place(expr) && matches!(receiver, Held::Option(_)) {
@@ -122,25 +140,20 @@ impl Rewriter<'_> {
                 call.method = Ident::new("as_mut", call.method.span());
                 receiver
             }
-            ("flatten", _) if item == Held::Copied => receiver,
-            (name @ ("sum" | "product"), _) if item == Held::Copied => {
-                copies::check(name, call.method.span(), expr);
-                Held::Plain
+            ("flatten", _) if item == Held::Copied => {
+                copies::check_each("flattened", &mut call.receiver, &receiver);
+                receiver
             }
-            (name, Some(other)) if listed(COMPARING, &name) && item.has_copies() => {
-                // References compare as their referents do.
-                let held = self.bound(other);
-                if held != receiver {
-                    release(other, held);
-                    release(&mut call.receiver, receiver);
-                }
+            ("sum" | "product", _) if item == Held::Copied => {
+                *expr = copies::checked_total(call);
                 Held::Plain
             }
             (name, _) => {
                 let lists = [KEEPING, PICKING, APPLYING, FOLDING, INDIFFERENT];
-                let is_known = lists.iter().any(|methods| listed(methods, &name));
-                // Some of an `Option`'s change it, so they cannot be called on a checked copy.
-                if !is_known && item.has_copies() && matches!(receiver, Held::Option(_)) {
+                let is_known = !matches!(receiver, Held::Tuple(_))
+                    && lists.iter().any(|methods| listed(methods, &name));
+                // It may change its receiver, so only an iterator's can be called on a checked one.
+                if !is_known && receiver.has_copies() && !matches!(receiver, Held::Iterator(_)) {
                     *expr = emit::refusal(&call.method, HOLDS_COPIES);
                     return Held::Plain;
                 }

@@ -7,12 +7,18 @@ use super::{Held, Rewriter, Ungroup, emit};
 use crate::translate::body::{
     for_each_binding, is_assignment, macro_arguments, matching_arm, quoted, shared_array,
 };
-use crate::translate::names::last;
+use crate::translate::names::{last, listed};
 use crate::translate::printing;
 use crate::translate::scope::same_hygiene;
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, Stmt, Type, parse_quote};
+
+fn is_zip(function: &Expr) -> bool {
+    let Expr::Path(function) = function else { return false };
+    let words = Vec::from_iter(function.path.segments.iter().map(|it| it.ident.to_string()));
+    listed("iter::zip std::iter::zip core::iter::zip", &words.join("::"))
+}
 
 impl Rewriter<'_> {
     fn scoped<R>(&mut self, visit: impl FnOnce(&mut Self) -> R) -> R {
@@ -57,6 +63,7 @@ impl Rewriter<'_> {
             Expr::Field(_) => self.field(expr),
             Expr::Try(attempt) => self.value(&mut attempt.expr).unwrapped(),
             Expr::MethodCall(_) => self.method_call(expr),
+            Expr::Call(call) if is_zip(&call.func) => self.zipped(call),
             Expr::Tuple(tuple) => {
                 Held::tuple(tuple.elems.iter_mut().map(|part| self.value(part)).collect())
             }

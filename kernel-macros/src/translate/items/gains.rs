@@ -1,21 +1,22 @@
 //! The mark adds bounds to a generic impl of a user's trait. A lookup must not pass over that impl
 //! for want of them, and go on to another method of the same name.
 //!
-//! So each of its methods is also *offered* under the bounds as written. At each step that a lookup
-//! passes, `lookup::confirm!` requires that nothing is offered.
+//! So each of its methods is also *offered*, under the bounds as written and under all of them. At each
+//! step that a lookup passes, `lookup::confirm!` requires both offers or neither.
 
 use super::library::replace_self;
+use crate::syntax::any_token;
 use crate::translate::names::private;
 use crate::translate::twin::allow_lints;
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Ident, Spacing, Span, TokenStream, TokenTree};
+use quote::{ToTokens, TokenStreamExt, quote};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{ItemImpl, Token};
 
-/// An impl with no trait and no items.
-pub struct Header(ItemImpl);
+/// An impl with no trait and no items, with its bounds as written and with those that it has gained.
+pub struct Headers([ItemImpl; 2]);
 
 /// A method's name, after the `&` or `&mut` of its receiver.
 #[derive(Clone)]
@@ -36,37 +37,45 @@ pub fn method_key(method: &Ident) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(method.unraw().to_string())
 }
 
-impl Header {
-    pub fn of(block: &ItemImpl) -> Self {
-        let (generics, ty) = (&block.generics, &block.self_ty);
-        let predicates = &generics.where_clause;
-        let tokens = replace_self(quote!(impl #generics #ty #predicates {}), ty);
-        Self(syn::parse2(tokens).unwrap_or_else(|_| {
-            syn::parse_quote!(
-                impl () {}
-            )
-        }))
-    }
+/// Those of its bounds that mean the same in an impl for another type.
+pub fn header(block: &ItemImpl) -> ItemImpl {
+    let (generics, ty) = (&block.generics, &block.self_ty);
+    let is_projection = |_: &[_], token: &TokenTree, after: &[TokenTree]| {
+        token.to_string() == "Self"
+            && matches!(after.first(), Some(TokenTree::Punct(it)) if it.spacing() == Spacing::Joint && it.as_char() == ':')
+    };
+    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let predicates = predicates.filter(|it| !any_token(it.to_token_stream(), &is_projection));
+    let tokens = replace_self(quote!(impl #generics #ty where #(#predicates),* {}), ty);
+    syn::parse_quote!(#tokens)
+}
 
-    pub fn differs_from(&self, block: &ItemImpl) -> bool {
-        self.to_token_stream().to_string() != Self::of(block).to_token_stream().to_string()
+impl Headers {
+    /// `None` if the block has gained nothing.
+    pub fn of(written: ItemImpl, gained: &ItemImpl) -> Option<Self> {
+        let both = [written, header(gained)];
+        let [written, gained] = both.each_ref().map(|it| it.to_token_stream().to_string());
+        (written != gained).then_some(Self(both))
     }
 
     pub fn offers(&self, methods: &[Method]) -> TokenStream {
-        let ItemImpl { generics, self_ty, impl_token, .. } = &self.0;
-        let (parameters, arguments, predicates) = generics.split_for_impl();
-        let mut own = generics.clone();
+        let mut own = self.0[0].generics.clone();
         own.lifetimes_mut().for_each(|it| it.bounds.clear());
         own.type_params_mut().for_each(|it| it.bounds = syn::parse_quote!(?::core::marker::Sized));
-        let lifetimes = generics.lifetimes().map(|it| &it.lifetime);
-        let types = generics.type_params().map(|it| &it.ident);
+        let lifetimes = own.lifetimes().map(|it| &it.lifetime);
+        let types = own.type_params().map(|it| &it.ident);
         let (private, allow) = (private(Span::call_site()), allow_lints());
-        let offers = methods.iter().map(|Method { borrow, name }| {
-            let key = method_key(name);
-            quote_spanned! {impl_token.span=>
-                impl #parameters #private::lookup::AnImplLacksMarkedBounds<__Impl #arguments, #key>
-                    for #private::lookup::Step<#borrow #self_ty> #predicates {}
-            }
+        let offers = self.0.iter().zip([quote!(i8), quote!(i32)]).flat_map(|(header, way)| {
+            let (parameters, arguments, predicates) = header.generics.split_for_impl();
+            let (ty, private) = (&header.self_ty, &private);
+            methods.iter().map(move |Method { borrow, name }| {
+                let key = method_key(name);
+                quote! {
+                    #[diagnostic::do_not_recommend]
+                    impl #parameters #private::lookup::Offer<__Impl #arguments, ::core::primitive::#way, #key>
+                        for #private::lookup::Step<#borrow #ty> #predicates {}
+                }
+            })
         });
         quote! {
             #allow
@@ -78,15 +87,15 @@ impl Header {
     }
 }
 
-impl ToTokens for Header {
+impl ToTokens for Headers {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        self.0.to_tokens(tokens);
+        tokens.append_all(&self.0);
     }
 }
 
-impl Parse for Header {
+impl Parse for Headers {
     fn parse(input: ParseStream) -> syn::Result<Self> {
-        input.parse().map(Self)
+        Ok(Self([input.parse()?, input.parse()?]))
     }
 }
 

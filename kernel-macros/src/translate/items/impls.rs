@@ -1,7 +1,7 @@
 //! `impl` blocks.
 
 use super::functions::method_twin;
-use super::gains::Header;
+use super::gains::Headers;
 use super::hiding;
 use super::traits::marker_method;
 use crate::syntax::any_token;
@@ -17,7 +17,7 @@ use syn::{ImplItem, ItemImpl};
 /// A user's block comes with its header as `written`.
 pub fn expand(
     mut block: ItemImpl,
-    written: Option<Header>,
+    written: Option<ItemImpl>,
     setting: &Setting,
     errors: &mut Errors,
 ) -> TokenStream {
@@ -51,7 +51,7 @@ pub fn expand(
     }
     let (has_twin, mut gained) = (twin_trait(&path).is_some(), block.clone());
     bounds::add_to_generics(&mut gained.generics);
-    let offered = written.filter(|it| !has_twin && it.differs_from(&gained));
+    let offered = written.filter(|_| !has_twin).and_then(|it| Headers::of(it, &gained));
     let [check, reach] = hiding::of_trait_impl(&block, &path, offered.as_ref(), setting.is_library);
     let setting = Setting {
         owner: Some(quote!(<Self as #path>::)),

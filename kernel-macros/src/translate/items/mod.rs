@@ -30,7 +30,7 @@ pub fn device_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
         Err(error) => return error.into_compile_error().into_iter().chain(tokens).collect(),
     };
     Ungroup.visit_item_mut(&mut item);
-    let written = if let Item::Impl(block) = &item { Some(gains::Header::of(block)) } else { None };
+    let written = if let Item::Impl(block) = &item { Some(gains::header(block)) } else { None };
     implied::add(&mut item);
     let mut errors = Errors::default();
     if !options.is_empty() {

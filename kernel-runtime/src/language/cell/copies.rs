@@ -44,9 +44,15 @@ pub fn expected<T: Expected<As, Way>, As, Way>(copies: T, _: Way) -> As {
     copies.expected()
 }
 
+/// An item of `flatten`. Only an array is known to iterate as a reference to it does.
+#[inline(always)]
+pub fn flattened<T, const N: usize>(copy: [T; N], _: u8) -> [T; N] {
+    copy
+}
+
 macro_rules! totals {
     ($($function:ident $of_copies:ident $trait:ident;)*) => {$(
-        /// A total that has no impl for references, or a number's, which does the same for both.
+        /// A total that has no impl for references, or that of numbers, which is the same for both.
         #[diagnostic::on_unimplemented(
             message = "an output gives copies of its elements, and `{Self}` has another impl for references",
             label = "on a slice, this would call that impl",
@@ -55,16 +61,20 @@ macro_rules! totals {
         pub trait $of_copies<Item, Way> {}
 
         #[diagnostic::do_not_recommend]
-        impl<S> $of_copies<(), u8> for S {}
+        impl<S, T> $of_copies<T, u8> for S {}
         #[diagnostic::do_not_recommend]
-        impl<S: $trait<&'static T>, T: 'static> $of_copies<T, i8> for S {}
+        impl<S: for<'a> $trait<&'a T>, T> $of_copies<T, i8> for S {}
         #[diagnostic::do_not_recommend]
-        impl<S: Number> $of_copies<(), i32> for S {}
+        impl<S: Number> $of_copies<S, i32> for S {}
 
-        /// The result of the method of this name.
+        /// The method of this name, which `call` calls.
         #[inline(always)]
-        pub fn $function<S: $of_copies<Item, Way>, Item, Way>(total: S, _: Way) -> S {
-            total
+        pub fn $function<I: Iterator, S: $of_copies<I::Item, Way>, Way>(
+            copies: I,
+            call: impl FnOnce(I) -> S,
+            _: Way,
+        ) -> S {
+            call(copies)
         }
     )*};
 }

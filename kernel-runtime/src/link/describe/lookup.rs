@@ -117,11 +117,18 @@ impl<N> End<N> {
 /// A step whose receiver is an `R`.
 pub struct Step<R: ?Sized>(PhantomData<R>);
 
-/// Has a second impl where a method with this `NAME` applies as written, but for the bounds that the
-/// mark has added. rustc then cannot infer `Impl`, and prints the trait's name.
-pub trait AnImplLacksMarkedBounds<Impl, const NAME: u64> {}
+/// Holds unless a method with this `NAME` applies as written, but not with the bounds that the mark has
+/// added to its `Impl`. `Way` is an integer literal's type. An impl as written adds an `i8`, so that rustc
+/// falls back to `i32`, which only the impl with all its bounds adds.
+#[diagnostic::on_unimplemented(
+    message = "Rust calls a method here whose impl GPU code cannot use",
+    label = "a bound of that impl is met only by unmarked code",
+    note = "put `#[gpu_device]` on the type's impls of the operators or standard traits that the bounds name"
+)]
+pub trait Offer<Impl, Way, const NAME: u64> {}
 
-impl<R: ?Sized, const NAME: u64> AnImplLacksMarkedBounds<(), NAME> for Step<R> {}
+#[diagnostic::do_not_recommend]
+impl<R: ?Sized, const NAME: u64> Offer<(), u8, NAME> for Step<R> {}
 
 /// What a method gives that stands in for a missing one.
 pub struct Absent;
@@ -149,18 +156,18 @@ pub trait HasEnded {}
 #[diagnostic::do_not_recommend]
 impl<N> HasEnded for End<N> {}
 
-/// Confirms the calls of each method, each given by its slot, its receiver's and its own token.
+/// Confirms the calls of each method, each given by its slot, its receiver's, its own token
+/// and a zero with that token's span.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_lookups {
-    ($($name:ident $key:literal [$($call:ident $receiver:ident $method:ident)*])*) => {{
+    ($($name:ident $key:literal [$($call:ident $receiver:ident $method:ident $way:tt)*])*) => {{
         use $crate::__private::lookup::{self as __lookup, Absent as __Absent, cases::*};
         // rustc prints the name if another trait has the method at the same step, or if none has.
         trait NotForImport_PutGpuDeviceOnTheOtherCandidate: ::core::marker::Sized {
-            $(fn $name<PutGpuDeviceOnTheImplsThatItsBoundsName>(self) -> __Absent
+            $(fn $name<Impl, Way>(self, _: Way) -> __Absent
             where
-                __lookup::Step<Self>:
-                    __lookup::AnImplLacksMarkedBounds<PutGpuDeviceOnTheImplsThatItsBoundsName, $key>,
+                __lookup::Step<Self>: __lookup::Offer<Impl, Way, $key>,
             {
                 __Absent
             })*
@@ -168,15 +175,15 @@ macro_rules! __confirm_lookups {
         impl<Step> NotForImport_PutGpuDeviceOnTheOtherCandidate for Step {}
         struct __Nobody;
         impl __Nobody {
-            $(fn $name(self) -> __Absent { __Absent })*
+            $(fn $name(self, _: u8) -> __Absent { __Absent })*
         }
-        $($($crate::__confirm_lookups!(@ $call $receiver $method a b c d e);)*)*
+        $($($crate::__confirm_lookups!(@ $call $receiver $method $way a b c d e);)*)*
     }};
-    (@ $call:ident $receiver:ident $method:ident $($found:ident)*) => {
+    (@ $call:ident $receiver:ident $method:ident $way:tt $($found:ident)*) => {
         let mut level = $call.first_level($receiver, __Nobody);
         $(
             let (value, shared, unique, mut level) = level.steps();
-            let $found = (value.$method(), shared.$method(), unique.$method());
+            let $found = (value.$method($way), shared.$method($way), unique.$method($way));
         )*
         $call.found_nothing(($($found),*), level);
     };

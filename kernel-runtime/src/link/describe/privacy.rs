@@ -31,10 +31,9 @@ impl Module {
     /// Whether the type with this `type_name` is defined inside it, and not inside another module
     /// with its path. That leaves out any function round a module, which the type's name has.
     pub(crate) fn surely_holds(self, ty: &str) -> bool {
-        let path = ty.split('<').next().and_then(|it| it.strip_prefix(self.0)?.strip_prefix("::"));
-        // `fn m() { mod m {} }` starts as `mod m {}` does.
-        let own_name = self.0.rsplit_once("::").map(|(_, name)| name);
-        path.is_some_and(|it| it.rsplit("::").skip(1).all(|scope| Some(scope) != own_name))
+        let Some((_, own_name)) = self.0.rsplit_once("::") else { return true };
+        let (own_path, own_name) = (format!("{}::", self.0), format!("::{own_name}::"));
+        ty.contains(&own_path) && !ty.replace(&own_path, "::").contains(&own_name)
     }
 }
 

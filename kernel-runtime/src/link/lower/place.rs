@@ -95,9 +95,8 @@ impl Body<'_> {
             }
             if record.may_deref
                 && let Type::Named(id) = base.ty
-                && ![here.neighbour, types.facts.rust_name(id)]
-                    .iter()
-                    .all(|it| seen_in.surely_holds(it))
+                && !(seen_in.surely_holds(types.facts.rust_name(id))
+                    && [seen_in, here.module].iter().any(|it| it.surely_holds(here.neighbour)))
             {
                 return self.error(format_args!(
                     "GPU code cannot tell whether `{name}` is private here, since a module inside a \

@@ -16,7 +16,7 @@ pub use bounds::Bounds;
 pub use lookup::markers;
 pub use reserve::of_type;
 
-use super::gains::{Borrow, Header, Method};
+use super::gains::{Borrow, Headers, Method};
 use crate::translate::names::{
     is_capitalised, is_twin_only, last, numeric_twins, private, twin_trait, without_arguments,
 };
@@ -73,7 +73,7 @@ pub fn cleared() -> TokenStream {
 pub fn of_trait_impl(
     block: &ItemImpl,
     path: &syn::Path,
-    offered: Option<&Header>,
+    offered: Option<&Headers>,
     is_library: bool,
 ) -> [TokenStream; 2] {
     let (private, target) = (private(Span::call_site()), Target::of(block));
@@ -110,10 +110,10 @@ pub fn of_trait_impl(
     [check, quote!(#private::Reach::#reach)]
 }
 
-fn of_methods(target: &Target, offered: Option<&Header>, mut methods: Vec<Method>) -> TokenStream {
+fn of_methods(target: &Target, offered: Option<&Headers>, mut methods: Vec<Method>) -> TokenStream {
     methods.sort_by_key(|it| it.name.unraw());
     methods.dedup_by_key(|it| it.name.unraw());
-    let mut checks = offered.map(|header| header.offers(&methods)).unwrap_or_default();
+    let mut checks = offered.map(|headers| headers.offers(&methods)).unwrap_or_default();
     let names = Vec::from_iter(methods.into_iter().map(|it| it.name));
     if !matches!(target, Target::Unnamed) {
         memory::add_from_trait(target.name(), &names);
