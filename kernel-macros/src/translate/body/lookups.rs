@@ -38,7 +38,8 @@ impl Walker<'_> {
         let written = method.span().source_text().filter(|text| *text == format!("{method}_mut"));
         let written = written.map(|text| Ident::new(&text, method.span()));
         for name in written.into_iter().chain([method.clone()]) {
-            let call = quote_spanned!(name.span()=> #called #receiver #name 0);
+            let call =
+                quote_spanned!(name.span()=> #called #receiver #name (__value __shared __unique));
             self.lookups.0.entry(name).or_default().extend(call);
         }
         (called, receiver)
