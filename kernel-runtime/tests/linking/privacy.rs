@@ -115,3 +115,21 @@ fn a_module_inside_a_function_is_not_taken_for_another_with_its_path() {
     let message = refusal(kernel!(namesake::kernel));
     assert!(message.contains("cannot tell whether `depth` is private here"), "{message}");
 }
+
+#[gpu_device]
+mod range {
+    pub struct Holder<T>(T);
+
+    pub fn start() -> u32 {
+        Holder(3..4).0.start
+    }
+}
+
+#[test]
+fn the_modules_of_a_types_arguments_are_no_namesakes() {
+    #[gpu_kernel]
+    fn kernel(out: &mut [u32]) {
+        out[0] = range::start();
+    }
+    kernel!(kernel).source(Backend::Cuda).unwrap();
+}

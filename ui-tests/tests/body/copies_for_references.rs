@@ -61,6 +61,12 @@ mod rivals {
 
     pub struct Total(pub u32);
 
+    impl Total {
+        pub fn zip<T: Depth>(self, _: impl Iterator<Item = T>) -> Self {
+            Self(T::DEPTH)
+        }
+    }
+
     impl Sum<u32> for Total {
         fn sum<I: Iterator<Item = u32>>(_: I) -> Self {
             Self(0)
@@ -108,6 +114,11 @@ fn into_a_number(levels: &mut [Level], out: &mut [u32]) {
 #[gpu_kernel]
 fn flattened(levels: &mut [Level], out: &mut [usize]) {
     out[0] = levels.iter().flatten().count();
+}
+
+#[gpu_kernel]
+fn to_a_namesake(out: &mut [u32]) {
+    out[0] = Total(0).zip(out.iter()).0;
 }
 
 fn main() {}

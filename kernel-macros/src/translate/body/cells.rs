@@ -58,7 +58,7 @@ impl Walker<'_> {
         let (first, way) = (call.args.first()?, call.args.last()?);
         let code = match cell_function(call)?.as_str() {
             "pass" => return self.passed_cells(call),
-            "expected" | "flattened" => {
+            "expected" | "flattened" | "standard" => {
                 let (Code { cpp, probe }, check) = (self.value(first), &call.func);
                 Code { cpp, probe: quote_spanned!(way.span()=> #check(#probe, #way)) }
             }

@@ -5,7 +5,7 @@ use crate::translate::items::method_key;
 use crate::translate::names::private;
 use crate::translate::standard;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::quote;
 use std::collections::BTreeMap;
 use syn::{Item, Stmt};
 
@@ -38,9 +38,7 @@ impl Walker<'_> {
         let written = method.span().source_text().filter(|text| *text == format!("{method}_mut"));
         let written = written.map(|text| Ident::new(&text, method.span()));
         for name in written.into_iter().chain([method.clone()]) {
-            let call =
-                quote_spanned!(name.span()=> #called #receiver #name (__value __shared __unique));
-            self.lookups.0.entry(name).or_default().extend(call);
+            self.lookups.0.entry(name.clone()).or_default().extend(quote!(#called #receiver #name));
         }
         (called, receiver)
     }

@@ -102,7 +102,12 @@ impl Rewriter<'_> {
             }
             _ => {
                 let receiver = self.receiver(call, receiver, loan);
-                self.other_method(expr, receiver)
+                let is_followed = receiver.is_followed();
+                let result = self.other_method(expr, receiver);
+                if !is_followed {
+                    copies::check_standard(expr, &result);
+                }
+                result
             }
         }
     }

@@ -48,6 +48,14 @@ pub fn check_each(check: &str, value: &mut Expr, held: &Held) {
     };
 }
 
+/// Checks that a call which took copies, and was followed for its name alone, is one of `core`'s.
+pub fn check_standard(call: &mut Expr, result: &Held) {
+    if result.has_copies() {
+        let span = emit::ours(call);
+        *call = emit::call("standard", span, quote_spanned!(span=> #call, 0));
+    }
+}
+
 /// A call of `sum` or `product`, with a check that references would not choose another impl.
 pub fn checked_total(call: &ExprMethodCall) -> Expr {
     let ExprMethodCall { receiver, method, .. } = call;

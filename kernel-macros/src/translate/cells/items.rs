@@ -69,19 +69,18 @@ impl Rewriter<'_> {
     }
 
     /// `iter::zip(a, b)`
-    pub(super) fn zipped(&mut self, call: &mut syn::ExprCall) -> Held {
+    pub(super) fn zipped(&mut self, expr: &mut Expr) -> Held {
+        let Expr::Call(call) = expr else { return Held::Plain };
         let items = call.args.iter_mut().map(|source| self.items(source, false));
-        Held::tuple(items.collect()).inside(Held::Iterator)
+        let held = Held::tuple(items.collect()).inside(Held::Iterator);
+        copies::check_standard(expr, &held);
+        held
     }
 
     /// A method of anything but cells.
     pub(super) fn other_method(&mut self, expr: &mut Expr, receiver: Held) -> Held {
         let Expr::MethodCall(call) = expr else { return Held::Plain };
-        let (container, item): (fn(_) -> _, _) = match &receiver {
-            Held::Option(item) => (Held::Option, (**item).clone()),
-            Held::Iterator(item) => (Held::Iterator, (**item).clone()),
-            _ => (Held::Iterator, Held::Plain),
-        };
+        let (container, item) = contents(&receiver);
         match (call.method.to_string().as_str(), call.args.first_mut()) {
             ("zip", Some(other)) if matches!(receiver, Held::Option(_)) => {
                 Held::tuple(vec![item, self.value(other).unwrapped()]).inside(container)
@@ -148,32 +147,35 @@ impl Rewriter<'_> {
                 *expr = copies::checked_total(call);
                 Held::Plain
             }
-            (name, _) => {
-                let lists = [KEEPING, PICKING, APPLYING, FOLDING, INDIFFERENT];
-                let is_known = !matches!(receiver, Held::Tuple(_))
-                    && lists.iter().any(|methods| listed(methods, &name));
-                // It may change its receiver, so only an iterator's can be called on a checked one.
-                if !is_known && receiver.has_copies() && !matches!(receiver, Held::Iterator(_)) {
-                    *expr = emit::refusal(&call.method, HOLDS_COPIES);
-                    return Held::Plain;
-                }
-                let mapped = self.callbacks(call, &item);
-                let takes_function = !call.args.is_empty() && !listed(COUNTING, &name);
-                if !is_known || takes_function && mapped.is_none() {
-                    check_expected(&mut call.receiver, &receiver);
-                }
-                match (name, mapped.unwrap_or(Held::Plain)) {
-                    ("map", mapped) => mapped.inside(container),
-                    ("flat_map", Held::Option(item)) => item.inside(Held::Iterator),
-                    ("flat_map" | "and_then" | "find_map", mapped) => mapped,
-                    ("filter_map" | "map_while", mapped) => {
-                        mapped.unwrapped().inside(Held::Iterator)
-                    }
-                    _ if listed(PICKING, &name) => item.inside(Held::Option),
-                    _ if listed(KEEPING, &name) => receiver,
-                    _ => Held::Plain,
-                }
-            }
+            _ => self.adaptor(expr, receiver),
+        }
+    }
+
+    /// A method that is known, if at all, by the lists that it is in.
+    fn adaptor(&mut self, expr: &mut Expr, receiver: Held) -> Held {
+        let Expr::MethodCall(call) = expr else { return Held::Plain };
+        let (name, (container, item)) = (call.method.to_string(), contents(&receiver));
+        let lists = [KEEPING, PICKING, APPLYING, FOLDING, INDIFFERENT];
+        let is_known = !matches!(receiver, Held::Tuple(_))
+            && lists.iter().any(|methods| listed(methods, &name));
+        // It may change its receiver, so only an iterator's can be called on a checked one.
+        if !is_known && receiver.has_copies() && !matches!(receiver, Held::Iterator(_)) {
+            *expr = emit::refusal(&call.method, HOLDS_COPIES);
+            return Held::Plain;
+        }
+        let mapped = self.callbacks(call, &item);
+        let takes_function = !call.args.is_empty() && !listed(COUNTING, &name);
+        if !is_known || takes_function && mapped.is_none() {
+            check_expected(&mut call.receiver, &receiver);
+        }
+        match (name.as_str(), mapped.unwrap_or(Held::Plain)) {
+            ("map", mapped) => mapped.inside(container),
+            ("flat_map", Held::Option(item)) => item.inside(Held::Iterator),
+            ("flat_map" | "and_then" | "find_map", mapped) => mapped,
+            ("filter_map" | "map_while", mapped) => mapped.unwrapped().inside(Held::Iterator),
+            _ if listed(PICKING, &name) => item.inside(Held::Option),
+            _ if listed(KEEPING, &name) => receiver,
+            _ => Held::Plain,
         }
     }
 
@@ -210,6 +212,16 @@ impl Rewriter<'_> {
                 None
             }
         }
+    }
+}
+
+type Container = fn(Box<Held>) -> Held;
+
+fn contents(held: &Held) -> (Container, Held) {
+    match held {
+        Held::Option(item) => (Held::Option, (**item).clone()),
+        Held::Iterator(item) => (Held::Iterator, (**item).clone()),
+        _ => (Held::Iterator, Held::Plain),
     }
 }
 

@@ -63,7 +63,7 @@ impl Rewriter<'_> {
             Expr::Field(_) => self.field(expr),
             Expr::Try(attempt) => self.value(&mut attempt.expr).unwrapped(),
             Expr::MethodCall(_) => self.method_call(expr),
-            Expr::Call(call) if is_zip(&call.func) => self.zipped(call),
+            Expr::Call(call) if is_zip(&call.func) => self.zipped(expr),
             Expr::Tuple(tuple) => {
                 Held::tuple(tuple.elems.iter_mut().map(|part| self.value(part)).collect())
             }

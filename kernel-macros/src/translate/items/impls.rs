@@ -14,7 +14,6 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{ImplItem, ItemImpl};
 
-/// A user's block comes with its header as `written`.
 pub fn expand(
     mut block: ItemImpl,
     written: Option<ItemImpl>,

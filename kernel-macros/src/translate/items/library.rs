@@ -32,7 +32,7 @@ pub fn library_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
                 quote!(#[allow(dead_code)] #item #impls)
             }
         }
-        ("real", item) => super::expand(item, &setting, &mut errors),
+        ("real", item) => super::expand(item, None, &setting, &mut errors),
         ("", Item::Fn(syn::ItemFn { attrs, vis, sig, block })) => {
             let source = Source { attrs: &attrs, sig: &sig, block: Some(&block) };
             functions::twin_type(&vis, &source, &setting, &mut errors)

@@ -40,10 +40,7 @@ pub fn device_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
     let has_twins = matches!(item, Item::Fn(_) | Item::Impl(_) | Item::Trait(_));
     let (neighbour, beside) = has_twins.then(privacy::neighbour).unzip();
     let setting = Setting { neighbour, ..Setting::default() };
-    let expanded = match item {
-        Item::Impl(block) => impls::expand(block, written, &setting, &mut errors),
-        other => expand(other, &setting, &mut errors),
-    };
+    let expanded = expand(item, written, &setting, &mut errors);
     let errors = errors.into_tokens();
     quote!(#errors #beside #expanded)
 }
@@ -64,15 +61,20 @@ fn bound_elements(item: &mut Item) {
     }
 }
 
-/// The item, and its twins.
-fn expand(item: Item, setting: &Setting, errors: &mut Errors) -> TokenStream {
+/// The item, and its twins. A user's impl comes with its header as `written`.
+fn expand(
+    item: Item,
+    written: Option<syn::ItemImpl>,
+    setting: &Setting,
+    errors: &mut Errors,
+) -> TokenStream {
     match item {
         Item::Fn(function) => functions::free_function(function, setting, errors),
         Item::Struct(_) | Item::Enum(_) => {
             let impls = records::impls(&item, records::Origin::User, errors);
             quote!(#item #impls)
         }
-        Item::Impl(block) => impls::expand(block, None, setting, errors),
+        Item::Impl(block) => impls::expand(block, written, setting, errors),
         Item::Trait(definition) => traits::expand(definition, setting, errors),
         Item::Mod(mut module) if module.content.is_some() => {
             let items = module.content.iter_mut().flat_map(|(_, items)| items);

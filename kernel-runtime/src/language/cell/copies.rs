@@ -6,7 +6,7 @@
 
 use crate::Number;
 use crate::language::library::Integer;
-use std::iter::{Product, Sum};
+use std::iter::{Chain, FlatMap, Product, Sum, Zip};
 use std::ops::Deref;
 
 /// A value that goes where only its own type could, so that references would not have compiled.
@@ -48,6 +48,25 @@ pub fn expected<T: Expected<As, Way>, As, Way>(copies: T, _: Way) -> As {
 #[inline(always)]
 pub fn flattened<T, const N: usize>(copy: [T; N], _: u8) -> [T; N] {
     copy
+}
+
+/// What `core`'s `zip`, `chain` and `flat_map` give.
+#[diagnostic::on_unimplemented(
+    message = "this is given copies of an output's elements, where a slice would give references",
+    label = "not `core`'s function of this name",
+    note = "call `.copied()` on the iterator or `Option` that they come from"
+)]
+pub trait Standard {}
+
+impl<A, B> Standard for Zip<A, B> {}
+impl<A, B> Standard for Chain<A, B> {}
+impl<I, U: IntoIterator, F> Standard for FlatMap<I, U, F> {}
+impl<A, B> Standard for Option<(A, B)> {}
+
+/// The result of a call with one of those names.
+#[inline(always)]
+pub fn standard<T: Standard>(result: T, _: u8) -> T {
+    result
 }
 
 macro_rules! totals {

@@ -156,12 +156,11 @@ pub trait HasEnded {}
 #[diagnostic::do_not_recommend]
 impl<N> HasEnded for End<N> {}
 
-/// Confirms the calls of each method, each given by its slot, its receiver's, its own token
-/// and names with that token's span, where rustc reports an unmet [`Offer`].
+/// Confirms the calls of each method, each given by its slot, its receiver's and its own token.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __confirm_lookups {
-    ($($name:ident $key:literal [$($call:ident $receiver:ident $method:ident $steps:tt)*])*) => {{
+    ($($name:ident $key:literal [$($call:ident $receiver:ident $method:ident)*])*) => {{
         use $crate::__private::lookup::{self as __lookup, Absent as __Absent, cases::*};
         // rustc prints the name if another trait has the method at the same step, or if none has.
         trait NotForImport_PutGpuDeviceOnTheOtherCandidate: ::core::marker::Sized {
@@ -177,13 +176,13 @@ macro_rules! __confirm_lookups {
         impl __Nobody {
             $(fn $name(self, _: u8) -> __Absent { __Absent })*
         }
-        $($($crate::__confirm_lookups!(@ $call $receiver $method $steps a b c d e);)*)*
+        $($($crate::__confirm_lookups!(@ $call $receiver $method a b c d e);)*)*
     }};
-    (@ $call:ident $receiver:ident $method:ident ($value:ident $shared:ident $unique:ident) $($found:ident)*) => {
+    (@ $call:ident $receiver:ident $method:ident $($found:ident)*) => {
         let mut level = $call.first_level($receiver, __Nobody);
         $(
-            let ($value, $shared, $unique, mut level) = level.steps();
-            let $found = ($value.$method(0), $shared.$method(0), $unique.$method(0));
+            let (value, shared, unique, mut level) = level.steps();
+            let $found = (value.$method(0), shared.$method(0), unique.$method(0));
         )*
         $call.found_nothing(($($found),*), level);
     };

@@ -29,10 +29,12 @@ impl Module {
     }
 
     /// Whether the type with this `type_name` is defined inside it, and not inside another module
-    /// with its path. That leaves out any function round a module, which the type's name has.
+    /// with its path. A module's path leaves out the functions round it, and a type's name does not.
     pub(crate) fn surely_holds(self, ty: &str) -> bool {
         let Some((_, own_name)) = self.0.rsplit_once("::") else { return true };
         let (own_path, own_name) = (format!("{}::", self.0), format!("::{own_name}::"));
+        // One that is defined in a trait's method starts with `<Type as Trait>`.
+        let ty = ty.split('<').next().filter(|path| !path.is_empty()).unwrap_or(ty);
         ty.contains(&own_path) && !ty.replace(&own_path, "::").contains(&own_name)
     }
 }
