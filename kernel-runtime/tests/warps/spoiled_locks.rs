@@ -170,6 +170,21 @@ fn one_that_a_replay_left_hangs_neither_the_next_nor_a_launch() {
 }
 
 #[test]
+fn one_that_a_replay_copies_in_does_not_hang_the_next() {
+    let (mut graph, held, mut out) = (Graph::new(&device()), held_lock(), word());
+    let mut lock = device().zeros(2).unwrap();
+    held.get(0).unwrap_err();
+    for _ in 0..2 {
+        let take_and_copy = || {
+            take(&mut lock, &mut out);
+            lock.copy_from(&held)
+        };
+        graph.run(take_and_copy).unwrap();
+    }
+    assert_mentions(&out.get(0).unwrap_err(), &["divide by zero"]);
+}
+
+#[test]
 fn a_launch_that_gave_up_with_another_lock_held_hangs_none_on_that() {
     assert_gives_up(|lock, out| {
         let mut outer = word();

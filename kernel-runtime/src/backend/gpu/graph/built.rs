@@ -25,8 +25,9 @@ pub(super) struct Built {
     queue: &'static Queue,
     /// The number there of its latest launch.
     pub launched: u64,
-    /// That of its latest launch with this mailbox and flow, unless that was skipped.
-    pub cleared: u64,
+    /// The same, if no poison could reach that launch. Only a panic in this mailbox can then spoil what
+    /// it wrote, and that stops the next launch's loops too.
+    pub clean: u64,
     /// What it does now. Its memory may have been freed since it last ran.
     script: Script,
     arrangement: u64,
@@ -59,7 +60,7 @@ impl Shelf {
         let chosen = own.or_else(|| is_full.then(|| self.0.iter().rposition(fits)).flatten());
         if let Some(mut built) = chosen.map(|place| self.0.remove(place)) {
             if built.mailbox.is_spent() {
-                (built.mailbox, built.cleared) = (ReplayMailbox::new(queue.context)?, 0);
+                (built.mailbox, built.clean) = (ReplayMailbox::new(queue.context)?, 0);
             }
             script.report_to(built.mailbox.sink());
             // SAFETY: the caller's promise. One that is left half updated is dropped.
@@ -94,7 +95,7 @@ impl Shelf {
                 sources_of_spins: Vec::new(),
                 queue,
                 launched: 0,
-                cleared: 0,
+                clean: 0,
                 script: copy,
                 arrangement,
                 updates: 0,

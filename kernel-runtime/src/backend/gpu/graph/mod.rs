@@ -102,17 +102,22 @@ impl Player {
             if *built.flow != self.flow {
                 // SAFETY: `uses` keeps all that the flow touches alive.
                 built.sources_of_spins = unsafe { self.flow.sources_of_spins() };
-                (built.flow, built.cleared) = (Arc::new(self.flow.clone()), 0);
+                (built.flow, built.clean) = (Arc::new(self.flow.clone()), 0);
             }
             self.ready_on = Some(queue);
         }
         let built = self.shelf.latest();
         // SAFETY: as above.
         let sources = built.sources_of_spins.iter().map(|it| unsafe { it.touch() });
-        for span in uses.iter().map(|(held, _)| held.span()) {
-            if sources.clone().any(|it| it.overlaps(span.touch(Role::Read))) {
-                queue.clear_suspects(span, built.cleared)?;
+        let mut is_clean = true;
+        for (held, _) in uses.iter().filter(|_| sources.len() > 0) {
+            let span = held.span();
+            if sources.clone().any(|it| it.overlaps(span.touch(Role::Read)))
+                && !queue.is_clear(span, built.clean)
+            {
+                span.settle(Access::Read)?;
             }
+            is_clean &= queue.is_clear(span, built.clean);
         }
         let poison = sources.clone().find_map(Touch::poison);
         queue.keep_pace()?;
@@ -125,7 +130,7 @@ impl Player {
             queue.skip_sequence();
             return Ok(());
         }
-        built.cleared = built.launched;
+        built.clean = if is_clean { built.launched } else { 0 };
         let sink = built.mailbox.sink();
         // SAFETY: the graph does the script, whose memory has been claimed for this work.
         let mut launch = |stream: &Stream| unsafe { stream.launch_graph(&mut built.graph) };

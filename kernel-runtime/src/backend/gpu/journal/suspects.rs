@@ -32,20 +32,18 @@ impl Queue {
         Ok((!is_poisoned).then_some(suspects))
     }
 
-    /// Waits until the span has all the poison that it will get, and no more. Only the work `own` may
-    /// still panic, which shares its mailbox with the next.
-    pub(in crate::backend::gpu) fn clear_suspects(&self, of: Span<'_>, own: u64) -> Result<()> {
+    /// Whether the span has no poison, and no work in flight could give it any but `own`.
+    pub(in crate::backend::gpu) fn is_clear(&self, span: Span<'_>, own: u64) -> bool {
         let is_another = |queue: &Queue, sequence| queue != self || sequence != own;
-        let is_in_doubt = has_writer(of, is_another) && self.suspects_on_page(of) != Some(0);
-        if is_in_doubt || of.touch(Role::Read).poison().is_some() {
-            of.settle(Access::Read)?;
-        }
-        Ok(())
+        (!has_writer(span, is_another) || self.suspects_on_page(span) == Some(0))
+            && span.touch(Role::Read).poison().is_none()
     }
 
     /// `None` if poison could reach the span from anywhere but the last page's launches.
     fn suspects_on_page(&self, of: Span<'_>) -> Option<u64> {
-        (!has_writer(of, |queue, _| queue != self)).then_some(())?;
+        if has_writer(of, |queue, _| queue != self) {
+            return None;
+        }
         let backlog = lock(&self.journal.backlog);
         let page = backlog.pages.back()?;
         let latest_note = backlog.notes.back().map(|&(sequence, _)| sequence);
@@ -57,6 +55,7 @@ impl Queue {
             }
             // SAFETY: their work has yet to be retired, which takes the lock.
             let work = operands.map(|it| unsafe { it.touch() });
+            // Fills and copies overwrite, and cannot panic.
             let is_launch = work.clone().all(|it| it.role != Role::Overwrite);
             if trace(&mut sources, work) && is_launch {
                 suspects |= 1 << (page.len() - 1 - index);
