@@ -52,6 +52,38 @@ as_on_slices!(items_are_followed_into_other_iterators(a: u32 = [3, 1, 7], b) {
 });
 
 #[gpu_device]
+trait Depth: Sized {
+    const DEPTH: u32;
+
+    fn depth(self) -> u32 {
+        Self::DEPTH
+    }
+}
+
+#[gpu_device]
+impl Depth for u32 {
+    const DEPTH: u32 = 1;
+}
+
+#[gpu_device]
+impl Depth for &u32 {
+    const DEPTH: u32 = 2;
+}
+
+as_on_slices!(an_item_stays_a_reference_wherever_it_is_followed(a: u32 = [3, 1, 7], b) {
+    let (_, second) = [5].first().zip(a.first()).unwrap();
+    b[0] = second.depth();
+    let pair = if a[0] == 0 { (a.first(), None) } else { (a.first(), a.last()) };
+    b[1] = pair.1.map_or(0, |v| v.depth());
+    b[2] = a.iter().map(|&i| a.get(i as usize)).flatten().map(|v| v.depth()).sum();
+    b[3] = a.iter().peekable().peek().copied().map_or(0, |v| v.depth());
+    for pair in a.iter().enumerate() {
+        assert!(matches!(pair, (0, &3) | (1 | 2, _)), "{:?}", pair);
+    }
+    b[4] = matches!(a.last(), Some(v) if v.depth() == 2).into();
+});
+
+#[gpu_device]
 fn weighted(items: impl Iterator<Item = (usize, u32)>) -> u32 {
     items.map(|(at, v)| at as u32 * v).sum()
 }
@@ -79,6 +111,10 @@ fn where_no_reference_would_compile(a: &mut [u32], levels: &mut [Level], out: &m
     out[2] = values(a).sum::<u32>() + total(a);
     out[3] = a.iter().fold(4, u32::max) + a.iter().fold(0, |_, v| v);
     out[4] = a.iter().map(|v| v.max(4)).sum::<u32>() + a.get(9).unwrap_or_default();
+    let mut rest = a.iter();
+    out[4] += rest.try_fold(0, u32::checked_add).unwrap()
+        + rest.len() as u32
+        + a.get(9).unwrap_or_else(|| 100);
     out[5] = levels.iter().sum::<Level>().0;
     for v in a.iter_mut() {
         *v = v.min(4);
@@ -91,6 +127,6 @@ fn copies_go_where_no_reference_would_compile() {
     let (mut a, mut out) = (device.upload(&[3, 1, 7]).unwrap(), device.zeros(6).unwrap());
     let mut levels = device.upload(&[Level(2), Level(6)]).unwrap();
     launch!(where_no_reference_would_compile, 1, 1, (&mut a, &mut levels, &mut out)).unwrap();
-    assert_eq!(out.to_vec().unwrap(), [414, 15, 22, 14, 15, 8]);
+    assert_eq!(out.to_vec().unwrap(), [414, 15, 22, 14, 126, 8]);
     assert_eq!(a.to_vec().unwrap(), [3, 1, 4]);
 }

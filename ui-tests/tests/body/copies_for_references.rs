@@ -102,6 +102,13 @@ fn out_of_an_option(out: &mut [u32]) {
 }
 
 #[gpu_kernel]
+fn into_a_part_that_held_none(out: &mut [u32]) {
+    let (mut pair, other) = ((out.first(), None), (out.first(), out.last()));
+    pair = other;
+    out[0] = pair.1.map_or(0, |v| deeper(0, v));
+}
+
+#[gpu_kernel]
 fn in_a_tuple(out: &mut [u32]) {
     out[0] = out.iter().enumerate().map(|pair| pair.depth()).sum();
 }

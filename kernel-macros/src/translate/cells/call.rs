@@ -31,6 +31,11 @@ fn implies_array(call: &ExprMethodCall) -> bool {
     listed(methods, &call.method)
 }
 
+/// Makes a value fit for a function that is not followed.
+pub fn pass(argument: &mut Expr, held: Held) {
+    if held.sequence().is_some() { emit::pass(argument) } else { release(argument, held) }
+}
+
 impl Rewriter<'_> {
     pub(super) fn call(&mut self, call: &mut syn::ExprCall) {
         if self.pointer_function(call) {
@@ -52,10 +57,8 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn argument(&mut self, argument: &mut Expr) {
-        match self.value(argument) {
-            cells if cells.sequence().is_some() => emit::pass(argument),
-            other => release(argument, other),
-        }
+        let held = self.value(argument);
+        pass(argument, held);
     }
 
     pub(super) fn method_call(&mut self, expr: &mut Expr) -> Held {

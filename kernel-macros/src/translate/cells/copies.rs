@@ -36,7 +36,7 @@ pub fn check_each(check: &str, value: &mut Expr, held: &Held) {
             let (name, item) = bound(0, item);
             let is_lent = matches!(value, Expr::Reference(_))
                 || matches!(value, Expr::MethodCall(call) if call.method == "by_ref");
-            let lent = is_lent.then(|| quote_spanned!(span=> &mut));
+            let lent = (is_lent && check == "expected").then(|| quote_spanned!(span=> &mut));
             parse_quote_spanned!(span=> (#lent ::core::iter::Iterator::map(#value, |#name| #item)))
         }
         Held::Reference(referent) => {
@@ -57,6 +57,7 @@ pub fn check_standard(call: &mut Expr, result: &Held) {
 }
 
 /// A call of `sum` or `product`, with a check that references would not choose another impl.
+/// `body::cells` makes it the plain call again.
 pub fn checked_total(call: &ExprMethodCall) -> Expr {
     let ExprMethodCall { receiver, method, .. } = call;
     let (span, name) = (method.span(), format_ident!("copies", span = emit::ours(receiver)));

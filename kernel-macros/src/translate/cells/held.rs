@@ -103,7 +103,8 @@ impl Held {
     /// What is inside its `Some`.
     pub fn unwrapped(self) -> Self {
         match self {
-            Self::Option(content) => *content,
+            // `zip` takes an ordinary `Option` for an iterator.
+            Self::Option(content) | Self::Iterator(content) => *content,
             Self::Reference(option) => option.unwrapped().referenced(),
             Self::Argument => self,
             _ => Self::Plain,
@@ -156,10 +157,17 @@ impl Held {
 
     /// What one of two branches gives. They have one type, unless one never ends.
     pub fn or(self, other: Self) -> Self {
-        match (self.is_followed(), other.is_followed()) {
-            (true, _) => self,
-            (_, true) => other,
-            _ if self == other => self,
+        match (self, other) {
+            (Self::Tuple(own), Self::Tuple(other)) => {
+                Self::Tuple(own.into_iter().zip(other).map(|(own, other)| own.or(other)).collect())
+            }
+            (Self::Option(own), Self::Option(other)) => Self::Option(own.or(*other).into()),
+            (Self::Iterator(own), Self::Iterator(other)) => Self::Iterator(own.or(*other).into()),
+            (Self::Reference(own), Self::Reference(other)) => {
+                Self::Reference(own.or(*other).into())
+            }
+            (own, other) if own.is_followed() || own == other => own,
+            (_, other) if other.is_followed() => other,
             _ => Self::Plain,
         }
     }

@@ -1,7 +1,8 @@
 //! Follows what comes out of an output through loops, iterators and `Option`s.
 
+use super::call::pass;
 use super::copies::{self, HOLDS_COPIES, check_expected};
-use super::place::release;
+use super::place::{release, release_beyond};
 use super::{Held, Loan, Rewriter, emit};
 use crate::translate::names::listed;
 use proc_macro2::Ident;
@@ -28,7 +29,14 @@ const INDIFFERENT: &str = "count len size_hint is_sorted is_sorted_by is_sorted_
 /// Those of all these whose last argument is not given the items.
 const COUNTING: &str = "skip take step_by nth nth_back or_else";
 /// Methods that give what their closure does.
-const YIELDING: &str = "map_or map_or_else fold rfold try_fold try_rfold scan try_for_each";
+const YIELDING: &str = "map_or map_or_else fold rfold try_fold try_rfold scan try_for_each flat_map \
+    unwrap_or_else ok_or_else";
+/// Methods that take `&mut self` and a function, and are not `Peekable`'s own.
+const BORROWING: &str =
+    "try_fold try_rfold try_for_each all any position rposition find rfind find_map";
+const OF_PEEKABLE: &str = "peek_mut next_if next_if_eq next_if_map next_if_map_mut";
+/// Methods of an `Option` that are not followed, and take `self`.
+const CONSUMING: &str = "unwrap_or_else ok_or ok_or_else";
 const COMPARING: &str = "eq ne lt le gt ge cmp partial_cmp";
 
 impl Rewriter<'_> {
@@ -68,10 +76,16 @@ impl Rewriter<'_> {
         }
     }
 
-    /// `iter::zip(a, b)`
+    /// `zip(a, b)`
     pub(super) fn zipped(&mut self, expr: &mut Expr) -> Held {
         let Expr::Call(call) = expr else { return Held::Plain };
-        let items = call.args.iter_mut().map(|source| self.items(source, false));
+        let items = call.args.iter_mut().map(|source| match self.value(source) {
+            Held::Iterator(item) => *item,
+            other => {
+                pass(source, other);
+                Held::Plain
+            }
+        });
         let held = Held::tuple(items.collect()).inside(Held::Iterator);
         copies::check_standard(expr, &held);
         held
@@ -125,11 +139,15 @@ impl Rewriter<'_> {
                 }
                 Held::Plain
             }
+            ("copied" | "cloned", None) if let Held::Reference(referent) = &item => {
+                (**referent).clone().inside(container)
+            }
             ("unwrap_or", Some(default)) => {
-                if !self.bound(default).is_followed() && item == Held::Copied {
+                let held = self.bound(default);
+                if !held.is_followed() && item == Held::Copied {
                     *default = emit::dereferenced(default);
                 }
-                item
+                item.or(held)
             }
             ("enumerate", _) => Held::Tuple(vec![Held::Plain, item]).inside(container),
             ("into_iter", _) => item.inside(Held::Iterator),
@@ -142,6 +160,9 @@ impl Rewriter<'_> {
             ("flatten", _) if item == Held::Copied => {
                 copies::check_each("flattened", &mut call.receiver, &receiver);
                 receiver
+            }
+            ("flatten", _) if let Held::Option(inner) | Held::Iterator(inner) = &item => {
+                (**inner).clone().inside(container)
             }
             ("sum" | "product", _) if item == Held::Copied => {
                 *expr = copies::checked_total(call);
@@ -158,20 +179,28 @@ impl Rewriter<'_> {
         let lists = [KEEPING, PICKING, APPLYING, FOLDING, INDIFFERENT];
         let is_known = !matches!(receiver, Held::Tuple(_))
             && lists.iter().any(|methods| listed(methods, &name));
-        // It may change its receiver, so only an iterator's can be called on a checked one.
-        if !is_known && receiver.has_copies() && !matches!(receiver, Held::Iterator(_)) {
-            *expr = emit::refusal(&call.method, HOLDS_COPIES);
-            return Held::Plain;
-        }
         let mapped = self.callbacks(call, &item);
         let takes_function = !call.args.is_empty() && !listed(COUNTING, &name);
-        if !is_known || takes_function && mapped.is_none() {
-            check_expected(&mut call.receiver, &receiver);
+        if receiver.has_copies() && (!is_known || takes_function && mapped.is_none()) {
+            // The check makes a new value, which lacks the old one's own methods and its place.
+            let can_be_checked = match receiver {
+                Held::Iterator(_) => !listed(OF_PEEKABLE, &name),
+                _ => is_known || listed(CONSUMING, &name),
+            };
+            if !can_be_checked {
+                *expr = emit::refusal(&call.method, HOLDS_COPIES);
+                return Held::Plain;
+            }
+            let old = &mut *call.receiver;
+            if listed(BORROWING, &name) {
+                *old = parse_quote_spanned!(emit::ours(old)=> #old.by_ref());
+            }
+            check_expected(old, &receiver);
         }
         match (name.as_str(), mapped.unwrap_or(Held::Plain)) {
             ("map", mapped) => mapped.inside(container),
-            ("flat_map", Held::Option(item)) => item.inside(Held::Iterator),
-            ("flat_map" | "and_then" | "find_map", mapped) => mapped,
+            ("flat_map", Held::Option(item) | Held::Iterator(item)) => item.inside(Held::Iterator),
+            ("and_then" | "find_map", mapped) => mapped,
             ("filter_map" | "map_while", mapped) => mapped.unwrapped().inside(Held::Iterator),
             _ if listed(PICKING, &name) => item.inside(Held::Option),
             _ if listed(KEEPING, &name) => receiver,
@@ -189,8 +218,17 @@ impl Rewriter<'_> {
         match args.last_mut()? {
             Expr::Closure(closure) => {
                 let result = self.closure(closure, &inputs);
-                if listed(YIELDING, method) {
-                    check_expected(&mut closure.body, &result);
+                let body = &mut *closure.body;
+                match (method.to_string().as_str(), &result) {
+                    ("flat_map", Held::Iterator(_) | Held::Option(_)) => {}
+                    ("reduce", _) => release_beyond(body, result.clone(), &inputs[1]),
+                    ("or_else", _) => release_beyond(
+                        body,
+                        result.clone(),
+                        &inputs[1].clone().inside(Held::Option),
+                    ),
+                    (name, _) if listed(YIELDING, &name) => check_expected(body, &result),
+                    _ => {}
                 }
                 Some(result)
             }

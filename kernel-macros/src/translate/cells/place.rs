@@ -1,6 +1,6 @@
 //! Places in outputs: indexing, fields, borrowing and assignment.
 
-use super::copies::check_expected;
+use super::copies::{HOLDS_COPIES, check_expected};
 use super::emit::{self, BORROWED_MUTABLY, WRITES_A_COPY};
 use super::{Held, Loan, Rewriter};
 use quote::ToTokens;
@@ -39,6 +39,22 @@ pub fn release(expr: &mut Expr, held: Held) {
             tuple.elems.iter_mut().zip(parts).for_each(|(part, held)| release(part, held));
         }
         (held, _) => check_expected(expr, &held),
+    }
+}
+
+/// Releases the parts of a value that are not followed where it goes, which holds `followed`.
+pub fn release_beyond(expr: &mut Expr, held: Held, followed: &Held) {
+    match (&held, followed, &mut *expr) {
+        (Held::Tuple(parts), Held::Tuple(followed), Expr::Tuple(tuple)) => {
+            for ((part, held), followed) in tuple.elems.iter_mut().zip(parts).zip(followed) {
+                release_beyond(part, held.clone(), followed);
+            }
+        }
+        _ if !followed.is_followed() => release(expr, held),
+        _ if held.has_copies() && followed.clone().or(held.clone()) != *followed => {
+            *expr = emit::refusal(&expr, HOLDS_COPIES);
+        }
+        _ => {}
     }
 }
 
@@ -168,8 +184,10 @@ impl Rewriter<'_> {
             _ => return,
         };
         let mut has_element = false;
-        if self.target(how, target, &mut has_element).is_followed() {
-            self.bound(value);
+        let expected = self.target(how, target, &mut has_element);
+        if expected.is_followed() {
+            let held = self.bound(value);
+            release_beyond(value, held, &expected);
         } else if self.is_first_assignment(target) {
             let held = self.bound(value);
             self.assign_first(target, Some(value), held);

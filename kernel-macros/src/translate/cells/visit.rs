@@ -7,17 +7,15 @@ use super::{Held, Rewriter, Ungroup, emit};
 use crate::translate::body::{
     for_each_binding, is_assignment, macro_arguments, matching_arm, quoted, shared_array,
 };
-use crate::translate::names::{last, listed};
+use crate::translate::names::last;
 use crate::translate::printing;
 use crate::translate::scope::same_hygiene;
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, Stmt, Type, parse_quote};
 
-fn is_zip(function: &Expr) -> bool {
-    let Expr::Path(function) = function else { return false };
-    let words = Vec::from_iter(function.path.segments.iter().map(|it| it.ident.to_string()));
-    listed("iter::zip std::iter::zip core::iter::zip", &words.join("::"))
+fn is_zip(call: &syn::ExprCall) -> bool {
+    matches!(&*call.func, Expr::Path(it) if last(&it.path) == "zip") && call.args.len() == 2
 }
 
 impl Rewriter<'_> {
@@ -63,7 +61,7 @@ impl Rewriter<'_> {
             Expr::Field(_) => self.field(expr),
             Expr::Try(attempt) => self.value(&mut attempt.expr).unwrapped(),
             Expr::MethodCall(_) => self.method_call(expr),
-            Expr::Call(call) if is_zip(&call.func) => self.zipped(expr),
+            Expr::Call(call) if is_zip(call) => self.zipped(expr),
             Expr::Tuple(tuple) => {
                 Held::tuple(tuple.elems.iter_mut().map(|part| self.value(part)).collect())
             }
@@ -235,27 +233,35 @@ impl VisitMut for Rewriter<'_> {
         let Some((mut arguments, mut rest)) = macro_arguments(call) else { return };
         let before = quote!(#arguments #rest);
         let prints = printing::redirect(call);
+        let mut arm = (last(&call.path) == "matches")
+            .then(|| syn::parse2::<syn::Arm>(matching_arm(&rest)).ok())
+            .flatten();
+        let mut is_message = false;
         for argument in &mut arguments {
+            is_message |= matches!(argument, Expr::Lit(it) if matches!(it.lit, syn::Lit::Str(_)));
             // `name = value` is a named argument of a format string.
             let value =
                 if let Expr::Assign(named) = argument { &mut named.right } else { argument };
+            if let Some(syn::Arm { pat, guard, .. }) = &mut arm {
+                let subject = self.matched(value);
+                self.scoped(|this| {
+                    this.bind(pat, &subject);
+                    for (_, guard) in guard.iter_mut() {
+                        Ungroup.visit_expr_mut(guard);
+                        this.visit_expr_mut(guard);
+                    }
+                });
+                if subject.is_followed() || guard.is_some() {
+                    let guard = guard.iter().map(|(_, guard)| guard);
+                    rest = quote!(, #pat #(if #guard)*);
+                }
+                continue;
+            }
             let held = self.value(value);
-            // A cell prints as its element does.
-            if !prints {
+            // A cell prints as its element does, and a copy as a reference does.
+            if !(prints || is_message && held.has_copies()) {
                 release(value, held);
             }
-        }
-        if last(&call.path) == "matches"
-            && let Ok(mut arm) = syn::parse2::<syn::Arm>(matching_arm(&rest))
-            && let Some((_, guard)) = &mut arm.guard
-        {
-            Ungroup.visit_expr_mut(guard);
-            self.scoped(|this| {
-                this.bind(&mut arm.pat, &Held::Plain);
-                this.visit_expr_mut(guard);
-            });
-            let pattern = &arm.pat;
-            rest = quote!(, #pattern if #guard);
         }
         if quote!(#arguments #rest).to_string() == before.to_string() {
             return;
