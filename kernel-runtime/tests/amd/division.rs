@@ -281,6 +281,25 @@ fn a_loop_that_counts_by_one_is_still_unrolled() {
     });
 }
 
+#[gpu_kernel]
+fn plain_loops(x: &[u32], y: &[u32], out: &mut [u32]) {
+    let mut sum = x.iter().zip(y).fold(0, |sum, (x, y)| sum ^ x & y);
+    for (i, v) in x.iter().enumerate() {
+        sum ^= v.rotate_left(i as u32);
+    }
+    out[global_idx().x] = (0..x.len()).rev().fold(sum, |sum, i| sum.rotate_left(x[i]));
+}
+
+/// Keeping a loop has the compiler read memory anew at each turn.
+#[test]
+fn only_a_loop_with_a_stride_is_kept_from_being_deleted() {
+    let is_kept = |kernel: Kernel| {
+        kernel.source(kernel_runtime::Backend::Hip).unwrap().contains("rs_keep_counting();")
+    };
+    assert!(is_kept(kernel!(counts_in_memory)));
+    assert!(!is_kept(kernel!(plain_loops)));
+}
+
 /// How many instructions each lane works through. One that does two things counts as two.
 fn vector_work(listing: &Listing) -> usize {
     let vector = listing.instructions.iter().filter(|it| it.text.starts_with("v_"));

@@ -13,7 +13,8 @@ mod trip_count;
 pub(super) use page::{Page, escaped};
 
 use super::ir::{
-    Action, Effects, Inlining, Label, Loop, Op, Routine, RoutineId, Stmt, VariableId, each_stmt,
+    Action, Effects, Inlining, Label, Loop, Op, Routine, RoutineId, Stmt, Usage, VariableId,
+    each_stmt,
 };
 use super::linker::Linker;
 use super::lower::Entry;
@@ -115,6 +116,7 @@ struct Writer<'a> {
     is_static: bool,
     page: Page,
     scopes: Scopes,
+    usage: Vec<Usage>,
     /// How many blocks are open, besides the routine's own.
     depth: usize,
     names: Vec<Option<String>>,
@@ -142,6 +144,7 @@ impl<'a> Writer<'a> {
         statics: &'a mut Statics,
         polls: bool,
     ) -> Self {
+        let usage = Usage::of(routine);
         Self {
             linker,
             routine,
@@ -150,7 +153,8 @@ impl<'a> Writer<'a> {
             polls,
             is_static: false,
             page: Page::new(),
-            scopes: Scopes::of(routine),
+            scopes: Scopes::of(routine, &usage),
+            usage,
             depth: 0,
             names: vec![None; routine.variables.len()],
             namesakes: FxHashMap::default(),

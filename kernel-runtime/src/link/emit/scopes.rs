@@ -27,13 +27,12 @@ struct Finder {
 }
 
 impl Scopes {
-    pub fn of(routine: &Routine) -> Self {
+    pub fn of(routine: &Routine, usage: &[Usage]) -> Self {
         let count = routine.variables.len();
         let mut finder = Finder { nodes: Vec::new(), path: Vec::new(), first: vec![None; count] };
         finder.block(&routine.body);
         routine.params.iter().for_each(|&param| finder.first[param] = None);
         let mut scopes = Self { before: FxHashMap::default(), depths: vec![0; count] };
-        let usage = Usage::of(routine);
         for (id, first) in finder.first.iter().enumerate() {
             let Some(mut node) = first.map(|first| &finder.nodes[first]) else { continue };
             while node.depth > 0 && usage[id].is_addressed && routine.variables[id].outlives_block {

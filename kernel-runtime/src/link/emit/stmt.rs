@@ -2,7 +2,6 @@
 
 use super::Writer;
 use super::resume::{always_panics, surviving_arm};
-use super::trip_count;
 use crate::link::ir::{Action, Binary, Label, Loop, Op, Stmt, Term, VariableId, is_doomed};
 use crate::link::site::{Message, Site};
 use crate::link::template::Location;
@@ -153,14 +152,12 @@ impl Writer<'_> {
 
     fn repeat(&mut self, at: Location, it: &Loop) {
         let (mut body, mut test, mut step) = (&it.body[..], String::new(), String::new());
-        let (mut compared, mut shifts) = (&[][..], false);
         if let [Stmt { action: Action::If(condition, then, otherwise), .. }, rest @ ..] = body
             && let ([Stmt { action: Action::Exit(label), .. }], []) = (&then[..], &otherwise[..])
             && *label == it.label
             && self.is_declared(condition)
         {
             (body, test) = (rest, format!(" {}", self.bare(&condition.not())));
-            compared = &condition.args;
         }
         if let [rest @ .., Stmt { action: Action::Assign(place, value), .. }] = body
             && matches!(value.op, Op::Binary(Binary::Add) | Op::Exact(_))
@@ -169,11 +166,8 @@ impl Writer<'_> {
             && self.is_declared(value)
         {
             (body, step) = (rest, format!(" {} = {}", self.bare(place), self.bare(value)));
-            shifts = compared.contains(place)
-                && matches!(value.op, Op::Binary(Binary::Add) | Op::Exact(Binary::Add))
-                && value.args[1].known().is_some_and(|it| it.count_ones() == 1);
         }
-        let is_plain = trip_count::is_plain(it, shifts);
+        let is_plain = self.counts_by_shifts(it);
         let hint = self.unroll_hint(it, is_plain);
         // The poll counts turns, so that a short loop, such as one round a compare-exchange, never
         // touches the flag.

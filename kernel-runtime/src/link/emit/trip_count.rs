@@ -4,7 +4,8 @@
 //! so does a loop that it could then delete.
 
 use super::{Writer, needs_panic};
-use crate::link::ir::Loop;
+use crate::link::ir::{Action, Binary, Loop, Op, Stmt, Term, each_stmt};
+use rustc_hash::FxHashMap;
 
 impl Writer<'_> {
     /// What goes before the loop. A check that fails can end it too.
@@ -20,9 +21,48 @@ impl Writer<'_> {
             (_, false) => format!("rs_unroll_strided(\"unroll {times}\") "),
         }
     }
+
+    /// Whether counting its turns takes no division: each way out compares a counter, whose stride is a
+    /// power of two, with a fixed bound.
+    pub(super) fn counts_by_shifts(&self, it: &Loop) -> bool {
+        let mut writes = FxHashMap::<_, usize>::default();
+        each_stmt(&it.body, &mut |stmt| {
+            stmt.written().into_iter().for_each(|id| *writes.entry(id).or_default() += 1);
+        });
+        let may_change = |term: &Term| match term.op {
+            Op::Variable(id) => writes.contains_key(&id) || self.usage[id].is_addressed,
+            _ => term.op == Op::Deref,
+        };
+        // The one value that each turn gives a variable.
+        let value_of = |variable: &Term| {
+            variable
+                .variable()
+                .filter(|&id| writes.get(&id) == Some(&1) && !self.usage[id].is_addressed)?;
+            it.body.iter().find_map(|stmt| match &stmt.action {
+                Action::Assign(place, value) if place == variable => Some(value),
+                _ => None,
+            })
+        };
+        let is_counter = |term: &Term| {
+            value_of(term)
+                .is_some_and(|next| is_step_by_power_of_two(value_of(next).unwrap_or(next), term))
+        };
+        let is_plain_end = |stmt: &&Stmt| {
+            let Action::If(test, then, _) = &stmt.action else { return false };
+            let test = if test.op == Op::Not { &test.args[0] } else { test };
+            let (Op::Compare(_), [a, b]) = (&test.op, &test.args[..]) else { return false };
+            matches!(then[..], [Stmt { action: Action::Exit(label), .. }] if label == it.label)
+                && [(a, b), (b, a)]
+                    .iter()
+                    .any(|(moves, bound)| is_counter(moves) && !bound.any(&may_change))
+        };
+        it.body.iter().filter(is_plain_end).count() == it.ways_out().max(1)
+    }
 }
 
-/// Whether counting its turns takes no division. One that `shifts` steps its test's counter by a power of two.
-pub(super) fn is_plain(it: &Loop, shifts: bool) -> bool {
-    shifts && it.is_counted && it.ways_out() == 1
+fn is_step_by_power_of_two(value: &Term, counter: &Term) -> bool {
+    let (Op::Binary(operator) | Op::Exact(operator)) = value.op else { return false };
+    matches!(operator, Binary::Add | Binary::Sub)
+        && value.args[0] == *counter
+        && value.args[1].known().is_some_and(|stride| stride.unsigned_abs().is_power_of_two())
 }
