@@ -1,10 +1,7 @@
 //! A report of what this machine offers, and of how to mend what it lacks.
 
-use crate::backend::Engine;
-use crate::cache::{self, Status};
-use crate::machine_code::shipped;
-use crate::vendor::{Gpu, Target};
 use crate::{Backend, Device, Result, Unavailable};
+use kernel_support::cache::{self, Status};
 use std::env;
 use std::fmt::{self, Display};
 
@@ -30,7 +27,7 @@ pub struct BackendDiagnosis {
     pub devices: Result<Vec<Device>, Unavailable>,
     /// A line for each of its libraries that was found, with the version and the path.
     pub libraries: Vec<String>,
-    gpus: Vec<String>,
+    device_lines: Vec<String>,
 }
 
 /// Examines each backend, its libraries and its devices, and the disk cache. It never fails.
@@ -59,28 +56,8 @@ pub fn doctor() -> Diagnosis {
 }
 
 fn examine((backend, devices): (Backend, Result<Vec<Device>, Unavailable>)) -> BackendDiagnosis {
-    let (mut libraries, mut gpus) = (Vec::new(), Vec::new());
-    if let Some(vendor) = backend.vendor() {
-        gpus.extend(vendor.gpus().unwrap_or_default().iter().map(describe_gpu));
-        libraries.extend(vendor.describe_driver());
-        libraries.extend(Target::describe_compilers(vendor));
-    }
-    BackendDiagnosis { backend, devices, libraries, gpus }
-}
-
-fn describe_gpu(gpu: &Gpu) -> String {
-    let (vendor, ordinal, name, arch) =
-        (gpu.vendor().name(), gpu.ordinal(), gpu.name(), gpu.arch());
-    let (count, warp) = (gpu.limits().multiprocessors, gpu.limits().warp_size);
-    let exported = if shipped::serves(gpu) { "has exported code; " } else { "" };
-    let compiler = match gpu.target() {
-        Ok(target) => format!("{} compiles to {}", target.title(), target.format().output),
-        Err(why) => format!("nothing compiles for it: {}", why.help()),
-    };
-    format!(
-        "{vendor}:{ordinal} ({name}), {arch}, {count} multiprocessors, warps of {warp}\n    \
-         {exported}{compiler}"
-    )
+    let [libraries, device_lines] = backend.describe();
+    BackendDiagnosis { backend, devices, libraries, device_lines }
 }
 
 fn describe_cache() -> String {
@@ -131,9 +108,6 @@ impl Display for BackendDiagnosis {
             Err(unavailable) => write!(f, "{unavailable}")?,
         }
         self.libraries.iter().try_for_each(|library| write!(f, "\n  library: {library}"))?;
-        self.gpus.iter().try_for_each(|gpu| write!(f, "\n  device: {gpu}"))?;
-        let mut cpus =
-            self.devices.iter().flatten().filter(|it| matches!(it.0.engine, Engine::Cpu));
-        cpus.try_for_each(|cpu| write!(f, "\n  device: {cpu}, warps of {}", cpu.warp_size()))
+        self.device_lines.iter().try_for_each(|device| write!(f, "\n  device: {device}"))
     }
 }

@@ -1,6 +1,7 @@
 //! The one error type, which says what happened, to what, and what to do.
 
 use crate::Location;
+use std::any::type_name;
 use std::fmt;
 use std::sync::Arc;
 
@@ -154,4 +155,19 @@ impl<T: fmt::Display> fmt::Display for Triple<T> {
         let [x, y, z] = &self.0;
         write!(f, "({x}, {y}, {z})")
     }
+}
+
+pub(crate) fn out_of_memory<T>(len: usize, place: &dyn fmt::Display) -> Error {
+    no_room(place, len, type_name::<T>(), size_of::<T>())
+}
+
+#[cold]
+fn no_room(place: &dyn fmt::Display, len: usize, element: &str, size: usize) -> Error {
+    let bytes = len as u128 * size as u128;
+    Error::new(
+        ErrorKind::OutOfMemory,
+        format_args!(
+            "out of memory: {place} has no room for {len} elements of `{element}` ({bytes} bytes)"
+        ),
+    )
 }

@@ -39,7 +39,7 @@ fn identity(source: &Source, setting: &Setting, parameters: &[Parameter]) -> Opt
 fn of_attributes(attrs: &[Attribute]) -> TokenStream {
     let remarks = attrs.iter().filter_map(|attr| match &attr.meta {
         syn::Meta::Path(path) if path.is_ident("cooperates") => {
-            Some(quote!(.needs(::kernel_runtime::link::describe::Need::Cooperation)))
+            Some(quote!(.needs(::kernel_runtime::__private::Need::Cooperation)))
         }
         syn::Meta::List(syn::MetaList { path, tokens, .. })
             if ["needs", "with_native_forms"].iter().any(|name| path.is_ident(name)) =>

@@ -183,12 +183,12 @@ fn definition(
         // An intrinsic builds its result out of the linker's sight.
         for (name, read) in [("builds", quote!(built)), ("describes", quote!(described))] {
             let slot = attribute(source.attrs, name).map(|ty| slot(&Type::Verbatim(ty)));
-            extra_holes.extend(slot.map(|slot| quote!(#private::Hole::#read(#slot))));
+            extra_holes.extend(slot.map(|slot| quote!(#private::hole::#read(#slot))));
         }
         let (result, slots) = (results.probed, parameters.iter().map(|parameter| &parameter.slot));
         return quote! {
             #private::Function::new(#name, #arity, "", #kind, &[
-                #private::Hole::named(#result), #(#private::Hole::named(#slots),)* #(#extra_holes),*
+                #private::hole::named(#result), #(#private::hole::named(#slots),)* #(#extra_holes),*
             ]) #remarks
         };
     }
@@ -299,9 +299,9 @@ fn pointees(sig: &syn::Signature, setting: &Setting) -> Vec<TokenStream> {
         let target = &reference.elem;
         (!has_impl_trait(target)).then(|| match **target {
             Type::Slice(_) => {
-                quote!(#private::Hole::built(::kernel_runtime::__private::Slot::<&#target>::NEW))
+                quote!(#private::hole::built(::kernel_runtime::__private::Slot::<&#target>::NEW))
             }
-            _ => quote!(#private::Hole::named(::kernel_runtime::__private::Slot::<#target>::NEW)),
+            _ => quote!(#private::hole::named(::kernel_runtime::__private::Slot::<#target>::NEW)),
         })
     });
     holes.collect()

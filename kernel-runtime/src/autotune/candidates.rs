@@ -2,8 +2,8 @@
 
 use super::size::mix;
 use super::{Tuned, Tuner};
-use crate::divert::{self, Bypass, Diversion, Work};
-use crate::memory::{Held, Span};
+use crate::backend::{Held, Span};
+use crate::host::intercept::{self, Bypass, Diversion, Work};
 use crate::{Error, ErrorKind, Result};
 use std::cell::Cell;
 use std::fmt::Debug;
@@ -114,9 +114,9 @@ impl<'a> Candidates<'a> {
             if first_refusal.is_some() && trial.failure.is_some() {
                 break;
             }
-            let (outcome, has_begun) = divert::with_current(|outer| {
+            let (outcome, has_begun) = intercept::with_current(|outer| {
                 let watch = Watch { outer, has_begun: Cell::new(false) };
-                (divert::to(Some(&watch), || self.run(trial.candidate)), watch.has_begun.get())
+                (intercept::to(Some(&watch), || self.run(trial.candidate)), watch.has_begun.get())
             });
             let Err(error) = outcome else { return Ok(tuned) };
             let kinds = [Compile, InvalidLaunch, InvalidShape, Unavailable, Unsupported];

@@ -6,8 +6,8 @@ use super::rehearsal::Stage;
 use super::report::{Basis, Ranking, Trial, Tuned};
 use super::size::Size;
 use super::{Tuner, saved};
-use crate::support::setting;
-use crate::{Backend, Device, Error, ErrorKind, Result};
+use crate::{Device, Error, ErrorKind, Result};
+use kernel_support::setting;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -64,7 +64,7 @@ impl<'a, 'b> Contest<'a, 'b> {
         })?;
         if setting == Setting::Off {
             return self.rank(choices, Basis::SwitchedOff);
-        } else if self.device.backend() == Backend::Checked {
+        } else if !self.device.is_worth_timing() {
             return self.rank(choices, Basis::Checked);
         }
         let code = plan.digest(self.tuner.text, &choices);

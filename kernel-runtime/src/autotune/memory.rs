@@ -24,7 +24,7 @@ pub(super) struct Keys {
 
 impl Keys {
     pub fn new(instance: TypeId, device: &Device, candidates: u64, size: Size) -> Self {
-        let mut hasher = Mixer(mix(candidates, std::ptr::from_ref(device.0).addr() as u64));
+        let mut hasher = Mixer(mix(candidates, device.id() as u64));
         instance.hash(&mut hasher);
         Self { setting: hasher.finish(), size }
     }

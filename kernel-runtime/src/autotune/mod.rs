@@ -17,10 +17,11 @@ pub use candidates::Walk;
 pub use report::{Trial, Tuned};
 pub use size::ProblemSize;
 
-use crate::backend::lock;
-use crate::{Device, Error, ErrorKind, Location, Result, divert};
+use crate::host::intercept;
+use crate::{Device, Error, ErrorKind, Location, Result};
 use candidates::Candidates;
 use contest::Contest;
+use kernel_support::lock;
 use memory::{Keys, Memory};
 use size::Size;
 use std::any::TypeId;
@@ -68,8 +69,8 @@ impl Tuner {
     #[cold]
     fn choose(&self, device: &Device, keys: &Keys, candidates: &mut Candidates) -> Result<Tuned> {
         let known = lock(&self.memory).ranking(keys);
-        let is_early = divert::is_deferring();
-        let tuned = divert::to(None, || {
+        let is_early = intercept::is_deferring();
+        let tuned = intercept::to(None, || {
             // Earlier work would disturb the timings.
             device.default_stream().finish()?;
             Contest::new(self, device, keys.size, is_early, candidates).decide(known)

@@ -2,15 +2,13 @@
 
 use super::candidates::Candidates;
 use super::rehearsal::Stage;
-use crate::backend::gpu::{self, Context};
+use crate::backend::{self, Held, Request};
 use crate::deploy::parallel::{Job, Runner};
-use crate::divert::Work;
-use crate::kernel::Demand;
-use crate::launch::{Geometry, Request};
-use crate::memory::Held;
-use crate::support::digest::Digest;
-use crate::support::record::Writer;
-use crate::{Backend, Kernel};
+use crate::host::intercept::Work;
+use crate::{Backend, Device, Kernel};
+use kernel_compiler::abi::Geometry;
+use kernel_support::digest::Digest;
+use kernel_support::record::Writer;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
@@ -20,9 +18,8 @@ pub(super) struct Plan {
     launches: Vec<Launch>,
 }
 
-/// A launch on a GPU.
 struct Launch {
-    context: &'static Context,
+    device: Device,
     kernel: Kernel,
     geometry: Geometry,
     parameters: Vec<u64>,
@@ -58,9 +55,9 @@ impl Plan {
         if !self.kernels.contains(&kernel) {
             self.kernels.push(kernel);
         }
-        if let Some(context) = device.on_gpu() {
-            let parameters = gpu::encoded(arguments);
-            self.launches.push(Launch { context, kernel, geometry, parameters });
+        if device.compiles() {
+            let (device, parameters) = (device.clone(), backend::encoded(arguments));
+            self.launches.push(Launch { device, kernel, geometry, parameters });
         }
     }
 
@@ -81,10 +78,10 @@ impl Plan {
     pub fn compile(&self) {
         let job = |input @ &Launch { kernel, .. }| Job { kernel, target: "", input };
         let jobs: Vec<_> = self.launches.iter().map(job).collect();
-        let _ = Runner::default().run(&jobs, |Launch { context, kernel, geometry, parameters }| {
-            context.select_afresh(*kernel, geometry, parameters, Demand::Trial).map(drop)
+        let _ = Runner::default().run(&jobs, |Launch { device, kernel, geometry, parameters }| {
+            device.prepare_trial(*kernel, geometry, parameters)
         });
-        gpu::forget_recent_launches();
+        backend::forget_recent_launches();
     }
 }
 

@@ -1,9 +1,9 @@
 //! Runs a candidate on streams of its own, with its writes going to copies, and times its work.
 
 use super::scratch::Scratch;
-use crate::divert::{self, Bypass, Diversion, Work};
-use crate::launch::{Access, Request};
-use crate::memory::{Held, Role, Span};
+use crate::backend::{Access, Held, Request, Span};
+use crate::host::intercept::{self, Bypass, Diversion, Work};
+use crate::poison::Role;
 use crate::{Device, Error, ErrorKind, Event, Result, Stream, printing};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -53,7 +53,7 @@ impl Stage {
     ) -> Result<Duration> {
         let (scratch, marks) = Default::default();
         let rehearsal = Rehearsal { stage: self, look, scratch, marks };
-        let outcome = printing::muted(|| divert::to(Some(&rehearsal), candidate));
+        let outcome = printing::muted(|| intercept::to(Some(&rehearsal), candidate));
         // A panic comes first, since it is the cause of whatever the candidate met after it.
         let streams = self.streams.borrow();
         let waits: Vec<_> = streams.iter().map(|stream| stream.synchronize()).collect();
@@ -125,7 +125,7 @@ impl Rehearsal<'_> {
     fn launch(&self, launch: &Request<'_>) -> Result<()> {
         if self.stage.is_early && launch.kernel.is_unsafe() {
             let why = "it is `unsafe`, and the work that it may rely on has yet to run";
-            return Err(crate::launch::refuse(launch.kernel, why));
+            return Err(crate::backend::refuse(launch.kernel, why));
         }
         launch.arguments.buffers().try_for_each(|(span, access)| self.cover_input(span, access))?;
         let scratch = self.scratch.borrow();

@@ -2,10 +2,9 @@
 
 use super::report::{Basis, Ranking, Trial};
 use crate::Device;
-use crate::backend::Engine;
-use crate::cache::{self, Kind};
-use crate::support::digest::Digest;
-use crate::support::record::{Reader, Writer};
+use kernel_support::cache::{self, Kind};
+use kernel_support::digest::Digest;
+use kernel_support::record::{Reader, Writer};
 use std::time::Duration;
 
 /// It is part of the key, so an entry in another format is never found.
@@ -15,18 +14,7 @@ const FORMAT: &str = concat!("tuning 1, ", env!("CARGO_PKG_VERSION"));
 pub(super) fn key(device: &Device, code: Digest, class: u64) -> Digest {
     let mut key = Writer::default();
     key.text(FORMAT).text(device.backend().name()).text(device.name()).digest(code).number(class);
-    match &device.0.engine {
-        Engine::Gpu(context) => {
-            key.text(&context.gpu.arch().to_string());
-            key.number(context.gpu.limits().multiprocessors.into());
-            context.gpu.target().iter().for_each(|target| _ = key.digest(target.identity()));
-        }
-        _ => {
-            key.number(rayon_core::current_num_threads() as u64);
-            key.number(device.warp_size() as u64).number(cfg!(debug_assertions).into());
-        }
-    }
-    Digest::of(&[&key.0])
+    Digest::of(&[&device.identify(&mut key).0])
 }
 
 pub(super) fn store(key: &Digest, ranking: &Ranking) {

@@ -1,7 +1,6 @@
 //! The copies that a rehearsal writes in place of the user's elements.
 
-use crate::launch::Access;
-use crate::memory::{Contents, Held, Span};
+use crate::backend::{Access, Contents, Held, Span};
 use crate::{Buffer, Result, Stream};
 use std::ptr;
 

@@ -1,6 +1,6 @@
 //! The size of a problem, and which sizes count as alike.
 
-use crate::link::describe::for_tuples;
+use crate::describe::for_tuples;
 
 /// What [`tune!`](crate::tune) takes as the size of a problem: an integer or a `bool`, or a tuple,
 /// array or slice of those.

@@ -1,10 +1,10 @@
 //! Compiled kernels that travel with a program.
 
 use super::file;
-use crate::machine_code::Source;
-use crate::machine_code::shipped::{self, ABSENT, STALE, Shipped};
-use crate::vendor::Output;
+use crate::jit::machine_code::Source;
+use crate::jit::machine_code::shipped::{self, ABSENT, STALE, Shipped};
 use crate::{Error, ErrorKind, Result};
+use kernel_driver::Output;
 use std::io::Read;
 use std::path::Path;
 use std::{fmt, fs};
@@ -111,7 +111,7 @@ impl Export {
         &self.outputs
     }
 
-    pub(super) fn check(&self, source: Source, output: &Output) -> Result<()> {
+    pub(super) fn check(&self, source: &Source, output: &Output) -> Result<()> {
         let wanted = source.fingerprint();
         let from_first = &self.code[self.code.partition_point(|code| code.fingerprint < wanted)..];
         let mut current = from_first.iter().take_while(|code| code.fingerprint == wanted);

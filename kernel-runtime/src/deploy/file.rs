@@ -1,10 +1,10 @@
 //! An export as bytes: the magic, the format's version, a checksum of the body, and the body.
 
 use super::Export;
-use crate::machine_code::shipped::Shipped;
-use crate::support::digest::Digest;
-use crate::support::record::{Reader, Writer};
-use crate::vendor::{Format, Image, Output};
+use crate::jit::machine_code::shipped::Shipped;
+use kernel_driver::{Format, Image, Output};
+use kernel_support::digest::Digest;
+use kernel_support::record::{Reader, Writer};
 use std::sync::Arc;
 
 pub(super) const MAGIC: &[u8] = b"\x89kernel-runtime\0";

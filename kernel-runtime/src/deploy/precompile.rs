@@ -2,12 +2,11 @@
 
 use super::export::Export;
 use super::parallel::{Job, Progress, Runner};
-use crate::backend::Engine;
-use crate::link::Program;
-use crate::machine_code::Source;
-use crate::machine_code::shipped::Shipped;
-use crate::vendor::{CompileError, Output, Target};
+use crate::jit::Listing;
+use crate::jit::machine_code::Source;
+use crate::jit::machine_code::shipped::Shipped;
 use crate::{Device, Error, ErrorKind, Kernel, Result, Variant, kernels};
+use kernel_driver::{CompileError, Output, Target};
 use std::fmt;
 use std::sync::Arc;
 
@@ -34,7 +33,7 @@ pub struct Precompile<'a> {
 }
 
 /// It gets each source that an export holds, with the index of its output.
-type Work<'a> = dyn Fn(&Choice, Source, usize) -> Result<Option<Shipped>> + Sync + 'a;
+type Work<'a> = dyn Fn(&Choice, &Source, usize) -> Result<Option<Shipped>> + Sync + 'a;
 
 struct Choice {
     kernel: Kernel,
@@ -103,14 +102,8 @@ impl<'a> Precompile<'a> {
         let jobs: Vec<_> = wanted
             .map(|choice| Job { kernel: choice.kernel, target: &label, input: choice })
             .collect();
-        let load = |choice: &&Choice| {
-            device.meets_needs(choice.kernel)?;
-            let Engine::Gpu(context) = &device.0.engine else { return Ok(()) };
-            match &choice.variant {
-                None => context.preload(choice.kernel),
-                Some(variant) => context.load_apart(choice.kernel, variant.program()).map(drop),
-            }
-        };
+        let load =
+            |it: &&Choice| device.prepare(it.kernel, it.variant.as_ref().map(Variant::listing));
         self.runner.run(&jobs, load).map(drop)
     }
 
@@ -121,7 +114,7 @@ impl<'a> Precompile<'a> {
     /// If no installed compiler knows an architecture, or else a list of the kernels that failed.
     pub fn export(self, architectures: impl IntoIterator<Item: AsRef<str>>) -> Result<Export> {
         let typed: Vec<_> = architectures.into_iter().map(|it| it.as_ref().to_owned()).collect();
-        self.export_for(&Output::list(&typed.join(","))?)
+        self.export_for(&outputs_in(&typed.join(","))?)
     }
 
     fn export_for(self, outputs: &[Output]) -> Result<Export> {
@@ -153,7 +146,7 @@ impl<'a> Precompile<'a> {
     /// Lists each kernel that is stale or absent.
     pub fn verify(self, export: &Export) -> Result<()> {
         let outputs = export.outputs();
-        let check = |_: &Choice, source: Source, index| {
+        let check = |_: &Choice, source: &Source, index| {
             export.check(source, &outputs[index]).map(|()| None)
         };
         self.for_each_source(outputs, &check).map(drop)
@@ -169,45 +162,40 @@ impl<'a> Precompile<'a> {
             jobs.extend((0..outputs.len()).filter(is_wanted).map(job));
         }
         let each = |&(choice, index): &(&Choice, usize)| {
-            let (name, arch) = (choice.kernel.name(), outputs[index].arch());
+            let arch = outputs[index].arch();
             choice.kernel.check_form(&arch)?;
-            let source = |it: &Program| (it.source(arch.vendor().into()), it.entry().to_owned());
-            let mut sources: Vec<_> = choice.programs()?.into_iter().map(source).collect();
-            sources.dedup();
-            let run = |(text, entry): &(String, String)| {
-                work(choice, Source { text, name, entry }, index)
-            };
-            sources.iter().map(run).collect::<Result<Vec<_>>>()
+            let mut listings = choice.listings()?;
+            listings.dedup_by(|later, first| later.has_source_of(first));
+            let run = |listing: &&Listing| work(choice, &listing.source(arch.vendor()), index);
+            listings.iter().map(run).collect::<Result<Vec<_>>>()
         };
         Ok(self.runner.run(&jobs, each)?.into_iter().flatten().flatten().collect())
     }
 }
 
 impl Choice {
-    fn programs(&self) -> Result<Vec<&Program>> {
+    fn listings(&self) -> Result<Vec<&Listing>> {
         Ok(match &self.variant {
-            Some(variant) => vec![variant.program()],
-            None => self.kernel.standard()?.map(|linked| &linked.program).into(),
+            Some(variant) => vec![variant.listing()],
+            None => self.kernel.variants().standard()?.map(|linked| &linked.listing).into(),
         })
     }
 }
 
-impl Output {
-    fn list(typed: &str) -> Result<Vec<Self>> {
-        let mut outputs = Vec::new();
-        let words = typed.split(|c: char| matches!(c, ',' | ';') || c.is_whitespace());
-        for word in words.filter(|word| !word.is_empty()) {
-            let output = word.parse()?;
-            if !outputs.contains(&output) {
-                outputs.push(output);
-            }
+fn outputs_in(typed: &str) -> Result<Vec<Output>> {
+    let mut outputs = Vec::new();
+    let words = typed.split(|c: char| matches!(c, ',' | ';') || c.is_whitespace());
+    for word in words.filter(|word| !word.is_empty()) {
+        let output = word.parse()?;
+        if !outputs.contains(&output) {
+            outputs.push(output);
         }
-        if outputs.is_empty() {
-            let message = "an export needs at least one architecture, such as `sm_90` or `gfx90a`";
-            return Err(Error::new(ErrorKind::InvalidSetting, message));
-        }
-        Ok(outputs)
     }
+    if outputs.is_empty() {
+        let message = "an export needs at least one architecture, such as `sm_90` or `gfx90a`";
+        return Err(Error::new(ErrorKind::InvalidSetting, message));
+    }
+    Ok(outputs)
 }
 
 impl fmt::Debug for Precompile<'_> {

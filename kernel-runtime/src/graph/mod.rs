@@ -1,14 +1,10 @@
 //! Work that is recorded once, and queued again and again with one call.
 
-mod cpu;
 mod recorder;
-mod watch;
 
-pub(crate) use watch::Watchers;
-
-use crate::divert::{self, Bypass};
+use crate::host::intercept::{self, Bypass};
 use crate::{Device, Error, ErrorKind, Result, Stream};
-use recorder::{Recorder, Script};
+use recorder::Recorder;
 use std::fmt;
 use std::hash::Hasher;
 
@@ -142,17 +138,11 @@ impl Recording<'_> {
     /// # Errors
     /// The same.
     pub unsafe fn replay_unsafe(&mut self, stream: &Stream) -> Result<()> {
-        divert::allow("replay a graph", Bypass::Writes)?;
+        intercept::allow("replay a graph", Bypass::Writes)?;
         self.recorder.check_device("use a stream", &stream.device())?;
         let Recorder { watch, script, arrangement, .. } = &mut *self.recorder;
-        match script {
-            Script::Cpu(script) => watch.replaying(|_| script.run(stream)),
-            // The turn comes before the lock, as it does for those who cancel a recording.
-            Script::Gpu(script) => script.context.with_queue(Some(stream), |queue| {
-                // SAFETY: the watch has every use, and holds off all who could conflict with them.
-                watch.replaying(|uses| unsafe { script.submit(queue, uses, arrangement.finish()) })
-            }),
-        }
+        // SAFETY: the recorder adds each use to both.
+        unsafe { script.replay(stream, watch, arrangement.finish()) }
     }
 }
 
@@ -160,21 +150,6 @@ impl Drop for Recording<'_> {
     fn drop(&mut self) {
         self.recorder.clear();
     }
-}
-
-/// Fails within a graph's closure, whatever diversion is in place there.
-pub(crate) fn forbid_while_recording(action: &str) -> Result<()> {
-    if watch::is_recording() { Err(unrecordable(action)) } else { Ok(()) }
-}
-
-/// The error for an `action` that cannot wait for a replay.
-#[cold]
-fn unrecordable(action: &str) -> Error {
-    let message = format!(
-        "cannot {action} while a graph is being recorded, since none of its work has run yet: \
-         do that outside the graph's closure"
-    );
-    Error::new(ErrorKind::Recording, message)
 }
 
 impl fmt::Debug for Graph {

@@ -1,15 +1,11 @@
 //! Takes a thread's work in place of its streams, and notes what memory that uses.
 
-use super::watch::Watch;
-use super::{cpu, unrecordable};
-use crate::backend::gpu;
-use crate::divert::{self, Bypass, Diversion, Work};
-use crate::launch::Access;
-use crate::memory::{Held, Span};
+use crate::backend::{Access, Held, Script, Span, Watch};
+use crate::host::intercept::{self, Bypass, Diversion, Work, unrecordable};
 use crate::{Device, Error, ErrorKind, Kernel, Result};
+use rustc_hash::{FxHashSet, FxHasher};
 use std::cell::RefCell;
-use std::collections::HashSet;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::Hasher;
 use std::sync::Arc;
 
 pub(super) struct Recorder {
@@ -19,44 +15,35 @@ pub(super) struct Recorder {
     /// The first `unsafe fn` among its kernels.
     pub unsafe_kernel: Option<Kernel>,
     /// The serial number, offset, size and mutability of each use that the watch has.
-    seen: HashSet<(u64, usize, usize, bool), BuildHasherDefault<Digest>>,
+    seen: FxHashSet<(u64, usize, usize, bool)>,
     /// Of the storages, in the order of their first uses.
-    pub arrangement: Digest,
-}
-
-pub(super) enum Script {
-    Cpu(cpu::Player),
-    Gpu(gpu::Player),
+    pub arrangement: FxHasher,
 }
 
 impl Recorder {
     pub fn new(device: &Device) -> Self {
-        let on_gpu = device.on_gpu().map(|context| Script::Gpu(gpu::Player::new(context)));
         Self {
             device: device.clone(),
-            script: on_gpu.unwrap_or_else(|| Script::Cpu(cpu::Player::default())),
+            script: Script::new(device),
             watch: Arc::default(),
             unsafe_kernel: None,
-            seen: HashSet::default(),
-            arrangement: Digest::default(),
+            seen: FxHashSet::default(),
+            arrangement: FxHasher::default(),
         }
     }
 
     pub fn record(&mut self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
-        super::forbid_while_recording("record another graph")?;
-        divert::allow("record a graph", Bypass::Writes)?;
+        intercept::forbid_while_recording("record another graph")?;
+        intercept::allow("record a graph", Bypass::Writes)?;
         // The last recording may have been forgotten.
         self.clear();
         let watch = Arc::clone(&self.watch);
-        watch.recording(|| divert::to(Some(&RefCell::new(self)), work))
+        watch.recording(|| intercept::to(Some(&RefCell::new(self)), work))
     }
 
     /// Lets go of the work and its memory, but keeps the room that they took.
     pub fn clear(&mut self) {
-        match &mut self.script {
-            Script::Cpu(player) => player.clear(),
-            Script::Gpu(player) => player.clear(),
-        }
+        self.script.clear();
         (self.unsafe_kernel, self.arrangement) = Default::default();
         self.seen.clear();
         self.watch.clear();
@@ -78,10 +65,7 @@ impl Recorder {
         match work {
             Work::Launch(launch) => {
                 self.check_device("launch a kernel", launch.device)?;
-                match &mut self.script {
-                    Script::Cpu(player) => player.launch(launch),
-                    Script::Gpu(player) => player.launch(launch)?,
-                }
+                self.script.launch(launch)?;
                 launch.arguments.buffers().for_each(|(span, access)| self.uses(span, access));
                 if launch.kernel.is_unsafe() {
                     self.unsafe_kernel.get_or_insert(launch.kernel);
@@ -91,13 +75,8 @@ impl Recorder {
             Work::Fill { stream, to, pattern } | Work::Write { stream, from: pattern, to } => {
                 self.check_device("use a stream", &stream.device)?;
                 self.check_device("write a buffer", &to.storage.device)?;
-                match &mut self.script {
-                    Script::Cpu(player) => player.fill(to, pattern),
-                    Script::Gpu(player) => {
-                        if let Some(staged) = player.fill(to, pattern)? {
-                            self.uses(staged.span(), Access::Read);
-                        }
-                    }
+                if let Some(staged) = self.script.fill(to, pattern)? {
+                    self.uses(staged.span(), Access::Read);
                 }
                 self.uses(to, Access::Write);
                 Ok(())
@@ -106,10 +85,7 @@ impl Recorder {
                 self.check_device("copy a buffer", &from.storage.device)?;
                 self.check_device("copy to a buffer", &to.storage.device)?;
                 self.check_device("use a stream", &stream.device)?;
-                match &mut self.script {
-                    Script::Cpu(player) => player.copy(from, to),
-                    Script::Gpu(player) => player.copy(from, to),
-                }
+                self.script.copy(from, to);
                 self.uses(from, Access::Read);
                 self.uses(to, Access::Write);
                 Ok(())
@@ -117,10 +93,7 @@ impl Recorder {
             // No recorded work can touch another device's elements.
             Work::ClearPoison(of) if of.storage.device != self.device => of.clear_poison(),
             Work::ClearPoison(of) => {
-                match &mut self.script {
-                    Script::Cpu(player) => player.clear_poison(of),
-                    Script::Gpu(player) => player.clear_poison(of),
-                }
+                self.script.clear_poison(of);
                 self.uses(of, Access::Write);
                 Ok(())
             }
@@ -159,27 +132,5 @@ impl Diversion for RefCell<&mut Recorder> {
 impl Drop for Recorder {
     fn drop(&mut self) {
         self.watch.clear();
-    }
-}
-
-/// A hash of a few words. The standard one would take longer than the rest of recording a launch.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Digest(u64);
-
-impl Hasher for Digest {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    fn write_u64(&mut self, word: u64) {
-        self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
-    }
-
-    fn write_usize(&mut self, word: usize) {
-        self.write_u64(word as u64);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

@@ -1,6 +1,6 @@
 //! How much one launch may print.
 
-use crate::support::setting;
+use kernel_support::setting;
 use once_cell::sync::Lazy;
 
 pub(super) const VARIABLE: &str = "GPU_KERNEL_PRINT_LIMIT";

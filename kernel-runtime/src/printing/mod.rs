@@ -4,38 +4,19 @@
 //! output. So nothing is left to lose at exit, and `cargo test` captures it with the right test.
 
 mod limit;
-mod macros;
-mod on_cpu;
 mod transcript;
 
 pub(crate) use limit::Limit;
-pub(crate) use on_cpu::Printer;
 pub(crate) use transcript::Transcript;
 
-pub(crate) mod private {
-    pub use super::Outlet;
-    pub use super::macros::*;
-    pub use super::on_cpu::print_from_kernel;
-}
-
+use kernel_compiler::abi::Outlet;
 use std::cell::Cell;
 
-/// Where text goes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Outlet {
-    /// Standard output.
-    Stdout,
-    /// Standard error.
-    Stderr,
-}
-
-impl Outlet {
-    /// Only the standard macros write to what `cargo test` captures.
-    fn write(self, text: impl std::fmt::Display) {
-        match self {
-            Self::Stdout => print!("{text}"),
-            Self::Stderr => eprint!("{text}"),
-        }
+/// Only the standard macros write to what `cargo test` captures.
+pub(crate) fn write(outlet: Outlet, text: impl std::fmt::Display) {
+    match outlet {
+        Outlet::Stdout => print!("{text}"),
+        Outlet::Stderr => eprint!("{text}"),
     }
 }
 

@@ -63,7 +63,7 @@ impl Transcript {
 
     /// Writes the whole lines so far. For the launching thread alone.
     pub fn flush(&mut self) {
-        self.ready.drain(..).for_each(|(outlet, text)| outlet.write(text));
+        self.ready.drain(..).for_each(|(outlet, text)| super::write(outlet, text));
     }
 
     /// Gives up on the lines that a kernel's threads have left open, and puts `end` after each.

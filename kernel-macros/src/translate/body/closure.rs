@@ -32,7 +32,7 @@ impl Enclosing {
 pub(super) fn edition_hole(span: Span) -> TokenStream {
     let private = private(span);
     quote_spanned! {span=>
-        { let __pair = (0_u8, 0_u8); #private::Hole::captures_places(|| (__pair.0, __pair.1)) }
+        { let __pair = (0_u8, 0_u8); #private::hole::captures_places(|| (__pair.0, __pair.1)) }
     }
 }
 
@@ -141,7 +141,7 @@ impl Walker<'_> {
     fn ask_if_copy(&mut self, depth: usize, place: &str, span: Span) -> Ident {
         let (slot, private) = (self.slot(span), private(span));
         let hole = self.hole_from(quote_spanned! {span=>
-            { let __value = #slot.stand_in(); #private::Hole::is_copy(|| __value) }
+            { let __value = #slot.stand_in(); #private::hole::is_copy(|| __value) }
         });
         self.closures[depth].copyable.insert(place.into(), hole);
         slot

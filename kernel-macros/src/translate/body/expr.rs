@@ -121,7 +121,7 @@ impl Walker<'_> {
                 let (span, numbers) = (name.span(), 0..names.len());
                 let private = private(span);
                 let choice = self.hole_from(quote_spanned! {span=>
-                    { #(let #idents = #numbers;)* #private::Hole::choice(#name) }
+                    { #(let #idents = #numbers;)* #private::hole::choice(#name) }
                 });
                 match &names[..] {
                     [only] => only.clone(),

@@ -32,7 +32,7 @@ impl Groups {
     pub fn batched_callees(&self) -> Option<TokenStream> {
         let (name, private) = (batch_name(), private(Span::call_site()));
         let tree = (!self.callees.is_empty()).then(|| tree(&self.callees))?;
-        Some(quote!(let #name = &#private::Hole::callees(0, #tree);))
+        Some(quote!(let #name = &#private::hole::callees(0, #tree);))
     }
 
     /// Unreachable code, which is type-checked but neither borrow-checked nor compiled.
@@ -86,7 +86,7 @@ fn tree(leaves: &[TokenStream]) -> TokenStream {
 }
 
 impl Walker<'_> {
-    /// Adds a hole that `Hole::how` reads from slots once rustc has given literals their types.
+    /// Adds a hole that `hole::how` reads from slots once rustc has given literals their types.
     pub(super) fn late_hole(&mut self, span: Span, how: &str, slots: &impl ToTokens) -> String {
         if self.holes.len() < MOST_LONE_HOLES {
             return self.hole(span, how, &quote_spanned!(span=> 0, #slots));

@@ -248,10 +248,10 @@ impl Walker<'_> {
         format!("${}", self.holes.len() - 1)
     }
 
-    /// Adds a hole that the function `Hole::how` reads from a slot.
+    /// Adds a hole that the function `hole::how` reads from a slot.
     fn hole(&mut self, span: Span, how: &str, slot: &impl quote::ToTokens) -> String {
         let (private, how) = (private(span), Ident::new(how, span));
-        self.hole_from(quote_spanned!(span=> #private::Hole::#how(#slot)))
+        self.hole_from(quote_spanned!(span=> #private::hole::#how(#slot)))
     }
 
     fn callee_hole(&mut self, span: Span, slot: &impl quote::ToTokens) -> String {

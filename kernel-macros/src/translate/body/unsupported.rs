@@ -98,7 +98,7 @@ impl Walker<'_> {
             let locals = Vec::from_iter(self.scope.names());
             let checks = locals.iter().map(|local| {
                 let private = private(local.span());
-                quote_spanned!(local.span()=> #private::Hole::choice(#local);)
+                quote_spanned!(local.span()=> #private::hole::choice(#local);)
             });
             self.asides.push(quote!({ #(let mut #locals = 0_usize;)* { #(#globs)* #(#checks)* } }));
         }

@@ -277,7 +277,7 @@ fn device_type(record: &Record) -> TokenStream {
     );
     let items = quote! {
         fn describe(__facts: &mut #private::Facts) -> ::core::any::TypeId {
-            __facts.describe::<Self>(&[#(#parts),*])
+            #private::shape_with_parts::<Self>(__facts, &[#(#parts),*])
         }
     };
     record.implement(

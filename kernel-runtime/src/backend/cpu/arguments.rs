@@ -1,7 +1,7 @@
 //! Gives a launch's arguments their Rust types back.
 
-use crate::backend::checked;
-use crate::launch::{Access, Arguments, Piece};
+use crate::backend::{Access, Arguments, Piece};
+use crate::executor::checked;
 use crate::{Atomic, AtomicNumber, DeviceCell, DeviceValue, Element};
 use std::any::Any;
 use std::ptr::NonNull;

@@ -1,9 +1,10 @@
 //! A buffer's bytes in host memory.
 
-use crate::memory::Contents;
+use crate::backend::Contents;
 use std::alloc::{self, Layout};
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// What a GPU's buffers are aligned to, so that a cast works on all backends or on none.
 const ALIGN: usize = 256;

@@ -4,7 +4,7 @@
 //! that work may have the block at once, so the usual drop and reuse make no call to the driver.
 
 use super::Queue;
-use crate::vendor::DeviceMemory;
+use kernel_driver::DeviceMemory;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
 

@@ -2,12 +2,9 @@
 
 use super::pool::Allocator;
 use super::queue::Queue;
-use crate::backend::Engine;
-use crate::device::DeviceState;
-use crate::launch::Limits;
-use crate::link::Program;
-use crate::vendor::{DriverError, Gpu, Vendor};
-use crate::{Backend, Device, Error, ErrorKind, Kernel, Result, Unavailable};
+use crate::jit::Listing;
+use crate::{Error, ErrorKind, Result};
+use kernel_driver::{DriverError, Gpu};
 use once_cell::sync::OnceCell;
 use std::collections::VecDeque;
 use std::fmt;
@@ -24,47 +21,17 @@ pub(crate) struct Context {
     pub(super) allocator: Allocator,
     pub(super) stock: super::journal::Stock,
     /// The programs that are loaded, by the number that their fault records carry.
-    pub(super) programs: Mutex<Vec<(Kernel, &'static Program)>>,
+    pub(super) programs: Mutex<Vec<&'static Listing>>,
     /// Those that no launch is printing to.
     pub(super) logs: Mutex<Vec<super::printing::Log>>,
 }
 
-/// Every GPU that a vendor's driver shows, whether or not it can be opened.
-pub(crate) fn devices(backend: Backend, vendor: Vendor) -> Result<&'static [Device], Unavailable> {
-    static DEVICES: [OnceCell<Vec<Device>>; 2] = [const { OnceCell::new() }; 2];
-    let gpus = vendor.gpus()?;
-    let describe = || gpus.iter().map(|gpu| device(backend, gpu)).collect();
-    Ok(DEVICES[vendor as usize].get_or_init(describe))
-}
-
-fn device(backend: Backend, gpu: &'static Gpu) -> Device {
-    let limits = gpu.limits();
-    Device(Box::leak(Box::new(DeviceState {
-        backend,
-        ordinal: gpu.ordinal(),
-        name: gpu.name().to_owned(),
-        warp_size: limits.warp_size as usize,
-        limits: Limits {
-            block_threads: limits.threads_per_block,
-            block: limits.block,
-            grid: limits.grid,
-            axis_threads: limits.threads_per_dimension,
-            shared_bytes: limits.shared_bytes as usize,
-        },
-        engine: Engine::Gpu(Context {
-            gpu,
-            lost: OnceCell::new(),
-            queues: Mutex::default(),
-            released: Mutex::default(),
-            allocator: Allocator::default(),
-            stock: Default::default(),
-            programs: Mutex::default(),
-            logs: Mutex::default(),
-        }),
-    })))
-}
-
 impl Context {
+    pub fn new(gpu: &'static Gpu) -> Self {
+        let (lost, queues, released, allocator, stock, programs, logs) = Default::default();
+        Self { gpu, lost, queues, released, allocator, stock, programs, logs }
+    }
+
     /// Fails once the context is lost, even for a call that would not reach the driver.
     #[inline]
     pub fn check(&self) -> Result<()> {

@@ -1,10 +1,10 @@
 //! The panics that a queue has yet to report, and who gets to hear of them.
 
 use super::{Context, Queue, lease};
-use crate::backend::lock;
-use crate::link::FaultRecord;
-use crate::memory::Poison;
-use crate::{Error, ErrorKind, KernelPanic, Location, Result};
+use crate::poison::Poison;
+use crate::{Error, ErrorKind, KernelPanic, Result};
+use kernel_compiler::abi::FaultRecord;
+use kernel_support::lock;
 
 /// Each with the sequence number of its work, in order.
 #[derive(Default)]
@@ -70,10 +70,9 @@ impl Queue {
 impl Context {
     pub(super) fn poison_of(&self, record: &FaultRecord) -> Poison {
         let decode = || {
-            let (kernel, program) = *lock(&self.programs).get(record.kernel as usize)?;
-            let panic = program.panic(record)?;
-            let at = Location { file: panic.file, line: panic.line, column: panic.column };
-            Some(KernelPanic::new(kernel.name(), panic.message, at, record.block, record.thread))
+            let listing = *lock(&self.programs).get(record.kernel as usize)?;
+            let (at, message) = listing.program.panic(record)?;
+            Some(KernelPanic::new(listing.name, message, at, record.block, record.thread))
         };
         Poison::new(decode().map(Error::from).unwrap_or_else(|| {
             let message = format!(

@@ -2,8 +2,8 @@
 //!
 //! A driver repeats at most four bytes. A longer pattern is written once, and then doubled.
 
-use crate::memory::Span;
-use crate::vendor::Transfer;
+use crate::backend::Span;
+use kernel_driver::Transfer;
 
 /// A pattern up to this size is spelt out in fills, which need no host memory and so no wait.
 const MAX_SPELT_BYTES: usize = 64;

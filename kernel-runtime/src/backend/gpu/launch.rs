@@ -3,24 +3,14 @@
 use super::recent::Likeness;
 use super::select::Selection;
 use super::{Context, Queue};
-use crate::launch::{Arguments, Geometry, MAX_BLOCK_BYTES, Piece, Sizes};
-use crate::link::LaunchTag;
-use crate::vendor::{DriverError, Stream};
-use crate::{Device, Kernel, Result};
+use crate::Result;
+use crate::backend::{Arguments, MAX_BLOCK_BYTES, Order, Piece};
+use kernel_compiler::abi::{Geometry, LaunchTag};
+use kernel_driver::{DriverError, Stream};
 
 const WORD: usize = size_of::<u64>();
 /// Most parameter blocks fit in this, and clearing the largest would double a launch's cost.
 const SMALL_BLOCK_BYTES: usize = 128;
-
-/// A launch whose sizes have yet to be checked. Its arguments suit its device.
-#[derive(Clone, Copy)]
-pub(crate) struct Order<'a> {
-    pub kernel: Kernel,
-    pub device: &'a Device,
-    pub sizes: &'a Sizes,
-    pub arguments: &'a Arguments<'a>,
-    pub stream: Option<&'a crate::Stream>,
-}
 
 impl Context {
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! Who holds a queue: each host thread has one on each GPU, and so has each `Stream`.
 
 use super::{Context, Queue};
-use crate::backend::lock;
 use crate::{Result, Stream};
+use kernel_support::lock;
 use std::cell::{Cell, RefCell};
 use std::ptr;
 use std::sync::Mutex;

@@ -2,21 +2,21 @@
 //! obscure error from CUDA, and can abort the process on ROCm.
 
 use super::Context;
-use crate::link::{LOCALS_HELP, MOST_LOCAL_BYTES};
-use crate::vendor::{Function, Vendor};
-use crate::{Error, ErrorKind, Kernel, Result};
+use crate::{Error, ErrorKind, Result};
+use kernel_compiler::abi::{LOCALS_HELP, MOST_LOCAL_BYTES};
+use kernel_driver::{Function, Vendor};
 
 /// ROCm's `MAX_WAVE_SCRATCH`, which the threads of a wave divide.
 const WAVE_SCRATCH_BYTES: usize = 8191 << 10;
 
 impl Context {
-    pub(super) fn make_room_for_locals(&self, kernel: Kernel, function: &Function) -> Result<()> {
+    pub(super) fn make_room_for_locals(&self, kernel: &str, function: &Function) -> Result<()> {
         let (bytes, limits) = (function.local_bytes() as usize, self.gpu.limits());
         let refuse = |why: String| {
             let message = format!(
                 "kernel `{}` cannot run on {self}: each thread's locals take {bytes} bytes, \
                  {why}: {LOCALS_HELP}",
-                kernel.name()
+                kernel
             );
             Err(Error::new(ErrorKind::Unsupported, message))
         };

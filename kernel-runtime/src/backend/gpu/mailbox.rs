@@ -2,10 +2,11 @@
 
 use super::Context;
 use crate::Result;
-use crate::link::{FaultRecord, FaultSink};
-use crate::vendor::{DriverError, Stream};
+use kernel_compiler::abi::{FaultRecord, FaultSink};
+use kernel_driver::{DriverError, Stream};
 use std::mem;
-use std::sync::atomic::{AtomicU64, Ordering::Acquire, Ordering::Release};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 /// A sink in device memory, and the record in mapped host memory that it points to. Neither is ever
 /// freed, since freeing would wait for the whole device.

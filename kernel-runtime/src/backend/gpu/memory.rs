@@ -3,9 +3,9 @@
 use super::usage::Usage;
 use super::{Context, Queue};
 use crate::Result;
-use crate::launch::Access;
-use crate::memory::{Contents, Owner, PoisonMap};
-use crate::vendor::{DeviceMemory, MappedMemory};
+use crate::backend::{Access, Contents, Owner};
+use crate::poison::PoisonMap;
+use kernel_driver::{DeviceMemory, MappedMemory};
 use std::mem;
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,8 +1,9 @@
-//! Runs kernels on NVIDIA and AMD GPUs. Everything that differs between them is in `vendor`.
+//! Runs kernels on NVIDIA and AMD GPUs. Everything that differs between them is in `kernel_driver`.
 //!
 //! Each stream, and each host thread on each GPU, has a [`Queue`]. A buffer's [`Memory`] remembers which
 //! queues use it, so that a launch pays for ordering only when a buffer changes queue.
 
+pub(crate) mod availability;
 mod cache;
 mod code;
 mod context;
@@ -25,10 +26,9 @@ mod select;
 mod transfer;
 mod usage;
 
-pub(crate) use code::{Code, Loaded};
-pub(crate) use context::{Context, devices};
+pub(crate) use context::Context;
 pub(crate) use graph::Player;
-pub(crate) use launch::{Order, encoded};
+pub(crate) use launch::encoded;
 pub(crate) use lease::Lease;
 pub(crate) use memory::Memory;
 pub(crate) use point::Point;

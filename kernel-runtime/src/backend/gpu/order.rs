@@ -2,8 +2,8 @@
 
 use super::{Context, Queue};
 use crate::Result;
-use crate::backend::lock;
-use crate::vendor::Stream;
+use kernel_driver::Stream;
+use kernel_support::lock;
 use std::collections::BTreeMap;
 use std::ptr;
 

@@ -2,7 +2,7 @@
 
 use super::Queue;
 use crate::Result;
-use crate::vendor::Event;
+use kernel_driver::Event;
 use std::time::Duration;
 
 pub(crate) struct Point {

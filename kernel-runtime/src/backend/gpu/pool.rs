@@ -4,11 +4,12 @@
 use super::cache::{Cache, Spare, rounded};
 use super::{Context, Queue};
 use crate::Result;
-use crate::backend::lock;
-use crate::vendor::{DeviceMemory, DriverError, Pool, Stream};
+use kernel_driver::{DeviceMemory, DriverError, Pool, Stream};
+use kernel_support::lock;
 use once_cell::sync::OnceCell;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Beyond the most that was ever in use, the cache may hold as much again, or this part of the GPU.
 const SURPLUS_PART: usize = 8;

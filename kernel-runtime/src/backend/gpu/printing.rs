@@ -1,13 +1,14 @@
 //! Lends a log to a launch that prints, and writes the log out as it fills.
 
 use super::Context;
-use crate::backend::lock;
-use crate::link::{FaultSink, PrintHeader, PrintSink};
 use crate::printing::{Limit, Transcript};
-use crate::vendor::{DriverError, MappedMemory, Stream};
+use kernel_compiler::abi::{FaultSink, PrintHeader, PrintSink};
+use kernel_driver::{DriverError, MappedMemory, Stream};
+use kernel_support::lock;
 use std::fmt;
 use std::mem::{ManuallyDrop, offset_of};
-use std::sync::atomic::{AtomicU64, Ordering::Acquire};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Acquire;
 use std::time::{Duration, Instant};
 
 /// A short kernel is waited for without sleeping, and a long one is looked at this often.
@@ -22,7 +23,7 @@ const RECORDS_AT: usize = size_of::<[PrintSink; 2]>();
 
 impl Context {
     /// Runs `launch`, waits for it, and writes what it prints. `sink` is the one in its
-    /// [`LaunchTag`](crate::link::LaunchTag), which only `stream` may be using.
+    /// [`LaunchTag`](kernel_compiler::abi::LaunchTag), which only `stream` may be using.
     #[cold]
     pub(crate) fn printing(
         &self,
@@ -130,7 +131,7 @@ impl<'a> Reader<'a> {
             }
             if self.transcript.room().is_some() {
                 let loaded = lock(&self.context.programs).get(header.kernel as usize).copied();
-                match loaded.and_then(|(_, program)| program.printed(&header, &payload)) {
+                match loaded.and_then(|it| it.program.printed(&header, &payload)) {
                     Some((outlet, text)) => self.transcript.add(header.thread, outlet, &text),
                     None => self.transcript.close(),
                 }

@@ -2,8 +2,8 @@
 
 use super::Context;
 use super::select::Selection;
-use crate::kernel::Demand;
-use crate::launch::Sizes;
+use crate::backend::Sizes;
+use crate::jit::Demand;
 use crate::{Kernel, Result};
 use std::cell::Cell;
 use std::ptr;

@@ -1,12 +1,13 @@
 //! Which of a kernel's variants a launch runs on one GPU.
 
+use super::Context;
 use super::recent::Likeness;
-use super::{Context, Loaded};
-use crate::kernel::{Demand, Linked};
-use crate::launch::{Geometry, Sizes, refuse};
-use crate::link::Sample;
-use crate::{Error, ErrorKind, Kernel, Result, machine_code};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use crate::backend::{Sizes, refuse};
+use crate::jit::{Demand, Linked, Loaded, machine_code};
+use crate::{Error, ErrorKind, Kernel, Result};
+use kernel_compiler::abi::{Geometry, Sample};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 /// What is known of one kernel on one GPU.
 pub(crate) struct Residence {
@@ -63,8 +64,8 @@ impl Context {
 
     /// Loads the variants that depend on no launch. From then on, launches compile nothing.
     pub fn preload(&self, kernel: Kernel) -> Result<()> {
-        for linked in kernel.standard()? {
-            self.load(kernel, linked)?;
+        for linked in kernel.variants().standard()? {
+            self.load(linked)?;
         }
         self.residence(kernel).is_precompiled.store(true, Relaxed);
         Ok(())
@@ -83,7 +84,7 @@ impl Context {
         if last >> 32 == shared_bytes.into() {
             return Ok(last as u32);
         }
-        let function = &self.load(kernel, kernel.typical()?)?.function;
+        let function = &self.load(kernel.variants().typical()?)?.function;
         let most = most.min(function.max_threads_per_block());
         let (mut best, mut best_resident) = (most, 0);
         for &threads in sizes.iter().filter(|&&threads| threads <= most).chain([&most]) {
@@ -108,19 +109,19 @@ impl Context {
     ) -> Result<(&'static Linked, &'static Loaded)> {
         let is_precompiled = self.residence(kernel).is_precompiled.load(Relaxed);
         if !is_precompiled || demand == Demand::Trial {
-            let own = kernel.variant(sample, demand)?;
-            match self.load(kernel, own) {
+            let own = kernel.variants().for_launch(sample, demand)?;
+            match self.load(own) {
                 Err(error) if is_precompiled && error.kind() == ErrorKind::Unavailable => {}
                 loaded => return Ok((own, loaded?)),
             }
         } else if machine_code::may_have_variant(self.gpu, kernel.name()) {
-            let own = kernel.variant(sample, demand)?;
-            if let Some(loaded) = self.load_if_compiled(kernel, own) {
+            let own = kernel.variants().for_launch(sample, demand)?;
+            if let Some(loaded) = self.load_if_compiled(own) {
                 return Ok((own, loaded));
             }
         }
-        let standard = kernel.standard_for(sample)?;
-        Ok((standard, self.load(kernel, standard)?))
+        let standard = kernel.variants().standard_for(sample)?;
+        Ok((standard, self.load(standard)?))
     }
 
     fn residence(&self, kernel: Kernel) -> &'static Residence {

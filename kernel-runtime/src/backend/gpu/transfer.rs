@@ -3,8 +3,8 @@
 use super::Queue;
 use super::fill::FillPlan;
 use crate::Result;
-use crate::launch::Access;
-use crate::memory::{Role, Span};
+use crate::backend::{Access, Span};
+use crate::poison::Role;
 
 impl Queue {
     /// # Safety

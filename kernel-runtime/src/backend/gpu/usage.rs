@@ -5,12 +5,13 @@
 
 use super::Queue;
 use crate::Result;
-use crate::backend::lock;
-use crate::launch::Access;
-use crate::memory::{PoisonMap, Span};
-use crate::support::append_map::AppendMap;
+use crate::append_map::AppendMap;
+use crate::backend::{Access, Span};
+use crate::poison::PoisonMap;
+use kernel_support::lock;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU64};
 use std::sync::{Arc, Mutex};
 
 /// Past this many, each queue's reads and its writes are merged, which can only add waits.

@@ -4,7 +4,7 @@ use super::script::Script;
 use crate::Result;
 use crate::backend::gpu::Queue;
 use crate::backend::gpu::journal::{Flow, Operand, ReplayMailbox};
-use crate::vendor::{self, DriverError, Vendor};
+use kernel_driver::{DriverError, Vendor};
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ const MOST_HIP_UPDATES: usize = 1 << 16;
 pub(super) struct Shelf(Vec<Built>);
 
 pub(super) struct Built {
-    pub graph: ManuallyDrop<vendor::Graph>,
+    pub graph: ManuallyDrop<kernel_driver::Graph>,
     pub mailbox: Arc<ReplayMailbox>,
     pub flow: Arc<Flow>,
     pub sources_of_spins: Vec<Operand>,

@@ -8,11 +8,13 @@ use super::journal::{Fate, Flow};
 use super::launch::encode_onto;
 use super::{Context, Queue};
 use crate::Result;
-use crate::launch::{Access, Request};
-use crate::memory::{Held, Role, Span, Touch};
-use crate::vendor::{Stream, Transfer};
+use crate::backend::{Access, Contents, Held, Request, Span};
+use crate::error::out_of_memory;
+use crate::poison::{Role, Touch};
 use built::Shelf;
+use kernel_driver::{Stream, Transfer};
 use script::{End, Script, Step};
+use std::alloc::Layout;
 use std::sync::Arc;
 
 pub(crate) struct Player {
@@ -57,9 +59,12 @@ impl Player {
         let Some(plan) = FillPlan::new(to, pattern) else { return Ok(None) };
         let mut staged = None;
         if let Some(first) = plan.to_be_copied() {
-            let buffer = to.storage.device.upload(pattern)?;
-            self.copy(buffer.span(), first);
-            staged = Some(buffer.span().hold());
+            let (device, layout) = (&to.storage.device, Layout::for_value(pattern));
+            let storage = device.default_stream().allocate(layout, Contents::Bytes(pattern))?;
+            let storage = storage.ok_or_else(|| out_of_memory::<u8>(pattern.len(), device))?;
+            let whole = Span { storage: &storage, offset: 0, bytes: pattern.len() };
+            self.copy(whole, first);
+            staged = Some(whole.hold());
         }
         let ends = [End::of(to); 2];
         self.script.steps.extend(plan.steps().map(|step| Step::Transfer(step, ends)));

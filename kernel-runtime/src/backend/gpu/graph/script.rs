@@ -1,12 +1,11 @@
 //! A graph's work as plain data, which can be compared.
 
-use crate::backend::gpu::Loaded;
+use crate::backend::Span;
 use crate::backend::gpu::launch::set_tag;
 use crate::backend::gpu::memory::{Kind, Memory};
-use crate::launch::Geometry;
-use crate::link::LaunchTag;
-use crate::memory::Span;
-use crate::vendor::{Node, Transfer, Vendor};
+use crate::jit::Loaded;
+use kernel_compiler::abi::{Geometry, LaunchTag};
+use kernel_driver::{Node, Transfer, Vendor};
 use std::mem::discriminant;
 use std::ops::Range;
 

@@ -1,8 +1,8 @@
 //! A run of work and its operands, which one thread adds to while others read it.
 
+use crate::backend::MAX_PIECES;
 use crate::backend::gpu::mailbox::Mailbox;
-use crate::launch::MAX_PIECES;
-use crate::memory::{PoisonMap, Role, Touch};
+use crate::poison::{PoisonMap, Role, Touch};
 use std::cell::UnsafeCell;
 use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};

@@ -4,7 +4,7 @@ use super::page::{Page, WORKS};
 use crate::Result;
 use crate::backend::gpu::Context;
 use crate::backend::gpu::mailbox::Mailbox;
-use crate::backend::lock;
+use kernel_support::lock;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 

@@ -7,16 +7,16 @@
 
 use crate::Result;
 use crate::backend::gpu::Queue;
-use crate::backend::lock;
-use crate::launch::{Access, Arguments};
-use crate::memory::{Role, Span, Touch, any_is_poisoned, trace};
+use crate::backend::{Access, Arguments, Span, any_is_poisoned};
+use crate::poison::{Role, Touch, trace};
+use kernel_support::lock;
 
 fn has_writer(span: Span<'_>, such: impl Fn(&Queue, u64) -> bool) -> bool {
     span.storage.on_gpu().is_some_and(|memory| memory.usage.has_writer(span.range(), such))
 }
 
 impl Queue {
-    /// The [suspects](crate::link::LaunchTag::suspects) of a launch that may spin, or `None` if it
+    /// The [suspects](kernel_compiler::abi::LaunchTag::suspects) of a launch that may spin, or `None` if it
     /// has poisoned arguments and must not run. With the turn and its room, and before any claim.
     #[inline(never)]
     pub(in crate::backend::gpu) fn suspects(&self, of: &Arguments<'_>) -> Result<Option<u64>> {

@@ -1,0 +1,90 @@
+//! The kernel's `__global__` function.
+
+use super::spelling::Spelling;
+use super::{Writer, without_last_return};
+use crate::description::{Fact, Options, Shape};
+use crate::ir::Entry;
+use crate::ir::Routine;
+use std::any::TypeId;
+
+/// What comes before a kernel's body.
+pub(super) struct Heading {
+    /// Up to the parameters.
+    start: String,
+    param_types: Vec<String>,
+    /// Have the C++ compiler confirm that it lays the buffers' elements out as rustc does.
+    assertions: Vec<String>,
+}
+
+impl Heading {
+    /// `block` is the shape of every block, if that is known.
+    pub fn new(
+        entry: &Entry,
+        kernel: &Routine,
+        options: &Options,
+        block: Option<[u32; 3]>,
+        spelling: &mut Spelling<'_>,
+    ) -> Self {
+        let (mut param_types, mut assertions) = (Vec::new(), Vec::new());
+        for (&id, buffer) in kernel.params.iter().zip(&entry.buffers) {
+            let cpp = spelling.of(&kernel.variables[id].ty);
+            buffer.iter().for_each(|it| assert_layout(spelling, it.element, &mut assertions));
+            let is_read_only = buffer.as_ref().is_some_and(|it| it.is_read_only);
+            param_types.push(if is_read_only { format!("const {cpp} __restrict__") } else { cpp });
+        }
+        let threads = block.map(|block| block.iter().product::<u32>() as usize);
+        let bounds = match (options.max_threads.map(usize::from).or(threads), options.min_blocks) {
+            (Some(threads), Some(blocks)) => format!("__launch_bounds__({threads}, {blocks}) "),
+            (Some(threads), None) => format!("__launch_bounds__({threads}) "),
+            (None, _) => String::new(),
+        };
+        let start = format!("extern \"C\" __global__ void {bounds}{}", entry.name);
+        Self { start, param_types, assertions }
+    }
+}
+
+impl Writer<'_, '_> {
+    pub(super) fn kernel(&mut self, heading: &Heading, has_panic: bool) {
+        let (at, routine) = (self.routine.location, self.routine);
+        let typed = heading.param_types.iter().zip(&routine.params);
+        let params: String = typed.map(|(ty, &id)| format!("{ty} {}, ", self.name(id))).collect();
+        self.page.line(at, &format!("{}({params}rs_Launch launch) {{", heading.start));
+        self.lines(at, heading.assertions.iter().map(String::as_str));
+        if !has_panic {
+            self.stmts(without_last_return(&routine.body));
+            return self.page.line(at, "}");
+        }
+        let needs_launch = self.polls || self.unit.prints;
+        self.page.line(at, "Panic panic; panic.site = 0;");
+        self.lines(at, needs_launch.then_some("panic.launch = launch;").into_iter());
+        // The block keeps `goto panicked` from skipping any initialisation.
+        self.page.line(at, "{");
+        self.stmts(without_last_return(&routine.body));
+        self.lines(at, ["return;", "}", "panicked: rs_report(launch, panic);", "}"].into_iter());
+    }
+}
+
+fn assert_layout(spelling: &mut Spelling<'_>, id: TypeId, assertions: &mut Vec<String>) {
+    let types = spelling.types;
+    let Some(Fact::Shaped(shape, reflection)) = types.facts.get(id) else { return };
+    let (layout, offsets, ty) = (reflection.layout, reflection.offsets, types.resolve(id));
+    let mut parts = match shape {
+        Shape::Scalar(_) => return,
+        _ if layout.size() == 0 => return,
+        Shape::Array(element, _) => vec![*element],
+        _ => Vec::new(),
+    };
+    let (cpp, size, align) = (spelling.of(&ty), layout.size(), layout.align());
+    let mut test = format!("sizeof({cpp}) == {size} && alignof({cpp}) == {align}");
+    for ((member, id), offset) in types.all_fields(&ty).into_iter().zip(offsets) {
+        if !types.is_empty(&types.resolve(id)) {
+            test += &format!(" && rs_offset_of({cpp}, {member}) == {offset}");
+            parts.push(id);
+        }
+    }
+    let assertion = format!("static_assert({test}, \"the layout is not rustc's\");");
+    if !assertions.contains(&assertion) {
+        assertions.push(assertion);
+        parts.into_iter().for_each(|part| assert_layout(spelling, part, assertions));
+    }
+}

@@ -1,0 +1,110 @@
+//! Writes the copy of a long array as a loop. NVRTC would give it a load and a store for each
+//! element, and then take seconds over every thousand of those.
+//!
+//! The order of the elements cannot matter, since two places of one type are the same or apart.
+
+use crate::description::Scalar;
+use crate::ir::{Action, Binary, Comparison, Loop, Op, Role, Routine, Stmt, Term};
+use crate::template::Location;
+use crate::types::{Type, Types};
+use rustc_hash::FxHashMap;
+
+/// More than a thread's registers hold, so a loop puts nothing in memory that was not there.
+const LONG_BYTES: usize = 1024;
+const UNROLLED: i128 = 8;
+
+pub(super) fn as_loops(routine: &mut Routine, types: &Types) {
+    let body = std::mem::take(&mut routine.body);
+    routine.body = Copier { routine, types, answers: FxHashMap::default() }.block(body);
+}
+
+struct Copier<'a> {
+    routine: &'a mut Routine,
+    types: &'a Types,
+    /// Those of `has_long_array`.
+    answers: FxHashMap<Type, bool>,
+}
+
+impl Copier<'_> {
+    fn block(&mut self, stmts: Vec<Stmt>) -> Vec<Stmt> {
+        let mut out = Vec::with_capacity(stmts.len());
+        for mut stmt in stmts {
+            for block in stmt.blocks_mut().into_iter().flatten() {
+                *block = self.block(std::mem::take(block));
+            }
+            match &stmt.action {
+                Action::Assign(to, from) if is_place(from) && self.has_long_array(&to.ty) => {
+                    let [to, from] = [to, from].map(|place| self.pinned(place, stmt.at, &mut out));
+                    self.copy(&to, &from, stmt.at, &mut out);
+                }
+                _ => out.push(stmt),
+            }
+        }
+        out
+    }
+
+    /// Without one, a struct's copy would only turn into a statement for each member.
+    fn has_long_array(&mut self, ty: &Type) -> bool {
+        let types = self.types;
+        let is_long = |it: &Type| {
+            matches!(it, Type::Array(..))
+                && !types.is_empty(it)
+                && types.size_and_align(it).0 > LONG_BYTES
+        };
+        *self.answers.entry(ty.clone()).or_insert_with(|| types.contains(ty, &is_long))
+    }
+
+    /// The same place, in a form that the copy's own writes cannot move.
+    fn pinned(&mut self, place: &Term, at: Location, out: &mut Vec<Stmt>) -> Term {
+        if place.is_fixed_place() {
+            return place.clone();
+        }
+        let pointer = self.temporary(&place.ty.clone().reference());
+        out.push(
+            Action::Assign(pointer.clone(), place.apply(Op::Address, pointer.ty.clone())).at(at),
+        );
+        pointer.apply(Op::Deref, place.ty.clone())
+    }
+
+    fn copy(&mut self, to: &Term, from: &Term, at: Location, out: &mut Vec<Stmt>) {
+        if !self.has_long_array(&to.ty) {
+            return out.push(Action::Assign(to.clone(), from.clone()).at(at));
+        }
+        let Type::Array(element, len) = &to.ty else {
+            for (index, part) in self.types.parts(&to.ty).iter().enumerate() {
+                self.copy(&to.part(index, part), &from.part(index, part), at, out);
+            }
+            return;
+        };
+        let (index, label) = (self.temporary(&Type::USIZE), self.routine.label("copied"));
+        let number = |value: usize| Term::int(value as i128, Scalar::Usize);
+        let is_done = index.compare(Comparison::AtLeast, &number(*len));
+        let mut body = vec![Action::If(is_done, vec![Action::Exit(label).at(at)], vec![]).at(at)];
+        let [to, from] = [to, from].map(|array| {
+            Term::new(Op::Element, (**element).clone(), vec![array.clone(), index.clone()])
+        });
+        self.copy(&to, &from, at, &mut body);
+        body.push(Action::Assign(index.clone(), index.binary(Binary::Add, &number(1))).at(at));
+        let it = Loop {
+            label,
+            body,
+            unroll: Some(if element.scalar().is_some() { UNROLLED } else { 1 }),
+            may_be_endless: false,
+            is_counted: true,
+            reads_atomics: false,
+            may_wait: false,
+            cooperates: false,
+            role: Role::Plain,
+        };
+        out.extend([Action::Assign(index, number(0)).at(at), Action::Loop(it).at(at)]);
+    }
+
+    fn temporary(&mut self, ty: &Type) -> Term {
+        let id = self.routine.variable(None, ty);
+        self.routine.term(id)
+    }
+}
+
+fn is_place(term: &Term) -> bool {
+    matches!(term.base().op, Op::Variable(_) | Op::Static(_) | Op::Deref)
+}

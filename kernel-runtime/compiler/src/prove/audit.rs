@@ -1,0 +1,40 @@
+//! Has the test emulator check each proof as the kernel runs.
+//!
+//! All that a proof does is to rewrite a term: a condition as a constant, or an index in 32 bits.
+//! So an audit evaluates the term both ways before its statement, and the emulator aborts if they
+//! differ. The walk never sees these statements, and so proves just what it would without them.
+
+use super::Walker;
+use super::value::followed;
+use crate::ir::{Action, Comparison, Intrinsic, Op, Stmt, Term};
+use crate::template::Location;
+use crate::types::Type;
+
+impl Walker<'_, '_> {
+    /// Notes that the statement at hand has `new` in place of `old`, and gives `new` back.
+    pub(super) fn audited(&mut self, old: &Term, new: Term) -> Term {
+        if let (Some(audits), Some(scalar)) = (&mut self.audits, followed(&old.ty))
+            && *old != new
+        {
+            audits.push(old.compare(Comparison::Equal, &new.cast(scalar)));
+        }
+        new
+    }
+
+    /// Walks an operand that is not evaluated if `is_skipped` holds. Nor are its audits.
+    pub(super) fn unless<T>(&mut self, is_skipped: &Term, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let first = self.audits.as_ref().map_or(0, Vec::len);
+        let walked = walk(self);
+        for audit in self.audits.iter_mut().flat_map(|all| &mut all[first..]) {
+            *audit = is_skipped.with(Op::Either, audit);
+        }
+        walked
+    }
+
+    /// Writes the audits of the statement at hand, which must follow them.
+    pub(super) fn write_audits(&mut self, at: Location, out: &mut Vec<Stmt>) {
+        let audits = self.audits.iter_mut().flat_map(|all| all.drain(..));
+        let call = |holds| Term::intrinsic(Intrinsic::Audit, Type::Unit, vec![holds]);
+        out.extend(audits.map(|holds| Action::Effect(None, call(holds)).at(at)));
+    }
+}

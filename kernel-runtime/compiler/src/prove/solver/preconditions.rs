@@ -1,0 +1,100 @@
+//! The conditions on a launch under which a program's missing checks cannot fail.
+
+use super::{Atom, Meaning, Poly, Solver};
+use crate::abi::Sample;
+
+/// Most programs' premises have no more atoms than this, and then testing them allocates nothing.
+const FEW_ATOMS: usize = 24;
+/// Comparing each premise with all the others stops at this many.
+const MOST_COMPARED: usize = 64;
+
+/// How well a program suits a launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// A premise is false. The launch must not run this program.
+    Unsound,
+    /// The launch may run it, but linking for this launch may prove more.
+    Sound,
+    /// Linking for this launch would prove no more.
+    Best,
+}
+
+/// What must be true of a launch's integers, lengths and geometry.
+#[derive(Default)]
+pub struct Premises {
+    /// Each comes after those that it is made of.
+    atoms: Vec<Meaning>,
+    /// Each must be at least zero.
+    required: Vec<Poly>,
+    /// Each was negative when the program was linked, and a proof failed for that.
+    wished: Vec<Poly>,
+    words: Vec<(usize, u64)>,
+}
+
+impl Premises {
+    pub fn fit(&self, launch: &Sample<'_>) -> Fit {
+        let (mut few, mut many) = ([None; FEW_ATOMS], Vec::new());
+        let values = few.get_mut(..self.atoms.len()).unwrap_or_else(|| {
+            many.resize(self.atoms.len(), None);
+            &mut many
+        });
+        for (index, atom) in self.atoms.iter().enumerate() {
+            values[index] = atom.value(launch, values);
+        }
+        let holds = |poly: &Poly| poly.value(values).is_some_and(|value| value >= 0);
+        match self.required.iter().all(holds) {
+            false => Fit::Unsound,
+            true if self.wished.iter().any(holds) => Fit::Sound,
+            true => Fit::Best,
+        }
+    }
+
+    /// All that [`fit`](Self::fit) reads besides the geometry: the offset of each aligned `u64` of
+    /// the parameter block, and the bits of it that matter.
+    pub fn words(&self) -> &[(usize, u64)] {
+        &self.words
+    }
+}
+
+impl Solver<'_> {
+    pub(crate) fn into_premises(self) -> Premises {
+        let mut required: Vec<Poly> = Vec::new();
+        for premise in &self.required {
+            let implies = |strong: &Poly, weak: &Poly| self.range(&weak.minus(strong)).low >= 0;
+            if required.len() >= MOST_COMPARED {
+                required.push(premise.clone());
+            } else if !required.iter().any(|other| implies(other, premise)) {
+                required.retain(|other| !implies(premise, other));
+                required.push(premise.clone());
+            }
+        }
+        let mut is_used = vec![false; self.atoms.len()];
+        let mut pending: Vec<&Poly> = required.iter().chain(&self.wished).collect();
+        while let Some(poly) = pending.pop() {
+            for atom in poly.atoms() {
+                if !std::mem::replace(&mut is_used[atom.index()], true) {
+                    pending.extend(self.meaning(atom).operands());
+                }
+            }
+        }
+        let mut premises = Premises::default();
+        let mut numbers = vec![0; is_used.len()];
+        let renamed = |poly: &Poly, numbers: &[usize]| {
+            poly.map(&|it, factor| {
+                (it.renamed(&|atom| Atom::new(numbers[atom.index()], true)), factor)
+            })
+        };
+        for index in (0..is_used.len()).filter(|&index| is_used[index]) {
+            numbers[index] = premises.atoms.len();
+            let mut meaning = self.atoms[index].meaning.clone();
+            meaning.operands_mut().iter_mut().for_each(|poly| *poly = renamed(poly, &numbers));
+            if let Meaning::Input(offset, _, mask) = meaning {
+                premises.words.push((offset / 8 * 8, mask << (offset % 8 * 8)));
+            }
+            premises.atoms.push(meaning);
+        }
+        premises.required = required.iter().map(|poly| renamed(poly, &numbers)).collect();
+        premises.wished = self.wished.iter().map(|poly| renamed(poly, &numbers)).collect();
+        premises
+    }
+}

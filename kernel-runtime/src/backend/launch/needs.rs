@@ -1,0 +1,102 @@
+//! Whether a device can run a kernel at all, and with how much shared memory.
+
+use super::refuse;
+use crate::describe::Native;
+use crate::{Device, Error, ErrorKind, Kernel, Result};
+use kernel_driver::Arch;
+
+impl Device {
+    /// The part of [`supports`](Self::supports) that needs no machine code.
+    pub(crate) fn meets_needs(&self, kernel: Kernel) -> Result<()> {
+        obstacle(self, kernel).map_or(Ok(()), |why| {
+            let message = format!("kernel `{}` cannot run on {self}: {why}", kernel.name());
+            Err(Error::new(ErrorKind::Unsupported, message))
+        })
+    }
+}
+
+fn obstacle(device: &Device, kernel: Kernel) -> Option<String> {
+    let needs = kernel.needs();
+    if let Some(why) = device.obstacle(kernel) {
+        return Some(why);
+    }
+    let (bytes, most) = (needs.static_shared_bytes, device.max_shared_bytes());
+    if bytes > most {
+        return Some(format!(
+            "its `shared!` arrays take {bytes} bytes, and the limit is {most}: make them smaller"
+        ));
+    }
+    let sites = needs.dynamic_shared_sites.len();
+    (sites > 1).then(|| {
+        format!(
+            "it has {sites} uses of `shared!([T])`, and a launch can size only one: \
+             give the others a length, or divide one with `split_at`"
+        )
+    })
+}
+
+/// Checks that the launch can have `dynamic` bytes, and gives all the shared memory of a block.
+#[inline]
+pub(super) fn shared_bytes(device: &Device, kernel: Kernel, dynamic: Option<usize>) -> Result<u32> {
+    device.meets_needs(kernel)?;
+    let needs = kernel.needs();
+    if dynamic.is_none() && !needs.dynamic_shared_sites.is_empty() {
+        return Err(refuse(
+            kernel,
+            "its `shared!([T])` has no size: add `shared_bytes = n` to `launch!`, \
+             or pass `with_shared_bytes(block, n)` to `Kernel::launch`",
+        ));
+    }
+    let (fixed, dynamic) = (needs.static_shared_bytes, dynamic.unwrap_or(0));
+    let most = device.max_shared_bytes();
+    if dynamic > most - fixed {
+        return Err(refuse(
+            kernel,
+            format_args!(
+                "it has {fixed} bytes of static shared memory and was given {dynamic} of dynamic, \
+                 and the limit for both on {device} is {most}"
+            ),
+        ));
+    }
+    Ok((fixed + dynamic) as u32)
+}
+
+/// Checks a block against the kernel's `max_threads`.
+#[inline]
+pub(super) fn check_block(kernel: Kernel, block: [u32; 3]) -> Result<()> {
+    let threads = block.iter().product::<u32>() as usize;
+    match kernel.0.options.max_threads {
+        Some(most) if threads > most.get() => Err(refuse(
+            kernel,
+            format_args!(
+                "its blocks have {threads} threads, and it is marked `max_threads = {most}`: \
+                 launch smaller blocks, or raise the bound"
+            ),
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// Why a GPU, or for `None` the CPU, cannot run a function of the kernel's that has no fallback.
+#[inline]
+pub(crate) fn missing_form(kernel: Kernel, arch: Option<&Arch>) -> Option<String> {
+    kernel.needs().without_fallback.iter().find_map(|native| lack_of(native, arch))
+}
+
+fn lack_of(native: &Native, arch: Option<&Arch>) -> Option<String> {
+    let lack = match arch {
+        None => "has no body in Rust: give it one".into(),
+        Some(Arch::Gfx(_)) if native.hip.is_none() => {
+            "has no form for AMD: give it `hip = \"…\"`, or a body in Rust".into()
+        }
+        Some(Arch::Sm { .. }) if native.ptx.is_none() && native.cuda.is_none() => {
+            "has no form for NVIDIA: give it `ptx = \"…\"` or `cuda = \"…\"`, or a body in Rust"
+                .into()
+        }
+        Some(Arch::Sm { number, .. }) if *number < native.min_sm => {
+            format!("needs sm_{} or later: give it a body in Rust for older GPUs", native.min_sm)
+        }
+        Some(_) => return None,
+    };
+    Some(format!("it calls `{}`, which {lack}", native.name))
+}

@@ -1,0 +1,31 @@
+//! Whether what the macro took for granted in splitting a kernel is true.
+
+use kernel_compiler::cpu::{Calls, Claims};
+use std::any::TypeId;
+
+/// Which launches of a kernel may run its split copy.
+#[derive(Clone, Copy)]
+pub(crate) enum Verdict {
+    Always,
+    InFlatGrids,
+    Never,
+}
+
+/// What the copy declares before it runs any block.
+#[derive(Default)]
+pub(super) struct Survey {
+    pub claims: Option<&'static Claims>,
+    /// The types that are kept across a barrier, and so must hold no reference to a local.
+    pub kept: Vec<TypeId>,
+    pub is_unfit: bool,
+}
+
+impl Survey {
+    pub fn verdict(&self, calls: &Calls) -> Verdict {
+        match self.claims.filter(|claims| !self.is_unfit && calls.bear_out(claims, &self.kept)) {
+            Some(Claims { needs_flat_grid: true, .. }) => Verdict::InFlatGrids,
+            Some(_) => Verdict::Always,
+            None => Verdict::Never,
+        }
+    }
+}

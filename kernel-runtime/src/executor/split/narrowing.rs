@@ -1,0 +1,166 @@
+//! Branches and loops on which the threads of a split block differ.
+//!
+//! Where neighbours mostly agree, one thread answers for a run. Otherwise each leaves its answer in
+//! a slot, and those that do not take the branch are set aside in a mask.
+
+use super::runs::{Rounds, Run};
+use super::sweep::{Stretch, Turn};
+use super::{Block, Mask, Slot, Thread};
+use crate::executor::{panics, position};
+use std::cell::Cell;
+use std::mem::replace;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+impl Mask {
+    /// From a 0 or a 1 for each thread.
+    pub(super) fn of_flags(flags: &[u8]) -> Self {
+        // The product gathers the low bit of each byte in the top one.
+        let pack =
+            |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let (mut mask, (eights, rest)) = (Self::NONE, flags.as_chunks());
+        for (index, bytes) in eights.iter().enumerate() {
+            mask.0[index / 8] |= pack(bytes) << (index % 8 * 8);
+        }
+        for (thread, flag) in (8 * eights.len()..).zip(rest) {
+            mask.set(thread, *flag != 0);
+        }
+        mask
+    }
+}
+
+impl Block {
+    /// Leaves active the threads whose flag is set, and moves the others to `aside`.
+    ///
+    /// # Safety
+    /// The slot must be this block's.
+    pub unsafe fn branch(&mut self, flags: Slot<bool>, aside: &mut Mask) -> bool {
+        // SAFETY: the slot has a byte for each thread, which started as zero.
+        let flags = unsafe {
+            std::slice::from_raw_parts(self.arena.start().add(flags.offset), self.threads)
+        };
+        *aside = self.active;
+        aside.remove(&Mask::of_flags(flags));
+        if *aside != Mask::NONE {
+            self.dismiss(aside);
+        }
+        self.stand_for_active()
+    }
+
+    /// Exchanges the active threads with those in `aside`.
+    pub fn switch(&mut self, aside: &mut Mask) -> bool {
+        self.activate(replace(aside, self.active));
+        self.stand_for_active()
+    }
+
+    /// Adds the active threads to `aside`, and leaves none.
+    pub fn park(&mut self, aside: &mut Mask) {
+        aside.add(&self.active);
+        self.activate(Mask::NONE);
+    }
+
+    /// Makes the threads in `aside` active again.
+    pub fn rejoin(&mut self, mut aside: Mask) -> bool {
+        if aside != Mask::NONE {
+            aside.add(&self.active);
+            self.activate(aside);
+        }
+        self.stand_for_active()
+    }
+
+    /// Until [`Self::widen`], sweeps only the threads that pass `test`.
+    pub fn narrow(&mut self, test: &dyn Fn(Thread<'_>) -> bool) -> bool {
+        let passing = self.passing(test);
+        self.wider.push(replace(&mut self.runs, passing));
+        self.stand_for_active()
+    }
+
+    /// Ends the latest [`Self::narrow`].
+    pub fn widen(&mut self) -> bool {
+        let wider = self.wider.pop().unwrap_or_default();
+        self.spare.push(replace(&mut self.runs, wider));
+        self.stand_for_active()
+    }
+
+    /// Has the threads that pass `test` return.
+    pub fn retire(&mut self, test: &dyn Fn(Thread<'_>) -> bool) -> bool {
+        let passing = self.passing(test);
+        if !passing.is_empty() {
+            let mut leaving = Mask::NONE;
+            passing.iter().for_each(|run| leaving.add(&Mask::of(run.first..run.end())));
+            self.dismiss(&leaving);
+        }
+        self.spare.push(passing);
+        self.stand_for_active()
+    }
+
+    /// Takes each run through the loop that `plan` gives it, all its threads a round at a time.
+    ///
+    /// # Safety
+    /// As for [`Self::each`].
+    #[inline(always)]
+    pub unsafe fn each_round<const CALLS: bool, const IN_PLACE: bool, T: Turn>(
+        &mut self,
+        plan: &dyn Fn(Thread<'_>) -> Rounds,
+        body: impl Fn(Thread<'_>) -> T,
+    ) -> bool {
+        let runs = self.planned(plan);
+        // SAFETY: the caller says so.
+        let any = unsafe { self.sweep(&Stretch::<_, CALLS, IN_PLACE, true>(body), Some(&runs)) };
+        self.recycle(runs);
+        any
+    }
+
+    fn recycle(&mut self, runs: Vec<Run>) {
+        self.spare.push(runs);
+    }
+
+    fn planned(&mut self, plan: &dyn Fn(Thread<'_>) -> Rounds) -> Vec<Run> {
+        self.ask(plan, |runs, run, rounds| runs.push(Run { rounds, ..run }))
+    }
+
+    fn passing(&mut self, test: &dyn Fn(Thread<'_>) -> bool) -> Vec<Run> {
+        self.ask(test, |runs, run, passes| match runs.last_mut() {
+            _ if !passes => {}
+            Some(last) if last.end() == run.first && run.at[0] > 0 => last.len += run.len,
+            _ => runs.push(run),
+        })
+    }
+
+    /// Cuts the runs into parts whose threads would give one answer to `question`.
+    fn ask<A>(
+        &mut self,
+        question: &dyn Fn(Thread<'_>) -> A,
+        note: impl Fn(&mut Vec<Run>, Run, A),
+    ) -> Vec<Run> {
+        let (mut noted, mut failures) = (self.spare.pop().unwrap_or_default(), Vec::new());
+        noted.clear();
+        let (frame, arena) = (&self.frame, self.arena.start());
+        for &(mut run) in &self.runs {
+            while run.len > 0 {
+                let alike = Cell::new(run.len);
+                let thread = Thread {
+                    frame,
+                    first: run.first,
+                    at: run.at,
+                    place: 0,
+                    round: 0,
+                    arena,
+                    alike: Some(&alike),
+                };
+                position::set_thread(run.at);
+                match catch_unwind(AssertUnwindSafe(|| question(thread))) {
+                    Ok(answer) => note(&mut noted, Run { len: alike.get(), ..run }, answer),
+                    Err(payload) => {
+                        alike.set(1);
+                        failures.push((run.first, panics::describe(self.kernel, &*payload)));
+                    }
+                }
+                run = run.part(run.first + alike.get(), run.end());
+            }
+        }
+        for (thread, panic) in failures {
+            self.fail(thread, panic);
+        }
+        noted
+    }
+}

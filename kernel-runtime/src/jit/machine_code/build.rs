@@ -1,0 +1,49 @@
+//! The disk cache, and behind it the compiler.
+
+use super::{Source, dump};
+use crate::Result;
+use kernel_driver::{Image, Target};
+use kernel_support::cache::{self, Kind};
+use kernel_support::digest::Digest;
+use kernel_support::record::{Reader, Writer};
+use std::time::Instant;
+
+impl Source<'_> {
+    pub fn build(&self, target: &Target) -> Result<Image> {
+        let key = target.key(&self.text);
+        self.cached(target, &key).map_or_else(|| self.compile(target, &key), Ok)
+    }
+
+    pub(super) fn cached(&self, target: &Target, key: &Digest) -> Option<Image> {
+        let image = Image::read(&mut Reader(&cache::get(Kind::Kernel, key)?))?;
+        let output = target.format().output;
+        log::debug!("cache hit: kernel `{}` for {output}", self.name);
+        dump::source(self, &output, Some(target));
+        dump::image(self, &output, &image);
+        Some(image)
+    }
+
+    /// Compiles it whatever the cache holds, and replaces that.
+    pub(super) fn compile(&self, target: &Target, key: &Digest) -> Result<Image> {
+        let output = target.format().output;
+        // First, so that it is there if the compiler fails or crashes.
+        dump::source(self, &output, Some(target));
+        let start = Instant::now();
+        let image = target.compile(&self.text, self.name)?;
+        let (name, compiler, time) = (self.name, target.title(), start.elapsed().as_millis());
+        log::info!("compiled kernel `{name}` for {output} with {compiler} in {time} ms");
+        dump::image(self, &output, &image);
+        if !self.includes_files() {
+            let mut entry = Writer::default();
+            image.write(&mut entry);
+            cache::put(Kind::Kernel, key, &entry.0);
+        }
+        Ok(image)
+    }
+
+    /// A user's own C++ can, and neither its key nor its fingerprint would change with them.
+    pub fn includes_files(&self) -> bool {
+        let mut directives = self.text.lines().filter_map(|line| line.trim().strip_prefix('#'));
+        directives.any(|directive| directive.trim_start().starts_with("include"))
+    }
+}

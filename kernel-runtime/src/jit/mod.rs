@@ -1,0 +1,9 @@
+//! From a kernel's description to code on a GPU: which variant a launch gets, its C++, and its
+//! machine code.
+
+mod listing;
+pub(crate) mod machine_code;
+mod variants;
+
+pub(crate) use listing::{Listing, Subject};
+pub(crate) use variants::{Demand, Linked, Loaded, Residency, Variants};

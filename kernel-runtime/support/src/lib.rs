@@ -1,0 +1,13 @@
+//! Small tools that know nothing of GPUs, for the other crates of `kernel-runtime`.
+//!
+//! Layers, lowest first: `sync`, `setting`, `digest`, `record`, `cache`.
+
+#![allow(missing_docs, reason = "no user depends on this crate")]
+
+pub mod cache;
+pub mod digest;
+pub mod record;
+pub mod setting;
+mod sync;
+
+pub use sync::lock;
