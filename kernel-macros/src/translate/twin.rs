@@ -179,7 +179,7 @@ fn definition(
     let remarks = remarks::of(source, setting, parameters);
     let (name, arity) = (source.sig.ident.unraw().to_string(), parameters.len());
     if let Some(intrinsic) = attribute(source.attrs, "intrinsic") {
-        let kind = quote!(#private::Kind::Intrinsic(#private::Intrinsic::#intrinsic));
+        let kind = quote!(#private::FunctionKind::Intrinsic(#private::Intrinsic::#intrinsic));
         // An intrinsic builds its result out of the linker's sight.
         for (name, read) in [("builds", quote!(built)), ("describes", quote!(described))] {
             let slot = attribute(source.attrs, name).map(|ty| slot(&Type::Verbatim(ty)));
@@ -196,9 +196,9 @@ fn definition(
         || source.attrs.iter().any(|attr| attr.path().is_ident("track_caller"));
     let overflow_checks = crate::overflow::checks();
     let kind = match setting.is_library {
-        true => quote!(#private::Kind::Library),
+        true => quote!(#private::FunctionKind::Library),
         false => quote! {
-            #private::Kind::User { overflow_checks: #overflow_checks, track_caller: #track_caller }
+            #private::FunctionKind::User { overflow_checks: #overflow_checks, track_caller: #track_caller }
         },
     };
     let context = Context {

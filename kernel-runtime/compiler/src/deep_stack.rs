@@ -1,7 +1,7 @@
 //! Runs deeply recursive code on a large stack, whatever its caller has.
 //!
 //! It stays on the calling thread. Starting another and waiting for it would cost two trips through
-//! the scheduler, which on a busy machine take longer than linking a kernel does.
+//! the scheduler, which on a busy machine take longer than compiling a kernel does.
 
 use corosensei::stack::DefaultStack;
 use kernel_support::lock;

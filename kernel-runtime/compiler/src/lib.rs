@@ -32,6 +32,6 @@ pub use analysis::atomics::AtomicKinds;
 pub use cpp::prelude::Dialect;
 pub use location::Location;
 pub use program::{Check, Program};
-pub use prove::{Fit, Premises};
+pub use prove::{Fit, Preconditions};
 pub use reach::{Needs, ParameterField};
 pub use refusal::Refusal;

@@ -18,7 +18,7 @@ mod vendor;
 pub use gpu::{DeviceMemory, DriverError, Event, Function, Gpu, MappedMemory, Stream};
 pub use gpu::{Graph, Node, Pool, Transfer, describe_driver, gpus, wants_audits};
 pub use rtc::{
-    Arch, CompileError, DebugInfo, Format, Image, Mode, Multiprocessor, Output, Target, Usage,
+    Arch, CompileError, DebugInfo, Footprint, Format, Image, Mode, Multiprocessor, Output, Target,
 };
 pub use unavailable::Unavailable;
 pub use vendor::Vendor;

@@ -3,7 +3,7 @@
 use super::size::mix;
 use super::{Tuned, Tuner};
 use crate::backend::{Held, Span};
-use crate::host::intercept::{self, Bypass, Diversion, Work};
+use crate::host::intercept::{self, Bypass, Interceptor, Work};
 use crate::{Error, ErrorKind, Result};
 use std::cell::Cell;
 use std::fmt::Debug;
@@ -115,7 +115,7 @@ impl<'a> Candidates<'a> {
                 break;
             }
             let (outcome, has_begun) = intercept::with_current(|outer| {
-                let watch = Watch { outer, has_begun: Cell::new(false) };
+                let watch = WriteDetector { outer, has_begun: Cell::new(false) };
                 (intercept::to(Some(&watch), || self.run(trial.candidate)), watch.has_begun.get())
             });
             let Err(error) = outcome else { return Ok(tuned) };
@@ -138,12 +138,12 @@ impl<'a> Candidates<'a> {
 }
 
 /// Lets everything through, and notes whether any of it could have changed the data.
-struct Watch<'a> {
-    outer: Option<&'a dyn Diversion>,
+struct WriteDetector<'a> {
+    outer: Option<&'a dyn Interceptor>,
     has_begun: Cell<bool>,
 }
 
-impl Diversion for Watch<'_> {
+impl Interceptor for WriteDetector<'_> {
     fn take(&self, work: Work<'_>) -> Result<()> {
         self.outer.map_or_else(|| work.run(), |outer| outer.take(work))?;
         self.has_begun.set(true);
@@ -160,6 +160,6 @@ impl Diversion for Watch<'_> {
     }
 
     fn defers(&self) -> bool {
-        self.outer.is_some_and(Diversion::defers)
+        self.outer.is_some_and(Interceptor::defers)
     }
 }

@@ -1,6 +1,6 @@
 //! What `tune!` runs on: it times candidates once, remembers their order, and runs the best.
 //!
-//! A candidate is the user's own code, which runs under a diversion. In a [`rehearsal`] its writes
+//! A candidate is the user's own code, which runs under an interceptor. In a [`rehearsal`] its writes
 //! go to scratch copies, so there is nothing to undo, however it ends.
 
 mod candidates;

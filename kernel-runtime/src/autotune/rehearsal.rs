@@ -2,7 +2,7 @@
 
 use super::scratch::Scratch;
 use crate::backend::{Access, Held, Request, Span};
-use crate::host::intercept::{self, Bypass, Diversion, Work};
+use crate::host::intercept::{self, Bypass, Interceptor, Work};
 use crate::poison::Role;
 use crate::{Device, Error, ErrorKind, Event, Result, Stream, printing};
 use std::cell::{Cell, RefCell};
@@ -136,7 +136,7 @@ impl Rehearsal<'_> {
     }
 }
 
-impl Diversion for Rehearsal<'_> {
+impl Interceptor for Rehearsal<'_> {
     fn take(&self, work: Work<'_>) -> Result<()> {
         match (work, self.look) {
             (_, Some(look)) => look(work),

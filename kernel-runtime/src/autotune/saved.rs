@@ -2,7 +2,7 @@
 
 use super::report::{Basis, Ranking, Trial};
 use crate::Device;
-use kernel_support::cache::{self, Kind};
+use kernel_support::cache::{self, EntryKind};
 use kernel_support::digest::Digest;
 use kernel_support::record::{Reader, Writer};
 use std::time::Duration;
@@ -25,12 +25,12 @@ pub(super) fn store(key: &Digest, ranking: &Ranking) {
         entry.number(trial.candidate as u64).text(&trial.choice).number(nanoseconds);
         entry.text(trial.failure.as_deref().unwrap_or_default());
     }
-    cache::put(Kind::Tuning, key, &entry.0);
+    cache::put(EntryKind::Tuning, key, &entry.0);
 }
 
 /// The ranking of `count` candidates, if there is one.
 pub(super) fn load(key: &Digest, count: usize) -> Option<Ranking> {
-    let entry = cache::get(Kind::Tuning, key)?;
+    let entry = cache::get(EntryKind::Tuning, key)?;
     let mut entry = Reader(&entry);
     let size = entry.number()?;
     let trial = |_| {

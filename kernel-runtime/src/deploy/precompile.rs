@@ -177,7 +177,7 @@ impl Choice {
     fn listings(&self) -> Result<Vec<&Listing>> {
         Ok(match &self.variant {
             Some(variant) => vec![variant.listing()],
-            None => self.kernel.variants().standard()?.map(|linked| &linked.listing).into(),
+            None => self.kernel.variants().standard()?.map(|runnable| &runnable.listing).into(),
         })
     }
 }

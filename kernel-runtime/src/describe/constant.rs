@@ -81,7 +81,7 @@ fn constructor<T, R: Shaped>(facts: &mut Facts) -> TypeId {
     facts.learn(name::<T>, Fact::Constructor(result, variant))
 }
 
-/// A constant of a type parameter, such as `T::ONE`. Other code tells the linker about its type.
+/// A constant of a type parameter, such as `T::ONE`. Other code tells the compiler about its type.
 pub trait GenericConstant {
     /// Its hole.
     fn hole(&self) -> Hole;

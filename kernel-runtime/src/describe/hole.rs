@@ -31,7 +31,7 @@ where
     Hole::Callee(described_by::<Late::Same<D>>())
 }
 
-/// The function that a path resolved to, which the linker checks against the real `F`.
+/// The function that a path resolved to, which the compiler checks against the real `F`.
 pub fn named_callee<Late: Settled, D, Twin, F>(_: Late, _: Slot<D>, _: Slot<(Twin, F)>) -> Hole
 where
     Late::Same<D>: Describe,
@@ -71,8 +71,8 @@ where
     holes
 }
 
-/// From a closure that returns a [`StandIn`](super::StandIn), which it borrows only if that is `Copy`. A bound
-/// could not tell, since the type may not be settled until rustc has seen the whole function.
+/// From a closure that returns a [`StandIn`](super::StandIn), which it borrows only if that is `Copy`.
+/// A bound could not tell, since the type may not be settled until rustc has seen the whole function.
 pub fn is_copy<F>(_: F) -> Hole {
     Hole::Choice((size_of::<F>() > 0).into())
 }

@@ -98,7 +98,7 @@ cases! {
     }
 }
 
-/// The last case is a `Deref` impl, which the linker refuses.
+/// The last case is a `Deref` impl, which the compiler refuses.
 impl<X: ?Sized, Taken, N> Deref for Level<X, Taken, N> {
     type Target = End<N>;
 

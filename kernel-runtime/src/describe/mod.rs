@@ -1,4 +1,4 @@
-//! How expansions describe functions, types and constants to the linker.
+//! How expansions describe functions, types and constants to the compiler.
 //!
 //! Each marked function has a *twin* with the same signature, whose return type carries a closure
 //! that yields the function's template and holes. Twins are never called: dead code calls them, so

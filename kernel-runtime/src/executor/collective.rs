@@ -1,4 +1,4 @@
-//! One meeting in which threads exchange values, whether they are coroutines or a split block.
+//! One collective in which threads exchange values, whether they are coroutines or a split block.
 
 use super::mask::{MAX_THREADS, Mask, lanes};
 use super::split::{self, Offer};
@@ -83,7 +83,7 @@ struct Table<T, S> {
     /// The threads that are waiting.
     posted: Mask,
     values: Vec<T>,
-    /// The values of each thread's last meeting, which others read while it posts for the next.
+    /// The values of each thread's last collective, which others read while it posts for the next.
     shown: Vec<T>,
     /// By the group's first thread.
     summaries: Vec<Option<S>>,

@@ -1,7 +1,7 @@
 //! Takes a thread's work in place of its streams, and notes what memory that uses.
 
 use crate::backend::{Access, Held, Script, Span, Watch};
-use crate::host::intercept::{self, Bypass, Diversion, Work, unrecordable};
+use crate::host::intercept::{self, Bypass, Interceptor, Work, unrecordable};
 use crate::{Device, Error, ErrorKind, Kernel, Result};
 use rustc_hash::{FxHashSet, FxHasher};
 use std::cell::RefCell;
@@ -114,8 +114,8 @@ impl Recorder {
     }
 }
 
-/// Its methods run with no diversion in place, so nothing borrows the cell twice.
-impl Diversion for RefCell<&mut Recorder> {
+/// Its methods run with no interceptor in place, so nothing borrows the cell twice.
+impl Interceptor for RefCell<&mut Recorder> {
     fn take(&self, work: Work<'_>) -> Result<()> {
         self.borrow_mut().take(work)
     }

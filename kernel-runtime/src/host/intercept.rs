@@ -33,7 +33,7 @@ pub(crate) enum Work<'a> {
 pub(crate) enum Bypass {
     /// It waits, marks a stream, or lets other code read.
     Observes,
-    /// It lets memory be written in a way that a diversion cannot see.
+    /// It lets memory be written in a way that an interceptor cannot see.
     Writes,
 }
 
@@ -43,8 +43,8 @@ impl From<Access> for Bypass {
     }
 }
 
-/// Each method runs with no diversion in place. An `action` completes "cannot …".
-pub(crate) trait Diversion {
+/// Each method runs with no interceptor in place. An `action` completes "cannot …".
+pub(crate) trait Interceptor {
     /// Gets the work in place of its stream.
     fn take(&self, work: Work<'_>) -> Result<()>;
 
@@ -62,27 +62,27 @@ pub(crate) trait Diversion {
 
 thread_local! {
     /// Set only within [`to`], for no longer than its argument is borrowed.
-    static CURRENT: Cell<Option<NonNull<dyn Diversion>>> = const { Cell::new(None) };
+    static CURRENT: Cell<Option<NonNull<dyn Interceptor>>> = const { Cell::new(None) };
 }
 
-/// Runs `body` with this diversion, or with none, in place of the thread's present one.
-pub(crate) fn to<T>(diversion: Option<&dyn Diversion>, body: impl FnOnce() -> T) -> T {
-    struct Restore(Option<NonNull<dyn Diversion>>);
+/// Runs `body` with this interceptor, or with none, in place of the thread's present one.
+pub(crate) fn to<T>(interceptor: Option<&dyn Interceptor>, body: impl FnOnce() -> T) -> T {
+    struct Restore(Option<NonNull<dyn Interceptor>>);
     impl Drop for Restore {
         fn drop(&mut self) {
             CURRENT.set(self.0);
         }
     }
     // SAFETY: only the lifetime changes, and the guard takes the pointer back before that ends.
-    let erased = diversion.map(|it| unsafe {
-        std::mem::transmute::<NonNull<dyn Diversion + '_>, NonNull<dyn Diversion>>(it.into())
+    let erased = interceptor.map(|it| unsafe {
+        std::mem::transmute::<NonNull<dyn Interceptor + '_>, NonNull<dyn Interceptor>>(it.into())
     });
     let _restore = Restore(CURRENT.replace(erased));
     body()
 }
 
-/// Hands the present diversion to `body`, which runs without it.
-pub(crate) fn with_current<T>(body: impl FnOnce(Option<&dyn Diversion>) -> T) -> T {
+/// Hands the present interceptor to `body`, which runs without it.
+pub(crate) fn with_current<T>(body: impl FnOnce(Option<&dyn Interceptor>) -> T) -> T {
     // SAFETY: the call of `to` that set it is still on this thread's stack.
     let current = CURRENT.get().map(|pointer| unsafe { pointer.as_ref() });
     to(None, || body(current))
@@ -93,12 +93,12 @@ pub(crate) fn is_active() -> bool {
     CURRENT.get().is_some()
 }
 
-/// See [`Diversion::defers`].
+/// See [`Interceptor::defers`].
 pub(crate) fn is_deferring() -> bool {
-    with_current(|current| current.is_some_and(Diversion::defers))
+    with_current(|current| current.is_some_and(Interceptor::defers))
 }
 
-/// See [`Diversion::allow`].
+/// See [`Interceptor::allow`].
 pub(crate) fn allow(action: &str, bypass: Bypass) -> Result<()> {
     with_current(|current| current.map_or(Ok(()), |it| it.allow(action, bypass)))
 }
@@ -118,14 +118,14 @@ pub(crate) fn read(span: Span<'_>, body: impl FnOnce(Span<'_>) -> Result<()>) ->
 }
 
 impl Work<'_> {
-    /// Gives it to the thread's diversion, or else queues it.
+    /// Gives it to the thread's interceptor, or else queues it.
     #[inline(never)]
     pub fn submit(self) -> Result<()> {
         with_current(|current| current.map_or_else(|| self.run(), |it| it.take(self)))
     }
 
     /// For work that has just given a new buffer its contents. That is always done at once, since the
-    /// buffer may outlive the diversion, but a recording must do it again on each replay.
+    /// buffer may outlive the interceptor, but a recording must do it again on each replay.
     pub fn repeat_if_deferring(self) -> Result<()> {
         if is_deferring() { self.submit() } else { Ok(()) }
     }
@@ -139,7 +139,7 @@ impl Work<'_> {
         }
     }
 
-    /// Queues it. No diversion may be in place.
+    /// Queues it. No interceptor may be in place.
     pub fn run(self) -> Result<()> {
         match self {
             Self::Launch(launch) => launch.run(),
@@ -151,7 +151,7 @@ impl Work<'_> {
     }
 }
 
-/// Fails within a graph's closure, whatever diversion is in place there.
+/// Fails within a graph's closure, whatever interceptor is in place there.
 pub(crate) fn forbid_while_recording(action: &str) -> Result<()> {
     if backend::is_recording() { Err(unrecordable(action)) } else { Ok(()) }
 }

@@ -6,4 +6,4 @@ pub(crate) mod machine_code;
 mod variants;
 
 pub(crate) use listing::{Listing, Subject};
-pub(crate) use variants::{Demand, Linked, Loaded, Residency, Variants};
+pub(crate) use variants::{Demand, Loaded, Residency, Runnable, Variants};

@@ -23,7 +23,7 @@ pub struct Sample<'a> {
 /// The launches that a program's checks are proved for.
 #[derive(Clone, Copy)]
 pub enum Launches<'a> {
-    /// All that meet the [`Assumptions`], so the program has no premises.
+    /// All that meet the [`Assumptions`], so the program has no preconditions.
     All,
     /// Those whose sizes are below 2³¹ and suit each other, for when no launch is at hand.
     Typical,

@@ -1,6 +1,6 @@
 //! Lists the checks that no proof has removed.
 
-use crate::ir::{Action, Role, Routine, RoutineId, Stmt};
+use crate::ir::{Action, LoopRole, Routine, RoutineId, Stmt};
 
 /// A check, by the number of its site, and whether it is made only in a loop's fallback.
 pub type Remaining = (usize, bool);
@@ -12,7 +12,7 @@ pub fn remaining(routines: &[(RoutineId, Routine)]) -> Vec<Remaining> {
                 found.push((site, is_before_loop));
             }
             let inside = is_before_loop
-                || matches!(&stmt.action, Action::Loop(it) if it.role == Role::Fallback);
+                || matches!(&stmt.action, Action::Loop(it) if it.role == LoopRole::Fallback);
             stmt.blocks().into_iter().for_each(|block| find(block, inside, found));
         }
     }

@@ -22,7 +22,7 @@ pub enum Callee {
         /// Which of those it is.
         is_of_block: bool,
     },
-    /// It does not ask which thread runs it, so a sweep need not set the position.
+    /// It does not ask which thread runs it, so a thread loop need not set the position.
     Impersonal,
     /// Nor does it change anything, so the block can run it once for all.
     Uniform,

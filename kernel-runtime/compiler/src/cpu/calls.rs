@@ -2,7 +2,7 @@
 
 use super::habits::{Graph, parts};
 use super::{Callee, Claims, walk};
-use crate::description::{Fact, Facts, Function, Hole, Kind, Shape};
+use crate::description::{Fact, Facts, Function, FunctionKind, Hole, Shape};
 use crate::intrinsic::Effects;
 use crate::lower::Context;
 use crate::template::{self, Expr};
@@ -12,13 +12,13 @@ use std::any::TypeId;
 /// The calls in a kernel's own body, and its types: all that its split copy makes claims about.
 pub struct Calls {
     /// By line and column.
-    written: FxHashMap<(u32, u32), Vec<Call>>,
+    written: FxHashMap<(u32, u32), Vec<WrittenCall>>,
     /// How many calls and function items reach a wait.
     waiting: usize,
     facts: Facts,
 }
 
-struct Call {
+struct WrittenCall {
     /// The callee's name, if it is the library's.
     library: Option<&'static str>,
     waits: bool,
@@ -33,13 +33,13 @@ impl Calls {
     /// The `context` must have lowered the kernel. Gives `None` if no copy could be right.
     pub(super) fn of(context: Context) -> Option<Self> {
         let kernel = &*context.kernel.clone();
-        // A variable has another address in each sweep.
+        // A variable has another address in each thread loop.
         let template = template::parse(kernel.text).filter(|_| !context.addresses.are_visible())?;
         let mut graph = Graph::new(context);
         let (mut written, mut is_fit) = (FxHashMap::<_, Vec<_>>::default(), true);
         walk::each_expr(&template.body, &mut |expr, at| {
             for callee in callees(kernel, expr) {
-                let call = Call::of(&mut graph, callee, matches!(expr, Expr::Method(..)));
+                let call = WrittenCall::of(&mut graph, callee, matches!(expr, Expr::Method(..)));
                 match expr {
                     Expr::Call(..) | Expr::Method(..) => {
                         written.entry((at.line, at.column)).or_default().push(call);
@@ -67,13 +67,13 @@ impl Calls {
     }
 }
 
-impl Call {
+impl WrittenCall {
     fn of(graph: &mut Graph, callee: TypeId, is_method: bool) -> Self {
         let (function, habits) = (graph.functions[&callee].clone(), graph.habits[&callee]);
         let parameters = Vec::from_iter(function.parameters().map(|ty| ty(&mut graph.facts)));
         let receiver = parameters.first().filter(|_| is_method).and_then(|&ty| graph.facts.get(ty));
         Self {
-            library: (!matches!(function.kind, Kind::User { .. })).then_some(function.name),
+            library: (!matches!(function.kind, FunctionKind::User { .. })).then_some(function.name),
             waits: habits.waits,
             has_barrier: habits.effects.intersects(Effects::BARRIER),
             effects: graph.effects_of_call(callee, &parameters),

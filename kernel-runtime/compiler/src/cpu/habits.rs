@@ -1,7 +1,7 @@
 //! What each function that a kernel reaches may do, with all that it calls.
 
 use super::walk::each_expr;
-use crate::description::{Fact, Facts, Function, Hole, Kind, Need, Shape};
+use crate::description::{Fact, Facts, Function, FunctionKind, Hole, Need, Shape};
 use crate::intrinsic::Effects;
 use crate::lower::Context;
 use crate::template::{self, Expr};
@@ -82,7 +82,7 @@ impl Graph {
         let mut own = Habits { effects: function.effects(), ..Habits::default() };
         own.waits = function.needs.iter().any(|need| matches!(need, Need::Cooperation))
             && !own.effects.intersects(Effects::ATOMIC_READ);
-        if matches!(function.kind, Kind::Intrinsic(_)) {
+        if matches!(function.kind, FunctionKind::Intrinsic(_)) {
             return own;
         }
         let Some(template) = template::parse(function.text) else {
@@ -94,7 +94,9 @@ impl Graph {
             Expr::CallValue(..) => own.calls_closures = true,
             _ => {}
         });
-        if matches!(function.kind, Kind::User { .. }) && self.has_pointers(function, callees) {
+        if matches!(function.kind, FunctionKind::User { .. })
+            && self.has_pointers(function, callees)
+        {
             own.effects |= Effects::READS | Effects::WRITES;
         }
         own

@@ -77,7 +77,7 @@ impl CpuNeeds {
                     needs.frames = Frames::of(routines, types);
                     needs.may_spin = spinning::is_possible(routines, types, Effects::ATOMIC_READ);
                 }
-                // A sweep runs each thread to its end before the next starts.
+                // A thread loop runs each thread to its end before the next starts.
                 (has_split_copy && !needs.may_spin).then(|| needs.calls = Calls::of(context))
             });
         }

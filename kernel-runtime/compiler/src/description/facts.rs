@@ -1,4 +1,4 @@
-//! What the linker has been told about each Rust type.
+//! What the compiler has been told about each Rust type.
 //!
 //! Naming a type needs no bound, so closures and type parameters fit anywhere. The code that
 //! builds a value says what its type is made of.
@@ -14,7 +14,7 @@ pub struct Facts {
     facts: FxHashMap<TypeId, Fact>,
     /// The types whose parts have been described too.
     complete: FxHashSet<TypeId>,
-    /// Functions used as closures, which the linker has yet to visit.
+    /// Functions used as closures, which the compiler has yet to visit.
     pub(crate) unvisited: Vec<Callee>,
 }
 

@@ -4,7 +4,7 @@ use super::{Datum, Facts, Guess, Module, Native, Reach, Scope};
 use crate::intrinsic::{Effects, Intrinsic};
 use std::any::TypeId;
 
-/// Tells the linker what is known about a type, and returns its identity.
+/// Tells the compiler what is known about a type, and returns its identity.
 pub type TypeHole = fn(&mut Facts) -> TypeId;
 
 /// One instance of a marked function.
@@ -14,7 +14,7 @@ pub struct Function {
     arity: usize,
     /// Its template. An intrinsic has none.
     pub(crate) text: &'static str,
-    pub(crate) kind: Kind,
+    pub(crate) kind: FunctionKind,
     pub(crate) holes: Vec<Hole>,
     pub(crate) stands_for: Option<TypeId>,
     pub(crate) reach: Reach,
@@ -43,7 +43,7 @@ pub enum Need {
 
 /// Where a function's meaning comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum FunctionKind {
     /// A template from a user's crate.
     User {
         /// Whether integer overflow panics.
@@ -53,7 +53,7 @@ pub enum Kind {
     },
     /// A template that stands in for `core`. It takes both settings from its caller.
     Library,
-    /// An operation that the linker knows.
+    /// An operation that the compiler knows.
     Intrinsic(Intrinsic),
 }
 
@@ -64,7 +64,7 @@ impl Function {
         name: &'static str,
         arity: usize,
         text: &'static str,
-        kind: Kind,
+        kind: FunctionKind,
         holes: &[Hole],
     ) -> Self {
         Self {
@@ -92,7 +92,7 @@ impl Function {
     /// What it may do itself, apart from its calls, its checks and its accesses through references.
     pub(crate) fn effects(&self) -> Effects {
         let mut effects = match self.kind {
-            Kind::Intrinsic(intrinsic) => intrinsic.effects(),
+            FunctionKind::Intrinsic(intrinsic) => intrinsic.effects(),
             _ if self.native.is_some() => Effects::OPAQUE,
             _ => Effects::NONE,
         };
@@ -104,7 +104,7 @@ impl Function {
 
     /// Whether it reads an output's element itself, which gives a copy.
     pub(crate) fn copies_an_element(&self) -> bool {
-        self.kind == Kind::Intrinsic(Intrinsic::CellGet) || self.text.contains("$load(")
+        self.kind == FunctionKind::Intrinsic(Intrinsic::CellGet) || self.text.contains("$load(")
     }
 
     /// Says that the function has a `println!` or one of its kin.
@@ -136,7 +136,7 @@ impl Function {
         Self { is_inlined: Some(is_inlined), ..self }
     }
 
-    /// What `#[gpu_native]` expands to. Its result is built out of the linker's sight.
+    /// What `#[gpu_native]` expands to. Its result is built out of the compiler's sight.
     pub fn with_native_forms(self, native: Native, result: TypeHole) -> Self {
         Self { native: Some(native), ..self.with_arguments(&[result]) }
     }

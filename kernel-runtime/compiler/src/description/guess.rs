@@ -3,7 +3,7 @@
 use super::{Datum, Facts, Module, TypeHole};
 use std::any::TypeId;
 
-/// A guess for the linker to confirm.
+/// A guess for the compiler to confirm.
 #[derive(Clone, Copy)]
 pub enum Guess {
     /// A path means the variant that its last word names. One that follows a type needs no matcher.

@@ -10,7 +10,7 @@ pub(super) fn fold(op: &Op, ty: &Type, args: &[Term]) -> Option<Term> {
     let boolean = |value: bool| Term::int(value.into(), Scalar::Bool);
     let Some(first) = args.first() else {
         let scalar = ty.scalar().filter(|_| *op == Op::Zero)?;
-        return Some(Term::leaf(
+        return Some(Term::nullary(
             if scalar.is_float() { Op::Float(0) } else { Op::Int(0) },
             ty.clone(),
         ));
@@ -21,10 +21,10 @@ pub(super) fn fold(op: &Op, ty: &Type, args: &[Term]) -> Option<Term> {
         (Op::Member(0, _), Op::Variant(_)) => first.args.first().cloned(),
         (Op::Member(index, _), Op::Variant(start)) => {
             let own = index.checked_sub(*start).and_then(|at| first.args.get(1 + at));
-            Some(own.cloned().unwrap_or_else(|| Term::leaf(Op::Zero, ty.clone())))
+            Some(own.cloned().unwrap_or_else(|| Term::nullary(Op::Zero, ty.clone())))
         }
         (Op::Element, Op::Build) => first.args.get(usize::try_from(second?).ok()?).cloned(),
-        (Op::Member(..), Op::Zero | Op::Unset) => Some(Term::leaf(first.op.clone(), ty.clone())),
+        (Op::Member(..), Op::Zero | Op::Unset) => Some(Term::nullary(first.op.clone(), ty.clone())),
         (Op::Deref, Op::Address) | (Op::Address, Op::Deref) => Some(first.args[0].clone()),
         (Op::Cast, _) if first.ty == *ty => Some(first.clone()),
         // A pointer into an array stays a place in it for as long as it can.

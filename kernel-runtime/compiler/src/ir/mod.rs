@@ -87,12 +87,12 @@ pub struct Loop {
     pub may_wait: bool,
     /// Whether its threads wait for each other in any way.
     pub cooperates: bool,
-    pub role: Role,
+    pub role: LoopRole,
 }
 
 /// Which copy of a loop it is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum LoopRole {
     /// The only one.
     Plain,
     /// It runs if a test before it has found its range in bounds.

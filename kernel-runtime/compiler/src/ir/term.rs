@@ -93,12 +93,12 @@ impl Term {
         })
     }
 
-    pub fn leaf(op: Op, ty: Type) -> Self {
+    pub fn nullary(op: Op, ty: Type) -> Self {
         Self::new(op, ty, Vec::new())
     }
 
     pub fn int(value: i128, scalar: Scalar) -> Self {
-        Self::leaf(Op::Int(scalar.wrap(value)), Type::Scalar(scalar))
+        Self::nullary(Op::Int(scalar.wrap(value)), Type::Scalar(scalar))
     }
 
     pub fn usize(value: usize) -> Self {
@@ -110,7 +110,7 @@ impl Term {
     }
 
     pub fn symbol(name: &str) -> Self {
-        Self::leaf(Op::Symbol(name.into()), Type::Unit)
+        Self::nullary(Op::Symbol(name.into()), Type::Unit)
     }
 
     pub fn apply(&self, op: Op, ty: Type) -> Self {

@@ -97,7 +97,7 @@ impl Body<'_> {
             ));
         }
         for other in 0..record.variants.len() {
-            let zero = |field: Member| Term::leaf(Op::Zero, field.ty);
+            let zero = |field: Member| Term::nullary(Op::Zero, field.ty);
             match other == variant {
                 true => parts.extend(fields.iter().map(|field| field.term.clone())),
                 false => parts.extend(types.fields(record, other).into_iter().map(zero)),

@@ -4,11 +4,11 @@ use super::{Body, Form, Lowered, Value};
 use crate::abi::Outlet;
 use crate::description::Scalar;
 use crate::ir::{Action, Binary, Comparison, Intrinsic, Op, Term};
-use crate::template::{Access, Expr, Name};
+use crate::template::{Expr, Name, PlaceUse};
 use crate::types::Type;
 
 impl Body<'_> {
-    pub(super) fn builtin(&mut self, name: Name, arguments: &[Expr], access: Access) -> Lowered {
+    pub(super) fn builtin(&mut self, name: Name, arguments: &[Expr], access: PlaceUse) -> Lowered {
         match (name, arguments) {
             ("panic", [Expr::Constant(message), arguments]) => self.panic(*message, arguments),
             ("print", [Expr::Constant(text), values]) => self.print(Outlet::Stdout, *text, values),
@@ -21,7 +21,7 @@ impl Body<'_> {
             }
             ("let", [Expr::Local(name), value]) => self.bind_in_condition(name, value),
             // A cell is written through a shared borrow, so nothing on the way needs `IndexMut`.
-            ("cell", [cell]) => self.place(cell, Access::Read),
+            ("cell", [cell]) => self.place(cell, PlaceUse::Read),
             (_, [subject, rest @ ..]) => {
                 let subject = self.place(subject, access)?;
                 self.operate(name, subject, rest)
@@ -44,7 +44,7 @@ impl Body<'_> {
             }
             ("peel", []) => Ok(subject.peeled()),
             ("bind", []) if subject.binds_by_reference => {
-                Ok(self.address_of(subject, Access::Read))
+                Ok(self.address_of(subject, PlaceUse::Read))
             }
             ("bind", []) => Ok(subject),
             ("len", []) => self.len(&subject),
@@ -98,7 +98,7 @@ impl Body<'_> {
         let base = self.indexable(subject);
         let index = Value::integer(before as i128, Scalar::Usize);
         let first = self.element(&base, &index)?;
-        let first = self.address_of(first, Access::Read);
+        let first = self.address_of(first, PlaceUse::Read);
         let (term, ty) = match &base.ty {
             Type::Array(element, len) => {
                 let ty = Type::Array(element.clone(), len.saturating_sub(before + after));

@@ -1,9 +1,9 @@
 //! Calls.
 
 use super::{Body, Instance, Lowered, Value};
-use crate::description::{Callee, Fact, Function, Hole, Kind};
+use crate::description::{Callee, Fact, Function, FunctionKind, Hole};
 use crate::ir::{Action, Op, Term};
-use crate::template::{Access, Expr, HoleId};
+use crate::template::{Expr, HoleId, PlaceUse};
 use crate::types::Type;
 use std::rc::Rc;
 
@@ -20,14 +20,14 @@ impl Body<'_> {
         &mut self,
         function: &Function,
         index: usize,
-    ) -> Lowered<(Type, Access)> {
+    ) -> Lowered<(Type, PlaceUse)> {
         let Some(Hole::Type(ty)) = function.holes.get(index) else {
             return self.bug("a call has too many arguments");
         };
         let types = &mut self.context.types;
         let id = ty(&mut types.facts);
         let writes = matches!(types.facts.get(id), Some(Fact::Reference { mutable: true, .. }));
-        Ok((types.resolve(id), if writes { Access::Write } else { Access::Read }))
+        Ok((types.resolve(id), if writes { PlaceUse::Write } else { PlaceUse::Read }))
     }
 
     pub(super) fn call(&mut self, hole: HoleId, arguments: &[Expr], is_method: bool) -> Lowered {
@@ -52,8 +52,8 @@ impl Body<'_> {
             let (ty, _) = self.signature(&function, index + 1)?;
             coerced.push(self.coerce(argument, &ty)?);
         }
-        if let Kind::Intrinsic(intrinsic) = function.kind {
-            return self.leaf(&function, intrinsic, coerced);
+        if let FunctionKind::Intrinsic(intrinsic) = function.kind {
+            return self.intrinsic(&function, intrinsic, coerced);
         }
         let instance = self.instance(callee, &function)?;
         self.invoke(&instance, &coerced)
@@ -76,7 +76,7 @@ impl Body<'_> {
         self.atomic_reads.count += usize::from(instance.reads_atomics);
         self.barriers += usize::from(instance.has_barrier);
         self.blames_caller |= instance.blames_caller;
-        self.meetings += usize::from(instance.cooperates);
+        self.collectives += usize::from(instance.cooperates);
         if instance.diverges { self.jump(Action::Unreachable) } else { Ok(value) }
     }
 

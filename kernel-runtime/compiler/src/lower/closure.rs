@@ -5,7 +5,7 @@ use super::context::Caller;
 use super::{Body, Form, Instance, Lowered, Value};
 use crate::description::{Calling, Fact, MOST_ARGUMENTS};
 use crate::ir::{Inlining, Op, Term, rewrite_terms};
-use crate::template::{Access, Closure, Expr, HoleId, Name};
+use crate::template::{Closure, Expr, HoleId, Name, PlaceUse};
 use crate::types::{Member, Type};
 
 /// A closure that has been lowered.
@@ -214,7 +214,7 @@ impl Body<'_> {
         } else if has_state && is_copied {
             callee = self.temporary(&callee);
         }
-        Ok(self.address_of(callee, Access::Write))
+        Ok(self.address_of(callee, PlaceUse::Write))
     }
 }
 

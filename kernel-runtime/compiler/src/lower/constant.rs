@@ -3,7 +3,7 @@
 use super::{Body, Form, Lowered, Value};
 use crate::description::{Datum, Hole, Scalar};
 use crate::ir::{Op, Term};
-use crate::template::{Access, Expr, HoleId};
+use crate::template::{Expr, HoleId, PlaceUse};
 use crate::types::Type;
 
 /// A constant with more parts than this is emitted once, in global memory.
@@ -12,7 +12,7 @@ const LARGEST_INLINE_CONSTANT: usize = 24;
 impl Value {
     pub fn from_bits(bits: u128, scalar: Scalar) -> Self {
         match scalar.is_float() {
-            true => Self::constant(Term::leaf(Op::Float(bits as u64), Type::Scalar(scalar))),
+            true => Self::constant(Term::nullary(Op::Float(bits as u64), Type::Scalar(scalar))),
             false => Self::integer(bits.cast_signed(), scalar),
         }
     }
@@ -74,12 +74,12 @@ impl Body<'_> {
                 let texts = &mut self.context.unit.texts;
                 let index = texts.iter().position(|known| known == text).unwrap_or(texts.len());
                 texts.extend((index == texts.len()).then(|| text.clone()));
-                Ok(Value::constant(Term::leaf(Op::Int(index as i128), Type::Text)))
+                Ok(Value::constant(Term::nullary(Op::Int(index as i128), Type::Text)))
             }
             (_, Type::Unit) => Ok(Value::unit()),
             (_, Type::Ref(to)) => {
                 let target = self.located(datum, to, true)?;
-                let reference = self.address_of(target, Access::Read);
+                let reference = self.address_of(target, PlaceUse::Read);
                 self.coerce(reference, ty)
             }
             (Datum::Parts(_, parts), Type::Array(element, _)) => {
@@ -113,7 +113,7 @@ impl Body<'_> {
             self.context.unit.statics.push((name, constant));
             self.context.unit.statics.len() - 1
         });
-        let term = Term::leaf(Op::Static(index), value.ty.clone());
+        let term = Term::nullary(Op::Static(index), value.ty.clone());
         Value { term, form: Form::Static, ..value }
     }
 }

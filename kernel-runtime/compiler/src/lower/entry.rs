@@ -4,7 +4,7 @@ use super::context::Caller;
 use super::{Body, Context, Lowered, Stop, Value};
 use crate::Refusal;
 use crate::abi::{Assumptions, MAX_PARAMETER_ALIGN};
-use crate::description::{Fact, Function, Hole, Kind, Shape};
+use crate::description::{Fact, Function, FunctionKind, Hole, Shape};
 use crate::ir::{Action, BufferParameter, Inlining, Intrinsic, Op, Term};
 use crate::types::{Type, Types, identifier};
 use std::any::TypeId;
@@ -12,7 +12,7 @@ use std::any::TypeId;
 /// Lowers a kernel, after everything that it reaches.
 pub fn kernel(context: &mut Context, assumptions: &Assumptions) -> Result<(), Refusal> {
     let kernel = &*context.kernel.clone();
-    let overflow_checks = matches!(kernel.kind, Kind::User { overflow_checks: true, .. });
+    let overflow_checks = matches!(kernel.kind, FunctionKind::User { overflow_checks: true, .. });
     let caller = Caller { overflow_checks, location: None };
     let body = Body::new(context, kernel, caller, Default::default());
     body.entry_point(kernel, assumptions).map_err(|stop| match stop {
@@ -78,7 +78,7 @@ impl Signature<'_, '_> {
             }
         } else if types.is_empty(&ty) {
             // A launch sends no bytes for it.
-            self.assign(place, Term::leaf(Op::Zero, ty));
+            self.assign(place, Term::nullary(Op::Zero, ty));
         } else {
             self.receive_value(place, name, is_immutable);
         }

@@ -32,7 +32,7 @@ impl Body<'_> {
             ) => Some(term),
             (Op::Cast | Op::Intrinsic(Intrinsic::AddressCast), _) if is_pointer => Some(term),
             (Op::Element, [array, _]) if array.op == Op::Zero => {
-                Some(Term::leaf(Op::Zero, term.ty.clone()))
+                Some(Term::nullary(Op::Zero, term.ty.clone()))
             }
             (Op::Intrinsic(Intrinsic::Select), [index, choices @ ..]) => {
                 choices.get(usize::try_from(index.known()?).ok()?).cloned()
@@ -72,7 +72,7 @@ fn float(term: &Term) -> Option<f64> {
 
 fn rounded(single: f32, double: f64, scalar: Scalar) -> Term {
     let bits = if scalar == Scalar::F32 { single.to_bits().into() } else { double.to_bits() };
-    Term::leaf(Op::Float(bits), Type::Scalar(scalar))
+    Term::nullary(Op::Float(bits), Type::Scalar(scalar))
 }
 
 fn compared(comparison: Comparison, order: Option<Ordering>) -> Term {

@@ -2,13 +2,13 @@
 
 use super::{Body, Lowered, Value};
 use crate::description::Hole;
-use crate::template::{Access, Expr, Location};
+use crate::template::{Expr, Location, PlaceUse};
 
 impl Body<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> Lowered {
         let value = match expr {
             Expr::Deref(pointer) => self.read_through(pointer)?,
-            _ => self.place(expr, Access::Read)?,
+            _ => self.place(expr, PlaceUse::Read)?,
         };
         self.check_indexed(&value, false)?;
         Ok(self.without_address(value))
@@ -27,7 +27,7 @@ impl Body<'_> {
     }
 
     /// `access` decides between `Index` and `IndexMut`, and whether a constant must be copied.
-    pub(super) fn place(&mut self, expr: &Expr, access: Access) -> Lowered {
+    pub(super) fn place(&mut self, expr: &Expr, access: PlaceUse) -> Lowered {
         let value = match expr {
             // A local is missing only where its initialiser never finished.
             Expr::Local(name) => match self.locals.get(name) {
@@ -93,7 +93,7 @@ impl Body<'_> {
             true => Value { stable: false, ..self.temporary(&value) },
             false => self.shortened(value),
         };
-        if access == Access::Write {
+        if access == PlaceUse::Write {
             self.never_promote(&value);
         }
         Ok(value)

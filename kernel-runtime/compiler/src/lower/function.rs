@@ -2,7 +2,7 @@
 
 use super::context::Caller;
 use super::{Body, Lowered, Value, continues};
-use crate::description::{Callee, Function, Kind};
+use crate::description::{Callee, Function, FunctionKind};
 use crate::ir::{Inlining, Routine, RoutineId};
 use crate::template::{self, Template};
 use crate::types::Type;
@@ -35,7 +35,7 @@ impl Body<'_> {
     pub(super) fn instance(&mut self, callee: Callee, function: &Function) -> Lowered<Instance> {
         let here = Some(self.caller.location.unwrap_or(self.location));
         let caller = match function.kind {
-            Kind::User { overflow_checks, track_caller } => {
+            FunctionKind::User { overflow_checks, track_caller } => {
                 Caller { overflow_checks, location: here.filter(|_| track_caller) }
             }
             _ => Caller { location: here, ..self.caller },
@@ -63,9 +63,9 @@ impl Body<'_> {
         }
         let inlining = match (function.kind, function.is_inlined) {
             (_, is_inlined) if function.native.is_some() => Inlining::Native { is_inlined },
-            (Kind::User { .. }, Some(false)) => Inlining::Never,
-            (Kind::User { .. }, Some(true)) => Inlining::Forced,
-            (Kind::User { .. }, None) => Inlining::Free,
+            (FunctionKind::User { .. }, Some(false)) => Inlining::Never,
+            (FunctionKind::User { .. }, Some(true)) => Inlining::Forced,
+            (FunctionKind::User { .. }, None) => Inlining::Free,
             // Our own functions exist to be inlined.
             _ => Inlining::Always,
         };
@@ -110,7 +110,7 @@ impl Body<'_> {
             touches_memory: self.touches_memory,
             reads_atomics: self.atomic_reads.count > 0,
             has_barrier: self.barriers > 0,
-            cooperates: self.meetings > 0,
+            cooperates: self.collectives > 0,
         })
     }
 

@@ -8,7 +8,7 @@ use super::captures::is_within;
 use super::{Body, Form, Lowered, Value};
 use crate::description::{Fact, Facts, Hole, Shape};
 use crate::ir::Term;
-use crate::template::{Access, Expr, Indexing};
+use crate::template::{Expr, Indexing, PlaceUse};
 use crate::types::Type;
 use std::any::TypeId;
 
@@ -37,7 +37,7 @@ impl Body<'_> {
     pub(super) fn index(
         &mut self,
         indexing: &Indexing,
-        access: Access,
+        access: PlaceUse,
         must_last: bool,
     ) -> Lowered {
         let base = match &indexing.index {
@@ -57,7 +57,7 @@ impl Body<'_> {
         }
         // An impl borrows the base first.
         let base = self.place_as_of(then, base);
-        let which = usize::from(access == Access::Write);
+        let which = usize::from(access == PlaceUse::Write);
         let callee = self.callee_hole(indexing.impls.get(which).copied())?;
         let function = self.function(callee)?;
         if let (Type::Ref(indexed), _) = self.signature(&function, 1)?
@@ -101,7 +101,7 @@ impl Body<'_> {
     }
 
     /// A place in which later writes can change nothing but the references on its path.
-    fn lasting(&mut self, expr: &Expr, access: Access) -> Lowered {
+    fn lasting(&mut self, expr: &Expr, access: PlaceUse) -> Lowered {
         match expr {
             Expr::At(location, inner) => self.at(*location, |this| this.lasting(inner, access)),
             Expr::Index(indexing) => self.index(indexing, access, true),

@@ -8,7 +8,7 @@ use crate::types::Type;
 use Intrinsic::*;
 
 impl Body<'_> {
-    pub(super) fn leaf(
+    pub(super) fn intrinsic(
         &mut self,
         function: &Function,
         intrinsic: Intrinsic,
@@ -27,7 +27,7 @@ impl Body<'_> {
             }
             WarpIsWhole | BlockIsWhole => {
                 let group = if intrinsic == WarpIsWhole { Group::Warp } else { Group::Block };
-                Ok(self.declared(None, &ty, Some(Term::leaf(Op::IsWhole(group), Type::BOOL))))
+                Ok(self.declared(None, &ty, Some(Term::nullary(Op::IsWhole(group), Type::BOOL))))
             }
             _ if intrinsic.effects().is_ordered() => self.effect(intrinsic, &ty, args),
             _ => {
@@ -85,8 +85,9 @@ impl Body<'_> {
                     self.atomic_reads.add(&result);
                 }
                 self.barriers += usize::from(has(Effects::BARRIER));
-                let meets = has(Effects::BARRIER | Effects::WARP | Effects::FENCE | Effects::ASYNC);
-                self.meetings += usize::from(meets);
+                let is_collective =
+                    has(Effects::BARRIER | Effects::WARP | Effects::FENCE | Effects::ASYNC);
+                self.collectives += usize::from(is_collective);
                 return Ok(result);
             }
         }
@@ -108,7 +109,7 @@ impl Body<'_> {
         };
         Some(match (intrinsic, args) {
             (Same, [same]) if is_spelled_alike(&same.ty, ty) => same.clone(),
-            (Zero, _) => Term::leaf(Op::Zero, ty.clone()),
+            (Zero, _) => Term::nullary(Op::Zero, ty.clone()),
             (True, _) => Term::int(1, Scalar::Bool),
             (SliceLen, [slice]) => slice.len(),
             (SliceIsEmpty, [slice]) => slice.len().compare(Comparison::Equal, &Term::usize(0)),
@@ -130,7 +131,7 @@ impl Body<'_> {
             (SliceFromParts, _) => build(args.into()),
             (SliceOfOne, [only]) => build(vec![only.clone(), Term::usize(1)]),
             (NoReference, _) => {
-                let mut payload = Term::leaf(Op::Unset, types.members(ty).get(1)?.ty.clone());
+                let mut payload = Term::nullary(Op::Unset, types.members(ty).get(1)?.ty.clone());
                 if payload.ty.slice_element().is_some() {
                     let parts = vec![payload.ptr(), Term::usize(0)];
                     payload = Term::new(Op::Build, payload.ty.clone(), parts);
@@ -163,7 +164,7 @@ fn is_spelled_alike(left: &Type, right: &Type) -> bool {
 
 fn position(intrinsic: Intrinsic, ty: &Type) -> Option<Term> {
     let along = |axis| {
-        let of = |position| Term::leaf(Op::Position(position, axis), Type::USIZE);
+        let of = |position| Term::nullary(Op::Position(position, axis), Type::USIZE);
         Some(match intrinsic {
             ThreadIdx => of(Position::Thread),
             BlockIdx => of(Position::Block),
@@ -177,8 +178,8 @@ fn position(intrinsic: Intrinsic, ty: &Type) -> Option<Term> {
         })
     };
     Some(match intrinsic {
-        WarpSize => Term::leaf(Op::WarpSize, ty.clone()),
-        Lane => Term::leaf(Op::Lane, ty.clone()),
+        WarpSize => Term::nullary(Op::WarpSize, ty.clone()),
+        Lane => Term::nullary(Op::Lane, ty.clone()),
         _ => Term::new(Op::Build, ty.clone(), vec![along(0)?, along(1)?, along(2)?]),
     })
 }

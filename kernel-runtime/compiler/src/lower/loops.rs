@@ -2,8 +2,8 @@
 
 use super::stmt::goes_on;
 use super::{Body, Lowered, Value, continues};
-use crate::ir::{Action, Binary, Comparison, Loop, Role, Term};
-use crate::template::{Access, ForLoop, Name, Stmt};
+use crate::ir::{Action, Binary, Comparison, Loop, LoopRole, Term};
+use crate::template::{ForLoop, Name, PlaceUse, Stmt};
 use crate::types::Type;
 
 type Turn<'a, 'b> = &'a mut dyn FnMut(&mut Body<'b>) -> Lowered<()>;
@@ -11,7 +11,7 @@ type Turn<'a, 'b> = &'a mut dyn FnMut(&mut Body<'b>) -> Lowered<()>;
 impl<'b> Body<'b> {
     pub(super) fn repeatedly(&mut self, may_be_endless: bool, turn: Turn<'_, 'b>) -> Lowered<()> {
         let (location, outer_hint) = (self.location, self.unroll.take());
-        let before = (self.atomic_reads.count, self.barriers, self.meetings);
+        let before = (self.atomic_reads.count, self.barriers, self.collectives);
         let label = self.routine.label("done");
         self.loops.push([label, self.routine.label("next")]);
         let (body, lowered) = self.nested(turn);
@@ -27,8 +27,8 @@ impl<'b> Body<'b> {
             is_counted: !may_be_endless || is_lock_free,
             reads_atomics: self.atomic_reads.count > before.0,
             may_wait: may_be_endless && self.barriers > before.1,
-            cooperates: self.meetings > before.2,
-            role: Role::Plain,
+            cooperates: self.collectives > before.2,
+            role: LoopRole::Plain,
         };
         self.routine.body.push(Action::Loop(it).at(location));
         goes_on(self.reached.contains(&label))
@@ -63,7 +63,7 @@ impl<'b> Body<'b> {
         let next = self.callee_hole(Some(for_loop.next))?;
         let iterator = self.call_with(into_iter, vec![source])?;
         let may_be_endless = self.may_be_endless(&iterator.ty);
-        let iterator = self.address_of(iterator, Access::Write);
+        let iterator = self.address_of(iterator, PlaceUse::Write);
         self.repeatedly(may_be_endless, &mut |this| {
             let is_spent = this.call_with(is_spent, vec![iterator.clone()])?;
             this.break_if(is_spent.term);

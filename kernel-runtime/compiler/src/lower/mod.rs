@@ -35,7 +35,7 @@ pub use context::Context;
 pub use entry::kernel;
 
 use crate::Refusal;
-use crate::description::{Callee, Function, Hole, Kind};
+use crate::description::{Callee, Function, FunctionKind, Hole};
 use crate::ir::{Action, Label, Routine, Stmt};
 use crate::template::{HoleId, Location, Name};
 use crate::types::Type;
@@ -91,7 +91,7 @@ struct Body<'a> {
     /// How many calls so far reach a barrier.
     barriers: usize,
     /// How many calls so far wait for other threads in any way.
-    meetings: usize,
+    collectives: usize,
     returns: bool,
     /// Whether the caller's location went into a panic, so that other callers need their own copy.
     blames_caller: bool,
@@ -126,13 +126,13 @@ impl<'a> Body<'a> {
             atomic_reads: Default::default(),
             barriers: 0,
             returns: false,
-            meetings: 0,
+            collectives: 0,
             blames_caller: false,
         }
     }
 
     fn is_library(&self) -> bool {
-        !matches!(self.source.kind, Kind::User { .. })
+        !matches!(self.source.kind, FunctionKind::User { .. })
     }
 
     fn push(&mut self, action: Action) {
@@ -156,7 +156,7 @@ impl<'a> Body<'a> {
         Err(Stop::Error(Refusal(format!("{file}:{line}: {message}"))))
     }
 
-    /// For what only a disagreement between the macros and the linker can cause.
+    /// For what only a disagreement between the macros and the compiler can cause.
     fn bug<T>(&self, what: &str) -> Lowered<T> {
         self.error(format_args!("{what}, which is a bug in kernel-runtime"))
     }

@@ -4,7 +4,7 @@ use super::addresses::Use;
 use super::{Body, Lowered, Value, continues};
 use crate::description::{Hole, Scalar};
 use crate::ir::{Action, Binary, Comparison, Intrinsic, Op, Term};
-use crate::template::{Access, Expr, HoleId};
+use crate::template::{Expr, HoleId, PlaceUse};
 use crate::types::Type;
 
 impl Value {
@@ -63,7 +63,7 @@ impl Body<'_> {
             "=" => {
                 let value = self.expr(right)?;
                 let then = self.now();
-                let place = self.place(left, Access::Write)?;
+                let place = self.place(left, PlaceUse::Write)?;
                 self.check_not_lent(&place.term)?;
                 let value = self.as_of(then, value);
                 let value = self.coerce(value, &place.ty)?;
@@ -133,7 +133,7 @@ impl Body<'_> {
             return self.structurally_equal(&left, &right);
         };
         let operands = [self.place_as_of(then, left), right];
-        let operands = operands.map(|operand| self.address_of(operand, Access::Read));
+        let operands = operands.map(|operand| self.address_of(operand, PlaceUse::Read));
         self.call_with(self.callee_hole(Some(hole))?, operands.into())
     }
 
@@ -149,11 +149,11 @@ impl Body<'_> {
         if hole.is_some_and(|hole| matches!(self.hole(hole), Hole::Absent)) {
             let value = self.expr(right)?;
             let then = self.now();
-            let place = self.place(left, Access::Write)?;
+            let place = self.place(left, PlaceUse::Write)?;
             let value = self.as_of(then, value);
             return self.update(operator, &place, value);
         }
-        let place = self.place(left, Access::Write)?;
+        let place = self.place(left, PlaceUse::Write)?;
         let place = self.pinned(self.mark(), place);
         // Other threads may write a cell, so the impl works on a copy. As on the CPU, it is taken
         // before the right operand, which may write the cell too.
@@ -163,7 +163,7 @@ impl Body<'_> {
         if is_scalar(&value) && place.ty.scalar().is_some() {
             self.update(operator, &target, value.peeled())?;
         } else {
-            let address = self.address_of(target, Access::Write);
+            let address = self.address_of(target, PlaceUse::Write);
             self.call_with(self.callee_hole(hole)?, vec![address, value])?;
         }
         copy.inspect(|copy| self.assign(&place, copy));

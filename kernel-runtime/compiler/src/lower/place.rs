@@ -3,7 +3,7 @@
 use super::{Body, Form, Lowered, Value};
 use crate::description::Scalar;
 use crate::ir::{Action, Comparison, Intrinsic, Op, Term};
-use crate::template::Access;
+use crate::template::PlaceUse;
 use crate::types::{Member, Type};
 
 impl Value {
@@ -33,8 +33,8 @@ impl Value {
 
     /// Each use of a constant is a fresh copy, which a write must not get past. `&mut []` has no room
     /// for one, and is promoted.
-    pub fn needs_copy_for(&self, access: Access) -> bool {
-        access == Access::Write
+    pub fn needs_copy_for(&self, access: PlaceUse) -> bool {
+        access == PlaceUse::Write
             && matches!(self.form, Form::Constant | Form::Static)
             && !matches!(self.ty, Type::Array(_, 0))
     }
@@ -52,8 +52,8 @@ impl Body<'_> {
         }
     }
 
-    pub(super) fn address_of(&mut self, value: Value, access: Access) -> Value {
-        let value = if access == Access::Read { self.promoted(value) } else { value };
+    pub(super) fn address_of(&mut self, value: Value, access: PlaceUse) -> Value {
+        let value = if access == PlaceUse::Read { self.promoted(value) } else { value };
         let place = match value.form {
             Form::Place { .. } => value,
             Form::Constant | Form::Static if !value.needs_copy_for(access) => {
@@ -239,7 +239,7 @@ impl Body<'_> {
         &mut self,
         receiver: Value,
         to: &Type,
-        access: Access,
+        access: PlaceUse,
     ) -> Lowered {
         let borrows = matches!(to, Type::Ref(target) if **target == receiver.ty);
         match &receiver.ty {

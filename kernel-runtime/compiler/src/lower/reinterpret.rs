@@ -2,9 +2,9 @@
 
 use super::addresses::Use;
 use super::{Body, Lowered, Value};
-use crate::description::Kind;
+use crate::description::FunctionKind;
 use crate::ir::Intrinsic;
-use crate::template::{Access, Expr, HoleId};
+use crate::template::{Expr, HoleId, PlaceUse};
 use crate::types::Type;
 
 impl Body<'_> {
@@ -21,7 +21,7 @@ impl Body<'_> {
             Expr::Method(hole, arguments) if let Some(to) = self.cast_by(*hole) => {
                 (&arguments[0], to)
             }
-            _ => return self.place(pointer, Access::Read).and_then(|it| self.deref(&it)),
+            _ => return self.place(pointer, PlaceUse::Read).and_then(|it| self.deref(&it)),
         };
         let mut from = self.expr(operand)?;
         if matches!(from.ty.peeled(), Type::Ptr(_)) && matches!(pointer, Expr::Method(..)) {
@@ -40,7 +40,7 @@ impl Body<'_> {
     /// The result of a pointer's `cast`, if that is the callee.
     fn cast_by(&mut self, hole: HoleId) -> Option<Type> {
         let function = self.function(self.callee_hole(Some(hole)).ok()?).ok()?;
-        matches!(function.kind, Kind::Intrinsic(Intrinsic::Cast)).then_some(())?;
+        matches!(function.kind, FunctionKind::Intrinsic(Intrinsic::Cast)).then_some(())?;
         self.signature(&function, 0).ok().map(|(result, _)| result)
     }
 

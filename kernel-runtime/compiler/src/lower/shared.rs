@@ -32,14 +32,14 @@ impl Body<'_> {
             }
             Intrinsic::SharedRest => {
                 let offset = self.context.needs.static_shared_bytes;
-                let all = Term::leaf(Op::SharedBytes, Type::Scalar(Scalar::U32));
+                let all = Term::nullary(Op::SharedBytes, Type::Scalar(Scalar::U32));
                 let rest = all.cast(Scalar::Usize).binary(Binary::Sub, &Term::usize(offset));
                 let (size, _) = self.context.types.size_and_align(element);
                 (offset, rest.binary(Binary::Div, &Term::usize(size)))
             }
             _ => return None,
         };
-        let first = Term::leaf(Op::Shared(offset), element.clone().reference());
+        let first = Term::nullary(Op::Shared(offset), element.clone().reference());
         Some(Term::new(Op::Build, ty.clone(), vec![first, len]))
     }
 }

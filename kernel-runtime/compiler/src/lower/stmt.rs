@@ -2,7 +2,7 @@
 
 use super::{Body, Form, Lowered, Stop, Value, continues};
 use crate::ir::{Action, Label};
-use crate::template::{Access, Expr, Local, Stmt};
+use crate::template::{Expr, Local, PlaceUse, Stmt};
 use crate::types::Type;
 
 impl Body<'_> {
@@ -99,14 +99,14 @@ impl Body<'_> {
     fn alias(&mut self, subject: &Expr) -> Lowered {
         let place = match subject {
             Expr::Builtin("writable", inner) if inner.len() == 1 => {
-                self.place(&inner[0], Access::Write)?
+                self.place(&inner[0], PlaceUse::Write)?
             }
             Expr::Builtin("coerced", inner) if let [value, Expr::Constant(ty)] = &inner[..] => {
                 let ty = self.type_hole(*ty)?;
                 self.coerced(value, &ty)?
             }
             _ => {
-                let subject = self.place(subject, Access::Read)?;
+                let subject = self.place(subject, PlaceUse::Read)?;
                 self.promoted(subject)
             }
         };

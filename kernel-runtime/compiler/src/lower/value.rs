@@ -50,7 +50,7 @@ impl Value {
 
     /// It is also the only value of a type that holds no data.
     pub fn zero(ty: &Type) -> Self {
-        Self::constant(Term::leaf(Op::Zero, ty.clone()))
+        Self::constant(Term::nullary(Op::Zero, ty.clone()))
     }
 
     pub fn bool(value: bool) -> Self {
@@ -131,7 +131,7 @@ impl Body<'_> {
     /// A variable that starts here, with or without a value.
     pub(super) fn declared(&mut self, name: Option<&str>, ty: &Type, value: Option<Term>) -> Value {
         let (_, place) = self.variable(name, ty);
-        let value = value.unwrap_or_else(|| Term::leaf(Op::Unset, ty.clone()));
+        let value = value.unwrap_or_else(|| Term::nullary(Op::Unset, ty.clone()));
         self.push(Action::Assign(place.term.clone(), value));
         place
     }

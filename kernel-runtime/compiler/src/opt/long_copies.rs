@@ -4,7 +4,7 @@
 //! The order of the elements cannot matter, since two places of one type are the same or apart.
 
 use crate::description::Scalar;
-use crate::ir::{Action, Binary, Comparison, Loop, Op, Role, Routine, Stmt, Term};
+use crate::ir::{Action, Binary, Comparison, Loop, LoopRole, Op, Routine, Stmt, Term};
 use crate::template::Location;
 use crate::types::{Type, Types};
 use rustc_hash::FxHashMap;
@@ -94,7 +94,7 @@ impl Copier<'_> {
             reads_atomics: false,
             may_wait: false,
             cooperates: false,
-            role: Role::Plain,
+            role: LoopRole::Plain,
         };
         out.extend([Action::Assign(index, number(0)).at(at), Action::Loop(it).at(at)]);
     }

@@ -45,7 +45,8 @@ fn retype(stmts: &mut [Stmt], widened: &[Option<Term>]) {
             && place.op == Op::Cast
         {
             let is_unset = value.op == Op::Unset;
-            *value = if is_unset { Term::leaf(Op::Unset, NARROW) } else { value.cast(Scalar::I32) };
+            *value =
+                if is_unset { Term::nullary(Op::Unset, NARROW) } else { value.cast(Scalar::I32) };
             *place = place.args[0].clone();
         }
         stmt.blocks_mut().into_iter().flatten().for_each(|block| retype(block, widened));

@@ -177,7 +177,7 @@ impl Splitter<'_> {
         }
         for (index, part) in self.parts(&place.ty).iter().enumerate() {
             let part = match is_blank {
-                true => Term::leaf(value.op.clone(), part.ty.clone()),
+                true => Term::nullary(value.op.clone(), part.ty.clone()),
                 false => value.part(index, part),
             };
             self.assign(&place.args[index], &part, at, out);

@@ -31,7 +31,7 @@ enum Rest {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Kind {
+struct Divergence {
     spread: Spread,
     rest: Rest,
 }
@@ -59,7 +59,7 @@ fn fill(stmts: &mut [Stmt], answers: &[Option<Answers>; 2]) {
         if let Action::Assign(_, value) = &mut stmt.action
             && matches!(value.op, Op::IsWhole(_))
         {
-            let warp = Term::leaf(Op::WarpSize, Type::Scalar(Scalar::U32));
+            let warp = Term::nullary(Op::WarpSize, Type::Scalar(Scalar::U32));
             let is_whole = |all: &Option<Answers>| all.as_ref()?.get(&key).copied();
             *value = match answers.each_ref().map(|all| is_whole(all) == Some(true)) {
                 [true, false] => warp.compare(Comparison::Equal, &Term::int(32, Scalar::U32)),
@@ -76,7 +76,7 @@ struct Analysis<'a> {
     has_whole_rows: bool,
     may_leave: &'a [bool],
     usage: Vec<Usage>,
-    variables: Vec<Kind>,
+    variables: Vec<Divergence>,
     /// The variables that are known to be true.
     is_true: Vec<bool>,
     /// How far the threads have parted by the end of a turn of each loop.
@@ -99,7 +99,7 @@ impl<'a> Analysis<'a> {
             may_leave,
             variables: usage
                 .iter()
-                .map(|it| Kind { spread: spread(it), rest: Rest::Any })
+                .map(|it| Divergence { spread: spread(it), rest: Rest::Any })
                 .collect(),
             is_true: vec![false; usage.len()],
             usage,
@@ -188,8 +188,8 @@ impl<'a> Analysis<'a> {
         self.variables[id].spread = self.variables[id].spread.max(spread);
     }
 
-    fn kind(&self, term: &Term) -> Kind {
-        let args: Vec<Kind> = term.args.iter().map(|arg| self.kind(arg)).collect();
+    fn kind(&self, term: &Term) -> Divergence {
+        let args: Vec<Divergence> = term.args.iter().map(|arg| self.kind(arg)).collect();
         let widest = args.iter().map(|arg| arg.spread).max().unwrap_or_default();
         let scalar = term.args.first().and_then(|first| first.ty.scalar());
         let is_wide = term.ty.scalar().is_some_and(|it| it.is_integer() && it.bits() >= 32);
@@ -233,6 +233,6 @@ impl<'a> Analysis<'a> {
             }
             _ => (widest, Rest::Any),
         };
-        Kind { spread, rest }
+        Divergence { spread, rest }
     }
 }

@@ -12,7 +12,7 @@ use crate::cpp::prelude::{self, Dialect};
 use crate::description::Input;
 use crate::ir::any_loop;
 use crate::lower::{self, Context};
-use crate::prove::{Premises, Prover};
+use crate::prove::{Preconditions, Prover};
 use crate::reach::Reached;
 use crate::{Location, Refusal, deep_stack, opt};
 use messages::Messages;
@@ -24,7 +24,7 @@ pub struct Program {
     /// The same for every vendor.
     pub text: String,
     /// What a launch must meet before it runs this program.
-    pub premises: Premises,
+    pub preconditions: Preconditions,
     /// Whether it can print, and so needs a `PrintSink`.
     pub prints: bool,
     /// Whether it has a loop that only a change of an atomic may be able to end.
@@ -59,7 +59,7 @@ impl Program {
             let mut natives = unit.externs.iter().filter_map(|it| it.native);
             Ok(Self {
                 text,
-                premises: prover.into_premises(),
+                preconditions: prover.into_preconditions(),
                 prints: unit.prints,
                 may_spin: any_loop(routines, |it| it.reads_atomics && !it.is_counted),
                 has_raw_cpp: natives.any(|it| it.cuda.or(it.hip).is_some()),

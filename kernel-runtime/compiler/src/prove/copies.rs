@@ -1,7 +1,7 @@
 //! Copies of a loop, with labels and variables of their own.
 
 use super::Walker;
-use crate::ir::{Action, Loop, Renaming, Role, Stmt, Usage, each_stmt};
+use crate::ir::{Action, Loop, LoopRole, Renaming, Stmt, Usage, each_stmt};
 use crate::template::Location;
 use rustc_hash::FxHashMap;
 
@@ -22,7 +22,8 @@ impl Walker<'_, '_> {
         let mut size = 0;
         each_stmt(&it.body, &mut |_| size += 1);
         // Threads that wait for each other must stay in one copy.
-        let may = it.role == Role::Plain && !it.cooperates && !it.polls() && !self.is_in_fallback;
+        let may =
+            it.role == LoopRole::Plain && !it.cooperates && !it.polls() && !self.is_in_fallback;
         (may && size <= LONGEST_LOOP.min(self.room)).then_some(size)
     }
 

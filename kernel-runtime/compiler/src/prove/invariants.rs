@@ -1,7 +1,7 @@
 //! What stays true of a variable from one turn of a loop to the next.
 //!
 //! A first walk, the *probe*, knows nothing of the variables and sees how a turn changes them. That
-//! suggests claims. The real walk assumes those at the top, and must prove them again at the bottom.
+//! suggests invariants. The real walk assumes those at the top, and must prove them again at the bottom.
 
 use super::Walker;
 use super::solver::{Atom, Effort, Interval, Poly};
@@ -12,12 +12,12 @@ use crate::ir::{Label, Loop, VariableId};
 
 const MOST_CEILINGS: usize = 6;
 
-/// A variable, and the number of a claim about it.
+/// A variable, and the number of an invariant about it.
 pub(super) type Key = (VariableId, usize);
 
-/// The claim that each turn adds the same step.
+/// The invariant that each turn adds the same step.
 const STEPS_EVENLY: usize = 0;
-/// The claims before it are about the limits of types, and the variable's first value.
+/// The invariants before it are about the limits of types, and the variable's first value.
 const FIRST_CEILING: usize = 9;
 
 /// A variable that has a value when a loop starts, and that the loop writes.
@@ -43,7 +43,7 @@ pub(super) struct Head {
     /// 1 if it seems to rise, and -1 if it seems to fall.
     direction: i128,
     /// Each says that `sign * value + rest` is at least zero.
-    claims: Vec<(usize, i128, Poly)>,
+    invariants: Vec<(usize, i128, Poly)>,
 }
 
 impl Walker<'_, '_> {
@@ -120,9 +120,10 @@ impl Walker<'_, '_> {
         }
     }
 
-    /// The variable's value after some number of `turns`, with the claims that hold at the start.
+    /// The variable's value after some number of `turns`, with the invariants that hold at the start.
     pub(super) fn head(&mut self, label: Label, one: &Carried, turns: Atom) -> Head {
-        let is_believed = |this: &Self, claim| !this.doubts.contains(&(label, (one.id, claim)));
+        let is_believed =
+            |this: &Self, invariant| !this.doubts.contains(&(label, (one.id, invariant)));
         let step = one.step.clone().filter(|_| is_believed(self, STEPS_EVENLY));
         let mut start = Value { term: self.routine.term(one.id), number: one.start.clone() };
         let start =
@@ -141,7 +142,7 @@ impl Walker<'_, '_> {
             (-1, one.creeps.then(|| start.plus(&turns.into()))),
         ];
         candidates.extend(one.ceilings.iter().map(|ceiling| (-1, Some(ceiling.clone()))));
-        let mut claims: Vec<(usize, i128, Poly)> = Vec::new();
+        let mut invariants: Vec<(usize, i128, Poly)> = Vec::new();
         let is_still = step.as_ref().is_some_and(|step| step.known() == Some(0));
         for (index, (sign, bound)) in candidates.into_iter().enumerate().filter(|_| !is_still) {
             let Some(rest) = bound.map(|bound| bound.affine(-sign, 0)) else { continue };
@@ -149,13 +150,13 @@ impl Walker<'_, '_> {
             if !is_believed(self, index + 1) {
                 continue;
             } else if self.solver.proves(&at_first, Effort::Launch) {
-                claims.push((index + 1, sign, rest));
+                invariants.push((index + 1, sign, rest));
             } else if let (Some(needs), 0 | 3, Some(_)) = (self.needs.last_mut(), index, &step) {
                 needs.counters.push(at_first);
             }
         }
         let mut range = if step.is_some() { Interval::ALL } else { limits };
-        for (_, sign, rest) in &claims {
+        for (_, sign, rest) in &invariants {
             match rest.known() {
                 Some(rest) if *sign == 1 => range.low = range.low.max(-rest),
                 Some(rest) => range.high = range.high.min(rest),
@@ -166,7 +167,7 @@ impl Walker<'_, '_> {
             Some(step) => start.plus(&step.times(&turns.into())),
             None => self.solver.unknown(range).into(),
         };
-        for (_, sign, rest) in &claims {
+        for (_, sign, rest) in &invariants {
             let is_strongest = rest
                 .known()
                 .is_none_or(|it| it == if *sign == 1 { -range.low } else { range.high });
@@ -181,10 +182,10 @@ impl Walker<'_, '_> {
         );
         let rises = one.step.as_ref().map_or(one.rises, |step| self.solver.seems_positive(step));
         let direction = if rises { 1 } else { -i128::from(one.falls || one.step.is_some()) };
-        Head { id: one.id, scalar: one.scalar, value, step, direction, claims }
+        Head { id: one.id, scalar: one.scalar, value, step, direction, invariants }
     }
 
-    /// At the bottom of the loop, doubts each claim that cannot be proved. Tells whether all can.
+    /// At the bottom of the loop, doubts each invariant that cannot be proved. Tells whether all can.
     pub(super) fn upholds(&mut self, label: Label, head: &Head, turns: Atom) -> bool {
         let stored = self.state.get(head.id).map(|number| self.solver.resolved(&number.poly));
         let next = match (&head.step, stored) {
@@ -195,12 +196,12 @@ impl Walker<'_, '_> {
             _ => return !self.doubts.insert((label, (head.id, STEPS_EVENLY))),
         };
         let (mut holds, mut proved) = (true, Vec::<Poly>::new());
-        for (number, sign, rest) in &head.claims {
+        for (number, sign, rest) in &head.invariants {
             let goal =
                 rest.substituted(turns, &Poly::from(turns).affine(1, 1)).plus_times(*sign, &next);
             let is_implied =
                 proved.iter().any(|other| goal.minus(other).known().is_some_and(|it| it >= 0));
-            // A ceiling is a guess, and one that needs a premise holds by chance.
+            // A ceiling is a guess, and one that needs a precondition holds by chance.
             let effort = if *number >= FIRST_CEILING { Effort::Facts } else { Effort::Launch };
             if is_implied || self.solver.proves(&goal, effort) {
                 proved.push(goal);
@@ -223,7 +224,9 @@ impl Walker<'_, '_> {
         for head in heads.iter().filter(|head| head.scalar != Scalar::Bool && head.direction != 0) {
             let change =
                 head.step.clone().unwrap_or_else(|| self.next_value(head).minus(&head.value));
-            if head.step.is_none() || head.claims.iter().any(|claim| claim.1 == -head.direction) {
+            if head.step.is_none()
+                || head.invariants.iter().any(|invariant| invariant.1 == -head.direction)
+            {
                 if self.solver.proves(&change.affine(head.direction, -1), Effort::Launch) {
                     return true;
                 }

@@ -5,24 +5,24 @@ use super::invariants::Carried;
 use super::solver::{Effort, INFINITY, Interval};
 use super::state::written_in;
 use super::versions::Needs;
-use crate::ir::{Action, Loop, Role, Stmt, VariableId, each_stmt};
+use crate::ir::{Action, Loop, LoopRole, Stmt, VariableId, each_stmt};
 use crate::template::Location;
 
-/// How often a loop is walked with claims. After that it has none.
+/// How often a loop is walked with invariants. After that it has none.
 const MOST_TRIES: usize = 6;
-/// How deep loops may nest in one that gets claims, since each such loop walks all of them again.
+/// How deep loops may nest in one that gets invariants, since each such loop walks all of them again.
 const DEEPEST_NEST: usize = 7;
 
 impl Walker<'_, '_> {
     pub(super) fn repeat(&mut self, at: Location, it: &Loop, out: &mut Vec<Stmt>) -> bool {
         let was_in_fallback = self.is_in_fallback;
-        self.is_in_fallback |= it.role == Role::Fallback;
+        self.is_in_fallback |= it.role == LoopRole::Fallback;
         let goes_on = self.settle(at, it, out);
         self.is_in_fallback = was_in_fallback;
         goes_on
     }
 
-    /// Walks a loop until its claims hold, and then sees whether a second copy would help.
+    /// Walks a loop until its invariants hold, and then sees whether a second copy would help.
     fn settle(&mut self, at: Location, it: &Loop, out: &mut Vec<Stmt>) -> bool {
         let written = written_in(&it.body);
         let is_thorough = self.compared.is_none()
@@ -47,8 +47,8 @@ impl Walker<'_, '_> {
         let mut tries = 0;
         let (improved, needs) = loop {
             self.needs.push(Needs { age: self.solver.age(), ..Needs::default() });
-            let claimed = if tries < MOST_TRIES { &carried[..] } else { &[] };
-            match (self.turn(it, &written, claimed), self.needs.pop()) {
+            let assumed = if tries < MOST_TRIES { &carried[..] } else { &[] };
+            match (self.turn(it, &written, assumed), self.needs.pop()) {
                 (Some(improved), Some(needs)) => break (improved, needs),
                 _ => give_up(self),
             }
@@ -67,7 +67,7 @@ impl Walker<'_, '_> {
         self.arrive(it.label, first, &it.body)
     }
 
-    /// Walks any one turn. It gives nothing if a claim turns out false.
+    /// Walks any one turn. It gives nothing if an invariant turns out false.
     fn turn(&mut self, it: &Loop, written: &[VariableId], carried: &[Carried]) -> Option<Loop> {
         self.forget(written);
         let turns = self.solver.unknown(Interval::new(0, INFINITY));

@@ -17,7 +17,7 @@ mod state;
 mod value;
 mod versions;
 
-pub use solver::{Fit, Premises};
+pub use solver::{Fit, Preconditions};
 
 use crate::abi::{Assumptions, Launches};
 use crate::ir::{Label, Position, Routine, Term, Usage, each_stmt};
@@ -124,8 +124,8 @@ impl<'a> Prover<'a> {
         self.solver.forget_since(start);
     }
 
-    pub fn into_premises(self) -> Premises {
-        self.solver.into_premises()
+    pub fn into_preconditions(self) -> Preconditions {
+        self.solver.into_preconditions()
     }
 }
 
@@ -151,7 +151,7 @@ struct Walker<'w, 'a> {
     compared: Option<Vec<Poly>>,
     /// The invariants that turned out false.
     doubts: FxHashSet<(Label, invariants::Key)>,
-    /// How many more statements may be walked before loops stop getting claims.
+    /// How many more statements may be walked before loops stop getting invariants.
     walks: usize,
     /// Those of each enclosing loop.
     needs: Vec<versions::Needs>,

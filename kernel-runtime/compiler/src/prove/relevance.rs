@@ -1,4 +1,4 @@
-//! Finds the integers that steer a kernel. The others are data, such as a seed, and a premise about
+//! Finds the integers that steer a kernel. The others are data, such as a seed, and a precondition about
 //! one would only make a new variant of the kernel when it changes.
 
 use crate::description::Scalar;

@@ -9,7 +9,7 @@ use super::copies::Copy;
 use super::solver::{Atom, Meaning, Operation, Poly};
 use super::value::followed;
 use crate::description::Scalar;
-use crate::ir::{Action, Binary, Comparison, Loop, Op, Position, Role, Stmt, Term, VariableId};
+use crate::ir::{Action, Binary, Comparison, Loop, LoopRole, Op, Position, Stmt, Term, VariableId};
 use crate::template::Location;
 use crate::types::Type;
 
@@ -64,9 +64,9 @@ impl Walker<'_, '_> {
         let tests = tests.into_iter().map(|test| test.1);
         let condition = tests.reduce(|all, test| all.binary(Binary::And, &test))?;
         let Copy { before: mut fast, it: copy, mut after } = self.copy(at, it);
-        fast.push(Action::Loop(Loop { role: Role::Tested, ..copy }).at(at));
+        fast.push(Action::Loop(Loop { role: LoopRole::Tested, ..copy }).at(at));
         fast.append(&mut after);
-        let checked = Loop { unroll: Some(1), role: Role::Fallback, ..it.clone() };
+        let checked = Loop { unroll: Some(1), role: LoopRole::Fallback, ..it.clone() };
         Some(Action::If(condition, fast, vec![Action::Loop(checked).at(at)]).at(at))
     }
 
@@ -117,7 +117,7 @@ impl Walker<'_, '_> {
         let kinds =
             [Position::Thread, Position::Block, Position::BlockExtent, Position::GridExtent];
         if let Some(at) = self.positions.as_flattened().iter().position(|it| *it == own) {
-            return Some((Term::leaf(Op::Position(kinds[at % 4], at / 4), Type::USIZE), own));
+            return Some((Term::nullary(Op::Position(kinds[at % 4], at / 4), Type::USIZE), own));
         }
         let is_held =
             |poly: &Poly| poly.top() == Some(atom) && poly.factor_of(atom).known() == Some(1);

@@ -2,8 +2,8 @@
 
 use crate::abi::MOST_LOCAL_BYTES;
 use crate::description::{
-    Callee, Datum, Fact, Facts, Function, Guess, Kind, Matcher, Module, Reach, Rival, Scope, Shape,
-    Variant, VariantPath,
+    Callee, Datum, Fact, Facts, Function, FunctionKind, Guess, Matcher, Module, Reach, Rival,
+    Scope, Shape, Variant, VariantPath,
 };
 use crate::{Refusal, deep_stack, template};
 use rustc_hash::FxHashMap;
@@ -52,7 +52,7 @@ fn unhidden(
         (Rival::Bound { .. }, _) if takes_a_reference_as_self(method, facts) => true,
         (Rival::Bound { has_into_iter }, Reach::Standard) => match name {
             "into" | "try_into" => true,
-            "into_iter" => matches!(method.kind, Kind::Intrinsic(_)) && !has_into_iter,
+            "into_iter" => matches!(method.kind, FunctionKind::Intrinsic(_)) && !has_into_iter,
             _ => false,
         },
         (Rival::Bound { .. }, reach) => reach == Reach::Blanket,

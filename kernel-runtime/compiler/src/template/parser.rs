@@ -253,7 +253,7 @@ impl Parser {
             }
             _ if self.eat("*") => Expr::Deref(Box::new(self.expr()?)),
             _ if self.eat("&") => {
-                let access = if self.eat("mutable") { Access::Write } else { Access::Read };
+                let access = if self.eat("mutable") { PlaceUse::Write } else { PlaceUse::Read };
                 Expr::Borrow(access, Box::new(self.expr()?))
             }
             _ => {

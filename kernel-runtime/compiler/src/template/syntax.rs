@@ -77,7 +77,7 @@ pub(crate) enum Expr {
     /// `(*e)`
     Deref(Box<Expr>),
     /// `(&e)`, `(&mutable e)`
-    Borrow(Access, Box<Expr>),
+    Borrow(PlaceUse, Box<Expr>),
     Field(Box<Expr>, Name),
     Index(Box<Indexing>),
     /// `$3(a, b)`
@@ -98,7 +98,7 @@ pub(crate) enum Expr {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Access {
+pub(crate) enum PlaceUse {
     Read,
     Write,
 }

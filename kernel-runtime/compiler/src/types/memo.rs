@@ -1,4 +1,4 @@
-//! Remembers an answer for each struct. Working it out at each use would make the linker's time
+//! Remembers an answer for each struct. Working it out at each use would make the compiler's time
 //! grow with the product of a struct's members and its uses.
 
 use kernel_support::lock;

@@ -13,7 +13,7 @@ const OWN_SYMBOL: PerVendor<&str> = PerVendor(["nvrtcCreateProgram", "hiprtcCrea
 
 /// Once loaded, it stays so as long as the process lasts.
 pub(super) struct Compiler {
-    pub kind: Kind,
+    pub kind: Release,
     /// Its library, then any other that does its work.
     pub files: Vec<PathBuf>,
     /// Changes with any of the above, or with the files' contents.
@@ -24,7 +24,7 @@ pub(super) struct Compiler {
 }
 
 #[derive(PartialEq)]
-pub(super) enum Kind {
+pub(super) enum Release {
     Nvrtc(nvrtc::Nvrtc),
     Hiprtc(hiprtc::Hiprtc),
 }
@@ -37,10 +37,10 @@ impl Compiler {
         // SAFETY: the library has this vendor's name, and is never closed.
         let api = unsafe { CompilerApi::bind(vendor, library) };
         let (kind, helper) = match vendor {
-            Vendor::Cuda => (Kind::Nvrtc(nvrtc::Nvrtc::open(&api, &path)?), None),
+            Vendor::Cuda => (Release::Nvrtc(nvrtc::Nvrtc::open(&api, &path)?), None),
             Vendor::Hip => {
                 let (hiprtc, comgr) = hiprtc::Hiprtc::open(library, &path)?;
-                (Kind::Hiprtc(hiprtc), comgr)
+                (Release::Hiprtc(hiprtc), comgr)
             }
         };
         let files: Vec<_> = [path].into_iter().chain(helper).collect();
@@ -64,8 +64,8 @@ impl Compiler {
 
     pub fn vendor(&self) -> Vendor {
         match self.kind {
-            Kind::Nvrtc(_) => Vendor::Cuda,
-            Kind::Hiprtc(_) => Vendor::Hip,
+            Release::Nvrtc(_) => Vendor::Cuda,
+            Release::Hiprtc(_) => Vendor::Hip,
         }
     }
 
@@ -75,16 +75,18 @@ impl Compiler {
 
     pub fn title(&self) -> String {
         match &self.kind {
-            Kind::Nvrtc(nvrtc) => format!("NVRTC {}", nvrtc.version),
-            Kind::Hiprtc(_) => "hipRTC".into(),
+            Release::Nvrtc(nvrtc) => format!("NVRTC {}", nvrtc.version),
+            Release::Hiprtc(_) => "hipRTC".into(),
         }
     }
 
     /// It is loaded, to be sure of it.
     pub fn describe(&self) -> String {
         let archs = match &self.kind {
-            Kind::Nvrtc(nvrtc) => nvrtc.archs.iter().map(|number| format!("sm_{number}")).collect(),
-            Kind::Hiprtc(hiprtc) => hiprtc.archs.clone(),
+            Release::Nvrtc(nvrtc) => {
+                nvrtc.archs.iter().map(|number| format!("sm_{number}")).collect()
+            }
+            Release::Hiprtc(hiprtc) => hiprtc.archs.clone(),
         };
         let range = match &archs[..] {
             [] => "too old to use".into(),
@@ -102,16 +104,16 @@ impl Compiler {
     /// What it can produce for an architecture, or why it is of no use for it.
     pub fn output_for(&self, arch: &Arch, driver_version: Option<i32>) -> Result<Output, String> {
         let output = match &self.kind {
-            Kind::Nvrtc(nvrtc) => nvrtc.output_for(arch, driver_version),
-            Kind::Hiprtc(hiprtc) => hiprtc.output_for(arch),
+            Release::Nvrtc(nvrtc) => nvrtc.output_for(arch, driver_version),
+            Release::Hiprtc(hiprtc) => hiprtc.output_for(arch),
         };
         output.map_err(|why| format!("{} ({}) {why}", self.title(), self.path().display()))
     }
 
     pub fn options(&self, output: &Output, source: &str) -> Vec<String> {
         match &self.kind {
-            Kind::Nvrtc(nvrtc) => nvrtc.options(output, source),
-            Kind::Hiprtc(_) => hiprtc::options(output, Mode::of(source)),
+            Release::Nvrtc(nvrtc) => nvrtc.options(output, source),
+            Release::Hiprtc(_) => hiprtc::options(output, Mode::of(source)),
         }
     }
 }

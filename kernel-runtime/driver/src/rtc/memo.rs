@@ -5,7 +5,7 @@
 
 use super::hiprtc::Hiprtc;
 use super::nvrtc::{Nvrtc, Version};
-use super::{Compiler, Kind};
+use super::{Compiler, Release};
 use crate::Vendor;
 use crate::search::{meaning_of, stamp};
 use kernel_support::cache;
@@ -20,7 +20,7 @@ pub(super) fn key(vendor: Vendor, candidate: &Path) -> Digest {
     Digest::of(&[release.as_bytes(), vendor.name().as_bytes(), &meaning_of(candidate)])
 }
 
-pub(super) fn identity(kind: &Kind, files: &[PathBuf]) -> Digest {
+pub(super) fn identity(kind: &Release, files: &[PathBuf]) -> Digest {
     let mut facts = Writer::default();
     write_kind(&mut facts, kind);
     Digest::of(&[&facts.0, &stamp(files)])
@@ -34,12 +34,12 @@ pub(super) fn keep(key: &Digest, compiler: &Compiler) {
     }
     // A change would go unseen in a file that could not be found.
     if compiler.files.iter().all(|file| file.is_absolute() && file.exists()) {
-        cache::put(cache::Kind::Compiler, key, &memo.0);
+        cache::put(cache::EntryKind::Compiler, key, &memo.0);
     }
 }
 
 pub(super) fn recall(key: &Digest, vendor: Vendor) -> Option<Compiler> {
-    let bytes = cache::get(cache::Kind::Compiler, key)?;
+    let bytes = cache::get(cache::EntryKind::Compiler, key)?;
     let mut memo = Reader(&bytes);
     let (then, kind) = (memo.digest()?, read_kind(&mut memo, vendor)?);
     let files: Vec<_> = std::iter::from_fn(|| memo.text()).map(PathBuf::from).collect();
@@ -49,27 +49,27 @@ pub(super) fn recall(key: &Digest, vendor: Vendor) -> Option<Compiler> {
 }
 
 pub(super) fn forget(key: &Digest) {
-    cache::remove(cache::Kind::Compiler, key);
+    cache::remove(cache::EntryKind::Compiler, key);
 }
 
-fn write_kind(memo: &mut Writer, kind: &Kind) {
+fn write_kind(memo: &mut Writer, kind: &Release) {
     let archs = match kind {
-        Kind::Nvrtc(Nvrtc { version: Version(major, minor), archs }) => {
+        Release::Nvrtc(Nvrtc { version: Version(major, minor), archs }) => {
             memo.number(*major as u64).number(*minor as u64);
             archs.iter().map(u32::to_string).collect()
         }
-        Kind::Hiprtc(Hiprtc { archs }) => archs.clone(),
+        Release::Hiprtc(Hiprtc { archs }) => archs.clone(),
     };
     memo.text(&archs.join(" "));
 }
 
-fn read_kind(memo: &mut Reader, vendor: Vendor) -> Option<Kind> {
+fn read_kind(memo: &mut Reader, vendor: Vendor) -> Option<Release> {
     Some(match vendor {
-        Vendor::Cuda => Kind::Nvrtc(Nvrtc {
+        Vendor::Cuda => Release::Nvrtc(Nvrtc {
             version: Version(memo.number()?, memo.number()?),
             archs: memo.text()?.split_whitespace().flat_map(str::parse).collect(),
         }),
-        Vendor::Hip => Kind::Hiprtc(Hiprtc {
+        Vendor::Hip => Release::Hiprtc(Hiprtc {
             archs: memo.text()?.split_whitespace().map(Into::into).collect(),
         }),
     })

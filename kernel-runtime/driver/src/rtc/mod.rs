@@ -1,6 +1,7 @@
 //! From C++ to machine code, through NVRTC or hipRTC.
 
 mod arch;
+mod footprint;
 mod hiprtc;
 mod image;
 mod installed;
@@ -14,16 +15,15 @@ mod stand_ins;
 mod target;
 #[cfg(test)]
 mod tests;
-mod usage;
 
 pub use arch::Arch;
+pub use footprint::Footprint;
 pub use image::Image;
-use installed::{Compiler, Kind};
+use installed::{Compiler, Release};
 pub use mode::{DebugInfo, Mode};
 pub use multiprocessor::Multiprocessor;
 pub use output::{Format, Output};
 pub use target::Target;
-pub use usage::Usage;
 
 use super::Unavailable;
 

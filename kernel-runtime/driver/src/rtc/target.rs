@@ -1,7 +1,7 @@
 //! Picks, among the compilers that are installed, one that suits an architecture and a driver.
 
 use super::{
-    Arch, CompileError, Compiler, Format, Image, Kind, Output, hiprtc, memo, nvrtc, program,
+    Arch, CompileError, Compiler, Format, Image, Output, Release, hiprtc, memo, nvrtc, program,
 };
 use crate::search::{COMPILER, Search};
 use crate::sys::PerVendor;
@@ -100,8 +100,8 @@ impl Target {
 
     pub fn format(&self) -> Format {
         let release = match &self.compiler.kind {
-            Kind::Nvrtc(nvrtc) => nvrtc.version,
-            Kind::Hiprtc(_) => nvrtc::Version(0, 0),
+            Release::Nvrtc(nvrtc) => nvrtc.version,
+            Release::Hiprtc(_) => nvrtc::Version(0, 0),
         };
         Format { output: self.output.clone(), release }
     }

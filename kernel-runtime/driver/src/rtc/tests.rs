@@ -116,7 +116,7 @@ fn each_float_mode_changes_hiprtcs_code() {
 #[ignore = "needs the toolchains"]
 fn hiprtc_survives_every_architecture_that_it_lists() {
     let hiprtc = open(HIPRTC_6);
-    let super::Kind::Hiprtc(listed) = &hiprtc.kind else { unreachable!() };
+    let super::Release::Hiprtc(listed) = &hiprtc.kind else { unreachable!() };
     assert!(listed.archs.len() > 10);
     for name in &listed.archs {
         machine_code(&hiprtc, name, "x[0] = 1;").unwrap_or_else(|log| panic!("{name}: {log}"));

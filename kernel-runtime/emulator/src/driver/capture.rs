@@ -123,7 +123,7 @@ impl Context {
     }
 
     /// Adds work to the stream's capture, or gives it back if there is none.
-    pub(super) fn divert(&mut self, stream: Handle, work: Work) -> Result<Option<Work>> {
+    pub(super) fn intercept(&mut self, stream: Handle, work: Work) -> Result<Option<Work>> {
         let node = self.captures.contains_key(&stream).then(|| self.node_for(&work)).flatten();
         let Some((node, capture)) = node.zip(self.captures.get_mut(&stream)) else {
             return self.check_not_captured(stream).map(|()| Some(work));

@@ -109,7 +109,7 @@ impl Context {
 
     pub(super) fn enqueue(&mut self, stream: Handle, work: Work) -> Result {
         let stream = self.end_of(stream)?.stream;
-        let Some(work) = self.divert(stream, work)? else { return Ok(()) };
+        let Some(work) = self.intercept(stream, work)? else { return Ok(()) };
         let is_blocking = self.streams.get(stream)?.is_blocking;
         let earlier = self.busy(|handle, other| {
             (stream == LEGACY && other.is_blocking) || (handle == LEGACY && is_blocking)

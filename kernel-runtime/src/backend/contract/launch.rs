@@ -5,7 +5,7 @@ use crate::backend::{Arguments, Kernel, Order, Request, Sizes, cpu, gpu, missing
 use crate::jit::{Demand, Listing};
 use crate::{Error, ErrorKind, Result};
 use kernel_compiler::abi::Geometry;
-use kernel_driver::Usage;
+use kernel_driver::Footprint;
 
 /// The blocks that fill the CPU. A fixed number keeps a test's blocks the same on every machine.
 const CPU_BLOCKS: u32 = 64;
@@ -126,14 +126,17 @@ impl Device {
     }
 
     /// What the driver says that a kernel's typical code takes, and whether its spills are known.
-    pub(crate) fn usage(&self, kernel: Kernel) -> Result<(Usage, bool)> {
+    pub(crate) fn usage(&self, kernel: Kernel) -> Result<(Footprint, bool)> {
         let context = self.to_examine(kernel)?;
         let (function, image) = context.load_apart(&kernel.variants().typical()?.listing)?;
         let usage = context.gpu.usage(&function);
         let usage = usage.map_err(|error| context.failed("examine a kernel", &error))?;
         let [registers, shared, local] = usage.map(|number| number as usize);
         let spilled = image.usage(context.gpu.vendor()).map(|usage| usage.spilled);
-        Ok((Usage { registers, shared, local, spilled: spilled.unwrap_or(0) }, spilled.is_some()))
+        Ok((
+            Footprint { registers, shared, local, spilled: spilled.unwrap_or(0) },
+            spilled.is_some(),
+        ))
     }
 
     /// How many blocks of that code a multiprocessor holds, and the most threads that it can.

@@ -4,17 +4,17 @@
 use super::Context;
 use crate::Result;
 use crate::jit::machine_code::LoadError;
-use crate::jit::{Linked, Listing, Loaded, Residency};
+use crate::jit::{Listing, Loaded, Residency, Runnable};
 use kernel_driver::{Function, Image};
 use kernel_support::lock;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 impl Context {
-    pub(crate) fn load(&self, linked: &'static Linked) -> Result<&'static Loaded> {
-        self.residency(linked).loaded.get_or_try_init(|| {
-            let (function, _) = self.load_apart(linked.runnable())?;
-            Ok(self.number(linked, function))
+    pub(crate) fn load(&self, runnable: &'static Runnable) -> Result<&'static Loaded> {
+        self.residency(runnable).loaded.get_or_try_init(|| {
+            let (function, _) = self.load_apart(runnable.to_compile())?;
+            Ok(self.number(runnable, function))
         })
     }
 
@@ -36,23 +36,24 @@ impl Context {
     }
 
     /// As [`Self::load`], but it never needs a compiler.
-    pub(super) fn load_if_compiled(&self, linked: &'static Linked) -> Option<&'static Loaded> {
-        let Residency { loaded, was_sought } = self.residency(linked);
+    pub(super) fn load_if_compiled(&self, runnable: &'static Runnable) -> Option<&'static Loaded> {
+        let Residency { loaded, was_sought } = self.residency(runnable);
         if loaded.get().is_some() || was_sought.swap(true, Relaxed) {
             return loaded.get();
         }
-        let function = linked.listing.source(self.gpu.vendor()).load_if_compiled(self.gpu)?;
-        self.make_room_for_locals(linked.listing.name, &function).ok()?;
-        Some(loaded.get_or_init(|| self.number(linked, function)))
+        let function = runnable.listing.source(self.gpu.vendor()).load_if_compiled(self.gpu)?;
+        self.make_room_for_locals(runnable.listing.name, &function).ok()?;
+        Some(loaded.get_or_init(|| self.number(runnable, function)))
     }
 
-    fn residency(&self, linked: &'static Linked) -> &'static Residency {
-        linked.code.get_or_insert(std::ptr::from_ref(self).addr(), Residency::default)
+    fn residency(&self, runnable: &'static Runnable) -> &'static Residency {
+        runnable.code.get_or_insert(std::ptr::from_ref(self).addr(), Residency::default)
     }
 
-    fn number(&self, linked: &'static Linked, function: Function) -> Loaded {
-        let (mut programs, Listing { name, program, .. }) = (lock(&self.programs), &linked.listing);
-        programs.push(&linked.listing);
+    fn number(&self, runnable: &'static Runnable, function: Function) -> Loaded {
+        let (mut programs, Listing { name, program, .. }) =
+            (lock(&self.programs), &runnable.listing);
+        programs.push(&runnable.listing);
         let printer = program.prints.then_some(*name);
         Loaded { function, number: programs.len() as u64 - 1, may_spin: program.may_spin, printer }
     }

@@ -1,6 +1,6 @@
 //! A buffer's bytes on a GPU, which are freed only after the work on them.
 
-use super::usage::Usage;
+use super::uses::Uses;
 use super::{Context, Queue};
 use crate::Result;
 use crate::backend::{Access, Contents, Owner};
@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub(crate) struct Memory {
     context: &'static Context,
     allocation: Allocation,
-    pub(super) usage: Usage,
+    pub(super) usage: Uses,
     pub poison: Arc<PoisonMap>,
 }
 
@@ -26,7 +26,7 @@ enum Allocation {
 
 /// Where memory came from, which drivers tell apart.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum Origin {
     Pooled,
     Plain,
     Pinned,
@@ -62,7 +62,7 @@ impl Memory {
         Ok(pinned.map(|pinned| Self {
             context,
             allocation: Allocation::Pinned(pinned),
-            usage: Usage::default(),
+            usage: Uses::default(),
             poison: Arc::default(),
         }))
     }
@@ -78,7 +78,7 @@ impl Memory {
         Self {
             context: queue.context,
             allocation,
-            usage: Usage::starting_on(queue),
+            usage: Uses::starting_on(queue),
             poison: Arc::default(),
         }
     }
@@ -93,10 +93,12 @@ impl Memory {
     }
 
     /// It is unknown for another library's.
-    pub(super) fn kind(&self) -> Option<Kind> {
+    pub(super) fn kind(&self) -> Option<Origin> {
         match &self.allocation {
-            Allocation::Own(own) => Some(if own.is_pooled() { Kind::Pooled } else { Kind::Plain }),
-            Allocation::Pinned(_) => Some(Kind::Pinned),
+            Allocation::Own(own) => {
+                Some(if own.is_pooled() { Origin::Pooled } else { Origin::Plain })
+            }
+            Allocation::Pinned(_) => Some(Origin::Pinned),
             Allocation::Foreign { .. } | Allocation::Freed => None,
         }
     }

@@ -24,7 +24,7 @@ mod queue;
 mod recent;
 mod select;
 mod transfer;
-mod usage;
+mod uses;
 
 pub(crate) use context::Context;
 pub(crate) use graph::Player;

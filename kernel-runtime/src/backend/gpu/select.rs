@@ -3,7 +3,7 @@
 use super::Context;
 use super::recent::Likeness;
 use crate::backend::{Sizes, refuse};
-use crate::jit::{Demand, Linked, Loaded, machine_code};
+use crate::jit::{Demand, Loaded, Runnable, machine_code};
 use crate::{Error, ErrorKind, Kernel, Result};
 use kernel_compiler::abi::{Geometry, Sample};
 use std::sync::atomic::Ordering::Relaxed;
@@ -22,7 +22,7 @@ pub(crate) struct Residence {
 pub(crate) struct Selection {
     pub geometry: Geometry,
     pub(super) loaded: &'static Loaded,
-    /// See [`Linked::watched`].
+    /// See [`Runnable::watched`].
     pub(super) watched: &'static [(usize, u64)],
 }
 
@@ -51,7 +51,7 @@ impl Context {
         self.check()?;
         let (bytes, warp_size) = (bytemuck::cast_slice(parameters), self.gpu.limits().warp_size);
         let sample = Sample { parameters: bytes, geometry: *geometry, warp_size };
-        let (linked, loaded) = self.best_at_hand(kernel, &sample, demand)?;
+        let (runnable, loaded) = self.best_at_hand(kernel, &sample, demand)?;
         let most = loaded.function.max_threads_per_block();
         if geometry.block_threads() > most.into() {
             return Err(self.too_few_registers(kernel, geometry.block_threads(), most));
@@ -59,13 +59,13 @@ impl Context {
         self.gpu.allow_shared_bytes(&loaded.function, geometry.shared_bytes).map_err(|error| {
             self.failed(&format!("give kernel `{}` its shared memory", kernel.name()), &error)
         })?;
-        Ok(Selection { geometry: *geometry, loaded, watched: &linked.watched })
+        Ok(Selection { geometry: *geometry, loaded, watched: &runnable.watched })
     }
 
     /// Loads the variants that depend on no launch. From then on, launches compile nothing.
     pub fn preload(&self, kernel: Kernel) -> Result<()> {
-        for linked in kernel.variants().standard()? {
-            self.load(linked)?;
+        for runnable in kernel.variants().standard()? {
+            self.load(runnable)?;
         }
         self.residence(kernel).is_precompiled.store(true, Relaxed);
         Ok(())
@@ -106,7 +106,7 @@ impl Context {
         kernel: Kernel,
         sample: &Sample<'_>,
         demand: Demand,
-    ) -> Result<(&'static Linked, &'static Loaded)> {
+    ) -> Result<(&'static Runnable, &'static Loaded)> {
         let is_precompiled = self.residence(kernel).is_precompiled.load(Relaxed);
         if !is_precompiled || demand == Demand::Trial {
             let own = kernel.variants().for_launch(sample, demand)?;

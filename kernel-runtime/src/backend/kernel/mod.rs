@@ -4,7 +4,7 @@ mod instance;
 mod signature;
 
 pub use instance::Instances;
-pub use signature::{Param, ParamKind, Shape};
+pub use signature::{Param, ParamKind, ParamType};
 
 use super::CpuArguments;
 use crate::describe::{Function, Options};

@@ -22,7 +22,7 @@ pub enum ParamKind {
 
 /// The type of a parameter or of an argument. It prints as the host's type.
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
+pub struct ParamType {
     pub(crate) kind: ParamKind,
     /// The type of the value or struct, or of each element.
     pub(crate) data: fn() -> TypeId,
@@ -34,7 +34,7 @@ pub struct Shape {
     pub(crate) skip: Option<fn(&mut Arguments<'_>)>,
 }
 
-impl Shape {
+impl ParamType {
     pub(crate) const fn of<T>(kind: ParamKind) -> Self {
         let is_mutable = matches!(kind, ParamKind::MutSlice);
         let (data, data_name) = (typeid::of::<T>, type_name::<T>);
@@ -69,7 +69,7 @@ impl Shape {
     }
 }
 
-impl fmt::Display for Shape {
+impl fmt::Display for ParamType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.skip.is_some() {
             return write!(f, "Option<{}>", Self { skip: None, ..*self });
@@ -89,12 +89,12 @@ impl fmt::Display for Shape {
 pub struct Param {
     name: &'static str,
     type_name: &'static str,
-    pub(crate) shape: Shape,
+    pub(crate) shape: ParamType,
 }
 
 impl Param {
     #[doc(hidden)]
-    pub const fn new(name: &'static str, type_name: &'static str, shape: Shape) -> Self {
+    pub const fn new(name: &'static str, type_name: &'static str, shape: ParamType) -> Self {
         Self { name, type_name, shape }
     }
 

@@ -17,18 +17,18 @@ static PAGES: [AtomicPtr<Page>; LEN] = [const { AtomicPtr::new(ptr::null_mut()) 
 static UNUSED: Mutex<Unused> = Mutex::new(Unused { returned: Vec::new(), fresh: LEN as u32 });
 
 struct Unused {
-    returned: Vec<Number>,
+    returned: Vec<StorageId>,
     fresh: u32,
 }
 
 /// A place in the table. Page zero is left out, so that a slice's address is never null.
 #[derive(Clone, Copy)]
-pub(crate) struct Number {
+pub(crate) struct StorageId {
     pub page: u16,
     pub index: u16,
 }
 
-impl Number {
+impl StorageId {
     /// # Safety
     /// It is the number of a [`Registration`] that has been filled, and whose storage outlives `'a`.
     #[inline(always)]
@@ -47,7 +47,7 @@ impl Number {
 }
 
 /// The right to a number, until it is dropped.
-pub(crate) struct Registration(Number);
+pub(crate) struct Registration(StorageId);
 
 impl Registration {
     /// `None` means that four billion buffers are alive, or that the host has no memory left.
@@ -57,7 +57,7 @@ impl Registration {
             return Some(Self(number));
         }
         let number =
-            Number { page: (unused.fresh >> u16::BITS) as u16, index: unused.fresh as u16 };
+            StorageId { page: (unused.fresh >> u16::BITS) as u16, index: unused.fresh as u16 };
         if number.index == 0 {
             let page = bytemuck::allocation::try_zeroed_slice_box::<usize>(LEN).ok()?;
             PAGES[usize::from(number.page)].store(Box::into_raw(page).cast(), Relaxed);
@@ -71,7 +71,7 @@ impl Registration {
         unsafe { self.0.entry() }.store(storage.cast_mut(), Relaxed);
     }
 
-    pub fn number(&self) -> Number {
+    pub fn number(&self) -> StorageId {
         self.0
     }
 }

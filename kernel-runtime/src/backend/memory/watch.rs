@@ -34,29 +34,29 @@ pub(crate) struct Watchers {
 
 /// What this thread's uses of memory are part of.
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum Activity {
     Outsider,
     Recording(*const Watch),
     /// Its conflicts were settled when it was recorded.
     Replaying,
 }
 
-thread_local!(static ROLE: Cell<Role> = const { Cell::new(Role::Outsider) });
+thread_local!(static ACTIVITY: Cell<Activity> = const { Cell::new(Activity::Outsider) });
 
-fn in_role<T>(role: Role, work: impl FnOnce() -> T) -> T {
-    struct Restore(Role);
+fn during<T>(activity: Activity, work: impl FnOnce() -> T) -> T {
+    struct Restore(Activity);
     impl Drop for Restore {
         fn drop(&mut self) {
-            ROLE.set(self.0);
+            ACTIVITY.set(self.0);
         }
     }
-    let _restore = Restore(ROLE.replace(role));
+    let _restore = Restore(ACTIVITY.replace(activity));
     work()
 }
 
 /// Whether this thread is in a graph's closure, even if it has set the recorder aside.
 pub(crate) fn is_recording() -> bool {
-    matches!(ROLE.get(), Role::Recording(_))
+    matches!(ACTIVITY.get(), Activity::Recording(_))
 }
 
 /// Two uses conflict if their weights add up to more than two.
@@ -81,12 +81,13 @@ impl Span<'_> {
 
     #[cold]
     fn cancel_recordings(&self, access: Access) {
-        let role = ROLE.get();
-        if role == Role::Replaying {
+        let activity = ACTIVITY.get();
+        if activity == Activity::Replaying {
             return;
         }
         let is_rival = |(watch, theirs): &&(Arc<Watch>, Access)| {
-            role != Role::Recording(Arc::as_ptr(watch)) && conflicts(weight(*theirs), access)
+            activity != Activity::Recording(Arc::as_ptr(watch))
+                && conflicts(weight(*theirs), access)
         };
         // A watch's lock is never taken under a list's.
         let rivals: Vec<_> =
@@ -120,7 +121,7 @@ impl Watchers {
 impl Watch {
     /// Runs the closure that is being recorded.
     pub fn recording<T>(&self, work: impl FnOnce() -> T) -> T {
-        in_role(Role::Recording(self), work)
+        during(Activity::Recording(self), work)
     }
 
     /// Adds a use, whose borrow the caller has. Says whether its storage is new to the recording.
@@ -151,7 +152,7 @@ impl Watch {
                  to reach a buffer, take that outside the closure",
             ));
         }
-        in_role(Role::Replaying, || work(&state.uses))
+        during(Activity::Replaying, || work(&state.uses))
     }
 
     /// Ends the recording. Until then, it and its storages count each other.

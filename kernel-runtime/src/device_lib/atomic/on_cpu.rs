@@ -3,7 +3,7 @@
 use super::Atomic;
 use crate::Number;
 use crate::executor;
-use crate::executor::checked::{self, Kind};
+use crate::executor::checked::{self, AccessKind};
 use std::panic::Location;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -84,14 +84,14 @@ impl<T: AtomicNumber> Atomic<T> {
     #[track_caller]
     pub(super) fn read_on_cpu(&self) -> T {
         self.pause(0);
-        self.check(Kind::AtomicLoad);
+        self.check(AccessKind::AtomicLoad);
         T::from_word(with_bits!(self, |bits| bits.load(Relaxed).into()))
     }
 
     #[inline]
     #[track_caller]
     pub(super) fn write_on_cpu(&self, value: T) {
-        self.check(Kind::AtomicStore);
+        self.check(AccessKind::AtomicStore);
         // It may release a lock, which is the time to let others run.
         let old = with_bits!(self, |bits| {
             let old = bits.load(Relaxed);
@@ -107,7 +107,7 @@ impl<T: AtomicNumber> Atomic<T> {
         if !T::IS_INTEGER || value.to_word() == 0 {
             return self.change_on_cpu(|old| Some(old.plus(value)));
         }
-        self.check(Kind::AtomicUpdate);
+        self.check(AccessKind::AtomicUpdate);
         let old = with_bits!(self, |bits| bits.fetch_add(value.to_word() as _, Relaxed).into());
         self.pause(value.to_word());
         T::from_word(old)
@@ -121,7 +121,7 @@ impl<T: AtomicNumber> Atomic<T> {
             bits.fetch_update(Relaxed, Relaxed, change).unwrap_or_else(|old| old).into()
         }));
         let new = change(old);
-        self.check(if new.is_some() { Kind::AtomicUpdate } else { Kind::AtomicLoad });
+        self.check(if new.is_some() { AccessKind::AtomicUpdate } else { AccessKind::AtomicLoad });
         self.pause(new.map_or(0, |new| new.to_word().wrapping_sub(old.to_word())));
         old
     }
@@ -134,7 +134,7 @@ impl<T: AtomicNumber> Atomic<T> {
 
     #[inline(always)]
     #[track_caller]
-    fn check(&self, kind: Kind) {
+    fn check(&self, kind: AccessKind) {
         checked::atomic(self.0.get().addr(), size_of::<T>(), kind, Location::caller());
     }
 }

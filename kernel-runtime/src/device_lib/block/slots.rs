@@ -23,7 +23,7 @@ impl<T: DeviceValue> Slots<T> {
     };
 }
 
-/// Whether the linker knows that the block is of whole warps, and all of them come to this place.
+/// Whether the compiler knows that the block is of whole warps, and all of them come to this place.
 #[gpu_library]
 #[intrinsic(BlockIsWhole)]
 pub fn is_whole() -> bool;

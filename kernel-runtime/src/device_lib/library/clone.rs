@@ -1,4 +1,4 @@
-//! `Clone`. A derived `clone` is a copy, and the linker refuses any other.
+//! `Clone`. A derived `clone` is a copy, and the compiler refuses any other.
 
 use kernel_macros::gpu_library;
 

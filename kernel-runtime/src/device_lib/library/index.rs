@@ -1,4 +1,4 @@
-//! `Index` and `IndexMut`. The linker indexes arrays and slices by `usize` itself.
+//! `Index` and `IndexMut`. The compiler indexes arrays and slices by `usize` itself.
 
 use super::operators;
 use crate::describe::probe::Operation;
@@ -36,7 +36,7 @@ pub trait Indexed<I> {
 
 impl<T: ?Sized + Index<I>, I> Indexed<I> for T {}
 
-/// `grid[i].method()` needs `IndexMut` only if the method writes, which the linker knows.
+/// `grid[i].method()` needs `IndexMut` only if the method writes, which the compiler knows.
 pub trait MarkedIndexMut {
     /// The impl.
     fn hole_if_marked(&self) -> Hole;

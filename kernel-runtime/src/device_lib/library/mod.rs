@@ -11,7 +11,7 @@
 //! | `struct`, `enum` | the type and its shape. `(foreign)` restates one of `core`'s, and `(endless)` marks an iterator that may never end |
 //! | anything, with `(real)` | the item and its twins, as `#[gpu_device]` does |
 //!
-//! A function with `#[intrinsic(FetchAdd)]` is that operation of `link/ir/intrinsic.rs` on a GPU,
+//! A function with `#[intrinsic(FetchAdd)]` is that operation of the compiler's `Intrinsic` on a GPU,
 //! whatever its body. If it builds an array or a struct, `#[builds(Type)]` says so, or
 //! `#[describes(Type)]` if it builds the parts too.
 //!

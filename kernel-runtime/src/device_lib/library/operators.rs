@@ -70,7 +70,7 @@ macro_rules! twin_trait {
     };
 }
 
-// The linker never calls the twin of an operator on scalars, so in these impls there is no recursion.
+// The compiler never calls the twin of an operator on scalars, so in these impls there is no recursion.
 macro_rules! operators {
     (
         @binary: $($name:ident $twin:ident $method:ident $on_gpu:ident $symbol:tt,

@@ -103,7 +103,7 @@ fn widen<T: MatrixElement>(word: u64) -> [[f32; 2]; 2] {
     [[at(0), at(16)], [at(32), at(48)]]
 }
 
-/// The words of the `N` lanes from `first` on. On the CPU, one meeting shows them all.
+/// The words of the `N` lanes from `first` on. On the CPU, one collective shows them all.
 #[inline(always)]
 #[track_caller]
 fn gather<const N: usize>(word: u64, first: usize) -> [u64; N] {

@@ -1,8 +1,8 @@
 //! Reductions and scans on a GPU. A complete part takes the short way, and the others step round the gaps.
 
 use super::Part;
-use super::leaves::{self, BY_XOR, FROM_BELOW, MAX, MIN, SUM};
-use super::leaves::{
+use super::intrinsics::{self, BY_XOR, FROM_BELOW, MAX, MIN, SUM};
+use super::intrinsics::{
     has_hardware_reduction, is_whole, lanes_around, own_lane, reduce_in_hardware, warp_size,
 };
 use crate::{DeviceValue, Number};
@@ -116,7 +116,7 @@ impl Part {
         let lane = own_lane();
         for level in 0..self.levels {
             let step = 1_u32.wrapping_shl(level);
-            let other = leaves::fetch(self.awaited(), value, BY_XOR, step, lane ^ step, true);
+            let other = intrinsics::fetch(self.awaited(), value, BY_XOR, step, lane ^ step, true);
             value = combine(value, other, lane & step == 0);
         }
         value
@@ -160,7 +160,7 @@ impl Part {
             if step < count {
                 let (source, exists) = (lane.wrapping_sub(step), rank >= step);
                 let earlier =
-                    leaves::fetch(self.awaited(), value, FROM_BELOW, step, source, exists);
+                    intrinsics::fetch(self.awaited(), value, FROM_BELOW, step, source, exists);
                 if exists {
                     value = combine(earlier, value);
                 }

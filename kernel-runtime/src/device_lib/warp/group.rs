@@ -1,6 +1,6 @@
 //! An aligned group of a warp's lanes.
 
-use super::leaves::{own_lane, warp_size};
+use super::intrinsics::{own_lane, warp_size};
 use kernel_macros::gpu_library;
 
 /// The caller's group of neighbouring lanes, from [`part`]. It has every operation of a warp.

@@ -34,14 +34,14 @@
 mod combine;
 pub(super) mod combiner;
 mod group;
-mod leaves;
+mod intrinsics;
 mod on_cpu;
 pub(super) mod order;
 mod shuffles;
 
 pub(super) use group::whole;
 pub use group::{Part, part};
-pub(super) use leaves::is_whole;
+pub(super) use intrinsics::is_whole;
 
 use crate::{DeviceValue, Number};
 use kernel_macros::gpu_library;
@@ -56,7 +56,7 @@ pub const MAX_SIZE: usize = 64;
 #[inline(always)]
 #[track_caller]
 pub fn size() -> usize {
-    leaves::warp_size() as usize
+    intrinsics::warp_size() as usize
 }
 
 /// This thread's place in its warp. Warps are cut from a block in the order x, then y, then z.
@@ -64,7 +64,7 @@ pub fn size() -> usize {
 #[inline(always)]
 #[track_caller]
 pub fn lane() -> usize {
-    leaves::own_lane() as usize
+    intrinsics::own_lane() as usize
 }
 
 macro_rules! of_whole_warp {

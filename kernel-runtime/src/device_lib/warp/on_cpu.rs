@@ -1,4 +1,4 @@
-//! The operations of a group of lanes on the CPU, where each is a single meeting.
+//! The operations of a group of lanes on the CPU, where each is a single collective.
 
 use super::combiner::{Builtin, Combiner};
 use super::order::{self, below, last};

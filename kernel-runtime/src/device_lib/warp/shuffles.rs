@@ -1,7 +1,7 @@
 //! Votes and shuffles on a GPU.
 
 use super::Part;
-use super::leaves::{self, BY_NUMBER, can_read, is_whole, lanes_around, own_lane};
+use super::intrinsics::{self, BY_NUMBER, can_read, is_whole, lanes_around, own_lane};
 use crate::DeviceValue;
 use kernel_macros::gpu_library;
 
@@ -10,7 +10,7 @@ impl Part {
     #[inline(always)]
     #[track_caller]
     pub fn sync(self) {
-        leaves::wait(self.awaited());
+        intrinsics::wait(self.awaited());
     }
 
     #[inline(always)]
@@ -66,7 +66,7 @@ impl Part {
     #[inline(always)]
     #[track_caller]
     fn ayes(self, vote: bool) -> u64 {
-        leaves::ayes(self.awaited(), vote) & self.lanes()
+        intrinsics::ayes(self.awaited(), vote) & self.lanes()
     }
 
     #[inline]
@@ -85,7 +85,7 @@ impl Part {
     #[inline(always)]
     #[track_caller]
     pub(super) fn present(self) -> u64 {
-        if is_whole() { self.lanes() } else { leaves::roll_call(self.lanes()) }
+        if is_whole() { self.lanes() } else { intrinsics::roll_call(self.lanes()) }
     }
 
     /// The lanes that an exchange waits for. NVIDIA is quickest with a constant mask, and does not
@@ -99,6 +99,6 @@ impl Part {
     #[inline(always)]
     #[track_caller]
     pub(super) fn read<T: DeviceValue>(self, value: T, source: u32, is_wanted: bool) -> T {
-        leaves::fetch(self.awaited(), value, BY_NUMBER, 0, source, is_wanted)
+        intrinsics::fetch(self.awaited(), value, BY_NUMBER, 0, source, is_wanted)
     }
 }

@@ -15,7 +15,7 @@ const STAMP_SHIFT: u32 = KIND_BITS + SITE_BITS;
 const MAX_THREAD_BITS: u32 = 36;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum AccessKind {
     Read = 1,
     Write,
     AtomicLoad,
@@ -25,7 +25,7 @@ pub(crate) enum Kind {
     Overwritten,
 }
 
-impl Kind {
+impl AccessKind {
     #[inline]
     pub(super) fn reads(self) -> bool {
         !matches!(self, Self::Write | Self::AtomicStore | Self::Overwritten)
@@ -44,13 +44,13 @@ impl Kind {
 
 /// From the top: the thread, its time, the site and the kind. Zero is no access.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Access(u64);
+pub(super) struct Stamp(u64);
 
-impl Access {
+impl Stamp {
     pub const NONE: Self = Self(0);
 
     #[inline]
-    pub fn new(stamp: u64, site: usize, kind: Kind) -> Self {
+    pub fn new(stamp: u64, site: usize, kind: AccessKind) -> Self {
         Self(stamp << STAMP_SHIFT | (site as u64) << KIND_BITS | kind as u64)
     }
 
@@ -65,18 +65,18 @@ impl Access {
     }
 
     #[inline]
-    pub fn kind(self) -> Kind {
+    pub fn kind(self) -> AccessKind {
         match self.0 % (1 << KIND_BITS) {
-            1 => Kind::Read,
-            2 => Kind::Write,
-            3 => Kind::AtomicLoad,
-            4 => Kind::AtomicStore,
-            5 => Kind::AtomicUpdate,
-            _ => Kind::Overwritten,
+            1 => AccessKind::Read,
+            2 => AccessKind::Write,
+            3 => AccessKind::AtomicLoad,
+            4 => AccessKind::AtomicStore,
+            5 => AccessKind::AtomicUpdate,
+            _ => AccessKind::Overwritten,
         }
     }
 
-    pub fn with_kind(self, kind: Kind) -> Self {
+    pub fn with_kind(self, kind: AccessKind) -> Self {
         Self::new(self.stamp(), self.site(), kind)
     }
 }

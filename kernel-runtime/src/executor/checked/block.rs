@@ -1,4 +1,4 @@
-//! A running block: what its threads wait for, and the order that their meetings give.
+//! A running block: what its threads wait for, and the order that their collectives give.
 
 use super::access::Site;
 use super::clock::{Clock, Time, bits_apart};
@@ -17,7 +17,7 @@ pub(crate) enum Wait {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Thread {
+pub(super) struct ThreadOrder {
     pub time: Time,
     /// When it last met all of its aligned group of 2, 4, 8 and more lanes.
     met: [Time; GROUP_SIZES],
@@ -28,41 +28,45 @@ pub(super) struct Thread {
 }
 
 #[derive(Default)]
-pub(super) struct Block {
+pub(super) struct BlockOrder {
     /// Its first thread's number in the launch.
     pub first: u64,
     /// How many bits of such a number lie within the block.
     bits: u32,
     /// When the last barrier opened.
     barrier: Time,
-    pub threads: Vec<Thread>,
+    pub threads: Vec<ThreadOrder>,
     pub arrays: Vec<Region>,
     /// What has been released to this block alone.
     pub mailboxes: Mailboxes,
 }
 
-impl Block {
+impl BlockOrder {
     pub fn start(&mut self, first: u64, bits: u32, threads: usize) {
         (self.first, self.bits, self.barrier) = (first, bits, 0);
         // A thread that has neither met nor fenced has nothing to forget.
-        let has_past = |thread: &&mut Thread| thread.time != 0 || thread.links.is_some();
-        self.threads.iter_mut().filter(has_past).for_each(|thread| *thread = Thread::default());
-        self.threads.resize_with(threads, Thread::default);
+        let has_past = |thread: &&mut ThreadOrder| thread.time != 0 || thread.links.is_some();
+        self.threads
+            .iter_mut()
+            .filter(has_past)
+            .for_each(|thread| *thread = ThreadOrder::default());
+        self.threads.resize_with(threads, ThreadOrder::default);
         self.arrays.clear();
         self.mailboxes.clear();
     }
 
     #[inline]
-    pub fn order(&self) -> Order {
-        Order { bits: self.bits, barrier: self.barrier }
+    pub fn order(&self) -> Common {
+        Common { bits: self.bits, barrier: self.barrier }
     }
 
     pub fn open_barrier(&mut self) {
         self.barrier = unite(&mut self.threads);
     }
 
-    /// Holds a meeting of the `width` threads from `first` on. Those that have left count as having come.
-    pub fn hold_meeting(&mut self, first: usize, width: usize) {
+    /// Completes a collective of the `width` threads from `first` on. Those that have left count as
+    /// having come.
+    pub fn complete_collective(&mut self, first: usize, width: usize) {
         let end = self.threads.len().min(first + width);
         let group = &mut self.threads[first..end];
         let (time, sizes) = (unite(group), width.ilog2().min(self.bits) as usize);
@@ -83,10 +87,10 @@ impl Block {
     }
 }
 
-impl Thread {
+impl ThreadOrder {
     /// Whether what `other` did at `time` is ordered before what this thread, `me`, does now.
     #[inline(always)]
-    pub fn follows(&self, me: u64, block: Order, other: u64, time: Time) -> bool {
+    pub fn follows(&self, me: u64, block: Common, other: u64, time: Time) -> bool {
         let apart = bits_apart(me, other);
         let has_met = || self.met.get(apart as usize - 1).is_some_and(|&met| time < met);
         apart == 0
@@ -95,7 +99,7 @@ impl Thread {
     }
 
     /// All that it follows, and its own accesses so far. Its next ones are of a later time.
-    pub fn publish(&mut self, me: u64, block: Order) -> Clock {
+    pub fn publish(&mut self, me: u64, block: Common) -> Clock {
         self.time += 1;
         let mut clock = Clock::of_group(me, block.bits, block.barrier);
         let mut known = block.barrier;
@@ -113,13 +117,13 @@ impl Thread {
 
 /// What holds for all the threads of a block.
 #[derive(Clone, Copy)]
-pub(super) struct Order {
+pub(super) struct Common {
     bits: u32,
     barrier: Time,
 }
 
 /// Moves the threads on to one time, later than any of theirs, and pools their links.
-fn unite(threads: &mut [Thread]) -> Time {
+fn unite(threads: &mut [ThreadOrder]) -> Time {
     let time = 1 + threads.iter().map(|thread| thread.time).max().unwrap_or(0);
     let mut all = threads.iter().filter_map(|thread| thread.links.as_ref());
     let pooled = all.next().map(|first| {

@@ -1,11 +1,11 @@
 //! The state of one checked launch, which learns of each event in turn.
 
-use super::access::{Access, Kind, Packing, Site, Sites};
-use super::block::{Block, Wait};
+use super::access::{AccessKind, Packing, Site, Sites, Stamp};
+use super::block::{BlockOrder, Wait};
 use super::handover::{Fence, Mailboxes};
 use super::history::{Arrival, Problem};
 use super::region::Region;
-use super::report::{Deed, Event, Finding, Place};
+use super::report::{Deed, Finding, Incident, Place};
 use kernel_compiler::abi::Geometry;
 use std::mem::take;
 
@@ -16,9 +16,9 @@ pub(super) struct Checker {
     sites: Sites,
     buffers: Vec<Region>,
     mailboxes: Mailboxes,
-    block: Block,
+    block: BlockOrder,
     /// The other blocks in flight, which are spinning.
-    parked: Vec<Block>,
+    parked: Vec<BlockOrder>,
     /// The running thread's number in its block.
     thread: usize,
     stamp: u64,
@@ -36,7 +36,7 @@ impl Checker {
             sites: Sites::new(),
             buffers: Vec::new(),
             mailboxes: Mailboxes::new(),
-            block: Block::default(),
+            block: BlockOrder::default(),
             parked: Vec::new(),
             thread: 0,
             stamp: 0,
@@ -132,19 +132,26 @@ impl Checker {
         &mut self,
         address: usize,
         bytes: usize,
-        kind: Kind,
+        kind: AccessKind,
         is_same: bool,
         site: Site,
     ) -> Option<()> {
         let buffer = self.buffers.iter_mut().find(|buffer| buffer.addresses.contains(&address))?;
-        let access = Access::new(self.stamp, self.sites.at_home(site)?, kind);
+        let access = Stamp::new(self.stamp, self.sites.at_home(site)?, kind);
         buffer.existing_history(address, bytes)?.add_alone(access, kind, is_same).then_some(())
     }
 
     #[inline(always)]
-    pub fn access(&mut self, address: usize, bytes: usize, kind: Kind, is_same: bool, site: Site) {
+    pub fn access(
+        &mut self,
+        address: usize,
+        bytes: usize,
+        kind: AccessKind,
+        is_same: bool,
+        site: Site,
+    ) {
         let (me, order, packing) = (self.me(), self.block.order(), self.packing);
-        let Block { threads, arrays, mailboxes, .. } = &mut self.block;
+        let BlockOrder { threads, arrays, mailboxes, .. } = &mut self.block;
         let holds = |region: &&mut Region| region.addresses.contains(&address);
         let array = arrays.iter_mut().find(holds);
         let is_shared = array.is_some();
@@ -152,7 +159,7 @@ impl Checker {
         let Some(region) = array.or_else(|| self.buffers.iter_mut().find(holds)) else { return };
 
         let thread = &mut threads[self.thread];
-        let access = Access::new(self.stamp, self.sites.number(site), kind);
+        let access = Stamp::new(self.stamp, self.sites.number(site), kind);
         let new = Arrival { access, kind, is_same_value: is_same, starts_unwritten: is_shared };
         let outcome = region.history(address, bytes).add(new, |old| {
             let (other, time) = packing.thread_and_time(old.stamp());
@@ -184,12 +191,12 @@ impl Checker {
         self.block.open_barrier();
     }
 
-    /// The meeting is of the group around `lane`, in the warp that ran last.
-    pub fn hold_meeting(&mut self, lane: usize, width: usize) {
+    /// The collective is of the group around `lane`, in the warp that ran last.
+    pub fn complete_collective(&mut self, lane: usize, width: usize) {
         let width = width.min(self.warp_size);
         let first = (self.thread & !(self.warp_size - 1) | lane) & !(width - 1);
         self.check_attendance(first, width);
-        self.block.hold_meeting(first, width);
+        self.block.complete_collective(first, width);
     }
 
     pub fn read_absent_lane(&mut self, lane: usize, site: Site) {
@@ -207,8 +214,8 @@ impl Checker {
     }
 
     #[cold]
-    fn report_access(&mut self, problem: Problem, place: Place, access: Access) {
-        let event = |access: Access| {
+    fn report_access(&mut self, problem: Problem, place: Place, access: Stamp) {
+        let event = |access: Stamp| {
             let (thread, _) = self.packing.thread_and_time(access.stamp());
             self.event(thread, Deed::Access(access.kind()), self.sites.site(access.site()))
         };
@@ -232,8 +239,8 @@ impl Checker {
         }
     }
 
-    fn event(&self, thread: u64, deed: Deed, site: Option<Site>) -> Event {
+    fn event(&self, thread: u64, deed: Deed, site: Option<Site>) -> Incident {
         let bits = self.packing.block_bits;
-        Event { deed, site, block: thread >> bits, thread: thread % (1 << bits) }
+        Incident { deed, site, block: thread >> bits, thread: thread % (1 << bits) }
     }
 }

@@ -3,8 +3,8 @@
 //! A fence that releases takes a copy of the thread's clock, which its later atomic writes leave in
 //! the atomic's mailbox. An atomic read picks that up, and a later fence that acquires makes it count.
 
-use super::access::Kind;
-use super::block::{Order, Thread};
+use super::access::AccessKind;
+use super::block::{Common, ThreadOrder};
 use super::clock::Clock;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -40,8 +40,8 @@ impl Links {
     }
 }
 
-impl Thread {
-    pub fn fence(&mut self, me: u64, block: Order, fence: Fence) {
+impl ThreadOrder {
+    pub fn fence(&mut self, me: u64, block: Common, fence: Fence) {
         let scopes = if fence == Fence::Block { 1 } else { 2 };
         if fence != Fence::Release && self.links.is_some() {
             let Links { acquired, picked_up, .. } = self.own_links();
@@ -57,7 +57,12 @@ impl Thread {
 
     /// Passes clocks through the atomic at `address`, in the mailboxes of the block and the device.
     #[inline]
-    pub fn exchange(&mut self, address: usize, kind: Kind, scopes: [Option<&mut Mailboxes>; 2]) {
+    pub fn exchange(
+        &mut self,
+        address: usize,
+        kind: AccessKind,
+        scopes: [Option<&mut Mailboxes>; 2],
+    ) {
         // Both scopes mostly hold the same, and then they go on sharing it.
         let mut last_join: Option<[Clock; 3]> = None;
         for (scope, mailboxes) in scopes.into_iter().enumerate() {

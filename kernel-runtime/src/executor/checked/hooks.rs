@@ -1,6 +1,6 @@
 //! What the scheduler and the language tell the checker. Each is one test if there is none.
 
-use super::access::{Kind, Site};
+use super::access::{AccessKind, Site};
 use super::block::Wait;
 use super::checker::Checker;
 use super::handover::Fence;
@@ -77,12 +77,12 @@ hooks! {
     fn resume(thread: usize) = |checker| checker.resume(thread);
     fn wait(wait: Wait, site: Site) = |checker| checker.wait(wait, site);
     fn open_barrier() = Checker::open_barrier;
-    fn hold_meeting(lane: usize, width: usize) = |checker| checker.hold_meeting(lane, width);
+    fn complete_collective(lane: usize, width: usize) = |checker| checker.complete_collective(lane, width);
     fn read_absent_lane(lane: usize, site: Site) = |checker| checker.read_absent_lane(lane, site);
     fn fence(fence: Fence) = |checker| checker.fence(fence);
     fn note_iter(site: Site) = |checker| checker.note_iter(site);
     fn note_panic() = Checker::note_panic;
-    fn atomic(address: usize, bytes: usize, kind: Kind, site: Site) =
+    fn atomic(address: usize, bytes: usize, kind: AccessKind, site: Site) =
         |checker| checker.access(address, bytes, kind, false, site);
 }
 
@@ -94,9 +94,9 @@ macro_rules! plain_accesses {
             // Apart, so that the short way saves no registers.
             #[inline(never)]
             fn in_full(address: usize, bytes: usize, is_same_value: bool, site: Site) {
-                with(|checker| checker.access(address, bytes, Kind::$kind, is_same_value, site));
+                with(|checker| checker.access(address, bytes, AccessKind::$kind, is_same_value, site));
             }
-            let alone = |checker: &mut Checker| checker.access_alone(address, bytes, Kind::$kind, is_same_value, site);
+            let alone = |checker: &mut Checker| checker.access_alone(address, bytes, AccessKind::$kind, is_same_value, site);
             if with(alone) == Some(None) {
                 in_full(address, bytes, is_same_value, site);
             }

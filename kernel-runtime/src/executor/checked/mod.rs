@@ -1,7 +1,7 @@
 //! Runs a kernel on the CPU's scheduler, on one OS thread, and watches all that its threads do.
 //!
 //! The scheduler and the language call `hooks`. Each scalar of memory has a `history` of accesses,
-//! in a `region`. A new access must be ordered after those that it conflicts with: by a meeting
+//! in a `region`. A new access must be ordered after those that it conflicts with: by a collective
 //! within its `block`, or by a `handover` through an atomic, which carries a `clock`.
 
 mod access;
@@ -14,7 +14,7 @@ mod hooks;
 mod region;
 mod report;
 
-pub(crate) use access::Kind;
+pub(crate) use access::AccessKind;
 pub use access::Site;
 pub(crate) use block::Wait;
 pub(crate) use handover::Fence;

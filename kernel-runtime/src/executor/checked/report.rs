@@ -1,6 +1,6 @@
 //! What the checker can find, and the words for it.
 
-use super::access::{Kind, Site};
+use super::access::{AccessKind, Site};
 use super::block::Wait;
 use super::region::{Name, Region};
 use crate::error::Triple;
@@ -10,11 +10,11 @@ use std::fmt;
 
 pub(super) enum Finding {
     /// The earlier access, and the later.
-    Race(Place, [Event; 2]),
-    Unwritten(Place, Event),
-    Mismatch([Event; 2]),
+    Race(Place, [Incident; 2]),
+    Unwritten(Place, Incident),
+    Mismatch([Incident; 2]),
     AbsentLane {
-        event: Event,
+        event: Incident,
         lane: usize,
         has_left: bool,
     },
@@ -33,13 +33,13 @@ pub(super) struct Place {
 
 #[derive(Clone, Copy)]
 pub(super) enum Deed {
-    Access(Kind),
+    Access(AccessKind),
     Wait(Wait),
     Shuffle,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Event {
+pub(super) struct Incident {
     pub deed: Deed,
     pub site: Option<Site>,
     pub block: u64,
@@ -89,7 +89,7 @@ impl Finding {
     }
 }
 
-fn help_for_race([first, second]: &[Event; 2]) -> &'static str {
+fn help_for_race([first, second]: &[Incident; 2]) -> &'static str {
     if first.block == second.block {
         "put `sync_threads()` between the two, give each thread elements of its own, or use `Atomic`"
     } else {
@@ -98,7 +98,7 @@ fn help_for_race([first, second]: &[Event; 2]) -> &'static str {
     }
 }
 
-impl Event {
+impl Incident {
     fn line(&self, geometry: Geometry) -> String {
         let index = |number: u64, sizes: [u32; 3]| {
             let [width, height, _] = sizes.map(u64::from);
@@ -114,10 +114,10 @@ impl Event {
 impl fmt::Display for Deed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Access(Kind::Read) => "read",
-            Self::Access(Kind::Write | Kind::Overwritten) => "write",
-            Self::Access(Kind::AtomicLoad) => "atomic read",
-            Self::Access(Kind::AtomicStore | Kind::AtomicUpdate) => "atomic write",
+            Self::Access(AccessKind::Read) => "read",
+            Self::Access(AccessKind::Write | AccessKind::Overwritten) => "write",
+            Self::Access(AccessKind::AtomicLoad) => "atomic read",
+            Self::Access(AccessKind::AtomicStore | AccessKind::AtomicUpdate) => "atomic write",
             Self::Wait(Wait::Barrier) => "barrier",
             Self::Wait(Wait::Lanes(width)) => return write!(f, "warp operation of {width} lanes"),
             Self::Shuffle => "shuffle",

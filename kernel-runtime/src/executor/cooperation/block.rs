@@ -12,7 +12,7 @@ use crate::executor::{checked, panics, position};
 use std::mem::take;
 
 /// Once a launch has failed, a block stops after so many more barriers, and a warp after so many
-/// meetings in a row. It may be looping on a value that a thread which panicked would have written.
+/// collectives in a row. It may be looping on a value that a thread which panicked would have written.
 pub(in crate::executor) const BARRIERS_AFTER_FAILURE: u32 = 1024;
 
 /// Why a block gave its OS thread back.
@@ -23,14 +23,14 @@ pub(super) enum Progress {
     Spinning,
 }
 
-struct Thread<'a> {
+struct Coroutine<'a> {
     index: [u32; 3],
     /// None before it starts and after it ends.
     fiber: Option<Fiber<'a>>,
 }
 
 /// The state of a running block, which is used again for the next.
-pub(super) struct Block<'a> {
+pub(super) struct Scheduler<'a> {
     board: Board,
     schedule: Schedule<'a>,
 }
@@ -39,17 +39,18 @@ struct Schedule<'a> {
     job: &'a Job<'a>,
     number: u64,
     index: [usize; 3],
-    threads: Vec<Thread<'a>>,
+    threads: Vec<Coroutine<'a>>,
     warps: Vec<Warp>,
     barriers_since_failure: u32,
 }
 
-impl<'a> Block<'a> {
+impl<'a> Scheduler<'a> {
     pub fn new(job: &'a Job<'a>) -> Self {
         let [width, height, depth] = job.geometry.block;
         let index = |n| [n % width, n / width % height, n / width / height];
-        let threads: Vec<_> =
-            (0..width * height * depth).map(|n| Thread { index: index(n), fiber: None }).collect();
+        let threads: Vec<_> = (0..width * height * depth)
+            .map(|n| Coroutine { index: index(n), fiber: None })
+            .collect();
         let board = Board::new(job, threads.len());
         let schedule = Schedule {
             job,
@@ -117,11 +118,11 @@ impl<'a> Schedule<'a> {
     fn run_warp(&mut self, number: usize, board: &Board, fibers: &mut Fibers<'a>) -> Result<()> {
         let (job, first) = (self.job, number * self.job.warp_size);
         let warp = &mut self.warps[number];
-        let mut meetings_since_failure = 0;
+        let mut collectives_since_failure = 0;
         while warp.ready != 0 {
-            meetings_since_failure += u32::from(job.has_failed());
+            collectives_since_failure += u32::from(job.has_failed());
             for lane in lanes(take(&mut warp.ready)) {
-                let Thread { index, fiber: held } = &mut self.threads[first + lane];
+                let Coroutine { index, fiber: held } = &mut self.threads[first + lane];
                 let fiber = match held {
                     Some(fiber) => fiber,
                     None => held.insert(fibers.take()?),
@@ -132,24 +133,24 @@ impl<'a> Schedule<'a> {
                 let bit = 1 << lane;
                 match panics::catch(job.kernel, || fiber.resume()) {
                     Ok(Wait::Barrier) => {}
-                    Ok(Wait::Meeting { width_log2 })
-                        if meetings_since_failure < BARRIERS_AFTER_FAILURE =>
+                    Ok(Wait::Collective { width_log2 })
+                        if collectives_since_failure < BARRIERS_AFTER_FAILURE =>
                     {
-                        warp.meeting[width_log2 as usize] |= bit
+                        warp.collective[width_log2 as usize] |= bit
                     }
                     Ok(Wait::Pause) if !job.has_failed() => warp.paused |= bit,
                     Ok(Wait::Finished) => {
                         warp.live &= !bit;
                         held.take().into_iter().for_each(|fiber| fibers.put(fiber));
                     }
-                    stopped @ (Ok(Wait::Pause | Wait::Meeting { .. }) | Err(_)) => {
+                    stopped @ (Ok(Wait::Pause | Wait::Collective { .. }) | Err(_)) => {
                         warp.live &= !bit;
                         held.take().into_iter().for_each(|fiber| fibers.discard(fiber));
                         stopped.err().into_iter().for_each(|panic| job.record(*panic));
                     }
                 }
             }
-            warp.hold_meetings(&board.seats[first..]);
+            warp.complete_collectives(&board.seats[first..]);
         }
         Ok(())
     }

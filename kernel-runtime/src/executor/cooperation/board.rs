@@ -10,9 +10,9 @@ use std::ptr;
 #[derive(Default)]
 pub(super) struct Seat {
     pub posted: Cell<u64>,
-    /// What it posted for its last meeting, which others read while it posts for the next.
+    /// What it posted for its last collective, which others read while it posts for the next.
     pub shown: Cell<u64>,
-    /// The lanes at its last meeting.
+    /// The lanes at its last collective.
     pub present: Cell<u64>,
     /// How much of its turn it has used on atomics.
     pub spent: Cell<u16>,

@@ -14,7 +14,7 @@ use std::ptr;
 #[derive(Clone, Copy)]
 pub(super) enum Wait {
     Barrier,
-    Meeting { width_log2: u8 },
+    Collective { width_log2: u8 },
     Pause,
     Finished,
 }

@@ -42,13 +42,13 @@ pub(crate) fn barrier() {
 
 /// What the lanes of a group posted. It holds until this thread next waits or pauses.
 #[derive(Clone, Copy)]
-pub(crate) struct Meeting {
+pub(crate) struct Collective {
     /// One bit for each lane that came, numbered within the warp.
     present: u64,
     first_thread: usize,
 }
 
-impl Meeting {
+impl Collective {
     /// Those that came, among the aligned 64 threads of the block that they are in.
     #[inline]
     pub(super) fn threads(self) -> u64 {
@@ -68,11 +68,11 @@ impl Meeting {
 /// The width is a power of two. One that is wider than the warp means the warp.
 #[inline(always)]
 #[track_caller]
-pub(crate) fn meet(width: usize, word: u64) -> Meeting {
+pub(crate) fn meet(width: usize, word: u64) -> Collective {
     board::with(|board| board.seat().posted.set(word));
     checked::wait(checked::Wait::Lanes(width as u8), Location::caller());
-    fiber::suspend(Wait::Meeting { width_log2: width.clamp(1, 64).ilog2() as u8 });
-    board::with(|board| Meeting {
+    fiber::suspend(Wait::Collective { width_log2: width.clamp(1, 64).ilog2() as u8 });
+    board::with(|board| Collective {
         present: board.seat().present.get(),
         first_thread: board.thread.get() & !(super::warp_size() - 1),
     })

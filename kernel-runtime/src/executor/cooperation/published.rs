@@ -1,4 +1,4 @@
-//! Lets the coroutine that does a meeting's work call each other thread's own closure.
+//! Lets the coroutine that does a collective's work call each other thread's own closure.
 
 use super::{board, fiber};
 

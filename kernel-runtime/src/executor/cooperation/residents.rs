@@ -1,6 +1,6 @@
 //! The blocks that one OS thread has in flight: one, unless it spins on another's work.
 
-use super::block::{Block, Progress};
+use super::block::{Progress, Scheduler};
 use super::fiber::Fibers;
 use super::stacks::{MAX_STACKS, Stacks};
 use crate::Result;
@@ -70,10 +70,10 @@ pub(in crate::executor) fn run_blocks(job: &Job<'_>, go_on: impl Fn() -> bool) -
     Ok(())
 }
 
-fn admit<'a>(job: &'a Job<'a>) -> Option<(Block<'a>, Permit<'a>)> {
+fn admit<'a>(job: &'a Job<'a>) -> Option<(Scheduler<'a>, Permit<'a>)> {
     let permit = Permit::new(job)?;
     let number = job.claim_block()?;
-    let mut block = Block::new(job);
+    let mut block = Scheduler::new(job);
     block.start(number);
     Some((block, permit))
 }

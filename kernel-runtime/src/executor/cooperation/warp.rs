@@ -10,35 +10,35 @@ pub(super) struct Warp {
     pub live: u64,
     pub ready: u64,
     pub paused: u64,
-    /// By the logarithm of the meeting's width.
-    pub meeting: [u64; 7],
+    /// By the logarithm of the collective's width.
+    pub collective: [u64; 7],
 }
 
 impl Warp {
-    /// Readies the lanes whose meetings are complete. No lane may be ready yet.
-    pub fn hold_meetings(&mut self, seats: &[Seat]) {
-        let widths = 0..self.meeting.len();
-        let Some(narrowest) = widths.clone().find(|&width| self.meeting[width] != 0) else {
+    /// Readies the lanes whose collectives are complete. No lane may be ready yet.
+    pub fn complete_collectives(&mut self, seats: &[Seat]) {
+        let widths = 0..self.collective.len();
+        let Some(narrowest) = widths.clone().find(|&width| self.collective[width] != 0) else {
             return;
         };
         widths.for_each(|width_log2| self.release(width_log2, self.live, seats));
         if self.ready | self.paused == 0 {
             // The missing lanes wait elsewhere, and so will never come.
-            self.release(narrowest, self.meeting[narrowest], seats);
+            self.release(narrowest, self.collective[narrowest], seats);
         }
     }
 
     /// Readies each group of one width to which all its `expected` lanes have come.
     fn release(&mut self, width_log2: usize, expected: u64, seats: &[Seat]) {
-        let (width, mut waiting) = (1 << width_log2, self.meeting[width_log2]);
+        let (width, mut waiting) = (1 << width_log2, self.collective[width_log2]);
         while let Some(lane) = lanes(waiting).next() {
             let group = first_lanes(width) << (lane & !(width - 1));
             let present = waiting & group;
             waiting &= !group;
             if present == expected & group {
-                self.meeting[width_log2] &= !present;
+                self.collective[width_log2] &= !present;
                 self.ready |= present;
-                checked::hold_meeting(lane, width);
+                checked::complete_collective(lane, width);
                 for seat in lanes(present).map(|lane| &seats[lane]) {
                     seat.shown.set(seat.posted.get());
                     seat.present.set(present);

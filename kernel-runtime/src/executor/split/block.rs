@@ -1,10 +1,10 @@
-//! The block that a split kernel is running, and which of its threads take part in the next sweep.
+//! The block that a split kernel is running, and which of its threads take part in the next thread loop.
 
-use super::claims::Survey;
-use super::runs::{Run, extend_within};
+use super::ranges::{ThreadRange, extend_within};
 use super::slot::{ANY_LEFT, Arena};
-use super::sweep::{Cursor, Stretch, Sweep};
 use super::thread::Frame;
+use super::thread_loop::{Cursor, Stretch, ThreadLoop};
+use super::verdict::Survey;
 use super::{Claims, Mask, Slot, Thread};
 use crate::KernelPanic;
 use crate::executor::cooperation::{self, BARRIERS_AFTER_FAILURE};
@@ -30,13 +30,13 @@ pub struct Block {
     pub(super) arena: Arena,
     pub(super) threads: usize,
     pub(super) all: Mask,
-    rows: Vec<Run>,
+    rows: Vec<ThreadRange>,
     pub(super) active: Mask,
     /// The active threads, less those outside the guards that have been entered.
-    pub(super) runs: Vec<Run>,
-    /// What `runs` was outside each of those guards.
-    pub(super) wider: Vec<Vec<Run>>,
-    pub(super) spare: Vec<Vec<Run>>,
+    pub(super) ranges: Vec<ThreadRange>,
+    /// What `ranges` was outside each of those guards.
+    pub(super) wider: Vec<Vec<ThreadRange>>,
+    pub(super) spare: Vec<Vec<ThreadRange>>,
     /// Each after how many barriers it came, and its thread's number.
     panics: Vec<((u32, usize), Box<KernelPanic>)>,
     barriers_since_panic: u32,
@@ -58,9 +58,9 @@ impl Block {
             arena: Arena::default(),
             threads,
             all: Mask::of(0..threads),
-            rows: Run::rows(block_dim),
+            rows: ThreadRange::rows(block_dim),
             active: Mask::NONE,
-            runs: Vec::new(),
+            ranges: Vec::new(),
             wider: Vec::new(),
             spare: Vec::new(),
             panics: Vec::new(),
@@ -82,12 +82,12 @@ impl Block {
         self.blocks.clone()
     }
 
-    /// In the order in which coroutines would have come to them. The `last` came between sweeps.
+    /// In the order in which coroutines would have come to them. The `last` came between thread loops.
     pub(super) fn take_panics(
         &mut self,
         last: Option<Box<KernelPanic>>,
     ) -> impl Iterator<Item = Box<KernelPanic>> + use<> {
-        let first_active = self.runs.first().map_or(0, |run| run.first);
+        let first_active = self.ranges.first().map_or(0, |range| range.first);
         self.panics.extend(last.map(|panic| ((self.barriers_since_panic, first_active), panic)));
         self.panics.sort_by_key(|(order, _)| *order);
         take(&mut self.panics).into_iter().map(|(_, panic)| panic)
@@ -104,7 +104,7 @@ impl Block {
         self.survey.is_unfit |= !holds;
     }
 
-    /// A new slot. The linker looks for references in `T` if the variable `may_borrow` a local.
+    /// A new slot. The compiler looks for references in `T` if the variable `may_borrow` a local.
     #[inline]
     pub fn slot<T>(&mut self, may_borrow: bool) -> Slot<T> {
         self.survey.is_unfit |= needs_drop::<T>();
@@ -138,13 +138,13 @@ impl Block {
 
     pub(super) fn activate(&mut self, mask: Mask) {
         self.active = mask;
-        self.runs.clear();
-        extend_within(&mut self.runs, &self.rows, &mask);
+        self.ranges.clear();
+        extend_within(&mut self.ranges, &self.rows, &mask);
     }
 
-    /// Between sweeps the position is the first active thread's, to which a panic there belongs.
+    /// Between thread loops the position is the first active thread's, to which a panic there belongs.
     pub(super) fn stand_for_active(&self) -> bool {
-        self.runs.first().map(|run| position::set_thread(run.at)).is_some()
+        self.ranges.first().map(|range| position::set_thread(range.at)).is_some()
     }
 
     /// Just `closure`, which an attribute can precede only as an argument.
@@ -163,23 +163,27 @@ impl Block {
         stretch: impl Fn(Thread<'_>),
     ) -> bool {
         // SAFETY: the caller says so.
-        unsafe { self.sweep(&Stretch::<_, CALLS, IN_PLACE, false>(stretch), None) }
+        unsafe { self.run_loop(&Stretch::<_, CALLS, IN_PLACE, false>(stretch), None) }
     }
 
-    /// Sweeps `runs` or else the active threads, and goes on past each one that panics.
+    /// Loops over `ranges` or else the active threads, and goes on past each one that panics.
     ///
     /// # Safety
     /// As for [`Self::each`].
-    pub(super) unsafe fn sweep(&mut self, sweep: &dyn Sweep, runs: Option<&[Run]>) -> bool {
-        let mut after_panic: Option<Vec<Run>> = None;
+    pub(super) unsafe fn run_loop(
+        &mut self,
+        thread_loop: &dyn ThreadLoop,
+        ranges: Option<&[ThreadRange]>,
+    ) -> bool {
+        let mut after_panic: Option<Vec<ThreadRange>> = None;
         loop {
-            let runs = after_panic.as_deref().or(runs).unwrap_or(&self.runs);
+            let ranges = after_panic.as_deref().or(ranges).unwrap_or(&self.ranges);
             let (frame, arena, mut cursor) =
                 (&self.frame, &mut self.arena.lines, Cursor::default());
             // SAFETY: a kernel is split only with the features, and never by `Checked`.
-            let run = || unsafe { sweep.run(frame, runs, arena, &mut cursor) };
+            let run = || unsafe { thread_loop.run(frame, ranges, arena, &mut cursor) };
             let Err(payload) = catch_unwind(AssertUnwindSafe(run)) else { break };
-            after_panic = Some(what_remains(runs, &cursor));
+            after_panic = Some(what_remains(ranges, &cursor));
             position::set_thread(position::thread_at(self.frame.block_dim, cursor.thread));
             self.fail(cursor.thread, panics::describe(self.kernel, &*payload));
         }
@@ -202,10 +206,10 @@ impl Block {
     /// Takes threads out for good.
     pub(super) fn dismiss(&mut self, threads: &Mask) {
         self.active.remove(threads);
-        for runs in self.wider.iter_mut().chain([&mut self.runs]) {
-            let before = replace(runs, self.spare.pop().unwrap_or_default());
-            runs.clear();
-            extend_within(runs, &before, &self.active);
+        for ranges in self.wider.iter_mut().chain([&mut self.ranges]) {
+            let before = replace(ranges, self.spare.pop().unwrap_or_default());
+            ranges.clear();
+            extend_within(ranges, &before, &self.active);
             self.spare.push(before);
         }
     }
@@ -218,13 +222,14 @@ impl Block {
 }
 
 #[cold]
-fn what_remains(runs: &[Run], cursor: &Cursor) -> Vec<Run> {
-    let done = runs.iter().take_while(|run| !(run.first..run.end()).contains(&cursor.thread));
-    let [mut run, ref later @ ..] = runs[done.count()..] else { return Vec::new() };
-    run.rounds.index = cursor.round;
+fn what_remains(ranges: &[ThreadRange], cursor: &Cursor) -> Vec<ThreadRange> {
+    let done =
+        ranges.iter().take_while(|range| !(range.first..range.end()).contains(&cursor.thread));
+    let [mut range, ref later @ ..] = ranges[done.count()..] else { return Vec::new() };
+    range.rounds.index = cursor.round;
     let (mut before, after) =
-        (run.part(run.first, cursor.thread), run.part(cursor.thread + 1, run.end()));
-    before.rounds.index = cursor.round.saturating_add(run.rounds.step);
+        (range.part(range.first, cursor.thread), range.part(cursor.thread + 1, range.end()));
+    before.rounds.index = cursor.round.saturating_add(range.rounds.step);
     let has_rounds = before.rounds.index < before.rounds.end;
     let parts = has_rounds.then_some(before).into_iter().chain([after]);
     parts.filter(|part| part.len > 0).chain(later.iter().copied()).collect()

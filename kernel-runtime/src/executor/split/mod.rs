@@ -1,28 +1,28 @@
 //! Runs the copy of a kernel that the macro has split at its barriers.
 //!
-//! That copy runs once for each `block`. It hands each stretch between barriers to a `sweep`, which
-//! loops over `runs` of threads, and keeps what a thread needs later in a `slot`. The copy rests on
-//! `claims` that only the linker can check, so a kernel's first launch checks them.
+//! That copy runs once for each `block`. It hands each stretch between barriers to a `thread_loop`, which
+//! loops over `ranges` of threads, and keeps what a thread needs later in a `slot`. The copy rests on
+//! `claims` that only the compiler can check, so a kernel's first launch checks them.
 
 mod block;
-mod claims;
 mod copied;
 mod narrowing;
 mod offer;
+mod ranges;
 mod rising;
-mod runs;
 mod slot;
-mod sweep;
 mod thread;
+mod thread_loop;
+mod verdict;
 
 pub use block::Block;
-pub(crate) use claims::Verdict;
 pub use copied::NotCopy;
 pub use kernel_compiler::cpu::{Callee, Claims};
 pub use offer::first;
 pub(super) use offer::{Offer, second_argument};
 pub use slot::{Slot, duplicate};
 pub use thread::Thread;
+pub(crate) use verdict::Verdict;
 
 pub use super::mask::Mask;
 

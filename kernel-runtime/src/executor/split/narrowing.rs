@@ -1,10 +1,10 @@
 //! Branches and loops on which the threads of a split block differ.
 //!
-//! Where neighbours mostly agree, one thread answers for a run. Otherwise each leaves its answer in
+//! Where neighbours mostly agree, one thread answers for a range. Otherwise each leaves its answer in
 //! a slot, and those that do not take the branch are set aside in a mask.
 
-use super::runs::{Rounds, Run};
-use super::sweep::{Stretch, Turn};
+use super::ranges::{Rounds, ThreadRange};
+use super::thread_loop::{Stretch, Turn};
 use super::{Block, Mask, Slot, Thread};
 use crate::executor::{panics, position};
 use std::cell::Cell;
@@ -67,17 +67,17 @@ impl Block {
         self.stand_for_active()
     }
 
-    /// Until [`Self::widen`], sweeps only the threads that pass `test`.
+    /// Until [`Self::widen`], thread loops only the threads that pass `test`.
     pub fn narrow(&mut self, test: &dyn Fn(Thread<'_>) -> bool) -> bool {
         let passing = self.passing(test);
-        self.wider.push(replace(&mut self.runs, passing));
+        self.wider.push(replace(&mut self.ranges, passing));
         self.stand_for_active()
     }
 
     /// Ends the latest [`Self::narrow`].
     pub fn widen(&mut self) -> bool {
         let wider = self.wider.pop().unwrap_or_default();
-        self.spare.push(replace(&mut self.runs, wider));
+        self.spare.push(replace(&mut self.ranges, wider));
         self.stand_for_active()
     }
 
@@ -86,14 +86,14 @@ impl Block {
         let passing = self.passing(test);
         if !passing.is_empty() {
             let mut leaving = Mask::NONE;
-            passing.iter().for_each(|run| leaving.add(&Mask::of(run.first..run.end())));
+            passing.iter().for_each(|range| leaving.add(&Mask::of(range.first..range.end())));
             self.dismiss(&leaving);
         }
         self.spare.push(passing);
         self.stand_for_active()
     }
 
-    /// Takes each run through the loop that `plan` gives it, all its threads a round at a time.
+    /// Takes each range through the loop that `plan` gives it, all its threads a round at a time.
     ///
     /// # Safety
     /// As for [`Self::each`].
@@ -103,59 +103,62 @@ impl Block {
         plan: &dyn Fn(Thread<'_>) -> Rounds,
         body: impl Fn(Thread<'_>) -> T,
     ) -> bool {
-        let runs = self.planned(plan);
+        let ranges = self.planned(plan);
         // SAFETY: the caller says so.
-        let any = unsafe { self.sweep(&Stretch::<_, CALLS, IN_PLACE, true>(body), Some(&runs)) };
-        self.recycle(runs);
+        let any =
+            unsafe { self.run_loop(&Stretch::<_, CALLS, IN_PLACE, true>(body), Some(&ranges)) };
+        self.recycle(ranges);
         any
     }
 
-    fn recycle(&mut self, runs: Vec<Run>) {
-        self.spare.push(runs);
+    fn recycle(&mut self, ranges: Vec<ThreadRange>) {
+        self.spare.push(ranges);
     }
 
-    fn planned(&mut self, plan: &dyn Fn(Thread<'_>) -> Rounds) -> Vec<Run> {
-        self.ask(plan, |runs, run, rounds| runs.push(Run { rounds, ..run }))
+    fn planned(&mut self, plan: &dyn Fn(Thread<'_>) -> Rounds) -> Vec<ThreadRange> {
+        self.ask(plan, |ranges, range, rounds| ranges.push(ThreadRange { rounds, ..range }))
     }
 
-    fn passing(&mut self, test: &dyn Fn(Thread<'_>) -> bool) -> Vec<Run> {
-        self.ask(test, |runs, run, passes| match runs.last_mut() {
+    fn passing(&mut self, test: &dyn Fn(Thread<'_>) -> bool) -> Vec<ThreadRange> {
+        self.ask(test, |ranges, range, passes| match ranges.last_mut() {
             _ if !passes => {}
-            Some(last) if last.end() == run.first && run.at[0] > 0 => last.len += run.len,
-            _ => runs.push(run),
+            Some(last) if last.end() == range.first && range.at[0] > 0 => last.len += range.len,
+            _ => ranges.push(range),
         })
     }
 
-    /// Cuts the runs into parts whose threads would give one answer to `question`.
+    /// Cuts the ranges into parts whose threads would give one answer to `question`.
     fn ask<A>(
         &mut self,
         question: &dyn Fn(Thread<'_>) -> A,
-        note: impl Fn(&mut Vec<Run>, Run, A),
-    ) -> Vec<Run> {
+        note: impl Fn(&mut Vec<ThreadRange>, ThreadRange, A),
+    ) -> Vec<ThreadRange> {
         let (mut noted, mut failures) = (self.spare.pop().unwrap_or_default(), Vec::new());
         noted.clear();
         let (frame, arena) = (&self.frame, self.arena.start());
-        for &(mut run) in &self.runs {
-            while run.len > 0 {
-                let alike = Cell::new(run.len);
+        for &(mut range) in &self.ranges {
+            while range.len > 0 {
+                let alike = Cell::new(range.len);
                 let thread = Thread {
                     frame,
-                    first: run.first,
-                    at: run.at,
+                    first: range.first,
+                    at: range.at,
                     place: 0,
                     round: 0,
                     arena,
                     alike: Some(&alike),
                 };
-                position::set_thread(run.at);
+                position::set_thread(range.at);
                 match catch_unwind(AssertUnwindSafe(|| question(thread))) {
-                    Ok(answer) => note(&mut noted, Run { len: alike.get(), ..run }, answer),
+                    Ok(answer) => {
+                        note(&mut noted, ThreadRange { len: alike.get(), ..range }, answer)
+                    }
                     Err(payload) => {
                         alike.set(1);
-                        failures.push((run.first, panics::describe(self.kernel, &*payload)));
+                        failures.push((range.first, panics::describe(self.kernel, &*payload)));
                     }
                 }
-                run = run.part(run.first + alike.get(), run.end());
+                range = range.part(range.first + alike.get(), range.end());
             }
         }
         for (thread, panic) in failures {

@@ -64,7 +64,7 @@ impl Block {
 /// The slot must be the block's, and hold that value.
 #[inline]
 pub unsafe fn first<T>(block: &Block, slot: Slot<T>) -> T {
-    let (arena, thread) = (block.arena.lines.as_ptr(), block.runs[0].first);
+    let (arena, thread) = (block.arena.lines.as_ptr(), block.ranges[0].first);
     // SAFETY: the caller says so.
     unsafe { arena.byte_add(slot.offset).cast::<T>().add(thread).read() }
 }
@@ -99,7 +99,7 @@ impl Offer {
         finish: impl Fn(&[T], &S, usize) -> R,
     ) -> R {
         // SAFETY: the block holds still until this returns.
-        let Block { active, all, threads, runs, .. } = unsafe { &*self.block };
+        let Block { active, all, threads, ranges, .. } = unsafe { &*self.block };
         let start = start_of::<T>(self.values).expect("values are always offered");
         if active != all {
             // SAFETY: the slot has room for each thread.
@@ -115,7 +115,7 @@ impl Offer {
                 continue;
             }
             let summary = prepare(Group { values, present: active, first });
-            let Some(results) = results else { return finish(values, &summary, runs[0].first) };
+            let Some(results) = results else { return finish(values, &summary, ranges[0].first) };
             // SAFETY: the slot has room for each thread.
             let give =
                 |thread| unsafe { results.add(thread).write(finish(values, &summary, thread)) };
@@ -126,7 +126,7 @@ impl Offer {
                 members.filter(|&thread| active.has(thread)).for_each(give);
             }
             // SAFETY: the first group that is present has the first active thread.
-            of_first.get_or_insert_with(|| unsafe { results.add(runs[0].first).read() });
+            of_first.get_or_insert_with(|| unsafe { results.add(ranges[0].first).read() });
         }
         of_first.expect("a block meets only while a thread is active")
     }

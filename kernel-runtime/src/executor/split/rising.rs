@@ -1,10 +1,10 @@
-//! Lets one thread answer for its run, by noting how far along it each result holds.
+//! Lets one thread answer for its range, by noting how far along it each result holds.
 //!
 //! A value *rises* if each thread's is one more than its neighbour's, and none has wrapped. The macro
-//! takes every operand for a *count*: a `usize`, or a reference to one. Where one is not, the run is
+//! takes every operand for a *count*: a `usize`, or a reference to one. Where one is not, the range is
 //! cut to one thread, and the operator that the user wrote gives the answer.
 
-use super::runs::Rounds;
+use super::ranges::Rounds;
 use super::{Slot, Thread};
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -84,7 +84,7 @@ impl Thread<'_> {
         self.counts(left, right);
     }
 
-    /// Its result. The thread whose own would overflow starts a run, and so works it out itself.
+    /// Its result. The thread whose own would overflow starts a range, and so works it out itself.
     #[inline(always)]
     pub fn sum<T>(self, sum: T) -> T {
         self.holds_for(count(&sum).map_or(1, |sum| (usize::MAX - sum).saturating_add(1)));
@@ -103,7 +103,7 @@ impl Thread<'_> {
         changed(first, |first| first.wrapping_add(self.place))
     }
 
-    /// Comes before a `/` or `%` of the `first` thread's value. The run ends where the quotient changes.
+    /// Comes before a `/` or `%` of the `first` thread's value. The range ends where the quotient changes.
     #[inline(always)]
     pub fn divides<A, B>(self, first: &A, divisor: &B) {
         if let Some((first, divisor @ 1..)) = self.counts(first, divisor) {
@@ -111,7 +111,7 @@ impl Thread<'_> {
         }
     }
 
-    /// How the first thread's operands compare, if they are counts, of which one rises. The run may
+    /// How the first thread's operands compare, if they are counts, of which one rises. The range may
     /// end where that one `reaches` the other, and where it `passes` it.
     #[inline(always)]
     pub fn compare<A: ?Sized, B: ?Sized>(

@@ -1,11 +1,11 @@
-//! Where each thread of a block keeps a variable from one sweep to the next.
+//! Where each thread of a block keeps a variable from one thread loop to the next.
 
 use crate::executor::mask::MAX_THREADS;
 use std::alloc::Layout;
 use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
 
-/// A variable is copied in and out for each sweep. Past this size, a coroutine's stack is cheaper.
+/// A variable is copied in and out for each thread loop. Past this size, a coroutine's stack is cheaper.
 const MAX_BYTES: usize = 2048;
 
 /// An array in the `Arena`, with one `T` for each thread.
@@ -24,7 +24,7 @@ impl<T> Clone for Slot<T> {
 impl<T> Copy for Slot<T> {}
 
 impl<T> Slot<T> {
-    /// One that only gives a type to the copies of a variable that each sweep works out anew.
+    /// One that only gives a type to the copies of a variable that each thread loop works out anew.
     pub const UNUSED: Self = Self::at(0);
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! One thread, as the code of a sweep sees it: all in values that LLVM can follow.
+//! One thread, as the code of a thread loop sees it: all in values that LLVM can follow.
 
 use super::Slot;
 use super::slot::ANY_LEFT;
@@ -20,15 +20,15 @@ pub(crate) struct Frame {
 #[derive(Clone, Copy)]
 pub struct Thread<'a> {
     pub(crate) frame: &'a Frame,
-    /// The number and the position of the first thread in its run.
+    /// The number and the position of the first thread in its range.
     pub(super) first: usize,
     pub(super) at: [usize; 3],
-    /// Its place in the run.
+    /// Its place in the range.
     pub(super) place: usize,
-    /// The index that the run's first thread has in this round.
+    /// The index that the range's first thread has in this round.
     pub(super) round: usize,
     pub(super) arena: *mut u8,
-    /// While one thread answers for a run: how many threads would have answered the same.
+    /// While one thread answers for a range: how many threads would have answered the same.
     pub(super) alike: Option<&'a Cell<usize>>,
 }
 

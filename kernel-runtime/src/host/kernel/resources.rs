@@ -1,7 +1,7 @@
 //! What a kernel takes of a GPU, and so how much of the GPU it can keep busy.
 
 use crate::{Device, Kernel, Result};
-use kernel_driver::Usage;
+use kernel_driver::Footprint;
 use std::fmt;
 
 /// What a kernel's machine code takes, from [`Kernel::resources`] or
@@ -33,7 +33,7 @@ pub struct Occupancy {
 }
 
 impl Resources {
-    pub(super) fn new(kernel: Kernel, usage: Usage) -> Self {
+    pub(super) fn new(kernel: Kernel, usage: Footprint) -> Self {
         Self {
             registers: usage.registers,
             // `shared!` arrays lie in dynamic memory, of which compilers know nothing.

@@ -2,7 +2,7 @@
 
 use super::lent::{Lendable, Lent};
 use super::{Block, Grid, Target, submit};
-use crate::backend::{Access, Arguments, Piece, Shape, Sizes, refuse};
+use crate::backend::{Access, Arguments, ParamType, Piece, Sizes, refuse};
 use crate::{
     Buffer, DeviceSlice, DeviceValue, Element, Kernel, Param, ParamKind, PinnedBuffer, Result,
 };
@@ -10,7 +10,7 @@ use std::fmt;
 
 /// One argument of [`Kernel::launch`]: [`Arg::value`], [`Arg::none`], or by `into`, a reference to
 /// a [`Buffer`], a [`DeviceSlice`] or a [`Lent`], which also serves as the `Some` of an optional one.
-pub struct Arg<'a>(Option<(Shape, Content<'a>)>);
+pub struct Arg<'a>(Option<(ParamType, Content<'a>)>);
 
 #[derive(Clone, Copy)]
 enum Content<'a> {
@@ -31,7 +31,7 @@ impl<S: Lendable<Fields = F>, F: Sync> AnyLent for Lent<S, F> {
 impl<'a> Arg<'a> {
     /// An argument for a parameter of type `T`. Nothing converts it, so write `2.0_f32` for `f32`.
     pub fn value<T: DeviceValue>(value: &'a T) -> Self {
-        Self(Some((Shape::of::<T>(ParamKind::Value), Content::Piece(Piece::Value(value)))))
+        Self(Some((ParamType::of::<T>(ParamKind::Value), Content::Piece(Piece::Value(value)))))
     }
 
     /// `None`, for any parameter that [is optional](Param::is_optional).
@@ -41,7 +41,7 @@ impl<'a> Arg<'a> {
 
     fn slice<T: Element>(slice: &'a DeviceSlice<T>, kind: ParamKind, access: Access) -> Self {
         let piece = Piece::Buffer(slice.span(), access, slice.len());
-        Self(Some((Shape::of::<T>(kind), Content::Piece(piece))))
+        Self(Some((ParamType::of::<T>(kind), Content::Piece(piece))))
     }
 
     /// Sends the argument, if it fits `param`.
@@ -94,13 +94,13 @@ from_slices!(Buffer, DeviceSlice, PinnedBuffer);
 /// One that holds an output is not `Copy`, and needs `&mut`.
 impl<'a, S: Lendable<Fields = F>, F: Copy + Sync> From<&'a Lent<S, F>> for Arg<'a> {
     fn from(lent: &'a Lent<S, F>) -> Self {
-        Self(Some((Shape::of_lent::<S>(S::IS_MUTABLE), Content::Lent(lent))))
+        Self(Some((ParamType::of_lent::<S>(S::IS_MUTABLE), Content::Lent(lent))))
     }
 }
 
 impl<'a, S: Lendable<Fields = F>, F: Sync> From<&'a mut Lent<S, F>> for Arg<'a> {
     fn from(lent: &'a mut Lent<S, F>) -> Self {
-        Self(Some((Shape::of_lent::<S>(S::IS_MUTABLE), Content::Lent(lent))))
+        Self(Some((ParamType::of_lent::<S>(S::IS_MUTABLE), Content::Lent(lent))))
     }
 }
 

@@ -1,7 +1,7 @@
 //! How one parameter travels from the host to a kernel's body.
 
 use super::lent::{Lent, Receive};
-use crate::backend::{Access, Arguments, CpuArguments, Piece, Shape};
+use crate::backend::{Access, Arguments, CpuArguments, ParamType, Piece};
 use crate::describe::{DeviceType, TypeHole};
 use crate::{Atomic, AtomicNumber, DeviceCell, DeviceSlice, DeviceValue, Element, ParamKind};
 use kernel_compiler::AtomicKinds;
@@ -21,7 +21,7 @@ use kernel_compiler::AtomicKinds;
 )]
 pub trait KernelParameter<'a, Host>: Sized {
     #[doc(hidden)]
-    const SHAPE: Shape;
+    const SHAPE: ParamType;
 
     #[doc(hidden)]
     const DESCRIBE: TypeHole;
@@ -45,7 +45,7 @@ pub trait KernelParameter<'a, Host>: Sized {
 
 #[diagnostic::do_not_recommend]
 impl<'a, T: DeviceValue> KernelParameter<'a, T> for T {
-    const SHAPE: Shape = Shape::of::<T>(ParamKind::Value);
+    const SHAPE: ParamType = ParamType::of::<T>(ParamKind::Value);
     const DESCRIBE: TypeHole = T::describe;
 
     #[inline(always)]
@@ -72,7 +72,8 @@ macro_rules! slice {
     ($bound:ident, $type:ty, $host:ty, $kind:ident, $access:ident, $receive:ident, $atomics:expr) => {
         #[diagnostic::do_not_recommend]
         impl<'a, 'b, T: $bound> KernelParameter<'a, $host> for $type {
-            const SHAPE: Shape = Shape::of_elements::<T>(ParamKind::$kind).holding($atomics);
+            const SHAPE: ParamType =
+                ParamType::of_elements::<T>(ParamKind::$kind).holding($atomics);
             const DESCRIBE: TypeHole = Self::describe;
 
             #[inline(always)]
@@ -119,7 +120,7 @@ slice!(
 
 #[diagnostic::do_not_recommend]
 impl<'a, S: Receive<'a, Fields = F>, F> KernelParameter<'a, Lent<S, F>> for S {
-    const SHAPE: Shape = Shape::of_lent::<S>(S::IS_MUTABLE);
+    const SHAPE: ParamType = ParamType::of_lent::<S>(S::IS_MUTABLE);
     const DESCRIBE: TypeHole = S::describe;
 
     #[inline(always)]
@@ -147,7 +148,7 @@ macro_rules! optional {
     ([$($generics:tt)*] $type:ty, $host:ty) => {
         #[diagnostic::do_not_recommend]
         impl<'a, $($generics)*> KernelParameter<'a, Option<$host>> for Option<$type> {
-            const SHAPE: Shape = <$type as KernelParameter<'a, $host>>::SHAPE
+            const SHAPE: ParamType = <$type as KernelParameter<'a, $host>>::SHAPE
                 .optional(<$type as KernelParameter<'a, $host>>::skip);
             const DESCRIBE: TypeHole = Self::describe;
 

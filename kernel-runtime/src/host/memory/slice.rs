@@ -2,10 +2,10 @@
 //!
 //! A reference has two words, and a slice needs three things: its storage, its start and its
 //! length. So the reference points at nothing. Its address holds the start and its metadata the
-//! length, and the top 16 bits of each hold half of the storage's [`Number`].
+//! length, and the top 16 bits of each hold half of the storage's [`StorageId`].
 
 use crate::Device;
-use crate::backend::table::Number;
+use crate::backend::table::StorageId;
 use crate::backend::{Span, Storage};
 use std::any::type_name;
 use std::marker::PhantomData;
@@ -46,7 +46,7 @@ pub(super) struct Words {
 impl Words {
     /// For all of a storage that holds `len` elements. Neither size is over [`MAX_LEN`].
     pub fn whole(storage: &Storage, len: usize) -> Self {
-        let Number { page, index } = storage.registration.number();
+        let StorageId { page, index } = storage.registration.number();
         let (address, metadata) = (usize::from(page) << LOW_BITS, usize::from(index) << LOW_BITS);
         Self { address, metadata: metadata | len }
     }
@@ -108,7 +108,7 @@ impl<T> DeviceSlice<T> {
     pub(crate) fn span(&self) -> Span<'_> {
         let Words { address, metadata } = self.words();
         let number =
-            Number { page: (address >> LOW_BITS) as u16, index: (metadata >> LOW_BITS) as u16 };
+            StorageId { page: (address >> LOW_BITS) as u16, index: (metadata >> LOW_BITS) as u16 };
         // SAFETY: every reference to a slice is made from the words of a storage that outlives it.
         let storage = unsafe { number.storage() };
         Span { storage, offset: address & MAX_LEN, bytes: self.len() * size_of::<T>() }

@@ -3,7 +3,7 @@
 use super::{Source, dump};
 use crate::Result;
 use kernel_driver::{Image, Target};
-use kernel_support::cache::{self, Kind};
+use kernel_support::cache::{self, EntryKind};
 use kernel_support::digest::Digest;
 use kernel_support::record::{Reader, Writer};
 use std::time::Instant;
@@ -15,7 +15,7 @@ impl Source<'_> {
     }
 
     pub(super) fn cached(&self, target: &Target, key: &Digest) -> Option<Image> {
-        let image = Image::read(&mut Reader(&cache::get(Kind::Kernel, key)?))?;
+        let image = Image::read(&mut Reader(&cache::get(EntryKind::Kernel, key)?))?;
         let output = target.format().output;
         log::debug!("cache hit: kernel `{}` for {output}", self.name);
         dump::source(self, &output, Some(target));
@@ -36,7 +36,7 @@ impl Source<'_> {
         if !self.includes_files() {
             let mut entry = Writer::default();
             image.write(&mut entry);
-            cache::put(Kind::Kernel, key, &entry.0);
+            cache::put(EntryKind::Kernel, key, &entry.0);
         }
         Ok(image)
     }

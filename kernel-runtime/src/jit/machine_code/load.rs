@@ -4,7 +4,7 @@ use super::shipped::{self, Shipped};
 use super::{Source, dump};
 use crate::{Error, ErrorKind};
 use kernel_driver::{DriverError, Function, Gpu, Image, Target};
-use kernel_support::cache::{self, Kind};
+use kernel_support::cache::{self, EntryKind};
 use kernel_support::digest::Digest;
 use kernel_support::lock;
 use once_cell::sync::OnceCell;
@@ -109,7 +109,7 @@ impl Source<'_> {
                     "the driver rejected the cached code of kernel `{}`: {error}",
                     self.name
                 );
-                cache::remove(Kind::Kernel, key);
+                cache::remove(EntryKind::Kernel, key);
                 Ok(None)
             }
         }

@@ -74,7 +74,7 @@ pub(crate) fn is_shipped(gpu: &Gpu, name: &str) -> bool {
 }
 
 /// Whether [`Source::load_if_compiled`] could find a specialised variant of a kernel with this name.
-/// If not, there is no point in linking one to look for.
+/// If not, there is no point in writing one to look for.
 pub(crate) fn may_have_variant(gpu: &Gpu, name: &str) -> bool {
     gpu.known_target().is_some()
         || installed().values().flatten().any(|code| code.is_specialised && code.name == name)

@@ -12,11 +12,11 @@ use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 
 /// Past either, a launch makes do with the programs that there are.
-const MOST_LINKS: usize = 32;
+const MOST_PROGRAMS: usize = 32;
 const MOST_SOURCES: usize = 6;
 
 /// A program that launches can run. It lasts as long as the process, as its machine code does.
-pub(crate) struct Linked {
+pub(crate) struct Runnable {
     pub listing: Listing,
     /// The same with its proofs checked, if the driver is a test emulator that asks for that.
     audited: Option<Listing>,
@@ -45,21 +45,21 @@ pub(crate) struct Loaded {
     pub printer: Option<&'static str>,
 }
 
-impl Linked {
+impl Runnable {
     /// The program to compile for a launch.
-    pub fn runnable(&self) -> &Listing {
+    pub fn to_compile(&self) -> &Listing {
         self.audited.as_ref().unwrap_or(&self.listing)
     }
 }
 
 pub(super) struct Family {
     assumptions: Assumptions,
-    programs: Vec<&'static Linked>,
+    programs: Vec<&'static Runnable>,
     /// The first program to have each source.
-    sources: Vec<&'static Linked>,
-    typical: Option<&'static Linked>,
-    universal: Option<&'static Linked>,
-    /// Linking again would only repeat it.
+    sources: Vec<&'static Runnable>,
+    typical: Option<&'static Runnable>,
+    universal: Option<&'static Runnable>,
+    /// Compiling again would only repeat it.
     failure: Result<()>,
 }
 
@@ -70,35 +70,35 @@ impl Family {
     }
 
     /// The program with the fewest checks that the launch may run.
-    pub fn program(&mut self, marks: &Marks, launch: &Sample<'_>) -> Result<&'static Linked> {
+    pub fn program(&mut self, marks: &Marks, launch: &Sample<'_>) -> Result<&'static Runnable> {
         let mut sound = None;
-        for &linked in &self.programs {
-            match linked.listing.program.premises.fit(launch) {
-                Fit::Best => return Ok(linked),
-                Fit::Sound => sound = sound.or(Some(linked)),
+        for &runnable in &self.programs {
+            match runnable.listing.program.preconditions.fit(launch) {
+                Fit::Best => return Ok(runnable),
+                Fit::Sound => sound = sound.or(Some(runnable)),
                 Fit::Unsound => {}
             }
         }
-        if self.programs.len() < MOST_LINKS && self.sources.len() < MOST_SOURCES {
-            let linked = self.add(marks, Launches::Like(*launch))?;
-            self.programs.push(linked);
-            return Ok(linked);
+        if self.programs.len() < MOST_PROGRAMS && self.sources.len() < MOST_SOURCES {
+            let runnable = self.add(marks, Launches::Like(*launch))?;
+            self.programs.push(runnable);
+            return Ok(runnable);
         }
         sound.map_or_else(|| self.universal(marks), Ok)
     }
 
-    pub fn typical(&mut self, marks: &Marks) -> Result<&'static Linked> {
-        let linked = self.typical.map_or_else(|| self.add(marks, Launches::Typical), Ok)?;
-        Ok(self.typical.insert(linked))
+    pub fn typical(&mut self, marks: &Marks) -> Result<&'static Runnable> {
+        let runnable = self.typical.map_or_else(|| self.add(marks, Launches::Typical), Ok)?;
+        Ok(self.typical.insert(runnable))
     }
 
-    /// The program that has no premises.
-    pub fn universal(&mut self, marks: &Marks) -> Result<&'static Linked> {
-        let linked = self.universal.map_or_else(|| self.add(marks, Launches::All), Ok)?;
-        Ok(self.universal.insert(linked))
+    /// The program that has no preconditions.
+    pub fn universal(&mut self, marks: &Marks) -> Result<&'static Runnable> {
+        let runnable = self.universal.map_or_else(|| self.add(marks, Launches::All), Ok)?;
+        Ok(self.universal.insert(runnable))
     }
 
-    fn add(&mut self, marks: &Marks, launches: Launches<'_>) -> Result<&'static Linked> {
+    fn add(&mut self, marks: &Marks, launches: Launches<'_>) -> Result<&'static Runnable> {
         self.failure.clone()?;
         let listing = marks.kernel.compile(&self.assumptions, launches);
         let listing = listing.inspect_err(|error| self.failure = Err(error.clone()))?;
@@ -107,17 +107,18 @@ impl Family {
             .then(|| marks.kernel.compile(&audit(), launches))
             .transpose()?;
         let mut watched = BTreeMap::new();
-        for (offset, bits) in marks.words().chain(listing.program.premises.words().iter().copied())
+        for (offset, bits) in
+            marks.words().chain(listing.program.preconditions.words().iter().copied())
         {
             *watched.entry(offset / size_of::<u64>()).or_default() |= bits;
         }
-        let runnable = audited.as_ref().unwrap_or(&listing);
-        let same = self.sources.iter().find(|other| other.runnable().has_source_of(runnable));
+        let to_compile = audited.as_ref().unwrap_or(&listing);
+        let same = self.sources.iter().find(|other| other.to_compile().has_source_of(to_compile));
         let shared = same.map(|same| same.code);
         let code = shared.unwrap_or_else(|| Box::leak(Box::default()));
         let watched = watched.into_iter().collect();
-        let linked = &*Box::leak(Box::new(Linked { listing, audited, watched, code }));
-        self.sources.extend(shared.is_none().then_some(linked));
-        Ok(linked)
+        let runnable = &*Box::leak(Box::new(Runnable { listing, audited, watched, code }));
+        self.sources.extend(shared.is_none().then_some(runnable));
+        Ok(runnable)
     }
 }

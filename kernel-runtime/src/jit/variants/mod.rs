@@ -7,7 +7,7 @@ mod family;
 mod marks;
 mod table;
 
-pub(crate) use family::{Linked, Loaded, Residency};
+pub(crate) use family::{Loaded, Residency, Runnable};
 pub(crate) use table::Demand;
 
 use super::{Listing, Subject};
@@ -35,29 +35,29 @@ impl Variants {
     }
 
     /// The program for a launch, which is compiled if it is new.
-    pub fn for_launch(&self, launch: &Sample<'_>, demand: Demand) -> Result<&'static Linked> {
+    pub fn for_launch(&self, launch: &Sample<'_>, demand: Demand) -> Result<&'static Runnable> {
         lock(&self.table).family(&self.marks, launch, demand).program(&self.marks, launch)
     }
 
     /// The program for a typical launch.
-    pub fn typical(&self) -> Result<&'static Linked> {
+    pub fn typical(&self) -> Result<&'static Runnable> {
         lock(&self.standard).typical(&self.marks)
     }
 
     /// The program that suits any launch.
-    pub fn universal(&self) -> Result<&'static Linked> {
+    pub fn universal(&self) -> Result<&'static Runnable> {
         lock(&self.standard).universal(&self.marks)
     }
 
     /// The two that depend on no launch.
-    pub fn standard(&self) -> Result<[&'static Linked; 2]> {
+    pub fn standard(&self) -> Result<[&'static Runnable; 2]> {
         Ok([self.typical()?, self.universal()?])
     }
 
     /// The better of the [`standard`](Self::standard) programs that this launch may run.
-    pub fn standard_for(&self, launch: &Sample<'_>) -> Result<&'static Linked> {
+    pub fn standard_for(&self, launch: &Sample<'_>) -> Result<&'static Runnable> {
         let typical = self.typical()?;
-        let is_sound = typical.listing.program.premises.fit(launch) != Fit::Unsound;
+        let is_sound = typical.listing.program.preconditions.fit(launch) != Fit::Unsound;
         if is_sound { Ok(typical) } else { self.universal() }
     }
 

@@ -4,7 +4,7 @@
 //! the total from its length, with no lock. Only when the total passes the cap is the folder
 //! listed. Races can count an entry twice, which just brings that forward.
 
-use super::Kind;
+use super::EntryKind;
 use super::folder::{self, Folder, SCRATCH_EXTENSION};
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -93,6 +93,6 @@ fn is_ours(name: &str) -> bool {
         key.len() == 32
             && key.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
             && (extension == SCRATCH_EXTENSION
-                || Kind::ALL.map(Kind::extension).contains(&extension))
+                || EntryKind::ALL.map(EntryKind::extension).contains(&extension))
     })
 }

@@ -22,14 +22,14 @@ const USE_RESOLUTION: Duration = Duration::from_secs(3600);
 
 /// What an entry holds.
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum EntryKind {
     Kernel,
     /// What a compiler's library said of itself.
     Compiler,
     Tuning,
 }
 
-impl Kind {
+impl EntryKind {
     const ALL: [Self; 3] = [Self::Kernel, Self::Compiler, Self::Tuning];
 
     fn extension(self) -> &'static str {
@@ -53,17 +53,17 @@ struct Cache {
 /// The `Err` says why there is none.
 static CACHE: LazyLock<Result<Cache, String>> = LazyLock::new(settings::from_environment);
 
-pub fn get(kind: Kind, key: &Digest) -> Option<Vec<u8>> {
+pub fn get(kind: EntryKind, key: &Digest) -> Option<Vec<u8>> {
     let cache = CACHE.as_ref().ok()?;
     cache.get(&kind.file(key)).inspect_err(|error| cache.report("read from", error)).ok()
 }
 
-pub fn put(kind: Kind, key: &Digest, value: &[u8]) {
+pub fn put(kind: EntryKind, key: &Digest, value: &[u8]) {
     let Ok(cache) = &*CACHE else { return };
     cache.put(&kind.file(key), value).unwrap_or_else(|error| cache.report("write to", &error));
 }
 
-pub fn remove(kind: Kind, key: &Digest) {
+pub fn remove(kind: EntryKind, key: &Digest) {
     let Ok(cache) = &*CACHE else { return };
     Folder::open(&cache.folder)
         .and_then(|folder| fs::remove_file(folder.path.join(kind.file(key))))

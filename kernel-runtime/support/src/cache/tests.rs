@@ -12,7 +12,7 @@ fn cache(cap: u64) -> (TempDir, Cache) {
 }
 
 fn name(number: usize) -> String {
-    Kind::Kernel.file(&Digest::of(&[&number.to_le_bytes()]))
+    EntryKind::Kernel.file(&Digest::of(&[&number.to_le_bytes()]))
 }
 
 fn bytes_in(folder: &Path) -> u64 {

@@ -1,6 +1,6 @@
 use super::*;
 use crate::description::Scalar;
-use crate::ir::{Binary, Comparison, Intrinsic, Role};
+use crate::ir::{Binary, Comparison, Intrinsic, LoopRole};
 use crate::template::Location;
 
 const U32: Type = Type::Scalar(Scalar::U32);
@@ -19,7 +19,7 @@ fn looped(label: Label, body: Vec<Stmt>) -> Loop {
         reads_atomics: false,
         may_wait: false,
         cooperates: false,
-        role: Role::Plain,
+        role: LoopRole::Plain,
     }
 }
 
@@ -97,7 +97,7 @@ fn types_agree() {
     assert_breaks("take (usize, u32)", |[_, n, _], _| returns(n.binary(Binary::Xor, &one())));
     assert_breaks("take (usize) and", |[_, n, _], _| returns(n.apply(Op::Deref, U32)));
     assert_breaks("take (&u32) and", |[at, ..], _| returns(at.len()));
-    assert_breaks("`n%1` cannot", |_, _| returns(Term::leaf(Op::Variable(1), U32)));
+    assert_breaks("`n%1` cannot", |_, _| returns(Term::nullary(Op::Variable(1), U32)));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::{EMPTY_FIELD, Finder, Mode, Moved};
 use crate::description::{Calling, Hole, Scalar};
 use crate::ir::{Comparison, Op, Term};
 use crate::lower::Form;
-use crate::template::{self, Access, Expr, HoleId, Name, RecordLiteral, Stmt};
+use crate::template::{self, Expr, HoleId, Name, PlaceUse, RecordLiteral, Stmt};
 use crate::types::Type;
 
 /// The type of whatever follows `[…]`. Nothing can be moved out of there.
@@ -36,9 +36,9 @@ impl Path {
     }
 }
 
-impl From<Access> for Mode {
-    fn from(access: Access) -> Self {
-        if access == Access::Write { Self::Write } else { Self::Borrow }
+impl From<PlaceUse> for Mode {
+    fn from(access: PlaceUse) -> Self {
+        if access == PlaceUse::Write { Self::Write } else { Self::Borrow }
     }
 }
 

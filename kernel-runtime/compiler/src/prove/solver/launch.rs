@@ -57,7 +57,7 @@ impl Solver<'_> {
         }
     }
 
-    /// Whether a bound has fallen so far that no more steps can make it a premise.
+    /// Whether a bound has fallen so far that no more steps can make it a precondition.
     pub(super) fn is_hopeless(&self, goal: &Poly) -> bool {
         let in_launch = |atom: Atom| match self.values[atom.index()] {
             Some(value) => Interval::new(value, value),
@@ -77,39 +77,41 @@ impl Solver<'_> {
         self.at_best(poly) >= 0 && !is_known_false
     }
 
-    /// Makes it a premise that the polynomial is at least zero, if the launch allows.
+    /// Makes it a precondition that the polynomial is at least zero, if the launch allows.
     pub(super) fn rely_on(&mut self, uniform: &Poly) -> bool {
         if self.range(uniform).low >= 0 {
             return true;
         }
-        let premise = match self.launches {
+        let precondition = match self.launches {
             Launches::Typical if self.estimate(uniform) >= 0 => self.unless_unreached(uniform),
             _ if self.estimate(uniform) >= 0 => uniform.clone(),
             Launches::Like(_) if self.at_best(uniform) >= 0 => match self.why_unreached() {
                 Some(reason) => reason,
                 None => {
-                    self.wished
+                    self.unmet
                         .extend(self.recorded.insert(uniform.clone()).then(|| uniform.clone()));
                     return false;
                 }
             },
             _ => return false,
         };
-        self.required.extend(self.recorded.insert(premise.clone()).then_some(premise));
+        self.required.extend(self.recorded.insert(precondition.clone()).then_some(precondition));
         true
     }
 
-    /// A premise that also holds if the launch fails a uniform test on the path, as a `None` does.
-    fn unless_unreached(&mut self, premise: &Poly) -> Poly {
+    /// A precondition that also holds if the launch fails a uniform test on the path, as a `None` does.
+    fn unless_unreached(&mut self, precondition: &Poly) -> Poly {
         let guards = self.path.iter().rev().take(MOST_GUARDS).filter_map(|fact| match fact {
             Fact::Guard(guard) if guard.is_uniform() => Some(guard.opposite()),
             _ => None,
         });
         let reasons: Vec<Poly> = guards.take(4).collect();
-        reasons.iter().fold(premise.clone(), |any, it| self.extreme(Operation::Greatest, &any, it))
+        reasons
+            .iter()
+            .fold(precondition.clone(), |any, it| self.extreme(Operation::Greatest, &any, it))
     }
 
-    /// A premise that holds, and by which no thread comes along this path. So an empty loop, or an
+    /// A precondition that holds, and by which no thread comes along this path. So an empty loop, or an
     /// argument that is `None`, gets the same code as any other launch.
     fn why_unreached(&self) -> Option<Poly> {
         self.path.iter().rev().take(MOST_GUARDS).find_map(|fact| {
@@ -123,13 +125,15 @@ impl Solver<'_> {
         })
     }
 
-    /// How many premises there are so far.
+    /// How many preconditions there are so far.
     pub fn reliance(&self) -> usize {
         self.required.len()
     }
 
-    /// Drops the later premises. All that was proved since must be thrown away.
+    /// Drops the later preconditions. All that was proved since must be thrown away.
     pub fn rely_less(&mut self, reliance: usize) {
-        self.required.drain(reliance..).for_each(|premise| _ = self.recorded.remove(&premise));
+        self.required
+            .drain(reliance..)
+            .for_each(|precondition| _ = self.recorded.remove(&precondition));
     }
 }

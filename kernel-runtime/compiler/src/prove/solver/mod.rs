@@ -2,7 +2,7 @@
 //!
 //! It knows nothing of terms and statements. A goal loses its varying atoms one by one, each to a
 //! bound that a fact gives, until only the launch's own numbers are left. If that remainder is at
-//! least zero for the launch at hand, it becomes a *premise* of the program.
+//! least zero for the launch at hand, it becomes a *precondition* of the program.
 
 mod aim;
 mod bound;
@@ -19,14 +19,14 @@ pub use interval::{INFINITY, Interval};
 pub use meaning::{Meaning, Operation};
 pub use path::Fact;
 pub use poly::Poly;
-pub use preconditions::{Fit, Premises};
+pub use preconditions::{Fit, Preconditions};
 pub use product::{Atom, Product};
 pub use relation::Relation;
 
 use crate::abi::Launches;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// What the numbers of a typical launch are like. A premise that one is 1 would seldom hold.
+/// What the numbers of a typical launch are like. A precondition that one is 1 would seldom hold.
 const TYPICAL: Interval = Interval::new(2, 1 << 30);
 
 /// How hard to try.
@@ -34,7 +34,7 @@ const TYPICAL: Interval = Interval::new(2, 1 << 30);
 pub enum Effort {
     /// Only the atoms' ranges.
     Glance,
-    /// A short search, which adds no premise.
+    /// A short search, which adds no precondition.
     Facts,
     /// A long one, which may.
     Launch,
@@ -71,7 +71,7 @@ pub struct Solver<'a> {
     merges: Vec<Merge>,
     path: Vec<Fact>,
     required: Vec<Poly>,
-    wished: Vec<Poly>,
+    unmet: Vec<Poly>,
     /// All that is in either list.
     recorded: FxHashSet<Poly>,
     /// How many steps of search are left. Without any, only ranges prove anything.
@@ -88,7 +88,7 @@ impl<'a> Solver<'a> {
             merges: Vec::new(),
             path: Vec::new(),
             required: Vec::new(),
-            wished: Vec::new(),
+            unmet: Vec::new(),
             recorded: FxHashSet::default(),
             steps: 0,
         }

@@ -3,35 +3,35 @@
 use super::{Atom, Meaning, Poly, Solver};
 use crate::abi::Sample;
 
-/// Most programs' premises have no more atoms than this, and then testing them allocates nothing.
+/// Most programs' preconditions have no more atoms than this, and then testing them allocates nothing.
 const FEW_ATOMS: usize = 24;
-/// Comparing each premise with all the others stops at this many.
+/// Comparing each precondition with all the others stops at this many.
 const MOST_COMPARED: usize = 64;
 
 /// How well a program suits a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
-    /// A premise is false. The launch must not run this program.
+    /// A precondition is false. The launch must not run this program.
     Unsound,
-    /// The launch may run it, but linking for this launch may prove more.
+    /// The launch may run it, but compiling for this launch may prove more.
     Sound,
-    /// Linking for this launch would prove no more.
+    /// Compiling for this launch would prove no more.
     Best,
 }
 
 /// What must be true of a launch's integers, lengths and geometry.
 #[derive(Default)]
-pub struct Premises {
+pub struct Preconditions {
     /// Each comes after those that it is made of.
     atoms: Vec<Meaning>,
     /// Each must be at least zero.
     required: Vec<Poly>,
-    /// Each was negative when the program was linked, and a proof failed for that.
-    wished: Vec<Poly>,
+    /// Each was negative when the program was compiled, and a proof failed for that.
+    unmet: Vec<Poly>,
     words: Vec<(usize, u64)>,
 }
 
-impl Premises {
+impl Preconditions {
     pub fn fit(&self, launch: &Sample<'_>) -> Fit {
         let (mut few, mut many) = ([None; FEW_ATOMS], Vec::new());
         let values = few.get_mut(..self.atoms.len()).unwrap_or_else(|| {
@@ -44,7 +44,7 @@ impl Premises {
         let holds = |poly: &Poly| poly.value(values).is_some_and(|value| value >= 0);
         match self.required.iter().all(holds) {
             false => Fit::Unsound,
-            true if self.wished.iter().any(holds) => Fit::Sound,
+            true if self.unmet.iter().any(holds) => Fit::Sound,
             true => Fit::Best,
         }
     }
@@ -57,19 +57,19 @@ impl Premises {
 }
 
 impl Solver<'_> {
-    pub(crate) fn into_premises(self) -> Premises {
+    pub(crate) fn into_preconditions(self) -> Preconditions {
         let mut required: Vec<Poly> = Vec::new();
-        for premise in &self.required {
+        for precondition in &self.required {
             let implies = |strong: &Poly, weak: &Poly| self.range(&weak.minus(strong)).low >= 0;
             if required.len() >= MOST_COMPARED {
-                required.push(premise.clone());
-            } else if !required.iter().any(|other| implies(other, premise)) {
-                required.retain(|other| !implies(premise, other));
-                required.push(premise.clone());
+                required.push(precondition.clone());
+            } else if !required.iter().any(|other| implies(other, precondition)) {
+                required.retain(|other| !implies(precondition, other));
+                required.push(precondition.clone());
             }
         }
         let mut is_used = vec![false; self.atoms.len()];
-        let mut pending: Vec<&Poly> = required.iter().chain(&self.wished).collect();
+        let mut pending: Vec<&Poly> = required.iter().chain(&self.unmet).collect();
         while let Some(poly) = pending.pop() {
             for atom in poly.atoms() {
                 if !std::mem::replace(&mut is_used[atom.index()], true) {
@@ -77,7 +77,7 @@ impl Solver<'_> {
                 }
             }
         }
-        let mut premises = Premises::default();
+        let mut preconditions = Preconditions::default();
         let mut numbers = vec![0; is_used.len()];
         let renamed = |poly: &Poly, numbers: &[usize]| {
             poly.map(&|it, factor| {
@@ -85,16 +85,16 @@ impl Solver<'_> {
             })
         };
         for index in (0..is_used.len()).filter(|&index| is_used[index]) {
-            numbers[index] = premises.atoms.len();
+            numbers[index] = preconditions.atoms.len();
             let mut meaning = self.atoms[index].meaning.clone();
             meaning.operands_mut().iter_mut().for_each(|poly| *poly = renamed(poly, &numbers));
             if let Meaning::Input(offset, _, mask) = meaning {
-                premises.words.push((offset / 8 * 8, mask << (offset % 8 * 8)));
+                preconditions.words.push((offset / 8 * 8, mask << (offset % 8 * 8)));
             }
-            premises.atoms.push(meaning);
+            preconditions.atoms.push(meaning);
         }
-        premises.required = required.iter().map(|poly| renamed(poly, &numbers)).collect();
-        premises.wished = self.wished.iter().map(|poly| renamed(poly, &numbers)).collect();
-        premises
+        preconditions.required = required.iter().map(|poly| renamed(poly, &numbers)).collect();
+        preconditions.unmet = self.unmet.iter().map(|poly| renamed(poly, &numbers)).collect();
+        preconditions
     }
 }

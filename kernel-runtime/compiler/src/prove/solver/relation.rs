@@ -166,7 +166,7 @@ impl Solver<'_> {
         }
     }
 
-    /// Tries to prove a relation, and may make premises for it.
+    /// Tries to prove a relation, and may make preconditions for it.
     pub fn settles(&mut self, poly: &Poly, relation: Relation) -> bool {
         let reliance = self.reliance();
         let is_settled = self.settles_within(DEEPEST, poly, relation);

@@ -1,6 +1,6 @@
 //! The driver's graphs that one `Graph` has built, and the choice between updating and building.
 
-use super::script::Script;
+use super::chain::Chain;
 use crate::Result;
 use crate::backend::gpu::Queue;
 use crate::backend::gpu::journal::{Flow, Operand, ReplayMailbox};
@@ -29,7 +29,7 @@ pub(super) struct Built {
     /// it wrote, and that stops the next launch's loops too.
     pub clean: u64,
     /// What it does now. Its memory may have been freed since it last ran.
-    script: Script,
+    chain: Chain,
     arrangement: u64,
     updates: usize,
 }
@@ -40,21 +40,21 @@ impl Shelf {
         &mut self.0[0]
     }
 
-    /// Makes the latest graph one that does `script` on `queue`.
+    /// Makes the latest graph one that does `chain` on `queue`.
     ///
-    /// `arrangement` is a digest of which buffers the script uses. Each gets a graph of its own
+    /// `arrangement` is a digest of which buffers the chain uses. Each gets a graph of its own
     /// while there is room, so that swapping buffers back and forth updates nothing.
     ///
     /// # Safety
-    /// The script's steps are valid on the queue's GPU.
+    /// The chain's steps are valid on the queue's GPU.
     pub unsafe fn provide(
         &mut self,
         queue: &'static Queue,
-        script: &mut Script,
+        chain: &mut Chain,
         arrangement: u64,
     ) -> Result<()> {
         let vendor = queue.context.gpu.vendor();
-        let fits = |built: &Built| built.queue == queue && built.script.can_become(script, vendor);
+        let fits = |built: &Built| built.queue == queue && built.chain.can_become(chain, vendor);
         let is_full = self.0.len() == MOST_BUILT;
         let own = self.0.iter().position(|built| built.arrangement == arrangement && fits(built));
         let chosen = own.or_else(|| is_full.then(|| self.0.iter().rposition(fits)).flatten());
@@ -62,9 +62,9 @@ impl Shelf {
             if built.mailbox.is_spent() {
                 (built.mailbox, built.clean) = (ReplayMailbox::new(queue.context)?, 0);
             }
-            script.report_to(built.mailbox.sink());
+            chain.report_to(built.mailbox.sink());
             // SAFETY: the caller's promise. One that is left half updated is dropped.
-            match unsafe { built.update(script) } {
+            match unsafe { built.update(chain) } {
                 Ok(true) => {
                     built.arrangement = arrangement;
                     self.0.insert(0, built);
@@ -76,16 +76,16 @@ impl Shelf {
         }
         self.0.truncate(MOST_BUILT - 1);
         let mailbox = ReplayMailbox::new(queue.context)?;
-        script.report_to(mailbox.sink());
-        let nodes = || (0..script.steps.len()).map(|index| script.node(index));
+        chain.report_to(mailbox.sink());
+        let nodes = || (0..chain.steps.len()).map(|index| chain.node(index));
         // SAFETY: the caller's promise.
         let build = || unsafe { queue.context.gpu.build_graph(nodes()) };
         let graph = queue
             .context
             .with_room(build)
             .map_err(|error| queue.context.failed("build a graph", &error))?;
-        let (graph, mut copy) = (ManuallyDrop::new(graph), Script::default());
-        copy.copy(script);
+        let (graph, mut copy) = (ManuallyDrop::new(graph), Chain::default());
+        copy.copy(chain);
         self.0.insert(
             0,
             Built {
@@ -96,7 +96,7 @@ impl Shelf {
                 queue,
                 launched: 0,
                 clean: 0,
-                script: copy,
+                chain: copy,
                 arrangement,
                 updates: 0,
             },
@@ -109,22 +109,22 @@ impl Built {
     /// Gives `false` if it has to be built anew.
     ///
     /// # Safety
-    /// The script's steps are valid, and this graph's own can become it.
-    unsafe fn update(&mut self, script: &Script) -> Result<bool, DriverError> {
+    /// The chain's steps are valid, and this graph's own can become it.
+    unsafe fn update(&mut self, chain: &Chain) -> Result<bool, DriverError> {
         if self.updates > MOST_HIP_UPDATES && self.queue.context.gpu.vendor() == Vendor::Hip {
             return Ok(false);
         }
         let before = self.updates;
-        for index in (0..script.steps.len()).filter(|&at| script.differs_at(at, &self.script)) {
+        for index in (0..chain.steps.len()).filter(|&at| chain.differs_at(at, &self.chain)) {
             // SAFETY: the caller's promise.
-            match unsafe { self.graph.update(index, script.node(index)) } {
+            match unsafe { self.graph.update(index, chain.node(index)) } {
                 Err(error) if error.is_refusal() => return Ok(false),
                 outcome => outcome?,
             }
             self.updates += 1;
         }
         if self.updates != before {
-            self.script.copy(script);
+            self.chain.copy(chain);
         }
         Ok(true)
     }

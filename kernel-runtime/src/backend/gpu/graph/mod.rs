@@ -1,7 +1,7 @@
 //! Recorded work on a GPU, where it becomes a chain of nodes.
 
 mod built;
-mod script;
+mod chain;
 
 use super::fill::FillPlan;
 use super::journal::{Fate, Flow};
@@ -12,35 +12,35 @@ use crate::backend::{Access, Contents, Held, Request, Span};
 use crate::error::out_of_memory;
 use crate::poison::{Role, Touch};
 use built::Shelf;
+use chain::{Chain, End, Step};
 use kernel_driver::{Stream, Transfer};
-use script::{End, Script, Step};
 use std::alloc::Layout;
 use std::sync::Arc;
 
 pub(crate) struct Player {
     pub context: &'static Context,
-    script: Script,
+    chain: Chain,
     flow: Flow,
     prints: bool,
     shelf: Shelf,
-    /// The queue on which the shelf's latest graph does the script, if it is known to.
+    /// The queue on which the shelf's latest graph does the chain, if it is known to.
     ready_on: Option<&'static Queue>,
 }
 
 impl Player {
     pub fn new(context: &'static Context) -> Self {
-        let (script, flow, shelf) = Default::default();
-        Self { context, script, flow, prints: false, shelf, ready_on: None }
+        let (chain, flow, shelf) = Default::default();
+        Self { context, chain, flow, prints: false, shelf, ready_on: None }
     }
 
     pub fn clear(&mut self) {
-        self.script.clear();
+        self.chain.clear();
         self.flow.clear();
         (self.prints, self.ready_on) = (false, None);
     }
 
     pub fn launch(&mut self, launch: &Request<'_>) -> Result<()> {
-        let Script { steps, blocks } = &mut self.script;
+        let Chain { steps, blocks } = &mut self.chain;
         let start = blocks.len();
         encode_onto(launch.arguments, blocks);
         let selected = self.context.select(launch.kernel, &launch.geometry, &blocks[start..]);
@@ -54,7 +54,7 @@ impl Player {
         Ok(())
     }
 
-    /// A long pattern goes into a new buffer, which is returned, and which the script reads.
+    /// A long pattern goes into a new buffer, which is returned, and which the chain reads.
     pub fn fill(&mut self, to: Span<'_>, pattern: &[u8]) -> Result<Option<Held>> {
         let Some(plan) = FillPlan::new(to, pattern) else { return Ok(None) };
         let mut staged = None;
@@ -67,7 +67,7 @@ impl Player {
             staged = Some(whole.hold());
         }
         let ends = [End::of(to); 2];
-        self.script.steps.extend(plan.steps().map(|step| Step::Transfer(step, ends)));
+        self.chain.steps.extend(plan.steps().map(|step| Step::Transfer(step, ends)));
         self.clear_poison(to);
         Ok(staged)
     }
@@ -79,12 +79,12 @@ impl Player {
     pub fn copy(&mut self, from: Span<'_>, to: Span<'_>) {
         if to.bytes > 0 {
             let copy = Transfer::Copy { to: to.address(), from: from.address(), bytes: to.bytes };
-            self.script.steps.push(Step::Transfer(copy, [from, to].map(End::of)));
+            self.chain.steps.push(Step::Transfer(copy, [from, to].map(End::of)));
             self.flow.push([from.touch(Role::Read), to.touch(Role::Overwrite)], false);
         }
     }
 
-    /// Queues the script, with the turn. See [`Shelf::provide`] for `arrangement`.
+    /// Queues the chain, with the turn. See [`Shelf::provide`] for `arrangement`.
     ///
     /// # Safety
     /// `uses` covers all memory that it was given, and the caller has the right to make them.
@@ -94,14 +94,14 @@ impl Player {
         uses: &[(Held, Access)],
         arrangement: u64,
     ) -> Result<()> {
-        if self.script.steps.is_empty() {
+        if self.chain.steps.is_empty() {
             // All that it can have is calls of `clear_poison`.
             return uses.iter().try_for_each(|(held, _)| held.span().clear_poison());
         }
         if self.ready_on != Some(queue) || self.shelf.latest().mailbox.is_spent() {
             self.ready_on = None;
             // SAFETY: each function was selected for its launch, and `uses` keeps the memory alive.
-            unsafe { self.shelf.provide(queue, &mut self.script, arrangement) }?;
+            unsafe { self.shelf.provide(queue, &mut self.chain, arrangement) }?;
             self.flow.seal(uses);
             let built = self.shelf.latest();
             if *built.flow != self.flow {
@@ -128,7 +128,7 @@ impl Player {
         queue.keep_pace()?;
         uses.iter().try_for_each(|(held, access)| queue.claim(&held.span(), *access))?;
         built.launched = queue.next_sequence();
-        // SAFETY: this has the turn, and has just claimed all that the script uses.
+        // SAFETY: this has the turn, and has just claimed all that the chain uses.
         unsafe { queue.enter_replay(&built.mailbox, &built.flow) };
         if let Some(poison) = poison {
             queue.amend_replay(Fate::Skipped(poison));
@@ -137,7 +137,7 @@ impl Player {
         }
         built.clean = if is_clean { built.launched } else { 0 };
         let sink = built.mailbox.sink();
-        // SAFETY: the graph does the script, whose memory has been claimed for this work.
+        // SAFETY: the graph does the chain, whose memory has been claimed for this work.
         let mut launch = |stream: &Stream| unsafe { stream.launch_graph(&mut built.graph) };
         queue.submit("launch a graph", |stream| {
             let launched = match self.prints {

@@ -1,4 +1,4 @@
-//! Comparisons of primitives and pointers. The linker writes their operators itself, so nothing
+//! Comparisons of primitives and pointers. The compiler writes their operators itself, so nothing
 //! here recurses.
 
 use super::{OrdTwin, PartialEqTwin, PartialOrdTwin};

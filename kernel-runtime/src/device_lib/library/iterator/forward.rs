@@ -23,7 +23,7 @@ use std::iter::{
     note = "if it is yours, put `#[gpu_device]` above the `impl Iterator`"
 )]
 pub trait IteratorTwin: Iterator + Sized {
-    /// Flags from the `promise` module. The linker prunes the branches that test them.
+    /// Flags from the `promise` module. The compiler prunes the branches that test them.
     const ON_GPU_PROMISES: u8 = 0;
     const ON_GPU_IS_TRUSTED: bool = Self::ON_GPU_PROMISES & TRUSTED != 0;
     const ON_GPU_IS_COUNTED: bool = Self::ON_GPU_PROMISES & COUNTED != 0;

@@ -1,6 +1,6 @@
 //! `core::iter`, and the iterators of ranges, slices, arrays and options.
 //!
-//! Loops here are `for` loops where they can be: the linker must keep a `while` from being
+//! Loops here are `for` loops where they can be: the compiler must keep a `while` from being
 //! optimised away, in case it never ends.
 
 mod accumulate;

@@ -10,7 +10,7 @@ fn left_over<const N: usize>(len: usize) -> usize {
     len % N
 }
 
-/// Tells the linker of `[T; N]`, which no other code may have built.
+/// Tells the compiler of `[T; N]`, which no other code may have built.
 #[gpu_library]
 #[intrinsic(Same)]
 #[builds([T; N])]

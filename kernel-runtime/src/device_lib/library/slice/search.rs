@@ -10,7 +10,7 @@ pub trait Affix<T> {}
 impl<T> Affix<T> for [T] {}
 impl<T, const N: usize> Affix<T> for [T; N] {}
 
-/// The linker coerces a result to its function's type, and so an array to a slice.
+/// The compiler coerces a result to its function's type, and so an array to a slice.
 #[gpu_library]
 fn elements<T, P: Affix<T> + ?Sized>(affix: &P) -> &[T] {
     intrinsic!(cell, affix)

@@ -1,4 +1,4 @@
-//! `a..b` and `a..` as iterators. The linker itself counts through `for i in a..b`.
+//! `a..b` and `a..` as iterators. The compiler itself counts through `for i in a..b`.
 
 use super::step::{Step, after, before, has_room, steps};
 use crate::device_lib::library::iterator::SizeHint;

@@ -3,7 +3,7 @@
 use super::Mask;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Run {
+pub(super) struct ThreadRange {
     /// The first thread's number in the block.
     pub first: usize,
     pub len: usize,
@@ -12,7 +12,7 @@ pub(super) struct Run {
     pub rounds: Rounds,
 }
 
-/// A counted loop that the threads of a run go through in step.
+/// A counted loop that the threads of a range go through in step.
 #[derive(Clone, Copy, Default)]
 pub struct Rounds {
     /// The first thread's next index.
@@ -25,12 +25,12 @@ pub struct Rounds {
     pub(super) wraps: bool,
 }
 
-impl Run {
+impl ThreadRange {
     /// One for each row of a block.
     pub fn rows([width, height, depth]: [usize; 3]) -> Vec<Self> {
         let at = |row| [0, row % height, row / height];
-        let run = |row| Self { first: row * width, len: width, at: at(row), ..Self::default() };
-        (0..height * depth).map(run).collect()
+        let range = |row| Self { first: row * width, len: width, at: at(row), ..Self::default() };
+        (0..height * depth).map(range).collect()
     }
 
     pub fn end(&self) -> usize {
@@ -46,14 +46,14 @@ impl Run {
     }
 }
 
-/// Adds the parts of `runs` that are in `mask`.
-pub(super) fn extend_within(into: &mut Vec<Run>, runs: &[Run], mask: &Mask) {
-    for run in runs {
-        let mut first = mask.find(run.first..run.end(), true);
-        while first < run.end() {
-            let end = mask.find(first..run.end(), false);
-            into.push(run.part(first, end));
-            first = mask.find(end..run.end(), true);
+/// Adds the parts of `ranges` that are in `mask`.
+pub(super) fn extend_within(into: &mut Vec<ThreadRange>, ranges: &[ThreadRange], mask: &Mask) {
+    for range in ranges {
+        let mut first = mask.find(range.first..range.end(), true);
+        while first < range.end() {
+            let end = mask.find(first..range.end(), false);
+            into.push(range.part(first, end));
+            first = mask.find(end..range.end(), true);
         }
     }
 }

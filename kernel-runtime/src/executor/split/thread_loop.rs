@@ -1,25 +1,31 @@
 //! The loop over threads, which is compiled round each stretch of a split kernel.
 
 use super::Thread;
-use super::runs::Run;
+use super::ranges::ThreadRange;
 use super::slot::Line;
 use super::thread::Frame;
 use crate::executor::features::with_features;
 use crate::executor::{checked, position};
 
-/// How far a sweep has come, which tells the thread that panicked.
+/// How far a thread loop has come, which tells the thread that panicked.
 #[derive(Default)]
 pub(super) struct Cursor {
     pub thread: usize,
     pub round: usize,
 }
 
-pub(super) trait Sweep {
+pub(super) trait ThreadLoop {
     /// As parameters, the references are known not to overlap the kernel's memory.
     ///
     /// # Safety
     /// The processor must have the features, and `Checked` must be off.
-    unsafe fn run(&self, frame: &Frame, runs: &[Run], arena: &mut [Line], cursor: &mut Cursor);
+    unsafe fn run(
+        &self,
+        frame: &Frame,
+        ranges: &[ThreadRange],
+        arena: &mut [Line],
+        cursor: &mut Cursor,
+    );
 }
 
 /// What a stretch gives: nothing, or for the body of an open loop whether the thread goes on.
@@ -53,17 +59,17 @@ impl Turn for bool {
 ///
 /// - `CALLS`: it may call what looks up the thread's position, or the checker.
 /// - `IN_PLACE`: it reads and writes one array.
-/// - `LOOPS`: it is the body of each run's [`Rounds`](super::runs::Rounds).
+/// - `LOOPS`: it is the body of each range's [`Rounds`](super::ranges::Rounds).
 pub(super) struct Stretch<F, const CALLS: bool, const IN_PLACE: bool, const LOOPS: bool>(pub F);
 
 impl<F: Fn(Thread<'_>) -> T, T: Turn, const CALLS: bool, const IN_PLACE: bool, const LOOPS: bool>
-    Sweep for Stretch<F, CALLS, IN_PLACE, LOOPS>
+    ThreadLoop for Stretch<F, CALLS, IN_PLACE, LOOPS>
 {
     with_features! {
-        unsafe fn run(&self, frame: &Frame, runs: &[Run], arena: &mut [Line], cursor: &mut Cursor) {
+        unsafe fn run(&self, frame: &Frame, ranges: &[ThreadRange], arena: &mut [Line], cursor: &mut Cursor) {
             let arena = arena.as_mut_ptr().cast();
-            // Copied out, a run's fields are known not to change.
-            for &Run { first, len: whole, at, rounds } in runs {
+            // Copied out, a range's fields are known not to change.
+            for &ThreadRange { first, len: whole, at, rounds } in ranges {
                 if CALLS {
                     position::set_thread(at);
                 }

@@ -29,7 +29,7 @@ pub fn own_lane() -> u32 {
     executor::lane() as u32
 }
 
-/// Whether the linker knows that all of a warp's lanes come to this place together. As the whole
+/// Whether the compiler knows that all of a warp's lanes come to this place together. As the whole
 /// condition of an `if`, it drops the other arm.
 #[gpu_library(real)]
 #[inline]

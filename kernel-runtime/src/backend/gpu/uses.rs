@@ -23,7 +23,7 @@ const MAY_READ: u8 = 1;
 const MAY_WRITE: u8 = 2;
 
 #[derive(Default)]
-pub(super) struct Usage {
+pub(super) struct Uses {
     /// Uses of the whole allocation.
     lanes: AppendMap<&'static Queue, Lane>,
     /// Uses of less. The lock also guards changes of permits.
@@ -79,7 +79,7 @@ impl Lane {
     }
 }
 
-impl Usage {
+impl Uses {
     /// For memory whose contents the queue's next work sets.
     pub fn starting_on(queue: &'static Queue) -> Self {
         let sequence = queue.next_sequence();

@@ -4,7 +4,7 @@ use super::Image;
 use crate::Vendor;
 
 /// Sizes are in bytes.
-pub struct Usage {
+pub struct Footprint {
     pub registers: usize,
     pub shared: usize,
     pub local: usize,
@@ -13,7 +13,7 @@ pub struct Usage {
 
 impl Image {
     /// PTX has none, since the driver allots its registers.
-    pub fn usage(&self, vendor: Vendor) -> Option<Usage> {
+    pub fn usage(&self, vendor: Vendor) -> Option<Footprint> {
         match vendor {
             Vendor::Cuda => from_ptxas(&self.log),
             Vendor::Hip => from_metadata(&self.code),
@@ -22,13 +22,13 @@ impl Image {
 }
 
 /// The log has a line for the kernel, and one for each function that was not inlined.
-fn from_ptxas(log: &str) -> Option<Usage> {
+fn from_ptxas(log: &str) -> Option<Footprint> {
     let counts = |unit: &'static str| {
         let before = log.match_indices(unit).filter_map(|(at, _)| log[..at].rsplit(' ').next());
         before.filter_map(|number| number.parse::<usize>().ok())
     };
     let stacks = counts(" bytes stack frame").chain(counts(" bytes cumulative stack size"));
-    Some(Usage {
+    Some(Footprint {
         registers: counts(" registers").max()?,
         shared: counts(" bytes smem").sum(),
         local: stacks.max()?,
@@ -37,7 +37,7 @@ fn from_ptxas(log: &str) -> Option<Usage> {
 }
 
 /// A code object has a note in MessagePack, with one map for its one kernel.
-fn from_metadata(code: &[u8]) -> Option<Usage> {
+fn from_metadata(code: &[u8]) -> Option<Footprint> {
     let field = |key: &str| {
         let key = [&[0xa0 | key.len() as u8], key.as_bytes()].concat();
         let at = code.windows(key.len()).position(|window| window == key)?;
@@ -49,7 +49,7 @@ fn from_metadata(code: &[u8]) -> Option<Usage> {
         };
         Some(digits.iter().fold(0, |number, &digit| number << 8 | usize::from(digit)))
     };
-    Some(Usage {
+    Some(Footprint {
         registers: field(".vgpr_count")?,
         shared: field(".group_segment_fixed_size")?,
         local: field(".private_segment_fixed_size")?,

@@ -2,7 +2,7 @@
 
 use crate::backend::Span;
 use crate::backend::gpu::launch::set_tag;
-use crate::backend::gpu::memory::{Kind, Memory};
+use crate::backend::gpu::memory::{Memory, Origin};
 use crate::jit::Loaded;
 use kernel_compiler::abi::{Geometry, LaunchTag};
 use kernel_driver::{Node, Transfer, Vendor};
@@ -10,7 +10,7 @@ use std::mem::discriminant;
 use std::ops::Range;
 
 #[derive(Default)]
-pub(super) struct Script {
+pub(super) struct Chain {
     pub steps: Vec<Step>,
     /// The launches' parameter blocks, end to end.
     pub blocks: Vec<u64>,
@@ -27,7 +27,7 @@ pub(super) enum Step {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct End {
     serial: u64,
-    kind: Option<Kind>,
+    kind: Option<Origin>,
 }
 
 impl End {
@@ -41,7 +41,7 @@ impl End {
     }
 }
 
-impl Script {
+impl Chain {
     pub fn clear(&mut self) {
         self.steps.clear();
         self.blocks.clear();
