@@ -6,12 +6,15 @@ use kernel_compiler::abi::{Assumptions, Launches};
 use kernel_compiler::description::{Input, Options};
 use kernel_compiler::{Dialect, Program};
 use kernel_driver::{DebugInfo, Mode, Vendor};
+use kernel_support::digest::Digest;
 
 /// One instance of a kernel, as far as compiling it goes.
 pub(crate) struct Subject {
     pub name: &'static str,
     pub param_names: Vec<&'static str>,
     pub input: Input,
+    /// With none, its programs are not stored.
+    pub fingerprint: Option<Digest>,
 }
 
 /// A program, with the choices that it makes for a vendor's compiler.
@@ -28,15 +31,11 @@ impl Subject {
         assumptions: &Assumptions,
         launches: Launches<'_>,
     ) -> Result<Listing> {
-        let Self {
-            name,
-            input: ref input @ Input { options: Options { fuse, fast_math, .. }, .. },
-            ..
-        } = *self;
+        let (name, Options { fuse, fast_math, .. }) = (self.name, self.input.options);
         let refuse = |why| {
             Error::new(ErrorKind::Compile, format!("kernel `{name}` cannot run on a GPU: {why}"))
         };
-        let program = Program::compile(input, assumptions, launches).map_err(|it| refuse(it.0))?;
+        let program = self.program(assumptions, launches).map_err(|it| refuse(it.0))?;
         let debug_info = DebugInfo::from_environment().map_err(refuse)?;
         let mode = Mode { fuse, fast_math, whole_language: program.has_raw_cpp, debug_info };
         Ok(Listing { name, program, mode })

@@ -3,6 +3,7 @@
 
 mod listing;
 pub(crate) mod machine_code;
+mod stored;
 mod variants;
 
 pub(crate) use listing::{Listing, Subject};

@@ -5,7 +5,7 @@ use crate::ir::{Action, Intrinsic, Op, Routine, RoutineId, each_stmt};
 
 /// A set of kinds of atomic number.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct AtomicKinds(u8);
+pub struct AtomicKinds(pub(crate) u8);
 
 impl AtomicKinds {
     pub const NONE: Self = Self(0);

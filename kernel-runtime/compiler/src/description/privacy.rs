@@ -2,7 +2,7 @@
 //! can mean one thing in one module, and another in the next.
 
 /// A module, as `module_path!` gives it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Module(pub &'static str);
 
 impl Module {
@@ -40,7 +40,7 @@ impl Module {
 }
 
 /// Where a user's function is.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(crate) struct Scope {
     pub module: Module,
     /// The name of a type that is defined beside it.

@@ -17,6 +17,7 @@ impl<R> Returns for fn() -> R {
 }
 
 /// One level of a type's structure.
+#[derive(Hash)]
 pub enum Shape {
     /// A number, `bool` or `char`.
     Scalar(Scalar),
@@ -33,6 +34,7 @@ pub enum Shape {
 }
 
 /// A struct, tuple or enum. On a GPU its fields lie in order, after an enum's tag.
+#[derive(Hash)]
 pub struct Record {
     /// Its name, without parameters.
     pub name: &'static str,
@@ -77,6 +79,7 @@ impl Record {
 }
 
 /// One variant of a [`Record`].
+#[derive(Hash)]
 pub struct Variant {
     /// Its name.
     pub name: &'static str,
@@ -109,6 +112,8 @@ macro_rules! scalars {
         }
 
         impl Scalar {
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+
             pub fn bits(self) -> u32 {
                 match self {
                     $(Self::$variant => 8 * size_of::<$type>() as u32,)*

@@ -51,11 +51,13 @@ pub enum Group {
 }
 
 impl Binary {
-    pub fn parse(symbol: &str) -> Option<Self> {
+    pub const ALL: [Self; 10] = {
         use Binary::*;
         [Add, Sub, Mul, Div, Rem, And, Or, Xor, Shl, Shr]
-            .into_iter()
-            .find(|it| it.symbol() == symbol)
+    };
+
+    pub fn parse(symbol: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| it.symbol() == symbol)
     }
 
     pub fn symbol(self) -> &'static str {
@@ -103,6 +105,8 @@ impl Comparison {
 }
 
 impl Count {
+    pub const ALL: [Self; 3] = [Self::Ones, Self::LeadingZeros, Self::TrailingZeros];
+
     /// The count for a `value` of at most 64 `bits`.
     pub fn apply(self, value: i128, bits: u32) -> i128 {
         let value = value as u64 & u64::MAX >> (64 - bits);

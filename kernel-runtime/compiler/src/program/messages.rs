@@ -1,11 +1,14 @@
 //! Puts into words what a program's panics and prints send back.
 
-use super::Program;
+use super::{Program, lowered, on_deep_stack};
 use crate::Location;
-use crate::abi::{FaultRecord, Outlet, PrintHeader};
+use crate::abi::{Assumptions, FaultRecord, Outlet, PrintHeader};
+use crate::description::Input;
 use crate::ir::{Message, Site};
+use crate::lower::Context;
 use crate::types::Types;
 use std::fmt;
+use std::sync::OnceLock;
 
 const GIVEN_UP: &str = "gave up waiting in this loop, since an earlier panic spoiled its atomics";
 
@@ -30,10 +33,32 @@ impl fmt::Display for Check {
     }
 }
 
-pub(super) struct Messages {
-    pub sites: Vec<Site>,
-    pub types: Types,
-    pub texts: Vec<String>,
+/// A message is formatted by the user's code, which no file can hold, and most are never needed. So
+/// the first one lowers the kernel again, which numbers the sites as before.
+pub(super) struct Deferred {
+    input: Input,
+    assumptions: Assumptions,
+    messages: OnceLock<Option<Messages>>,
+}
+
+struct Messages {
+    sites: Vec<Site>,
+    types: Types,
+    texts: Vec<String>,
+}
+
+impl Deferred {
+    pub fn new(input: &Input, assumptions: &Assumptions) -> Self {
+        Self { input: *input, assumptions: assumptions.clone(), messages: OnceLock::new() }
+    }
+
+    fn get(&self) -> Option<&Messages> {
+        let lower = || {
+            let (Context { unit, types, .. }, _) = lowered(&self.input, &self.assumptions)?;
+            Ok(Messages { sites: unit.sites, types, texts: unit.texts })
+        };
+        self.messages.get_or_init(|| on_deep_stack(lower).ok()).as_ref()
+    }
 }
 
 impl Messages {
@@ -48,7 +73,11 @@ impl Program {
     pub fn checks(&self) -> Vec<Check> {
         let mut found = Vec::new();
         for &(site, is_before_loop) in &self.checks {
-            let Some(Site { location, message }) = self.messages.site(site) else { continue };
+            let Some(Site { location, message }) =
+                self.messages.get().and_then(|all| all.site(site))
+            else {
+                continue;
+            };
             let check =
                 Check { location: *location, message: message.outline().into(), is_before_loop };
             found.insert(found.partition_point(|other| *other < check), check);
@@ -61,7 +90,7 @@ impl Program {
 
     /// Decodes a panic that this program recorded.
     pub fn panic(&self, record: &FaultRecord) -> Option<(Location<'static>, String)> {
-        let all @ Messages { sites, types, texts } = &self.messages;
+        let all @ Messages { sites, types, texts } = self.messages.get()?;
         if let Some(wait) = (record.site as usize).checked_sub(sites.len() + 1) {
             return Some((*self.waits.get(wait)?, GIVEN_UP.into()));
         }
@@ -72,7 +101,7 @@ impl Program {
 
     /// Decodes a print that this program recorded.
     pub fn printed(&self, header: &PrintHeader, payload: &[u64]) -> Option<(Outlet, String)> {
-        let all @ Messages { types, texts, .. } = &self.messages;
+        let all @ Messages { types, texts, .. } = self.messages.get()?;
         let outlet = if header.number % 2 == 1 { Outlet::Stderr } else { Outlet::Stdout };
         let Site { location, message } = all.site(header.number as usize / 2)?;
         let text = message.render(payload, types, texts).unwrap_or_else(|format| {

@@ -1,6 +1,7 @@
 //! Runs the compiler's steps on one kernel.
 
 mod messages;
+mod stored;
 
 pub use messages::Check;
 
@@ -15,7 +16,7 @@ use crate::lower::{self, Context};
 use crate::prove::{Preconditions, Prover};
 use crate::reach::Reached;
 use crate::{Location, Refusal, deep_stack, opt};
-use messages::Messages;
+use messages::Deferred;
 
 /// A kernel and everything that it reaches, as C++.
 pub struct Program {
@@ -36,7 +37,9 @@ pub struct Program {
     checks: Vec<checks::Remaining>,
     /// The loops that can give up waiting, whose sites follow those of the messages.
     waits: Vec<Location<'static>>,
-    messages: Messages,
+    /// Whether it depends on where the host has its constants.
+    tells_addresses: bool,
+    messages: Deferred,
 }
 
 impl Program {
@@ -46,7 +49,7 @@ impl Program {
         launches: Launches<'_>,
     ) -> Result<Self, Refusal> {
         on_deep_stack(|| {
-            let (Context { unit, types, .. }, folder) = lowered(input, assumptions)?;
+            let (Context { unit, types, addresses, .. }, folder) = lowered(input, assumptions)?;
             let (options, block) = (&input.options, assumptions.block);
             let mut prover =
                 Prover::new(assumptions, options.max_threads.map(usize::from), launches);
@@ -67,7 +70,8 @@ impl Program {
                 checks: checks::remaining(routines),
                 waits,
                 entry: unit.entry.name,
-                messages: Messages { sites: unit.sites, types, texts: unit.texts },
+                tells_addresses: addresses.is_exact,
+                messages: Deferred::new(input, assumptions),
             })
         })
     }

@@ -1,6 +1,7 @@
 //! Finds every function and type that a kernel reaches, and confirms what the macros guessed.
 
 mod confirm;
+mod fingerprint;
 mod needs;
 mod parameters;
 

@@ -2,7 +2,9 @@
 
 use super::Reached;
 use crate::abi::SHARED_ALIGN;
+use crate::deep_stack;
 use crate::description::{Input, Native, Need};
+use kernel_support::digest::Digest;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::TypeId;
 
@@ -25,6 +27,14 @@ pub struct Needs {
 impl Needs {
     pub fn of(input: &Input) -> Self {
         Reached::by(input).needs
+    }
+
+    /// With the [fingerprint](Reached::fingerprint), from the same walk.
+    pub fn with_fingerprint(input: &Input) -> (Self, Option<Digest>) {
+        let mut reached = Reached::by(input);
+        // Reading a constant may put it on the stack.
+        let fingerprint = deep_stack::run(|| reached.fingerprint(input));
+        (reached.needs, fingerprint.ok().flatten().flatten())
     }
 
     pub(super) fn add(&mut self, need: Need) {

@@ -8,6 +8,7 @@ use crate::executor::{CpuKernel, CpuPath};
 use crate::jit::{Subject, Variants};
 use kernel_compiler::Needs;
 use kernel_compiler::cpu::CpuNeeds;
+use kernel_support::cache;
 use once_cell::sync::OnceCell;
 use std::any::TypeId;
 
@@ -54,8 +55,15 @@ impl Kernel {
 
     pub(crate) fn variants(self) -> &'static Variants {
         self.instance().variants.get_or_init(|| {
-            let param_names = self.params().iter().map(Param::name).collect();
-            Variants::new(Subject { name: self.name(), param_names, input: self.input() })
+            let (input, param_names) =
+                (self.input(), self.params().iter().map(Param::name).collect());
+            let (needs, fingerprint) =
+                cache::is_on().then(|| Needs::with_fingerprint(&input)).unzip();
+            if let Some(needs) = needs {
+                _ = self.instance().needs.set(needs);
+            }
+            let fingerprint = fingerprint.flatten();
+            Variants::new(Subject { name: self.name(), param_names, input, fingerprint })
         })
     }
 

@@ -16,10 +16,10 @@ impl Device {
 }
 
 fn obstacle(device: &Device, kernel: Kernel) -> Option<String> {
-    let needs = kernel.needs();
     if let Some(why) = device.obstacle(kernel) {
         return Some(why);
     }
+    let needs = kernel.needs();
     let (bytes, most) = (needs.static_shared_bytes, device.max_shared_bytes());
     if bytes > most {
         return Some(format!(

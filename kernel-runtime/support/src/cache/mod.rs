@@ -23,18 +23,22 @@ const USE_RESOLUTION: Duration = Duration::from_secs(3600);
 /// What an entry holds.
 #[derive(Clone, Copy)]
 pub enum EntryKind {
+    /// Machine code.
     Kernel,
+    /// A kernel's C++, and what was proved in writing it.
+    Program,
     /// What a compiler's library said of itself.
     Compiler,
     Tuning,
 }
 
 impl EntryKind {
-    const ALL: [Self; 3] = [Self::Kernel, Self::Compiler, Self::Tuning];
+    const ALL: [Self; 4] = [Self::Kernel, Self::Program, Self::Compiler, Self::Tuning];
 
     fn extension(self) -> &'static str {
         match self {
             Self::Kernel => "kernel",
+            Self::Program => "program",
             Self::Compiler => "compiler",
             Self::Tuning => "tuning",
         }
@@ -52,6 +56,10 @@ struct Cache {
 
 /// The `Err` says why there is none.
 static CACHE: LazyLock<Result<Cache, String>> = LazyLock::new(settings::from_environment);
+
+pub fn is_on() -> bool {
+    CACHE.is_ok()
+}
 
 pub fn get(kind: EntryKind, key: &Digest) -> Option<Vec<u8>> {
     let cache = CACHE.as_ref().ok()?;

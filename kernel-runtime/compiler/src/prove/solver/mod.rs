@@ -14,6 +14,7 @@ mod poly;
 mod preconditions;
 mod product;
 mod relation;
+mod stored;
 
 pub use interval::{INFINITY, Interval};
 pub use meaning::{Meaning, Operation};

@@ -83,6 +83,11 @@ impl Poly {
         Self::with(None, Some(value))
     }
 
+    /// From what [`Self::terms`] and [`Self::constant_term`] gave.
+    pub fn of_terms(terms: &[(Product, i128)], constant: i128) -> Self {
+        Self::with((!terms.is_empty()).then(|| terms.into()), Some(constant))
+    }
+
     pub fn is_lost(&self) -> bool {
         self.constant == i128::MIN
     }

@@ -23,12 +23,12 @@ pub enum Fit {
 #[derive(Default)]
 pub struct Preconditions {
     /// Each comes after those that it is made of.
-    atoms: Vec<Meaning>,
+    pub(super) atoms: Vec<Meaning>,
     /// Each must be at least zero.
-    required: Vec<Poly>,
+    pub(super) required: Vec<Poly>,
     /// Each was negative when the program was compiled, and a proof failed for that.
-    unmet: Vec<Poly>,
-    words: Vec<(usize, u64)>,
+    pub(super) unmet: Vec<Poly>,
+    pub(super) words: Vec<(usize, u64)>,
 }
 
 impl Preconditions {
