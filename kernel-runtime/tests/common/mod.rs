@@ -60,16 +60,23 @@ pub fn assert_compile(kernels: impl IntoIterator<Item = Kernel>, Target(arch, ma
     assert!(compiled > 0, "there is no kernel to compile");
 }
 
+/// The registry, without the kernels that are there to be refused, or are written for AMD alone.
+fn portable_kernels() -> impl Iterator<Item = Kernel> {
+    kernel_runtime::kernels().filter(|kernel| {
+        !["compiler::refusals", "gpu::amd"].iter().any(|module| kernel.module().starts_with(module))
+    })
+}
+
 #[test]
 #[ignore = "needs NVRTC"]
 fn every_kernel_compiles_for_nvidia() {
-    assert_compile(kernel_runtime::kernels(), NVIDIA);
+    assert_compile(portable_kernels(), NVIDIA);
 }
 
 #[test]
 #[ignore = "needs hipRTC"]
 fn every_kernel_compiles_for_amd() {
-    assert_compile(kernel_runtime::kernels(), AMD);
+    assert_compile(portable_kernels(), AMD);
 }
 
 /// A kernel's SASS for `sm_90`, from the real NVRTC and `nvdisasm`.

@@ -1,4 +1,6 @@
 //! Runs a table of expressions, all in one kernel, and compares results and panics with the host's.
+// Every table relies on these conversions, so they call none of the methods under test.
+#![allow(clippy::eq_op, clippy::needless_range_loop)]
 
 use crate::common::device;
 use kernel_runtime::Result;

@@ -73,7 +73,7 @@ fn precompiling_again_is_a_warm_start() {
 
 /// A source that changed from run to run, as with a hash map's order, would defeat cache and exports.
 #[test]
-fn larger_kernels_link_to_the_same_source_every_time() {
+fn larger_kernels_compile_to_the_same_source_every_time() {
     let machine = Machine::cuda();
     machine.run("precompile").says(&["compiled kernel `scan_tiles`"]);
     for _ in 0..3 {
