@@ -1,9 +1,9 @@
-//! Which places a closure captures, and how a call takes a closure.
+//! Which places a closure captures.
 
 use kernel_runtime::prelude::*;
 
 #[gpu_device]
-struct Token(u64);
+pub struct Token(pub u64);
 
 #[gpu_device]
 impl Token {
@@ -11,7 +11,7 @@ impl Token {
         self.0 += 1;
     }
 
-    fn spend(self) -> u64 {
+    pub fn spend(self) -> u64 {
         self.0
     }
 }
@@ -25,7 +25,7 @@ struct Cursor<'a> {
 }
 
 #[gpu_device]
-fn add_to(target: &mut u64, amount: &u64) {
+pub fn add_to(target: &mut u64, amount: &u64) {
     *target += *amount;
 }
 
@@ -247,99 +247,6 @@ agrees_with_rustc!(places: pointers_are_followed_at_once, patterns_capture_what_
 agrees_with_rustc!(moves: what_is_copy_is_borrowed, a_parameter_with_no_bound_is_moved, bindings_move_or_copy, what_is_not_moved_stays_borrowed, code_that_never_runs_captures, a_binding_is_shadowed_in_its_own_condition);
 
 #[gpu_device]
-fn counter(mut count: u64) -> impl FnMut() -> u64 + Copy {
-    move || {
-        count += 1;
-        count
-    }
-}
-
-#[gpu_device]
-fn only_once(function: impl FnOnce() -> u64 + Copy) -> impl FnOnce() -> u64 + Copy {
-    function
-}
-
-#[gpu_device]
-fn same<F: FnOnce() -> u64>(function: F) -> F {
-    function
-}
-
-#[gpu_device]
-fn through_everything<F: FnOnce() -> u64 + Copy>(mut function: F) -> u64 {
-    let mut held = (function, [function]);
-    let unique = &mut function;
-    let direct = unique() + unique() + (held.0)() + (held.0)() + held.1[0]() + held.1[0]();
-    let again = || (held.0)();
-    let total = direct + again() + again();
-    held.0 = function;
-    total + None.unwrap_or_else(held.0) + (held.0)()
-}
-
-#[gpu_device]
-fn in_place<F: FnMut() -> u64 + Copy>(mut function: F) -> u64 {
-    let first = function() + same(&mut function)() + only_once(function)();
-    let mut again = || function();
-    first + again() * 10 + function() * 100
-}
-
-#[gpu_device]
-fn calls_take_copies(seed: u64) -> u64 {
-    let mut count = seed % 5;
-    let hidden = only_once(counter(count));
-    let declared = same(move || {
-        count += 2;
-        count
-    });
-    hidden() + hidden() + declared() + declared() + through_everything(counter(count)) * 100
-}
-
-#[gpu_device]
-fn calls_keep_state(seed: u64) -> u64 {
-    let (mut total, mut calls) = (0, 0);
-    let target = &mut total;
-    let mut step = move || {
-        calls += 1;
-        add_to(target, &calls);
-    };
-    (0..3).for_each(|_| step());
-    step();
-    in_place(counter(seed % 5)) + total * 10_000
-}
-
-#[gpu_device]
-fn once(function: impl FnOnce() -> u64) -> u64 {
-    function()
-}
-
-#[gpu_device]
-fn once_later(function: impl FnOnce() -> u64) -> u64 {
-    once(|| function())
-}
-
-#[gpu_device]
-fn references_pass_for_fn_once(seed: u64) -> u64 {
-    let mut next = counter(seed % 5);
-    let lent = once(&mut next) + once(&mut &mut next) + once_later(&mut next);
-    lent + None.unwrap_or_else(&mut next) * 100 + next() * 10_000
-}
-
-#[gpu_device]
-fn closures_are_captured_like_other_values(seed: u64) -> u64 {
-    let (token, mut total) = (Token(seed % 8), 0);
-    let read = || token.0;
-    let mut counting = counter(5);
-    let mut add = || {
-        total += 1;
-        total
-    };
-    let all =
-        || same(&read)() + same(read)() + counting() + only_once(counting)() + add() + same(add)();
-    all() + counting() * 100 + total * 1000
-}
-
-agrees_with_rustc!(calls: calls_take_copies, calls_keep_state, references_pass_for_fn_once, closures_are_captured_like_other_values);
-
-#[gpu_device]
 fn a_non_exhaustive_enum_is_captured_whole(seed: u64) -> u64 {
     #[non_exhaustive]
     enum Open {
@@ -388,7 +295,7 @@ fn restarted<T>(mut tally: Tally<T>) -> Tally<T> {
 }
 
 #[gpu_device]
-fn look_at<T>(_: &T) {}
+pub fn look_at<T>(_: &T) {}
 
 #[gpu_device]
 fn a_borrow_or_a_move_gives_one_result(seed: u64) -> u64 {
@@ -442,52 +349,7 @@ fn the_rest_of_a_struct_moves_or_copies(seed: u64) -> u64 {
     total + kept.token.0 * 100 + second().seat.unwrap() * 1000
 }
 
-#[gpu_device]
-fn closures_fill_an_array(seed: u64) -> u64 {
-    let mut closures = [const { None }; 3];
-    for (turn, slot) in closures.iter_mut().enumerate() {
-        let token = Token(seed % 5 + turn as u64);
-        *slot = Some(|| token.spend());
-    }
-    closures.into_iter().flatten().fold(0, |all, spend| all * 10 + spend())
-}
-
-#[gpu_device]
-fn raiser(target: &mut u64) -> impl FnOnce() -> u64 {
-    || {
-        look_at(&target);
-        let held = Some(target);
-        held.map_or(0, |target| std::mem::replace(target, 7))
-    }
-}
-
-#[gpu_device]
-fn a_returned_closure_has_moved_its_locals(seed: u64) -> u64 {
-    let (mut first, mut second) = (seed % 5, 6);
-    let (one, other) = (raiser(&mut first), raiser(&mut second));
-    one() + other() * 10 + first * 100 + second * 1000
-}
-
-#[gpu_device]
-fn a_constructor_coerces_its_argument(seed: u64) -> u64 {
-    struct View<'a>(&'a [u64]);
-    let (view, values) = (View, [1, seed]);
-    view(&values).0[1]
-}
-
-#[gpu_device]
-#[track_caller]
-fn divided_in_a_closure(seed: u64) -> u64 {
-    (|| 100 / (seed % 5))()
-}
-
-#[gpu_device]
-fn a_closure_does_not_track_its_caller(seed: u64) -> u64 {
-    divided_in_a_closure(seed)
-}
-
 agrees_with_rustc!(parts: a_non_exhaustive_enum_is_captured_whole, an_empty_field_is_captured_alone, a_borrow_or_a_move_gives_one_result, the_rest_of_a_struct_moves_or_copies);
-agrees_with_rustc!(callees: a_returned_closure_has_moved_its_locals, closures_fill_an_array, a_constructor_coerces_its_argument, a_closure_does_not_track_its_caller);
 
 #[gpu_device]
 struct Halving;

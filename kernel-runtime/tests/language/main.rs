@@ -39,6 +39,7 @@ macro_rules! as_on_slices {
 mod addresses;
 mod captures;
 mod cells;
+mod closure_calls;
 mod closures;
 mod conditional;
 mod constants;
