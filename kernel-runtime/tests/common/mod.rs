@@ -2,6 +2,7 @@
 //! the program's kernels with the real compilers.
 #![allow(dead_code)]
 
+use kernel_emulator::{Emulator, Vendor, counters};
 use kernel_runtime::{Backend, Device, Error, Kernel, Result};
 use std::fmt::Display;
 
@@ -9,10 +10,13 @@ pub fn device() -> Device {
     Device::best().expect("a device")
 }
 
+pub fn cpu() -> Device {
+    Device::select(&[Backend::Cpu]).expect("the CPU")
+}
+
 /// The best device, but never `Checked`: for a kernel that does on purpose what it would report.
 pub fn unchecked_device() -> Device {
-    let is_checked = device().backend() == Backend::Checked;
-    if is_checked { Device::select(&[Backend::Cpu]).expect("the CPU") } else { device() }
+    if device().backend() == Backend::Checked { cpu() } else { device() }
 }
 
 /// The best device at each of its widths. Only the CPU has two.
@@ -25,6 +29,22 @@ pub fn widths_of(device: &Device) -> Vec<Device> {
     let devices: Vec<_> = devices.into_iter().flatten().collect();
     assert!(!devices.is_empty());
     devices
+}
+
+/// Runs `body` on each vendor's emulated GPU, in a process of its own. It must not misuse the driver.
+#[track_caller]
+pub fn on_both(configure: impl Fn(Emulator) -> Emulator, body: impl Fn()) {
+    for vendor in [Vendor::Cuda, Vendor::Hip] {
+        configure(Emulator::new(vendor)).isolate(|| {
+            body();
+            assert_eq!(counters().misuses, 0);
+        });
+    }
+}
+
+/// Runs `work` on a new thread, which has a default stream of its own.
+pub fn elsewhere<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| scope.spawn(work).join().unwrap())
 }
 
 /// The error that a launch gives, at once or at the next synchronisation.
@@ -58,6 +78,12 @@ pub fn assert_compile(kernels: impl IntoIterator<Item = Kernel>, Target(arch, ma
         compiled += 1;
     }
     assert!(compiled > 0, "there is no kernel to compile");
+}
+
+pub fn assert_both_compile(kernels: &[Kernel]) {
+    for target in [NVIDIA, AMD] {
+        assert_compile(kernels.iter().copied(), target);
+    }
 }
 
 /// The registry, without the kernels that are there to be refused, or are written for AMD alone.

@@ -3,6 +3,7 @@
 //! Declare it with `#[macro_use] #[path = "../common/oracle.rs"] mod oracle;`.
 #![allow(dead_code, unused_macros)]
 
+use crate::common::{cpu, device};
 use kernel_runtime::prelude::*;
 use kernel_runtime::{KernelPanic, Result};
 use std::panic::catch_unwind;
@@ -10,12 +11,16 @@ use std::panic::catch_unwind;
 /// How many of the inputs that make one function panic are tried. Each costs a launch.
 const PANICS_TRIED: usize = 12;
 
+/// Words that look random.
+pub fn noise() -> impl Iterator<Item = u64> {
+    let next = |state: &u64| Some(state.wrapping_mul(0xD134_2543_DE82_EF95).rotate_left(29) ^ 1);
+    std::iter::successors(Some(0x243F_6A88_85A3_08D3), next)
+}
+
 /// Edge values, then a fixed pseudo-random tail.
 pub fn inputs() -> Vec<u64> {
     let powers = [7, 8, 15, 16, 31, 32, 63].into_iter().flat_map(|bit| [(1 << bit) - 1, 1 << bit]);
-    let next = |state: &u64| Some(state.wrapping_mul(0xD134_2543_DE82_EF95).rotate_left(29) ^ 1);
-    let random = std::iter::successors(Some(0x243F_6A88_85A3_08D3), next).take(150);
-    (0..20).chain(powers).chain([u64::MAX - 1, u64::MAX]).chain(random).collect()
+    (0..20).chain(powers).chain([u64::MAX - 1, u64::MAX]).chain(noise().take(150)).collect()
 }
 
 /// A test that each `#[gpu_device] fn(u64) -> u64` returns, or panics, as it does on the host.
@@ -47,7 +52,7 @@ type Function = fn(u64) -> u64;
 type Launch = fn(usize, &Buffer<u64>, &mut Buffer<u64>) -> Result<()>;
 
 pub fn compare(functions: &[(&str, Function)], launch: Launch) {
-    let (device, cpu) = (Device::best().unwrap(), Device::select(&[Backend::Cpu]).unwrap());
+    let (device, cpu) = (device(), cpu());
     for (chosen, (name, function)) in functions.iter().enumerate() {
         let run = |device: &Device, values: &[u64]| {
             let mut output = device.zeros(values.len())?;

@@ -1,6 +1,6 @@
 //! What is particular to the CPU backend.
 
-use crate::common::assert_mentions;
+use crate::common::{assert_mentions, cpu};
 use kernel_emulator::Emulator;
 use kernel_runtime::prelude::*;
 use std::panic;
@@ -9,10 +9,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 #[gpu_kernel]
 fn divide(by: u32) {
     let _ = 42 / by;
-}
-
-fn cpu() -> Device {
-    Device::select(&[Backend::Cpu]).unwrap()
 }
 
 /// Runs `body` in a process of its own, with its own panic hook, and gives its standard error.

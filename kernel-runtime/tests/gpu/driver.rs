@@ -2,11 +2,12 @@
 //! on the emulator, in a process of its own for each vendor.
 
 use crate::allocator::ALLOCATIONS;
-use crate::common::{assert_mentions, device};
+use crate::common::{assert_mentions, cpu, device, on_both};
 use kernel_emulator::{Emulator, Setting, Vendor, counters, inject};
 use kernel_runtime::prelude::*;
 use kernel_runtime::{ErrorKind, Result};
 use std::cell::RefCell;
+use std::convert::identity;
 use std::sync::Barrier;
 use std::thread;
 
@@ -24,23 +25,9 @@ fn add_once(device: &Device) -> Result<Vec<u32>> {
     totals.to_vec()
 }
 
-#[track_caller]
-fn on_both(configure: impl Fn(Emulator) -> Emulator, body: impl Fn()) {
-    for vendor in [Vendor::Cuda, Vendor::Hip] {
-        configure(Emulator::new(vendor)).isolate(|| {
-            body();
-            assert_eq!(counters().misuses, 0);
-        });
-    }
-}
-
-fn healthy(emulator: Emulator) -> Emulator {
-    emulator
-}
-
 #[test]
 fn a_kernel_is_compiled_on_its_first_launch_and_once_however_many_threads_race() {
-    on_both(healthy, || {
+    on_both(identity, || {
         let (device, start) = (device(), Barrier::new(8));
         assert_eq!(counters().compiles, 0);
         thread::scope(|scope| {
@@ -57,7 +44,7 @@ fn a_kernel_is_compiled_on_its_first_launch_and_once_however_many_threads_race()
 
 #[test]
 fn a_launch_makes_two_driver_calls_and_no_allocation_even_with_another_threads_input() {
-    on_both(healthy, || {
+    on_both(identity, || {
         let mut totals = device().zeros(1).unwrap();
         let amounts = thread::spawn(|| device().upload(&[1]).unwrap()).join().unwrap();
         launch!(add, 1, 1, (&amounts, &mut totals)).unwrap();
@@ -73,7 +60,7 @@ fn a_launch_makes_two_driver_calls_and_no_allocation_even_with_another_threads_i
 
 #[test]
 fn launches_that_nothing_waits_for_allocate_nothing_and_keep_a_thousand_ahead() {
-    on_both(healthy, || {
+    on_both(identity, || {
         let (amounts, mut totals) = (device().upload(&[1]).unwrap(), device().zeros(1).unwrap());
         launch!(add, 1, 1, (&amounts, &mut totals)).unwrap();
         let mut run = |launches| {
@@ -92,7 +79,7 @@ fn launches_that_nothing_waits_for_allocate_nothing_and_keep_a_thousand_ahead() 
 
 #[test]
 fn threads_that_come_and_go_share_one_stream_and_leak_no_memory() {
-    on_both(healthy, || {
+    on_both(identity, || {
         let on_a_new_thread = || thread::spawn(|| add_once(&device())).join().unwrap().unwrap();
         on_a_new_thread();
         let allocations = counters().allocations;
@@ -112,9 +99,8 @@ fn two_devices_alternate_but_cannot_share_a_launch() {
             }
             assert_eq!((counters().compiles, counters().modules), (1, 2));
 
-            let cpu = Device::select(&[Backend::Cpu]).unwrap();
             let mut totals = first.zeros(1).unwrap();
-            for other in [second, &cpu] {
+            for other in [second, &cpu()] {
                 let names = [&*first.to_string(), &*other.to_string()];
                 let (there, here) = (other.zeros(1).unwrap(), first.zeros(1).unwrap());
                 assert_mentions(&launch!(add, 1, 1, (&there, &mut totals)).unwrap_err(), &names);
@@ -165,7 +151,7 @@ fn running_out_of_memory_names_the_size_and_freeing_makes_room() {
 
 #[test]
 fn after_the_context_is_lost_every_call_cites_the_first_fault() {
-    on_both(healthy, || {
+    on_both(identity, || {
         let (amounts, mut totals) = (device().upload(&[1]).unwrap(), device().zeros(1).unwrap());
         let empty = device().zeros::<u32>(0).unwrap();
         launch!(add, 1, 1, (&amounts, &mut totals)).unwrap();
@@ -195,7 +181,7 @@ fn after_the_context_is_lost_every_call_cites_the_first_fault() {
 
 #[test]
 fn a_failure_of_any_one_driver_call_gives_no_wrong_result_and_passes() {
-    on_both(healthy, || {
+    on_both(identity, || {
         add_once(&device()).unwrap();
         let before = counters().calls;
         add_once(&device()).unwrap();
@@ -276,7 +262,7 @@ fn a_local_that_no_gpu_can_hold_is_refused_before_any_compile() {
     fn made_by_core<const WORDS: usize>(at: usize, y: &mut [usize]) {
         y[0] = std::array::from_fn::<_, WORDS, _>(|it| it)[at];
     }
-    on_both(healthy, || {
+    on_both(identity, || {
         for kernel in [kernel!(unnamed::<65_537>), kernel!(made_by_core::<65_537>)] {
             assert_mentions(&device().supports(kernel).unwrap_err(), &[file!(), "524296 bytes"]);
         }
@@ -288,7 +274,7 @@ fn a_local_that_no_gpu_can_hold_is_refused_before_any_compile() {
 
 #[test]
 fn locals_count_together_against_the_vendors_limit() {
-    on_both(healthy, || {
+    on_both(identity, || {
         assert_eq!(hoarded::<16_000, 2>().unwrap(), 13);
         let is_cuda = device().backend() == Backend::Cuda;
         assert_eq!(hoarded::<130_000, 1>().ok(), is_cuda.then_some(1));
@@ -327,7 +313,7 @@ fn supports_gives_the_errors_of_both_compilers_and_the_loader() {
         // SAFETY: it never runs.
         unsafe { misspelt() };
     }
-    on_both(healthy, || {
+    on_both(identity, || {
         for (kernel, launched, why) in [
             (kernel!(recursive::<u8>), launch!(recursive::<u8>, 1, 1, ()), "cannot recurse"),
             (kernel!(uncompiled::<u8>), launch!(uncompiled::<u8>, 1, 1, ()), "nonsense"),

@@ -1,6 +1,6 @@
 //! A panic in a kernel is an `Err` for whoever reads what it spoiled, and loses nothing.
 
-use crate::common::{assert_mentions, device, failure};
+use crate::common::{assert_mentions, device, elsewhere, failure};
 use kernel_runtime::ErrorKind;
 use kernel_runtime::prelude::*;
 use std::sync::Barrier;
@@ -148,10 +148,6 @@ fn only_the_thread_that_launched_it_hears_of_a_panic() {
 #[gpu_kernel]
 fn copy(from: &[u32], to: &mut [u32]) {
     to[0] = from[0];
-}
-
-fn elsewhere<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    thread::scope(|scope| scope.spawn(work).join().unwrap())
 }
 
 #[test]

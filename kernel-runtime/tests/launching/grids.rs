@@ -1,6 +1,6 @@
 //! Grids, blocks, buffers and their limits, on any backend.
 
-use crate::common::{self, assert_mentions, device, failure};
+use crate::common::{assert_both_compile, assert_mentions, device, failure};
 use kernel_runtime::prelude::*;
 use kernel_runtime::{ErrorKind, Result};
 
@@ -107,8 +107,7 @@ fn arguments_can_fill_four_kibibytes_and_no_more() {
 #[test]
 #[ignore = "needs NVRTC and hipRTC"]
 fn the_largest_arguments_compile() {
-    common::assert_compile([kernel!(last::<506>)], common::NVIDIA);
-    common::assert_compile([kernel!(last::<506>)], common::AMD);
+    assert_both_compile(&[kernel!(last::<506>)]);
 }
 
 #[gpu_kernel]

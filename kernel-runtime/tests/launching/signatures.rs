@@ -203,7 +203,5 @@ fn a_kernel_keeps_its_visibility_and_can_be_renamed() {
 #[test]
 #[ignore = "needs NVRTC and hipRTC"]
 fn instances_of_a_generic_kernel_compile() {
-    let instances = [kernel!(count::<u8, 0>), kernel!(count::<f64, 2>)];
-    common::assert_compile(instances, common::NVIDIA);
-    common::assert_compile(instances, common::AMD);
+    common::assert_both_compile(&[kernel!(count::<u8, 0>), kernel!(count::<f64, 2>)]);
 }

@@ -1,5 +1,6 @@
 //! The checks that must stay, and how they are listed.
 
+use crate::common::cpu;
 use kernel_runtime::prelude::*;
 
 const GATHER_LINE: u32 = line!() + 4;
@@ -25,7 +26,7 @@ fn a_slice_that_is_too_short_keeps_its_own_check_alone() {
             sum[i] = a[i] + b[i];
         }
     }
-    let zeros = |len| Device::select(&[Backend::Cpu]).unwrap().zeros::<f32>(len).unwrap();
+    let zeros = |len| cpu().zeros::<f32>(len).unwrap();
     let columns = |a, b| -> Vec<u32> {
         let variant = variant!(add, 2, 32, (&zeros(a), &zeros(b), &mut zeros(100))).unwrap();
         variant.checks().iter().map(|check| check.location.column).collect()
@@ -75,7 +76,7 @@ fn a_path_that_a_launch_never_takes_changes_no_code() {
             }
         }
     }
-    let zeros = |len| Device::select(&[Backend::Cpu]).unwrap().zeros::<f32>(len).unwrap();
+    let zeros = |len| cpu().zeros::<f32>(len).unwrap();
     let source = |terms, bias: Option<&Buffer<f32>>, len| {
         let (x, mut y) = (zeros(terms * len), zeros(len));
         let variant = variant!(biased, 2, 32, (terms, &x, bias.map(|it| &**it), &mut y)).unwrap();
@@ -101,7 +102,7 @@ fn a_warp_that_is_whole_looks_for_no_absent_lanes() {
     fn whole_sums(y: &mut [f32]) {
         y[thread_idx().x] = warp::sum(y[thread_idx().x]);
     }
-    let mut y = Device::select(&[Backend::Cpu]).unwrap().zeros::<f32>(64).unwrap();
+    let mut y = cpu().zeros::<f32>(64).unwrap();
     let looks = |variant: kernel_runtime::Result<kernel_runtime::Variant>| {
         variant.unwrap().source(Backend::Cuda).unwrap().contains("= rs_ballot(")
     };
@@ -119,7 +120,7 @@ fn a_seed_makes_no_new_variant() {
             y[i] = mixed ^ mixed >> 15;
         }
     }
-    let mut y = Device::select(&[Backend::Cpu]).unwrap().zeros(10).unwrap();
+    let mut y = cpu().zeros(10).unwrap();
     let sources = [0, 1 << 31, u32::MAX]
         .map(|seed| variant!(noise, 1, 32, (seed, &mut y)).unwrap().source(Backend::Cuda).unwrap());
     assert!(sources.iter().all(|source| *source == sources[0]), "{sources:#?}");

@@ -1,6 +1,7 @@
 //! A copy of an output's element has another address than that element.
 
 use super::refusal;
+use crate::common::cpu;
 use kernel_runtime::prelude::*;
 
 #[gpu_device]
@@ -38,7 +39,7 @@ fn a_helper_cannot_take_a_copys_address_for_its_elements() {
             y[0] = y.iter().sum::<f32>() + vectors.iter().map(|it| it[0]).sum::<f32>();
         }
     }
-    let device = Device::select(&[Backend::Cpu]).unwrap();
+    let device = cpu();
     let (x, mut y) = (device.upload(&[3, 1]).unwrap(), device.upload(&[3, 1]).unwrap());
     let on_cpu = [launch!(borrows, 1, 1, (&mut y,)), launch!(iterates, 1, 1, (&mut y,))];
     let messages = on_cpu.into_iter().map(|refused| refused.unwrap_err().to_string());
@@ -62,7 +63,7 @@ fn recurses_and_compares(out: &mut [u32]) {
 
 #[test]
 fn the_cpu_refuses_what_it_cannot_check_for_the_addresses_of_copies() {
-    let mut out = Device::select(&[Backend::Cpu]).unwrap().zeros(2).unwrap();
+    let mut out = cpu().zeros(2).unwrap();
     let message = launch!(recurses_and_compares, 1, 1, (&mut out,)).unwrap_err().to_string();
     assert!(message.contains("calls itself") && message.contains("raw pointers"), "{message}");
 }

@@ -1,16 +1,14 @@
 //! The instructions that NVRTC makes of shared memory and barriers.
 
 use super::shared::{index_by_unwritten, matmul};
-use crate::common::disassembly;
+use crate::common::{assert_mentions, disassembly};
 use kernel_runtime::prelude::*;
 
 #[test]
 #[ignore = "needs NVRTC and nvdisasm"]
 fn tiles_are_read_with_wide_shared_loads() {
     let code = disassembly(kernel!(matmul::<16>));
-    for instruction in ["LDS.128", "STS", "BAR.SYNC"] {
-        assert!(code.contains(instruction), "no {instruction} in {code}");
-    }
+    assert_mentions(&code, &["LDS.128", "STS", "BAR.SYNC"]);
     assert!(!code.contains(" LD.E"), "a load lost its address space in {code}");
 }
 

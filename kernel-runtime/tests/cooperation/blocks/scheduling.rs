@@ -1,14 +1,10 @@
 //! What the CPU promises beyond a GPU. Some of these kernels would hang one.
 
-use crate::common::assert_mentions;
+use crate::common::{assert_mentions, cpu};
 use kernel_runtime::ErrorKind;
 use kernel_runtime::prelude::*;
 use std::process::Command;
 use std::thread;
-
-fn cpu() -> Device {
-    Device::select(&[Backend::Cpu]).unwrap()
-}
 
 #[gpu_kernel]
 fn diverge(out: &mut [u32]) {

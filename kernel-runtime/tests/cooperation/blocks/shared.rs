@@ -1,7 +1,7 @@
 //! `shared!`, in all its forms.
 #![deny(unused_mut)]
 
-use crate::common::{self, assert_mentions, device, failure};
+use crate::common::{self, assert_both_compile, assert_mentions, device, failure};
 use kernel_runtime::prelude::*;
 use kernel_runtime::{Element, with_shared_bytes};
 
@@ -219,9 +219,7 @@ fn there_is_none_on_the_host() {
 #[test]
 #[ignore = "needs NVRTC and hipRTC"]
 fn generic_kernels_compile() {
-    for target in [common::NVIDIA, common::AMD] {
-        common::assert_compile([kernel!(matmul::<16>)], target);
-    }
+    assert_both_compile(&[kernel!(matmul::<16>)]);
 }
 
 #[gpu_kernel]

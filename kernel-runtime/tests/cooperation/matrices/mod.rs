@@ -22,13 +22,11 @@ fn stage<T: MatrixElement>(from: &[T], to: &[DeviceCell<T>]) {
     sync_threads();
 }
 
-fn generic_kernels() -> [kernel_runtime::Kernel; 2] {
-    [kernel!(products::product::<f16>), kernel!(products::product::<bf16>)]
-}
-
 #[test]
 #[ignore = "needs NVRTC and hipRTC"]
 fn generic_kernels_compile() {
-    common::assert_compile(generic_kernels(), common::NVIDIA);
-    common::assert_compile(generic_kernels(), common::AMD);
+    common::assert_both_compile(&[
+        kernel!(products::product::<f16>),
+        kernel!(products::product::<bf16>),
+    ]);
 }

@@ -1,6 +1,6 @@
 //! The instructions that NVRTC makes of warp operations and atomics.
 
-use crate::common::disassembly;
+use crate::common::{assert_mentions, disassembly};
 use kernel_runtime::prelude::*;
 
 #[gpu_kernel]
@@ -38,8 +38,6 @@ fn a_whole_warp_takes_five_shuffles_or_one_reduction() {
 #[ignore = "needs NVRTC and nvdisasm"]
 fn atomics_are_single_instructions() {
     let code = disassembly(kernel!(crate::warps::atomics::histogram));
-    for instruction in ["ATOMS.", "REDG.E.ADD.F32", "REDG.E.ADD.STRONG", "LDS", "STS"] {
-        assert!(code.contains(instruction), "no {instruction} in {code}");
-    }
+    assert_mentions(&code, &["ATOMS.", "REDG.E.ADD.F32", "REDG.E.ADD.STRONG", "LDS", "STS"]);
     assert!(!code.contains("CAS"), "{code}");
 }

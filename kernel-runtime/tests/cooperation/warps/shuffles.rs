@@ -1,7 +1,7 @@
 //! Shuffles and votes.
 
 use super::{BLOCKS, group_of, rank, stayers, widths_of};
-use crate::common::unchecked_device;
+use crate::common::{cpu, unchecked_device};
 use kernel_runtime::prelude::*;
 
 #[gpu_device]
@@ -128,7 +128,7 @@ fn diverged(out: &mut [u64]) {
 /// A GPU may hang on this kernel, so only the CPU runs it.
 #[test]
 fn lanes_at_different_calls_neither_hang_the_cpu_nor_forge_a_value() {
-    let mut out = Device::select(&[Backend::Cpu]).unwrap().zeros(32).unwrap();
+    let mut out = cpu().zeros(32).unwrap();
     launch!(diverged, 1, 32, (&mut out,)).unwrap();
     let expected = (0..32).map(|i| if i % 2 == 0 { Token::of(i).digest() } else { u64::MAX });
     assert_eq!(out.to_vec().unwrap(), Vec::from_iter(expected));

@@ -1,7 +1,7 @@
 //! What a report says, and what it leaves behind.
 
 use super::harness::checked;
-use crate::common::assert_mentions;
+use crate::common::{assert_mentions, cpu};
 use kernel_runtime::ErrorKind;
 use kernel_runtime::prelude::*;
 
@@ -77,6 +77,6 @@ fn a_finding_ends_threads_that_spin() {
 fn it_is_a_backend_of_its_own() {
     assert_eq!(" Checked ".parse::<Backend>().unwrap(), Backend::Checked);
     assert_eq!(checked(64).backend(), Backend::Checked);
-    assert_ne!(checked(32), Device::select(&[Backend::Cpu]).unwrap());
+    assert_ne!(checked(32), cpu());
     assert!(checked(32).to_string().starts_with("checked:0"));
 }

@@ -1,5 +1,6 @@
 //! Which loops round an atomic may be waiting for another thread, and which only count.
 
+use crate::common::cpu;
 use kernel_runtime::CpuPath;
 use kernel_runtime::prelude::*;
 
@@ -200,9 +201,8 @@ fn append(x: &[u32], count: &[Atomic<usize>], kept: &mut [u32]) {
 
 #[test]
 fn loops_that_only_use_a_count_are_still_split() {
-    let cpu = Device::select(&[Backend::Cpu]).unwrap();
-    let x = cpu.upload(&Vec::from_iter(1..=500)).unwrap();
-    let (mut count, mut kept) = (cpu.zeros(1).unwrap(), cpu.zeros(2000).unwrap());
+    let x = cpu().upload(&Vec::from_iter(1..=500)).unwrap();
+    let (mut count, mut kept) = (cpu().zeros(1).unwrap(), cpu().zeros(2000).unwrap());
     launch!(append, 3, 64, (&x, &mut count, &mut kept)).unwrap();
     let mut kept = kept.to_vec().unwrap();
     kept.sort_unstable();

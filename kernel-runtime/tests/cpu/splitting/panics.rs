@@ -1,7 +1,7 @@
 //! A panic in a split kernel is the one that the body as written gives.
 
 use super::harness::{BLOCKS, outcome};
-use crate::common::assert_mentions;
+use crate::common::{assert_mentions, cpu};
 use kernel_runtime::CpuPath;
 use kernel_runtime::prelude::*;
 
@@ -56,10 +56,9 @@ fn each_panic_keeps_its_message_line_block_and_thread() {
 
 #[test]
 fn the_other_threads_carry_on() {
-    let cpu = Device::select(&[Backend::Cpu]).unwrap();
-    let (x, mut out) = (cpu.zeros::<u32>(4096).unwrap(), cpu.zeros(BLOCKS * 84).unwrap());
+    let (x, mut out) = (cpu().zeros::<u32>(4096).unwrap(), cpu().zeros(BLOCKS * 84).unwrap());
     for (how, failing) in [(0, 3 * 7), (2, 4 * 12), (5, 1)] {
-        let mut finished = cpu.zeros::<u32>(1).unwrap();
+        let mut finished = cpu().zeros::<u32>(1).unwrap();
         launch!(fail, BLOCKS, (12, 7), (how, &x, &mut out, &mut finished)).unwrap_err();
         finished.clear_poison();
         assert_eq!(finished.to_vec().unwrap(), [BLOCKS as u32 * (84 - failing)]);

@@ -5,6 +5,7 @@
 mod failures;
 mod soak;
 
+use crate::common::cpu;
 use kernel_runtime::prelude::*;
 
 #[gpu_kernel]
@@ -28,6 +29,6 @@ fn elements_past_four_billion_are_reached() {
         launch!(mark_ends, 1, 1, (0, &mut bytes[2 * STEP..])).unwrap();
         assert_eq!(bytes[2 * STEP - 1..].to_vec().unwrap(), [0, 1]);
     };
-    check(Device::select(&[Backend::Cpu]).unwrap());
+    check(cpu());
     kernel_emulator::Emulator::cuda().isolate(|| check(Device::best().unwrap()));
 }

@@ -1,19 +1,18 @@
 //! What graphs ask of a driver.
 
 use super::{bump, divide, graph, step, zeros};
-use kernel_emulator::{Emulator, Setting, Vendor, calls_to, counters, inject};
+use kernel_emulator::{Emulator, Setting, calls_to, counters, inject};
 use kernel_runtime::ErrorKind;
 use kernel_runtime::prelude::*;
+use std::convert::identity;
 use std::mem::swap;
 
 #[track_caller]
 fn on_both(body: impl Fn()) {
-    for vendor in [Vendor::Cuda, Vendor::Hip] {
-        Emulator::new(vendor).isolate(|| {
-            body();
-            assert_eq!((counters().misuses, counters().graphs), (0, 0));
-        });
-    }
+    crate::common::on_both(identity, || {
+        body();
+        assert_eq!(counters().graphs, 0);
+    });
 }
 
 fn calls_in(work: impl FnOnce()) -> u64 {

@@ -91,7 +91,7 @@ fn a_panic_is_reported_once_and_the_later_launches_still_run() {
         run(2).unwrap();
         let error = failure(run(0));
         assert_eq!(error.kind(), ErrorKind::Panic);
-        assert_mentions(&error, &["`divide`", "mod.rs", "divide by zero"]);
+        assert_mentions(&error, &["`divide`", "graphs/mod.rs", "divide by zero"]);
         device().synchronize().unwrap();
     }
     assert_eq!(a.get(0).unwrap_err().kind(), ErrorKind::Panic);

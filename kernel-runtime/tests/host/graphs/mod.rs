@@ -5,7 +5,7 @@ mod mistakes;
 mod running;
 mod sharing;
 
-use crate::common;
+use crate::common::{device, elsewhere};
 use kernel_runtime::prelude::*;
 
 /// `to = from * factor + term`, so that every order of launches gives its own result.
@@ -38,13 +38,9 @@ fn bump(amount: u32, totals: &mut DeviceSlice<u32>) -> kernel_runtime::Result<()
 }
 
 fn zeros(len: usize) -> Buffer<u32> {
-    common::device().zeros(len).unwrap()
+    device().zeros(len).unwrap()
 }
 
 fn graph() -> Graph {
-    Graph::new(&common::device())
-}
-
-fn elsewhere<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| scope.spawn(work).join().unwrap())
+    Graph::new(&device())
 }

@@ -1,7 +1,7 @@
 //! A part of a buffer goes wherever a whole one does.
 
 use super::{add, counting, step};
-use crate::common::{assert_mentions, device, failure};
+use crate::common::{assert_mentions, cpu, device, failure};
 use kernel_runtime::prelude::*;
 use kernel_runtime::{Arg, ErrorKind, Result};
 
@@ -128,7 +128,7 @@ fn elements_of_no_size_and_parts_of_no_length_work() {
 
 #[test]
 fn slices_of_a_hundred_thousand_buffers_each_find_their_own() {
-    let cpu = Device::select(&[Backend::Cpu]).unwrap();
+    let cpu = cpu();
     let buffers = Vec::from_iter((0..100_000).map(|value| cpu.upload(&[value]).unwrap()));
     assert!(buffers.iter().map(|buffer| buffer.get(0).unwrap()).eq(0..100_000));
 }

@@ -28,8 +28,6 @@ fn zeros<T: Element>(len: usize) -> Buffer<T> {
 #[ignore = "needs NVRTC and hipRTC"]
 fn generic_kernels_compile() {
     let kernels =
-        [values::instances(), structs::instances(), views::instances(), chunks::instances()]
-            .concat();
-    common::assert_compile(kernels.clone(), common::NVIDIA);
-    common::assert_compile(kernels, common::AMD);
+        [values::instances(), structs::instances(), views::instances(), chunks::instances()];
+    common::assert_both_compile(&kernels.concat());
 }

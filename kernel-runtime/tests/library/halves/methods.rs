@@ -1,14 +1,9 @@
 //! Every operator and method gives the host's bits.
 
+use crate::oracle::noise;
 use crate::table::{Bits, Operands, ToBits};
 use kernel_runtime::Number;
 use kernel_runtime::prelude::*;
-
-/// Words that look random.
-pub fn noise() -> impl Iterator<Item = u64> {
-    let next = |state: &u64| Some(state.wrapping_mul(0xD134_2543_DE82_EF95).rotate_left(29) ^ 1);
-    std::iter::successors(Some(0x243F_6A88_85A3_08D3), next)
-}
 
 /// Every pair of edge values, then noise.
 fn operands(edges: [u16; 8]) -> Vec<Operands> {

@@ -1,7 +1,7 @@
 //! Vectors, and views of slices and buffers as vectors.
 
-use super::methods::noise;
-use crate::common::{AMD, NVIDIA, assert_compile, assert_mentions, device, disassembly, failure};
+use crate::common::{assert_both_compile, assert_mentions, device, disassembly, failure};
+use crate::oracle::noise;
 use kernel_runtime::prelude::*;
 use kernel_runtime::{ErrorKind, FloatLane, Lane};
 use std::ops::Neg;
@@ -44,9 +44,7 @@ macro_rules! arithmetic {
         #[test]
         #[ignore = "needs NVRTC and hipRTC"]
         fn arithmetic_compiles() {
-            for target in [NVIDIA, AMD] {
-                assert_compile([$(kernel!(arithmetic::<$type, $lanes>)),*], target);
-            }
+            assert_both_compile(&[$(kernel!(arithmetic::<$type, $lanes>)),*]);
             // These lack instructions for `bf16`, or have other ones.
             for arch in ["sm_75", "sm_80", "gfx1100"] {
                 kernel!(arithmetic::<f16, 2>).compile(arch).unwrap();

@@ -1,6 +1,6 @@
 //! The safe forms of special instructions.
 
-use crate::common::{AMD, NVIDIA, assert_compile, assert_mentions, device, disassembly, failure};
+use crate::common::{assert_both_compile, assert_mentions, device, disassembly, failure};
 use kernel_runtime::Element;
 use kernel_runtime::prelude::*;
 
@@ -90,10 +90,9 @@ fn each_becomes_its_instruction() {
     let code = disassembly(kernel!(approximate));
     assert_mentions(&code, &["MUFU.EX2", "MUFU.LG2", "MUFU.RCP"]);
     assert!(!code.contains("FCHK"), "{code}");
-    for target in [NVIDIA, AMD] {
-        let narrow = [kernel!(stream::<[i8; 3]>), kernel!(stream::<f16>), kernel!(stream::<f32>)];
-        assert_compile(narrow.into_iter().chain([kernel!(stream::<f64>)]), target);
-    }
+    let narrow = [kernel!(stream::<[i8; 3]>), kernel!(stream::<f16>), kernel!(stream::<f32>)];
+    assert_both_compile(&narrow);
+    assert_both_compile(&[kernel!(stream::<f64>)]);
     for arch in ["gfx900", "gfx942", "gfx1030", "gfx1100"] {
         kernel!(special).compile(arch).unwrap();
     }

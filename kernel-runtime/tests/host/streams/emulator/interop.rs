@@ -2,7 +2,7 @@
 
 use super::driver::{call, create};
 use super::waits_in;
-use crate::common::device;
+use crate::common::{cpu, device};
 use crate::streams::{counting, step_on, streams};
 use kernel_emulator::{Emulator, Setting, counters};
 use kernel_runtime::ErrorKind;
@@ -80,7 +80,6 @@ fn the_null_stream_can_be_borrowed_but_not_the_per_thread_one_or_any_on_the_cpu(
             |device, raw| unsafe { Stream::from_raw(&device, without_provenance_mut(raw)) };
         assert_eq!(borrow(device(), 0).unwrap().filled(1, 7).unwrap().get(0).unwrap(), 7);
         assert_eq!(borrow(device(), 2).unwrap_err().kind(), ErrorKind::Unsupported);
-        let cpu = Device::select(&[Backend::Cpu]).unwrap();
-        assert_eq!(borrow(cpu, 0).unwrap_err().kind(), ErrorKind::WrongDevice);
+        assert_eq!(borrow(cpu(), 0).unwrap_err().kind(), ErrorKind::WrongDevice);
     });
 }

@@ -7,17 +7,8 @@ mod interop;
 mod pool;
 mod waits;
 
-use kernel_emulator::{Emulator, Vendor, calls_to, counters};
-
-#[track_caller]
-fn on_both(configure: impl Fn(Emulator) -> Emulator, body: impl Fn()) {
-    for vendor in [Vendor::Cuda, Vendor::Hip] {
-        configure(Emulator::new(vendor)).isolate(|| {
-            body();
-            assert_eq!(counters().misuses, 0);
-        });
-    }
-}
+use crate::common::on_both;
+use kernel_emulator::calls_to;
 
 /// How many times `work` makes the host wait, and how many times a stream.
 fn waits_in(work: impl FnOnce()) -> [u64; 2] {

@@ -7,7 +7,7 @@ mod model;
 mod program;
 mod work;
 
-use crate::common::device;
+use crate::common::{cpu, device};
 use kernel_emulator::{Emulator, Setting, Vendor, counters};
 use kernel_runtime::prelude::*;
 use program::Program;
@@ -35,7 +35,7 @@ fn they_match_it_across_two_gpus_on_the_emulator_and_the_cpu() {
         let emulator = Emulator::new(vendor).set(Setting::Devices, 2);
         emulator.env("GPU_KERNEL_BACKENDS", backends).isolate(|| {
             let mut devices = device().backend().devices().unwrap();
-            devices.push(Device::select(&[Backend::Cpu]).unwrap());
+            devices.push(cpu());
             run_programs(&devices);
             assert_eq!(counters().misuses, 0);
         });

@@ -2,6 +2,7 @@
 
 use super::model::{Model, Taint};
 use super::work::{Memory, Part, Work, borrow, culprit};
+use crate::common::elsewhere;
 use fastrand::Rng;
 use kernel_runtime::prelude::*;
 use kernel_runtime::{ErrorKind, Result};
@@ -248,7 +249,7 @@ impl<'a> Program<'a> {
     fn on_another_thread(&mut self, device: usize) {
         let (work, stream) = (self.work(device, 3), self.devices[device].default_stream());
         let queue = || work.queue(&mut self.buffers, &stream).map_err(|error| culprit(&error));
-        let outcome = std::thread::scope(|scope| scope.spawn(queue).join().unwrap());
+        let outcome = elsewhere(queue);
         assert!(outcome.is_ok() || !is_gpu(&stream), "seed {}", self.seed);
         self.model.apply(&work, false);
     }
