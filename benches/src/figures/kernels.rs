@@ -5,18 +5,12 @@ use benches::peer::Gpu;
 use cudarc::driver::{CudaFunction, CudaSlice, LaunchConfig, PushKernelArg};
 use kernel_runtime::prelude::*;
 
+pub use crate::suite::kernels::saxpy::plain::saxpy;
+
 pub const SAXPY_CU: &str = include_str!("suite/kernels/saxpy.cu");
 
 pub const A: f32 = 0.5;
 const BLOCK: u32 = 256;
-
-#[gpu_kernel]
-pub fn saxpy(a: f32, x: &[f32], y: &mut [f32]) {
-    let i = global_idx().x;
-    if i < y.len() {
-        y[i] += a * x[i];
-    }
-}
 
 #[gpu_device]
 pub fn escape_steps(column: usize, row: usize, side: usize) -> u32 {

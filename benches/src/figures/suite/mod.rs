@@ -7,7 +7,7 @@ mod counterpart;
 mod input;
 pub mod instructions;
 mod interpreter;
-mod kernels;
+pub mod kernels;
 mod problem;
 pub mod python;
 pub mod speed;

@@ -1,4 +1,7 @@
 //! The suite's kernels. Each stands beside its counterpart in CUDA C++, and both sides may fuse.
+//!
+//! `transpose` and `tiled_matmul` repeat their examples. A shared body would have to be a device
+//! function, and barriers in one would make the CPU run the examples as coroutines.
 
 /// Defines a kernel twice: in `specialised` as it is written, and in `plain` without the marks.
 macro_rules! plain_and_specialised {
@@ -6,7 +9,7 @@ macro_rules! plain_and_specialised {
         $(#[$attribute:meta])*
         fn $name:ident($($(#[$mark:ident])? $parameter:ident: $type:ty),* $(,)?) $body:block
     ) => {
-        mod plain {
+        pub mod plain {
             use super::*;
             $(#[$attribute])*
             pub fn $name($($parameter: $type),*) $body
@@ -48,7 +51,7 @@ mod layer_norm;
 mod naive_matmul;
 mod nbody;
 mod reduction;
-mod saxpy;
+pub mod saxpy;
 mod scan;
 mod softmax;
 mod spmv;
