@@ -1,6 +1,6 @@
 //! The time from source to machine code, beside the counterparts'.
 //!
-//! Each sample is a new process with no cache, so our side links its source too. Loading and starting
+//! Each sample is a new process with no cache, so our side writes its C++ too. Loading and starting
 //! the compiler would add the same time to both sides and flatter the ratio, so it is left out.
 
 use benches::Result;
