@@ -1,22 +1,34 @@
 //! The macros of `kernel-runtime`. Depend on that crate, which re-exports them.
+//!
+//! Each module imports only from the layers before its own. Lowest first:
+//!
+//! | layer | module | job |
+//! | --- | --- | --- |
+//! | 1 | `syntax` | questions about Rust as it is written; scopes; errors |
+//! | 1 | `environment` | what the user's manifest and rustc's arguments say |
+//! | 2 | `known` | what a name says about an item of `core` or of the runtime |
+//! | 2 | `input` | prepares tokens for parsing: `cfg`, `macro_rules!` fragments, depth |
+//! | 3 | `frontend` | a function's template, probe and twin; `#[gpu_device]` |
+//! | 3 | `cpu_split` | the copy of a kernel that is cut at barriers |
+//! | 3 | `host` | `launch!`, `tune!` and the other macros for host code |
+//! | 4 | `kernel` | `#[gpu_kernel]`: the host function, the metadata and the CPU's entry |
+//!
+//! A *template* is a function's body as C++ text with holes. Its *twin* is a function with the same
+//! signature, which holds the *probe*: a dead copy of the body from which rustc infers what fills each
+//! hole. *The compiler* is the runtime's, which turns templates into C++, and never means rustc.
 
+mod cpu_split;
+mod environment;
+mod frontend;
+mod host;
 mod input;
 mod kernel;
-mod launch;
-mod lend;
-mod native;
-mod options;
-mod overflow;
-mod passing;
-mod pod;
-mod renamed;
+mod known;
 mod syntax;
-mod translate;
-mod tune;
 
+use environment::for_this_crate;
 use proc_macro::TokenStream;
 use quote::quote;
-use renamed::for_this_crate;
 
 /// Makes a `fn`, `struct`, `enum`, `impl`, `trait` or inline `mod` usable in kernels. It stays usable
 /// on the host. The attribute goes above any `#[derive]`, and constants need no mark.
@@ -24,7 +36,7 @@ use renamed::for_this_crate;
 pub fn gpu_device(options: TokenStream, item: TokenStream) -> TokenStream {
     let attribute = quote!(#[::kernel_runtime::gpu_device]);
     for_this_crate(input::prepared(&attribute, item.into(), |item| {
-        translate::device_item(options.into(), item)
+        frontend::device_item(options.into(), item)
     }))
 }
 
@@ -37,7 +49,7 @@ pub fn gpu_native(options: TokenStream, item: TokenStream) -> TokenStream {
     let options = plain(options);
     let attribute = quote!(#[::kernel_runtime::gpu_native(#options)]);
     for_this_crate(input::prepared(&attribute, item.into(), |item| {
-        native::native_item(options, item)
+        frontend::native_item(options, item)
     }))
 }
 
@@ -45,21 +57,21 @@ pub fn gpu_native(options: TokenStream, item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro_attribute]
 pub fn gpu_library(options: TokenStream, item: TokenStream) -> TokenStream {
-    translate::library_item(options.into(), item.into()).into()
+    frontend::library_item(options.into(), item.into()).into()
 }
 
 /// A constant: whether integer overflow panics in the crate that uses this.
 #[doc(hidden)]
 #[proc_macro]
 pub fn overflow_checks(_: TokenStream) -> TokenStream {
-    overflow::checks().into()
+    environment::overflow_checks().into()
 }
 
 /// Continues `#[gpu_device]`'s search for unmarked methods that hide a trait's.
 #[doc(hidden)]
 #[proc_macro]
 pub fn hiding(input: TokenStream) -> TokenStream {
-    finish(translate::resume_hiding(input.into()))
+    finish(frontend::resume_hiding(input.into()))
 }
 
 /// Makes a function an entry point that [`launch!`] can run on any backend.
@@ -97,7 +109,7 @@ pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
 /// `shared_bytes = n` sizes its `shared!([T])`.
 #[proc_macro]
 pub fn launch(input: TokenStream) -> TokenStream {
-    finish(launch::launch(plain(input), "launch"))
+    finish(host::launch(plain(input), "launch"))
 }
 
 /// Takes what [`launch!`] does, runs nothing, and gives the `Variant` that a GPU would run for it.
@@ -105,7 +117,7 @@ pub fn launch(input: TokenStream) -> TokenStream {
 /// It needs no GPU: the buffers may be the CPU's.
 #[proc_macro]
 pub fn variant(input: TokenStream) -> TokenStream {
-    finish(launch::launch(plain(input), "variant"))
+    finish(host::launch(plain(input), "variant"))
 }
 
 /// `tune!(&device, size, clauses => body)` runs `body` once with the fastest choice of values, and
@@ -123,20 +135,20 @@ pub fn variant(input: TokenStream) -> TokenStream {
 /// change the host's own state. The choice is then remembered, on disk too.
 #[proc_macro]
 pub fn tune(input: TokenStream) -> TokenStream {
-    finish(tune::tune(plain(input)))
+    finish(host::tune(plain(input)))
 }
 
 /// Fills a struct of slices from buffers ahead of a launch, as in
 /// `let mesh = lend!(Mesh { points: &buffer, scale: 2.0 });`. The result is a `Lent<Mesh>`.
 #[proc_macro]
 pub fn lend(input: TokenStream) -> TokenStream {
-    finish(lend::lend(plain(input)))
+    finish(host::lend(plain(input)))
 }
 
 /// The `Kernel` handle of a kernel, `kernel!(saxpy)`, or of an instance, `kernel!(shift::<f32>)`.
 #[proc_macro]
 pub fn kernel(input: TokenStream) -> TokenStream {
-    finish(launch::kernel(plain(input)))
+    finish(host::kernel(plain(input)))
 }
 
 /// Implements `bytemuck`'s `Pod` and `Zeroable` for a struct, so that buffers can hold it.
@@ -145,7 +157,7 @@ pub fn kernel(input: TokenStream) -> TokenStream {
 /// generic, its fields are all of one type.
 #[proc_macro_derive(Pod)]
 pub fn pod(item: TokenStream) -> TokenStream {
-    finish(pod::derive(plain(item)))
+    finish(host::derive_pod(plain(item)))
 }
 
 fn plain(input: TokenStream) -> proc_macro2::TokenStream {

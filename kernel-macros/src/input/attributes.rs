@@ -1,6 +1,6 @@
 //! Another crate's attribute may rewrite a function, so it must do that before the function is read.
 
-use crate::translate::{last, listed};
+use crate::syntax::{last, listed};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::Attribute;

@@ -7,6 +7,15 @@ const DEEPEST: usize = 1200;
 /// A pair of brackets costs the parser this many times the stack of an operator.
 const BRACKETS: usize = 4;
 
+/// How deep expressions and blocks may nest. Each operator of a chain such as `a + b + c` counts.
+pub const DEEPEST_NESTING: usize = 256;
+
+pub fn too_deep() -> String {
+    format!(
+        "GPU code may nest at most {DEEPEST_NESTING} deep: move part of this into a `let` or a helper"
+    )
+}
+
 pub fn check(item: &TokenStream) -> syn::Result<()> {
     within(item.clone(), 0)
 }
@@ -28,7 +37,7 @@ fn within(tokens: TokenStream, outer: usize) -> syn::Result<()> {
             _ => {}
         }
         if depth > DEEPEST {
-            return Err(syn::Error::new(token.span(), crate::translate::too_deep()));
+            return Err(syn::Error::new(token.span(), too_deep()));
         }
         after_braces =
             matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);

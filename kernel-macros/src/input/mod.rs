@@ -6,6 +6,7 @@ mod depth;
 mod fragments;
 
 pub use attributes::may_rewrite;
+pub use depth::{DEEPEST_NESTING, too_deep};
 pub use fragments::made_plain;
 
 use proc_macro2::TokenStream;

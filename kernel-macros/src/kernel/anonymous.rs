@@ -1,6 +1,6 @@
 //! Turns each `impl Trait` among a kernel's parameters into a type parameter, which an instance needs.
 
-use crate::translate::{last, listed};
+use crate::syntax::{last, listed};
 use quote::format_ident;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};

@@ -3,8 +3,8 @@
 
 use super::generics;
 use super::signature::Kernel;
-use crate::syntax::readable;
-use crate::translate;
+use crate::syntax::{hygienic, readable};
+use crate::{cpu_split, frontend};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -16,8 +16,11 @@ pub fn items(kernel: &Kernel, options: &TokenStream) -> TokenStream {
     let lifetime_bounds = &lifetimes.where_clause;
 
     let with_cells = kernel.with_cells();
-    let translate::KernelBody { on_cpu, split, allow, definition, items, errors } =
-        translate::kernel_body(&with_cells);
+    let frontend::KernelBody { on_cpu, witness, allow, definition, items, errors } =
+        frontend::kernel_body(&with_cells);
+    let split =
+        errors.0.is_empty().then(|| cpu_split::split(&with_cells.sig, &on_cpu, witness)).flatten();
+    let errors = errors.into_tokens();
     let syn::Signature { unsafety, inputs, .. } = &with_cells.sig;
     let on_body = &kernel.attributes.on_body;
 
@@ -157,7 +160,7 @@ fn host_function(kernel: &Kernel, body: Option<TokenStream>) -> TokenStream {
 fn send_arguments(kernel: &Kernel, type_generics: &syn::TypeGenerics) -> TokenStream {
     let name = type_name(kernel);
     let bindings = kernel.parameters.iter().map(|parameter| &parameter.binding);
-    let (locals, list) = (locals(kernel), local("__list"));
+    let (locals, list) = (locals(kernel), hygienic("__list"));
     let sends = kernel.parameters.iter().map(|parameter| parameter.trait_item("send"));
     quote! {
         ::kernel_runtime::Call::new(
@@ -233,9 +236,5 @@ fn metadata(kernel: &Kernel, options: &TokenStream) -> TokenStream {
 
 /// A name for each argument that none of the user's can clash with.
 pub(super) fn locals(kernel: &Kernel) -> Vec<Ident> {
-    (0..kernel.parameters.len()).map(|position| local(&format!("__value_{position}"))).collect()
-}
-
-pub(super) fn local(name: &str) -> Ident {
-    format_ident!("{name}", span = Span::mixed_site())
+    (0..kernel.parameters.len()).map(|position| hygienic(&format!("__value_{position}"))).collect()
 }

@@ -1,7 +1,7 @@
 //! The bounds that a generic kernel needs, and its generics split between a type and a function.
 
 use super::parameter::Parameter;
-use crate::passing::{Passing, atomic_content, view_element};
+use crate::known::passing::{Passing, atomic_content, view_element};
 use crate::syntax::mentions;
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -13,7 +13,7 @@ use syn::{
 
 /// Requires of the type parameters what it takes for the kernel's parameters to reach a device.
 pub fn add_bounds(generics: &mut Generics, parameters: &[Parameter]) {
-    crate::translate::add_twin_bounds(generics);
+    crate::frontend::add_twin_bounds(generics);
     let types = generics.type_params().map(|param| &param.ident);
     let mut bounds: Vec<WherePredicate> = types.map(|name| parse_quote!(#name: 'static)).collect();
     let generic = parameters.iter().filter(|parameter| parameter.is_generic);

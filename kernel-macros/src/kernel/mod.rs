@@ -31,7 +31,7 @@ pub fn kernel_item(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut errors = Vec::new();
     anonymous::name_types(&mut function.sig, &mut errors);
     let outer = syn::Generics::default();
-    crate::translate::add_element_bounds(&mut function.sig, &mut function.block, &outer);
+    crate::frontend::add_element_bounds(&mut function.sig, &mut function.block, &outer);
     let mut options = options::read(options, &mut errors);
     marks::refuse_on_function(&mut function.attrs, &mut errors);
     options.extend(marks::take(&mut function.sig, &mut errors));

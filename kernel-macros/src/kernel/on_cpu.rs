@@ -1,16 +1,18 @@
 //! Emits the function through which the CPU backend runs a kernel.
 
-use super::expand::{local, locals};
+use super::expand::locals;
 use super::generics;
 use super::signature::Kernel;
-use crate::translate::{Split, allow_lints, block_name};
+use crate::cpu_split::{Split, block_name};
+use crate::known::names::allow_lints;
+use crate::syntax::hygienic;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 /// `sig` is the body's, with cells for outputs.
 pub fn run(kernel: &Kernel, sig: &syn::Signature, split: Option<Split>) -> TokenStream {
     let receives = kernel.parameters.iter().map(|parameter| parameter.trait_item("receive"));
-    let (locals, pieces, threads) = (locals(kernel), local("__pieces"), local("__threads"));
+    let (locals, pieces, threads) = (locals(kernel), hygienic("__pieces"), hygienic("__threads"));
     let duplicates = kernel.parameters.iter().map(|parameter| parameter.trait_item("duplicate"));
     let names = kernel.parameters.iter().map(|parameter| &parameter.name);
     let mut call = quote!(Self::__body(#(#duplicates(&#locals)),*));

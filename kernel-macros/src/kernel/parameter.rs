@@ -1,9 +1,9 @@
 //! One parameter of a kernel, and its type on each side of a launch.
 
 use super::generics::{is_generic, with_lifetime};
-use crate::passing::{Passing, as_written, option_content};
+use crate::known::names::is_primitive;
+use crate::known::passing::{Passing, as_written, option_content};
 use crate::syntax::{is_one_of, last_segment, readable, ungroup};
-use crate::translate::is_primitive;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;

@@ -1,0 +1,96 @@
+//! Whether a loop with the same bounds for all threads is faster if they take each round together.
+//!
+//! It is if they would each stride through an input, or if a round is arithmetic that can be
+//! vectorised, unless the loop is so small that LLVM unrolls it and vectorises the whole.
+
+use super::iteration::Arithmetic;
+use crate::cpu_split::positions::root;
+use crate::cpu_split::recipes::{self, Recipe};
+use crate::cpu_split::slopes::{Slope, Slopes};
+use crate::cpu_split::tree::Code;
+use crate::cpu_split::variables::{Kind, Var, Variables};
+use crate::syntax::{bare, variable_name};
+use std::rc::Rc;
+use syn::visit_mut::{self, VisitMut};
+use syn::{BinOp, Expr};
+
+/// A round with so many products is too large to unroll.
+const MANY_PRODUCTS: usize = 4;
+
+/// `index` is the loop's variable. A loop that gains also shows, by its indices, that it is a `usize`.
+pub fn gains_in_step(mut variables: Variables, index: Var, body: &[Code], plan: &Code) -> bool {
+    let (code, for_runs) = (plan.clone(), plan.statement.clone());
+    variables[index].recipe =
+        Some(Rc::new(Recipe { code, slope: Slope::Steady, for_runs, is_fine: false }));
+    let (mut found, mut arithmetic) = (Found::default(), Arithmetic::default());
+    for code in body {
+        let mut statement = code.statement.clone();
+        Indices { variables: &variables, code, index, found: &mut found }
+            .visit_stmt_mut(&mut statement);
+        arithmetic.visit_stmt_mut(&mut statement);
+        recipes::add(code, &mut variables);
+    }
+    let has_fixed_bounds = plan.uses.reads.is_empty() && plan.uses.positions.is_empty();
+    let is_worth_vectors = !arithmetic.has_more
+        && !arithmetic.has_branches
+        && body.iter().all(|code| !code.uses.has_effects)
+        && (!has_fixed_bounds || arithmetic.products >= MANY_PRODUCTS);
+    !found.scatters && (found.strides || found.counts && is_worth_vectors)
+}
+
+#[derive(Default)]
+struct Found {
+    /// The loop's variable is a term of an index.
+    counts: bool,
+    /// It is a factor, in an index into an input at which neighbours read neighbouring elements.
+    strides: bool,
+    /// Neighbours read elements that are far apart.
+    scatters: bool,
+}
+
+struct Indices<'a> {
+    variables: &'a Variables,
+    code: &'a Code,
+    index: Var,
+    found: &'a mut Found,
+}
+
+impl Indices<'_> {
+    /// If sums and products lead from `expr` to the loop's variable, whether any is a product.
+    fn way_to_index(&self, expr: &Expr) -> Option<bool> {
+        match bare(expr) {
+            Expr::Binary(syn::ExprBinary {
+                left,
+                op: op @ (BinOp::Add(_) | BinOp::Mul(_)),
+                right,
+                ..
+            }) => Some(
+                self.way_to_index(left).or(self.way_to_index(right))?
+                    || matches!(op, BinOp::Mul(_)),
+            ),
+            other => {
+                let var = self.variables.named(&self.code.uses.reads, variable_name(other)?)?;
+                (var == self.index && !self.code.uses.hides.contains(&var)).then_some(false)
+            }
+        }
+    }
+}
+
+impl VisitMut for Indices<'_> {
+    fn visit_expr_index_mut(&mut self, access: &mut syn::ExprIndex) {
+        let (variables, reads) = (self.variables, &self.code.uses.reads);
+        let array = root(&access.expr).and_then(|name| variables.named(reads, name));
+        let kind = array.map(|var| &variables[var].kind);
+        if let Some(Kind::Input | Kind::Shared(_)) = kind {
+            let (slope, way) = (
+                Slopes::new(variables, reads).of(&mut access.index.clone()),
+                self.way_to_index(&access.index),
+            );
+            self.found.scatters |= slope == Slope::Other;
+            self.found.counts |= way.is_some();
+            self.found.strides |=
+                way == Some(true) && slope == Slope::Rising && matches!(kind, Some(Kind::Input));
+        }
+        visit_mut::visit_expr_index_mut(self, access);
+    }
+}

@@ -1,0 +1,160 @@
+//! Opens the guards and counted loops that neighbouring threads can take together.
+//!
+//! With a guard's test out of the way, a sweep skips the threads that fail it and can be vectorised.
+//! A loop in which neighbours touch neighbouring elements is turned inside out, so that each round
+//! walks memory in order.
+
+mod gain;
+mod iteration;
+mod rounds;
+
+use super::open::Opener;
+use super::slopes::{Slope, Slopes};
+use super::tree::{Code, Node, flatten};
+use super::uses::Uses;
+use super::variables::{Kind, Var, Variables};
+use super::{ownership, recipes};
+use crate::syntax::{listed, mentions};
+use quote::ToTokens;
+use syn::{Expr, Stmt, parse_quote};
+
+/// How many guards and loops of a kernel are tried. Each adds closures to the copy, and rustc's time
+/// for a function grows with the square of their number.
+const MOST_ATTEMPTS: usize = 100;
+
+/// Whether a kernel whose threads never meet is worth a closer look.
+pub fn may_gain(sig: &syn::Signature, body: &syn::Block) -> bool {
+    let has = |tokens, words| mentions(tokens, &|word, _| listed(words, word));
+    has(sig.inputs.to_token_stream(), "DeviceCell") || has(body.to_token_stream(), "for while loop")
+}
+
+/// Finds the recipes, and if it `opens` the rest.
+pub fn nodes(nodes: &mut Vec<Node>, variables: &mut Variables, opens: bool) {
+    let mut mentions = vec![0; variables.next()];
+    let all = flatten(nodes);
+    all.iter().flat_map(|node| node.reads()).for_each(|var| mentions[var] += 1);
+    let changed =
+        Vec::from_iter(all.iter().flat_map(|node| node.uses()).flat_map(|uses| &uses.changes));
+    for var in 0..variables.next() {
+        let variable = &mut variables[var];
+        if matches!(variable.kind, Kind::Shared(_) | Kind::Input) {
+            variable.is_never_changed = !changed.contains(&&var);
+        }
+    }
+    ownership::mark_fleeting(nodes, variables);
+    Refiner { variables, mentions, attempts: if opens { MOST_ATTEMPTS } else { 0 } }.nodes(nodes);
+}
+
+struct Refiner<'a> {
+    variables: &'a mut Variables,
+    /// By how many statements each variable is mentioned.
+    mentions: Vec<usize>,
+    /// How many more it may make.
+    attempts: usize,
+}
+
+impl Refiner<'_> {
+    fn nodes(&mut self, nodes: &mut Vec<Node>) {
+        for mut node in std::mem::take(nodes) {
+            node.children_mut().iter_mut().for_each(|nodes| self.nodes(nodes));
+            if let Node::Code(code) = &node {
+                recipes::add(code, self.variables);
+                if let (Stmt::Expr(expr, _), false) = (&code.statement, code.is_uniform)
+                    && let Some(opened) = self.attempt(expr, &code.uses, nodes)
+                {
+                    nodes.extend(opened);
+                    continue;
+                }
+            }
+            nodes.push(node);
+        }
+    }
+
+    fn attempt(&mut self, expr: &Expr, uses: &Uses, earlier: &[Node]) -> Option<Vec<Node>> {
+        let opened = match expr {
+            Expr::If(branch) => {
+                return self.or_undo(|this| this.guard(branch, uses)).map(|node| vec![node]);
+            }
+            Expr::ForLoop(for_loop) => self.or_undo(|this| this.for_loop(for_loop, uses)),
+            Expr::While(while_loop) => {
+                self.or_undo(|this| this.while_loop(while_loop, uses, earlier))
+            }
+            Expr::Loop(_) => None,
+            _ => return None,
+        };
+        opened.map(|node| vec![node]).or_else(|| self.or_undo(|this| this.iteration(expr, uses)))
+    }
+
+    /// Leaves the variables as they were unless `open` succeeds.
+    fn or_undo<T>(&mut self, open: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        self.attempts = self.attempts.checked_sub(1)?;
+        let before = self.variables.clone();
+        open(self).or_else(|| {
+            *self.variables = before;
+            None
+        })
+    }
+
+    /// `expr` as a question that a run's first thread can answer, with its slope and whether it is fine.
+    fn question(&self, expr: &Expr, uses: &Uses) -> Option<(Expr, Slope, bool)> {
+        let own = Uses::of_expr(expr, self.variables, &self.variables.scope_of(&uses.reads));
+        (!own.has_effects && own.accesses.is_empty() && own.changes.is_empty()).then_some(())?;
+        own.reads.is_disjoint(&uses.changes).then_some(())?;
+        let (mut slopes, mut asked) = (Slopes::new(self.variables, &own.reads), expr.clone());
+        let slope = slopes.of(&mut asked);
+        (slope != Slope::Other).then_some((asked, slope, slopes.is_fine))
+    }
+
+    /// `asked` is what runs, and `written` has its parts as the user wrote them.
+    fn code_of(&self, asked: Expr, written: &Expr, uses: &Uses) -> Code {
+        let uses = Uses::of_expr(written, self.variables, &self.variables.scope_of(&uses.reads));
+        Code { statement: Stmt::Expr(asked, None), uses, declares: Vec::new(), is_uniform: false }
+    }
+
+    /// The statements of a body, none of which the block runs, and the variables of its `pattern`.
+    fn open(
+        &mut self,
+        pattern: &syn::Pat,
+        statements: &[Stmt],
+        uses: &Uses,
+    ) -> Option<(Vec<Var>, Vec<Node>)> {
+        let (first, scope) = (self.variables.next(), self.variables.scope_of(&uses.reads));
+        let mut opener = Opener::new(std::mem::take(self.variables), scope, false);
+        let bound = opener.bind(pattern, false);
+        let nodes = opener.block(statements.to_vec());
+        *self.variables = opener.variables;
+        let mut nodes = nodes?;
+        (first..self.variables.next()).for_each(|var| self.variables[var].is_uniform = false);
+        self.mentions.resize(self.variables.next(), 0);
+        for node in &mut nodes {
+            node.reads()
+                .into_iter()
+                .filter(|&var| var >= first)
+                .for_each(|var| self.mentions[var] += 1);
+            let Node::Code(
+                code @ Code { statement: Stmt::Local(_) | Stmt::Expr(..) | Stmt::Macro(_), .. },
+            ) = node
+            else {
+                return None;
+            };
+            code.is_uniform = false;
+        }
+        Some((bound, nodes))
+    }
+
+    fn guard(&mut self, branch: &syn::ExprIf, uses: &Uses) -> Option<Node> {
+        let (asked, Slope::Steady, false) = self.question(&branch.cond, uses)? else { return None };
+        let test = self.code_of(asked, &branch.cond, uses);
+        branch.else_branch.is_none().then_some(())?;
+        let differs = test.uses.knows_thread || !self.variables.are_uniform(&test.uses.reads);
+        if let [Stmt::Expr(Expr::Return(syn::ExprReturn { expr: None, .. }), _)] =
+            branch.then_branch.stmts[..]
+        {
+            return Some(Node::Retire(test));
+        }
+        let (_, mut body) = self.open(&parse_quote!(_), &branch.then_branch.stmts, uses)?;
+        self.nodes(&mut body);
+        (differs || body.iter().any(|node| !matches!(node, Node::Code(_))))
+            .then_some(Node::Guard { test, body })
+    }
+}

@@ -1,0 +1,212 @@
+//! Gathers each thread's statements into sweeps, and finds the variables that outlive one.
+
+use super::plain;
+use super::tree::{Code, Loop, Node, Sweep, flatten};
+use super::uses::Uses;
+use super::variables::{Borrowing, Kind, Variables, Vars};
+use crate::syntax::variable_name;
+use std::collections::BTreeMap;
+use syn::{Expr, Stmt};
+
+pub struct Plan {
+    pub nodes: Vec<Node>,
+    pub variables: Variables,
+    /// The variables that need a slot.
+    pub stored: Vars,
+    /// Those whose cells no other OS thread can touch.
+    pub plain: Vars,
+}
+
+impl Plan {
+    pub fn new(mut nodes: Vec<Node>, variables: Variables) -> Option<Self> {
+        gather(&mut nodes, &variables);
+        let mut liveness =
+            Liveness { variables: &variables, stored: Vars::new(), loops: BTreeMap::new() };
+        liveness.before(&mut nodes, Vars::new());
+        let stored = liveness.stored;
+        let can_store =
+            |node: &&Node| !matches!(node, Node::Sweep(sweep) if !can_store(sweep, &variables));
+        flatten(&nodes).iter().all(can_store).then_some(())?;
+        stored.iter().all(|&var| !matches!(variables[var].kind, Kind::Closure)).then_some(())?;
+        Some(Self { plain: plain::cells(&nodes, &variables), nodes, variables, stored })
+    }
+
+    pub fn meetings(&self) -> usize {
+        let nodes = flatten(&self.nodes).into_iter();
+        nodes.filter(|node| matches!(node, Node::Barrier { .. } | Node::Meeting(_))).count()
+    }
+
+    pub fn has_meetings(&self) -> bool {
+        self.meetings() > 0
+    }
+
+    pub fn has_rounds(&self) -> bool {
+        flatten(&self.nodes)
+            .iter()
+            .any(|node| matches!(node, Node::Sweep(Sweep { rounds: Some(_), .. })))
+    }
+
+    pub fn has_plain_output(&self) -> bool {
+        self.plain.iter().any(|&var| matches!(self.variables[var].kind, Kind::Output))
+    }
+
+    /// How many stored variables may well hold a reference.
+    pub fn doubts(&self) -> usize {
+        self.stored
+            .iter()
+            .filter(|&&var| self.variables[var].borrowing == Borrowing::Possible)
+            .count()
+    }
+}
+
+fn gather(nodes: &mut Vec<Node>, variables: &Variables) {
+    let has_recipe =
+        |code: &Code| code.declares.first().is_some_and(|&var| variables[var].recipe.is_some());
+    let flush = |pending: &mut Vec<Code>, nodes: &mut Vec<Node>| {
+        // Each thread must work out a recipe once in its place, unless that cannot panic.
+        let is_idle = |code: &Code| has_recipe(code) && variables[code.declares[0]].term.is_some();
+        let codes = std::mem::take(pending);
+        if !codes.iter().all(is_idle) {
+            nodes.push(Node::Sweep(Sweep { codes, ..Sweep::default() }));
+        }
+    };
+    let mut pending = Vec::new();
+    for mut node in std::mem::take(nodes) {
+        node.children_mut().iter_mut().for_each(|nodes| gather(nodes, variables));
+        match node {
+            Node::Code(code) if !code.is_uniform => pending.push(code),
+            Node::Code(Code { statement: Stmt::Item(_), .. }) => nodes.push(node),
+            _ => {
+                flush(&mut pending, nodes);
+                nodes.push(node);
+            }
+        }
+    }
+    flush(&mut pending, nodes);
+}
+
+impl Sweep {
+    pub fn declared(&self) -> Vars {
+        let index = self.rounds.iter().flat_map(|rounds| &rounds.index);
+        self.codes.iter().flat_map(|code| &code.declares).chain(index).copied().collect()
+    }
+
+    /// The `mut` variables that it changes, and that are needed later.
+    pub fn updated(&self, variables: &Variables) -> Vars {
+        let uses = self.codes.iter().map(|code| &code.uses);
+        let vars = uses.flat_map(|uses| uses.changes.iter().chain(&uses.receivers)).copied();
+        vars.filter(|var| variables[*var].is_mut && self.live.contains(var)).collect()
+    }
+}
+
+/// What a sweep updates must have a value when it starts, and still go by its name when it ends.
+fn can_store(sweep: &Sweep, variables: &Variables) -> bool {
+    let declared = sweep.declared();
+    let is_visible = |&var: &usize| {
+        variables[var]
+            .shadows
+            .iter()
+            .all(|later| !declared.contains(later) && !sweep.inputs.contains(later))
+    };
+    let changed = sweep.codes.iter().flat_map(|code| &code.uses.changes);
+    sweep.updated(variables).iter().all(is_visible)
+        && changed.filter(|&&var| variables[var].is_deferred).all(|var| declared.contains(var))
+}
+
+/// A variable that has been moved from cannot be stored, so each is stored only while it is live.
+struct Liveness<'a> {
+    variables: &'a Variables,
+    stored: Vars,
+    /// What is live at the top of each loop, and after it.
+    loops: BTreeMap<usize, [Vars; 2]>,
+}
+
+impl Liveness<'_> {
+    /// What is live before `nodes`, given what is after them.
+    fn before(&mut self, nodes: &mut [Node], mut live: Vars) -> Vars {
+        for node in nodes.iter_mut().rev() {
+            let reads = self.kept(node.reads());
+            match node {
+                Node::Sweep(sweep) => {
+                    live = self.before_sweep(sweep, live);
+                    continue;
+                }
+                Node::Meeting(meeting) => {
+                    live.remove(&meeting.result);
+                    self.stored.extend(self.kept([meeting.result]));
+                }
+                Node::Jump { target, continues } => {
+                    live = self.loops[target][usize::from(!*continues)].clone()
+                }
+                Node::Loop(Loop { number, body, .. }) => {
+                    // What an earlier pass found is still live, which keeps nested loops cheap.
+                    let mut top = self.loops.remove(number).map_or(Vars::new(), |[top, _]| top);
+                    loop {
+                        self.loops.insert(*number, [top.clone(), live.clone()]);
+                        let needed = self.before(body, top.clone());
+                        if needed.is_subset(&top) {
+                            break;
+                        }
+                        top.extend(needed);
+                    }
+                    live = top;
+                }
+                Node::Guard { body, .. } => live.extend(self.before(body, live.clone())),
+                Node::If { .. } | Node::Choice { .. } | Node::Block(_) => {
+                    let arms = node.children_mut().iter_mut();
+                    live = arms.flat_map(|arm| self.before(arm, live.clone())).collect();
+                }
+                _ => {}
+            }
+            self.stored.extend(&reads);
+            live.extend(reads);
+        }
+        live
+    }
+
+    fn before_sweep(&mut self, sweep: &mut Sweep, mut live: Vars) -> Vars {
+        let declared = sweep.declared();
+        let plan = sweep.rounds.iter().map(|rounds| &rounds.plan);
+        let reads = plan.chain(&sweep.codes).flat_map(|code| &code.uses.reads);
+        let earlier = reads.filter(|var| !declared.contains(var)).copied();
+        sweep.inputs = self.variables.with_ingredients(earlier);
+        let kept = self.kept(sweep.inputs.clone());
+        self.stored.extend(&kept);
+        if sweep.rounds.is_some() {
+            let repeated =
+                sweep.codes.iter().rfold(live.clone(), |live, code| self.before_code(code, live));
+            live.extend(repeated.difference(&declared));
+            sweep.live = live.clone();
+            return live;
+        }
+        sweep.live = live.clone();
+        sweep.codes.iter().rfold(live, |live, code| self.before_code(code, live))
+    }
+
+    fn before_code(&self, code: &Code, mut live: Vars) -> Vars {
+        if code.ends_thread() {
+            live.clear();
+        }
+        let mut reads = code.uses.reads.clone();
+        if let Stmt::Expr(Expr::Assign(assign), _) = &code.statement
+            && let Some(var) =
+                variable_name(&assign.left).and_then(|name| self.variables.named(&reads, name))
+            && !Uses::of_expr(&assign.right, self.variables, &self.variables.scope_of(&reads))
+                .reads
+                .contains(&var)
+        {
+            reads.remove(&var);
+            live.remove(&var);
+        }
+        code.declares.iter().for_each(|var| _ = live.remove(var));
+        live.extend(self.kept(reads));
+        live
+    }
+
+    /// Those of `reads` and their ingredients that each thread must keep.
+    fn kept(&self, reads: impl IntoIterator<Item = usize>) -> Vars {
+        let is_kept =
+            |&var: &usize| !self.variables[var].is_uniform && self.variables[var].recipe.is_none();
+        self.variables.with_ingredients(reads).into_iter().filter(is_kept).collect()
+    }
+}

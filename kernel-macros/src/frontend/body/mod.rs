@@ -1,0 +1,296 @@
+//! One walk over a function's body gives both its template and its probe, so the two cannot drift.
+//!
+//! The *probe* is a dead copy of the body in which each expression that needs a hole passes through
+//! a zero-sized slot. rustc infers the slots' types, and live code beside the probe reads them.
+
+mod aggregate;
+mod block;
+mod call;
+mod cells;
+mod closure;
+mod control;
+mod expr;
+mod groups;
+mod literal;
+mod lookups;
+mod macros;
+mod message;
+mod operator;
+mod operator_methods;
+mod pattern;
+mod position;
+mod real_copy;
+mod shared;
+mod unsupported;
+mod variants;
+
+pub use groups::listed_holes;
+pub use position::folder;
+pub use unsupported::reject_host_types;
+
+use super::items::Bounds;
+use super::twin::{Parameter, Results};
+use crate::known::names::{ascii, private};
+use crate::syntax::{Errors, Scope};
+use closure::Enclosing;
+use control::Target;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub name: &'a Ident,
+    /// The type that `Self` means, if that is a number.
+    pub own_number: Option<&'a Ident>,
+    pub bounds: &'a Bounds,
+    pub is_kernel: bool,
+    pub is_library: bool,
+    pub is_generic: bool,
+    pub is_associated: bool,
+    pub is_unsafe: bool,
+}
+
+pub struct Walked {
+    pub template: String,
+    /// Statements that declare the slots and settle their types.
+    pub probe: TokenStream,
+    /// An expression of type `Hole` for each `$n`.
+    pub holes: Vec<TokenStream>,
+    pub prints: bool,
+}
+
+/// One piece of Rust, in both forms.
+#[derive(Default)]
+struct Code {
+    cpp: String,
+    probe: TokenStream,
+}
+
+/// Where the value of a statement goes.
+#[derive(Clone)]
+enum Destination {
+    Discard,
+    Variable(String, Usage),
+    Return,
+}
+
+/// How the surroundings use an expression, where that changes its meaning.
+#[derive(Clone, Copy, PartialEq)]
+enum Usage {
+    Read,
+    /// A read of what can be no function, so that a misspelt name is not looked up as one.
+    Operand,
+    /// The operand of `as`, where a literal takes the type that it is cast to.
+    Cast,
+    /// A method's receiver, which is written if the method takes `&mut self`.
+    Receiver,
+    Write,
+}
+
+struct Walker<'a> {
+    context: Context<'a>,
+    errors: &'a mut Errors,
+    /// Each local's name in C++.
+    scope: Scope<String>,
+    names: usize,
+    /// Those that are in no group.
+    slots: Vec<Ident>,
+    groups: groups::Groups,
+    holes: Vec<TokenStream>,
+    /// The slot of the innermost function's or closure's result.
+    result: TokenStream,
+    targets: Vec<Target>,
+    closures: Vec<Enclosing>,
+    /// Probe statements that have no place where they arise, and go at the top of their block.
+    asides: Vec<TokenStream>,
+    /// Probe statements about names that a pattern has just bound, which go where those are in scope.
+    after_bindings: Vec<TokenStream>,
+    /// The twins of the methods that the body calls.
+    methods: BTreeSet<String>,
+    lookups: lookups::Lookups,
+    literals: real_copy::Literals,
+    /// Whether it passes anything to a twin, whose bounds could steer a literal's type.
+    may_steer: bool,
+    calls_numeric_method: bool,
+    file: String,
+    depth: usize,
+    in_unsafe: bool,
+    prints: bool,
+}
+
+/// What the probe calls `self`, which it must not capture from the twin.
+pub fn self_name(span: Span) -> Ident {
+    Ident::new("__self", span)
+}
+
+/// The local that describes [`Context::bounds`].
+fn bounds_name() -> Ident {
+    Ident::new("__bounds", Span::mixed_site())
+}
+
+pub fn walk(
+    context: Context,
+    parameters: &[Parameter],
+    Results { probed: result, real }: Results,
+    block: &syn::Block,
+    witness: Option<TokenStream>,
+    errors: &mut Errors,
+) -> Walked {
+    let span = context.name.span();
+    let mut walker = Walker {
+        context,
+        errors,
+        scope: Scope::new(),
+        names: 0,
+        slots: Vec::new(),
+        groups: Default::default(),
+        holes: Vec::new(),
+        result: TokenStream::new(),
+        targets: Vec::new(),
+        closures: Vec::new(),
+        asides: Vec::new(),
+        after_bindings: Vec::new(),
+        methods: BTreeSet::new(),
+        lookups: Default::default(),
+        literals: BTreeMap::new(),
+        may_steer: false,
+        calls_numeric_method: false,
+        file: position::file(span),
+        depth: 0,
+        in_unsafe: context.is_unsafe,
+        prints: false,
+    };
+    let result_hole = walker.hole(span, "named", &result);
+    let types: Vec<String> =
+        parameters.iter().map(|p| walker.hole(span, "named", &p.slot)).collect();
+    // Declared with the other slots, so that a witness reaches them.
+    let mut given = vec![(walker.slot(span), result)];
+    walker.result = given[0].0.to_token_stream();
+    let parameters: Vec<_> = parameters
+        .iter()
+        .map(|parameter| {
+            let slot = walker.slot(span);
+            given.push((slot.clone(), parameter.slot.clone()));
+            Parameter { slot: slot.into_token_stream(), ..parameter.clone() }
+        })
+        .collect();
+    let (params, bindings) = walker.parameters(&parameters, &types);
+    let Code { cpp: body, probe } = walker.block_into(block, &Destination::Return);
+    let result = walker.result.clone();
+    let real_copy = (walker.real_copy(&parameters, block, real.as_ref().unwrap_or(&result)))
+        .or_else(|| real.map(|real| quote!(#real.value(#result.get());)));
+
+    let qualifiers = if context.is_kernel { "extern \"C\" __global__" } else { "__device__" };
+    let template = format!(
+        "#line {} \"{}\"\n{qualifiers} {result_hole} {}({params}) {{\n{}{body}}}",
+        span.unwrap().line(),
+        walker.file,
+        ascii(context.name),
+        bindings.cpp,
+    );
+    let Walker { groups, slots, holes, methods, asides, lookups, prints, .. } = walker;
+    let (private, bindings) = (private(Span::call_site()), bindings.probe);
+    let values = given
+        .into_iter()
+        .map(|(_, slot)| slot)
+        .chain(std::iter::repeat(quote!(__probe::slot())))
+        .take(slots.len());
+    let names = methods.iter().map(|name| format_ident!("{name}"));
+    // `MarkedGpuDevice` only improves an error, and the library has none.
+    let missing_twins = (!methods.is_empty() && !context.is_library).then(|| {
+        quote! {
+            trait MarkedGpuDevice { #(fn #names(&self) {})* }
+            impl<T: ?::core::marker::Sized + __probe::MethodOnGpu> MarkedGpuDevice for T {}
+        }
+    });
+    let bounds = missing_twins.is_some().then(|| {
+        let (name, value) = (bounds_name(), context.bounds.described());
+        quote!(let #name: &[#private::Bounded] = &#value;)
+    });
+    let lookups = lookups.confirmation();
+    let checks = (lookups.is_some() || real_copy.is_some())
+        .then(|| groups.dead(quote!(#lookups #real_copy)));
+    let constants =
+        if context.is_generic { quote!(GenericConstant) } else { quote!(UnmarkedConstant) };
+    let body = groups.dead(quote!(#missing_twins #(#asides)* #bindings #result.leave(#probe);));
+    let (reopened, batch) = (groups.reopened(0), groups.batched_callees());
+    let probe = quote! {
+        use #private::{probe as __probe, twins::*, #constants as _};
+        let (#(#slots,)* ..) = (#(#values,)* #witness);
+        #bounds
+        #body
+        #reopened
+        #checks
+        #batch
+    };
+    Walked { template, probe, holes, prints }
+}
+
+impl Walker<'_> {
+    fn slot(&mut self, span: Span) -> Ident {
+        let slot = format_ident!("__slot_{}", self.slots.len() + self.groups.slots, span = span);
+        self.slots.push(slot.clone());
+        slot
+    }
+
+    /// Adds a hole whose value is `read`, and gives its name in the template.
+    fn hole_from(&mut self, read: TokenStream) -> String {
+        self.holes.push(read);
+        format!("${}", self.holes.len() - 1)
+    }
+
+    /// Adds a hole that the function `Hole::how` reads from a slot.
+    fn hole(&mut self, span: Span, how: &str, slot: &impl quote::ToTokens) -> String {
+        let (private, how) = (private(span), Ident::new(how, span));
+        self.hole_from(quote_spanned!(span=> #private::Hole::#how(#slot)))
+    }
+
+    fn callee_hole(&mut self, span: Span, slot: &impl quote::ToTokens) -> String {
+        self.late_hole(span, "callee", slot)
+    }
+
+    /// Gives a hole for the type of `probe`, and the probe that records it.
+    fn typed(&mut self, span: Span, how: &str, probe: &TokenStream) -> (String, TokenStream) {
+        let slot = self.slot(span);
+        (self.hole(span, how, &slot), quote_spanned!(span=> #slot.value(#probe)))
+    }
+
+    /// Like [`Self::typed`], for an expression that must see the type that is expected of it.
+    fn typed_in_place(
+        &mut self,
+        span: Span,
+        how: &str,
+        probe: &TokenStream,
+    ) -> (String, TokenStream) {
+        let slot = self.slot(span);
+        let label = syn::Lifetime::new(&format!("'{slot}"), span);
+        let probe = quote_spanned! {span=>
+            (#label: { if false { break #label #slot.get(); } #probe })
+        };
+        (self.hole(span, how, &slot), probe)
+    }
+
+    /// A C++ name that nothing else in the function has.
+    fn fresh(&mut self, stem: &str) -> String {
+        self.names += 1;
+        format!("{stem}_{}", self.names)
+    }
+
+    /// A Rust name that nothing else in the function has.
+    fn fresh_ident(&mut self, stem: &str, span: Span) -> Ident {
+        Ident::new(&format!("__{}", self.fresh(stem)), span)
+    }
+
+    fn scoped<R>(&mut self, walk: impl FnOnce(&mut Self) -> R) -> R {
+        let entered = self.scope.enter();
+        let result = walk(self);
+        self.scope.leave(entered);
+        result
+    }
+
+    fn reject(&mut self, tokens: impl quote::ToTokens, message: impl std::fmt::Display) -> Code {
+        self.errors.add(tokens, message);
+        Code::default()
+    }
+}

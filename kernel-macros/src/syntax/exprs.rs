@@ -1,0 +1,90 @@
+//! Small questions about expressions as they are written.
+
+use proc_macro2::{Ident, Span};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{BinOp, Expr, ExprCall, Path, Type};
+
+/// Looks through the invisible parentheses that `macro_rules!` puts around an expression.
+pub fn ungroup_expr(expression: &Expr) -> &Expr {
+    match expression {
+        Expr::Group(group) => ungroup_expr(&group.expr),
+        other => other,
+    }
+}
+
+pub fn bare(mut expr: &Expr) -> &Expr {
+    while let Expr::Paren(inner) = expr {
+        expr = &inner.expr;
+    }
+    expr
+}
+
+pub fn variable_name(expr: &Expr) -> Option<&Ident> {
+    if let Expr::Path(path) = bare(expr) { path.path.get_ident() } else { None }
+}
+
+pub fn callee(call: &ExprCall) -> Option<&Path> {
+    if let Expr::Path(function) = &*call.func { Some(&function.path) } else { None }
+}
+
+/// The span of an expression's first token, found without printing the whole expression.
+pub fn start(expr: &Expr) -> Span {
+    match expr {
+        Expr::Assign(syn::ExprAssign { left: first, .. })
+        | Expr::Binary(syn::ExprBinary { left: first, .. })
+        | Expr::Call(syn::ExprCall { func: first, .. })
+        | Expr::Cast(syn::ExprCast { expr: first, .. })
+        | Expr::Field(syn::ExprField { base: first, .. })
+        | Expr::Index(syn::ExprIndex { expr: first, .. })
+        | Expr::MethodCall(syn::ExprMethodCall { receiver: first, .. })
+        | Expr::Try(syn::ExprTry { expr: first, .. }) => start(first),
+        Expr::Block(block) => block.block.brace_token.span.open(),
+        Expr::Closure(closure) => closure.or1_token.span,
+        Expr::ForLoop(for_loop) => for_loop.for_token.span,
+        Expr::If(branch) => branch.if_token.span,
+        Expr::Loop(endless) => endless.loop_token.span,
+        Expr::Match(cases) => cases.match_token.span,
+        Expr::Paren(inner) => inner.paren_token.span.open(),
+        Expr::Reference(reference) => reference.and_token.span,
+        Expr::Unary(unary) => unary.op.span(),
+        Expr::While(repeat) => repeat.while_token.span,
+        _ => expr.span(),
+    }
+}
+
+pub fn member_name(member: &syn::Member) -> String {
+    match member {
+        syn::Member::Named(name) => name.unraw().to_string(),
+        syn::Member::Unnamed(index) => index.index.to_string(),
+    }
+}
+
+/// Whether it is `+=` or the like.
+pub fn is_assignment(operator: &BinOp) -> bool {
+    use syn::BinOp::*;
+    matches!(operator, AddAssign(_) | SubAssign(_) | MulAssign(_) | DivAssign(_) | RemAssign(_))
+        || matches!(operator, BitAndAssign(_) | BitOrAssign(_) | BitXorAssign(_))
+        || matches!(operator, ShlAssign(_) | ShrAssign(_))
+}
+
+/// Removes the invisible brackets that `macro_rules!` puts around an `$expression`. rustc ignores
+/// them in a macro's output, so syn must write real ones where they matter.
+pub struct Ungroup;
+
+impl VisitMut for Ungroup {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        while let Expr::Group(group) = expr {
+            *expr = std::mem::replace(&mut *group.expr, Expr::PLACEHOLDER);
+        }
+        visit_mut::visit_expr_mut(self, expr);
+    }
+
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        while let Type::Group(group) = ty {
+            *ty = (*group.elem).clone();
+        }
+        visit_mut::visit_type_mut(self, ty);
+    }
+}

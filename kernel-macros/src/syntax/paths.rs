@@ -1,0 +1,31 @@
+//! Paths, and the words that they are made of.
+
+use proc_macro2::Ident;
+use syn::ext::IdentExt;
+use syn::{Path, PathArguments};
+
+pub fn listed(list: &str, name: &impl ToString) -> bool {
+    let name = name.to_string();
+    list.split_ascii_whitespace().any(|listed| listed == name)
+}
+
+pub fn last(path: &Path) -> &Ident {
+    &path.segments[path.segments.len() - 1].ident
+}
+
+/// The path as an import would have it.
+pub fn without_arguments(path: &Path) -> Path {
+    let mut path = path.clone();
+    path.segments.iter_mut().for_each(|segment| segment.arguments = PathArguments::None);
+    path
+}
+
+/// By convention, the name of a type, a constructor or a constant.
+pub fn is_capitalised(name: &Ident) -> bool {
+    name.unraw().to_string().trim_start_matches('_').starts_with(char::is_uppercase)
+}
+
+/// By convention, the name of a constant.
+pub fn is_in_capitals(name: &Ident) -> bool {
+    is_capitalised(name) && !name.unraw().to_string().contains(char::is_lowercase)
+}
