@@ -1,9 +1,9 @@
 //! Keeps a uniform `let` from coming between a thread's borrow and its use.
 //!
-//! Such a statement would end the sweep, and a reference cannot outlive one. So each thread runs it.
+//! It would end the thread loop, and a reference cannot outlive one. So each thread runs it.
 
-use super::tree::{Code, Node};
-use super::variables::{Borrowing, Kind, Variables};
+use super::tree::{KeptCode, Node};
+use super::variables::{Borrowing, Referent, Variables};
 
 /// Says whether any statement has stopped being uniform.
 pub fn keep_together(nodes: &mut [Node], variables: &Variables) -> bool {
@@ -33,9 +33,13 @@ pub fn keep_together(nodes: &mut [Node], variables: &Variables) -> bool {
 }
 
 /// It must make nothing that the block's own code needs, such as a part of a warp.
-fn is_plain_let(Code { statement, uses, declares, .. }: &Code, variables: &Variables) -> bool {
-    let is_plain =
-        |&var: &usize| !variables[var].is_pinned && matches!(variables[var].kind, Kind::Unknown);
+fn is_plain_let(
+    KeptCode { statement, uses, declares, .. }: &KeptCode,
+    variables: &Variables,
+) -> bool {
+    let is_plain = |&var: &usize| {
+        !variables[var].is_pinned && matches!(variables[var].referent, Referent::Unknown)
+    };
     matches!(statement, syn::Stmt::Local(_))
         && !uses.has_shared
         && uses.changes.is_empty()
@@ -46,5 +50,5 @@ fn may_borrow(variables: &Variables, var: usize) -> bool {
     let variable = &variables[var];
     !variable.is_uniform
         && variable.borrowing == Borrowing::Possible
-        && matches!(variable.kind, Kind::Unknown | Kind::Closure)
+        && matches!(variable.referent, Referent::Unknown | Referent::Closure)
 }

@@ -4,7 +4,7 @@
 //! `Some(&array)` or in the arms of an `if`. Numbers need none of that: inference alone settles them.
 
 use super::positions::{is_constructor, position, private_function};
-use super::variables::{Kind, Variables};
+use super::variables::{Referent, Variables};
 use crate::known::names::{is_numeric_method, is_primitive};
 use crate::syntax::{bare, callee, listed, ungroup, variable_name};
 use proc_macro2::Ident;
@@ -53,7 +53,8 @@ impl Numbers<'_> {
             Expr::Path(_) => variable(expr).is_some_and(|it| it.is_number),
             Expr::Index(index) if matches!(bare(&index.index), Expr::Range(_)) => false,
             Expr::Index(syn::ExprIndex { expr: whole, .. }) => {
-                self.has(whole) || variable(whole).is_some_and(|it| matches!(it.kind, Kind::Input))
+                self.has(whole)
+                    || variable(whole).is_some_and(|it| matches!(it.referent, Referent::Input))
             }
             Expr::Field(field) => self.has(&field.base),
             Expr::Repeat(repeat) => self.has(&repeat.expr),

@@ -1,31 +1,33 @@
 //! Writes a second copy of a kernel for the CPU, in which the loop over threads is cut at barriers.
 //!
-//! 1. `open` turns the body into a `tree`, as deep as its barriers and other `meetings` lie. The rest
-//!    stays whole, with a summary of what it `uses`.
+//! 1. `open` turns the body into a `tree`, as deep as its barriers and other `collectives` lie. The
+//!    rest stays whole, with a summary of what it `uses` and of its `declarations`.
 //! 2. `uniform` finds what is the same for all threads, which then runs once for the block,
 //!    unless it comes between a thread's `borrows` and their uses.
-//! 3. `refine` finds the `recipes` of variables that follow from the thread's position, and with
-//!    `slopes` the guards and loops that neighbouring threads can take together.
-//! 4. `sweeps` gathers what is left into loops over threads, and decides what each must store.
+//! 3. `refine` picks the variables that follow from the thread's position for `rematerialisation`.
+//!    From `strides` it finds the guards and loops that a *thread range*, of neighbours along x,
+//!    can take together.
+//! 4. `thread_loops` gathers what is left into loops over threads, and decides what each must store.
 //! 5. `emit` writes the code of the block, and of each thread, with regard to `ownership`.
 //!
 //! Any step may give up, and the kernel then runs as coroutines or as a plain loop. So it does if one of
-//! the copy's `claims` proves false. `docs/splitting.md` lists each guess, and what confirms it.
+//! the copy's `assumptions` proves false. `docs/splitting.md` lists each guess, and what confirms it.
 
+mod assumptions;
 mod borrows;
-mod claims;
+mod collectives;
+mod declarations;
 mod emit;
 mod expected;
 mod guesses;
-mod meetings;
 mod open;
 mod ownership;
 mod plain;
 mod positions;
-mod recipes;
 mod refine;
-mod slopes;
-mod sweeps;
+mod rematerialisation;
+mod strides;
+mod thread_loops;
 mod tree;
 mod uniform;
 mod uses;
@@ -33,7 +35,7 @@ mod variables;
 
 use open::Opener;
 use proc_macro2::TokenStream;
-use sweeps::Plan;
+use thread_loops::Plan;
 use tree::Node;
 use variables::Variables;
 
@@ -42,18 +44,18 @@ pub use emit::block_name;
 /// The body of a function that takes the runtime's `Block` and then the kernel's parameters.
 pub struct Split {
     pub body: TokenStream,
-    /// If threads never meet, the copy pays only where it is optimised.
-    pub has_meetings: bool,
+    /// With no collectives, the copy pays only where it is optimised.
+    pub has_collectives: bool,
 }
 
-/// `witness` is an expression whose type is an error if the body has one.
+/// `error_guard` is an expression whose type is an error if the body has one.
 pub fn split(
     sig: &syn::Signature,
     body: &syn::Block,
-    witness: Option<TokenStream>,
+    error_guard: Option<TokenStream>,
 ) -> Option<Split> {
-    let has_meetings = meetings::may_be_in(body);
-    if !has_meetings && !refine::may_gain(sig, body) {
+    let has_collectives = collectives::may_be_in(body);
+    if !has_collectives && !refine::may_gain(sig, body) {
         return None;
     }
     // A guess that proves wrong costs the whole split, so none is made unless it has to be.
@@ -64,9 +66,9 @@ pub fn split(
         Some((nodes, variables))
     };
     let (mut nodes, mut variables) =
-        attempt(false).or_else(|| has_meetings.then(|| attempt(true))?)?;
+        attempt(false).or_else(|| has_collectives.then(|| attempt(true))?)?;
     let mut plan = best_plan(nodes.clone(), variables.clone());
-    if has_meetings
+    if has_collectives
         && plan.as_ref().is_none_or(|plan| plan.doubts() > 0)
         && borrows::keep_together(&mut nodes, &variables)
         && uniform::settle(&mut nodes, &mut variables).is_some()
@@ -74,17 +76,17 @@ pub fn split(
         plan = plan.into_iter().chain(best_plan(nodes, variables)).min_by_key(Plan::doubts);
     }
     let plan = plan?;
-    let has_meetings = plan.has_meetings();
-    (has_meetings || plan.has_rounds() || plan.has_plain_output())
-        .then(|| Split { body: emit::function(plan, witness), has_meetings })
+    let has_collectives = plan.has_collectives();
+    (has_collectives || plan.has_rounds() || plan.has_plain_output())
+        .then(|| Split { body: emit::function(plan, error_guard), has_collectives })
 }
 
-/// Refining makes more variables outlive a sweep, and one that holds a reference rules the copy out.
+/// Refining makes more variables outlive a thread loop, and a reference among them rules the copy out.
 fn best_plan(nodes: Vec<Node>, variables: Variables) -> Option<Plan> {
     let plan = |mut nodes, mut variables, refines| {
         refine::nodes(&mut nodes, &mut variables, refines);
-        // With no meetings, there is too little to gain to take that risk.
-        Plan::new(nodes, variables).filter(|plan| plan.has_meetings() || plan.doubts() == 0)
+        // With no collectives, there is too little to gain to take that risk.
+        Plan::new(nodes, variables).filter(|plan| plan.has_collectives() || plan.doubts() == 0)
     };
     match plan(nodes.clone(), variables.clone(), true) {
         Some(refined) if refined.doubts() == 0 => Some(refined),

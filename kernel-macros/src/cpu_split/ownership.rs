@@ -1,8 +1,8 @@
 //! Finds where the copy uses a variable that the original may by then have moved or lent out.
 
-use super::tree::{Code, Node, Pace, Rounds, Sweep, flatten};
+use super::tree::{KeptCode, Node, Pace, Rounds, ThreadLoop, flatten};
 use super::uses::Part;
-use super::variables::{Kind, Var, Variables, Vars};
+use super::variables::{Referent, Var, Variables, Vars};
 use crate::syntax::{bare, variable_name};
 use syn::{Expr, Stmt};
 
@@ -10,11 +10,11 @@ use syn::{Expr, Stmt};
 fn of_block(nodes: &[Node]) -> impl Iterator<Item = &Node> {
     flatten(nodes).into_iter().filter(|node| match node {
         Node::Code(code) => code.is_uniform,
-        other => matches!(other, Node::Choice { .. } | Node::Meeting(_)),
+        other => matches!(other, Node::Choice { .. } | Node::Collective(_)),
     })
 }
 
-/// A recipe is followed long after its place, so it cannot rest on a borrow that may have ended.
+/// A rematerialised `let` runs long after its place, when a borrow in it may have ended.
 pub fn mark_fleeting(nodes: &[Node], variables: &mut Variables) {
     let uses = of_block(nodes).flat_map(Node::uses);
     let ended = Vars::from_iter(
@@ -49,14 +49,14 @@ pub fn needed_again(node: &Node, variables: &Variables) -> Vec<Vars> {
             var < first
                 && variable.is_uniform
                 && !variable.is_large
-                && matches!(variable.kind, Kind::Unknown | Kind::Closure)
+                && matches!(variable.referent, Referent::Unknown | Referent::Closure)
         };
         used.difference(&changes).copied().filter(may_move).collect()
     };
     node.children().iter().map(of_arm).collect()
 }
 
-/// Whether rustc may know that an arm never ends, though it cannot see so through a sweep.
+/// Whether rustc may know that an arm never ends, though it cannot see so through a thread loop.
 fn may_not_end(arm: &[Node]) -> bool {
     fn may_not(statement: &Stmt) -> bool {
         match statement {
@@ -68,13 +68,17 @@ fn may_not_end(arm: &[Node]) -> bool {
         }
     }
     match arm.last() {
-        Some(Node::Sweep(Sweep { codes, rounds: None, .. })) => {
-            !codes.iter().any(Code::ends_thread)
+        Some(Node::ThreadLoop(ThreadLoop { codes, rounds: None, .. })) => {
+            !codes.iter().any(KeptCode::ends_thread)
                 && codes.last().is_some_and(|code| may_not(&code.statement))
         }
         Some(node @ (Node::Block(_) | Node::If { .. } | Node::Choice { .. })) => {
             let leaves = |arm: &Vec<Node>| match arm.last() {
-                Some(Node::Sweep(sweep)) if sweep.codes.iter().any(Code::ends_thread) => true,
+                Some(Node::ThreadLoop(thread_loop))
+                    if thread_loop.codes.iter().any(KeptCode::ends_thread) =>
+                {
+                    true
+                }
                 other => matches!(other, Some(Node::Jump { .. })) || may_not_end(arm),
             };
             node.children().iter().all(leaves)
@@ -105,9 +109,9 @@ pub fn moved_for_good(node: &Node, variables: &Variables) -> Vec<Part> {
 /// The variables whose values liveness may take to be needed when they are not: those that get a
 /// new one somewhere inside a statement, and those that change in an arm that never ends.
 pub fn doubtfully_live(nodes: &[Node]) -> Vars {
-    let is_plain = |code: &Code| matches!(code.value(), Some(Expr::Assign(assign)) if variable_name(&assign.left).is_some());
+    let is_plain = |code: &KeptCode| matches!(code.value(), Some(Expr::Assign(assign)) if variable_name(&assign.left).is_some());
     let codes = flatten(nodes).into_iter().flat_map(|node| match node {
-        Node::Sweep(sweep) => &sweep.codes[..],
+        Node::ThreadLoop(thread_loop) => &thread_loop.codes[..],
         _ => &[],
     });
     let renewed = codes.filter(|code| !is_plain(code)).flat_map(|code| &code.uses.ownership.renews);
@@ -115,11 +119,11 @@ pub fn doubtfully_live(nodes: &[Node]) -> Vars {
     renewed.chain(last_used.flat_map(Node::uses).flat_map(|uses| &uses.changes)).copied().collect()
 }
 
-/// What must be `Copy` for the sweep to be sure that it can store its `updated` variables.
-pub fn at_risk(sweep: &Sweep, updated: &Vars, doubtful: &Vars) -> Vec<Part> {
-    let all = || sweep.codes.iter().map(|code| &code.uses.ownership);
+/// What must be `Copy` for the thread loop to be sure that it can store its `updated` variables.
+pub fn at_risk(thread_loop: &ThreadLoop, updated: &Vars, doubtful: &Vars) -> Vec<Part> {
+    let all = || thread_loop.codes.iter().map(|code| &code.uses.ownership);
     // A thread's last turn of an open loop may move what the others keep.
-    let is_open = matches!(sweep.rounds, Some(Rounds { pace: Pace::While(_), .. }));
+    let is_open = matches!(thread_loop.rounds, Some(Rounds { pace: Pace::While(_), .. }));
     let moved = all().flat_map(|it| &it.moves).filter(|var| is_open || doubtful.contains(var));
     // Later variables are stored first, which an earlier one's `&mut` of them would forbid.
     let last_lent = all().flat_map(|it| it.lends.intersection(updated)).max();

@@ -3,26 +3,28 @@
 //! A block stays on one OS thread, so shared memory is such. So is an output of which each thread
 //! touches only the elements that its global x gives it, as long as the grid has no other axis.
 
-use super::slopes::{Slopes, Term};
+use super::strides::{Strides, Term};
 use super::tree::{Node, flatten};
-use super::uses::{Access, Uses};
-use super::variables::{Kind, Variables, Vars};
+use super::uses::{CellAccess, Uses};
+use super::variables::{Referent, Variables, Vars};
 use std::iter::successors;
 
 pub fn cells(nodes: &[Node], variables: &Variables) -> Vars {
     let all = Vec::from_iter(flatten(nodes).into_iter().flat_map(Node::uses));
-    let is_own = |uses: &Uses, access: &Access| {
-        let term =
-            access.index.as_ref().and_then(|index| Slopes::new(variables, &uses.reads).term(index));
+    let is_own = |uses: &Uses, access: &CellAccess| {
+        let term = access
+            .index
+            .as_ref()
+            .and_then(|index| Strides::new(variables, &uses.reads).term(index));
         matches!(term, Some(Term::GlobalX | Term::Strided))
     };
     let accessed = all.iter().flat_map(|uses| &uses.accesses).filter_map(|access| access.cells);
     let is_plain = |&var: &usize| {
         let wholes = Vars::from_iter(successors(Some(var), |&part| variables[part].whole));
-        all.iter().all(|uses| match variables[var].kind {
+        all.iter().all(|uses| match variables[var].referent {
             _ if uses.hides.contains(&var) || !uses.changes.is_disjoint(&wholes) => false,
-            Kind::Shared(_) => true,
-            Kind::Output => {
+            Referent::Shared(_) => true,
+            Referent::Output => {
                 let mut own = uses.accesses.iter().filter(|access| access.cells == Some(var));
                 !uses.escapes.contains(&var) && own.all(|access| is_own(uses, access))
             }

@@ -1,4 +1,4 @@
-//! The calls that the splitter knows by name. The linker checks that each is the library's.
+//! The calls that the splitter knows by name. The compiler checks that each is the library's.
 
 use crate::environment::is_runtime;
 use crate::known::names::is_private;

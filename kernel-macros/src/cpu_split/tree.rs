@@ -7,7 +7,7 @@ use syn::{Expr, Stmt};
 
 /// A statement that stays whole.
 #[derive(Clone)]
-pub struct Code {
+pub struct KeptCode {
     pub statement: Stmt,
     pub uses: Uses,
     pub declares: Vec<Var>,
@@ -15,7 +15,7 @@ pub struct Code {
     pub is_uniform: bool,
 }
 
-impl Code {
+impl KeptCode {
     /// What a `let` gives its variables, or the statement's own expression.
     pub fn value(&self) -> Option<&Expr> {
         match &self.statement {
@@ -40,7 +40,7 @@ impl Code {
 
 /// A call in which threads exchange values.
 #[derive(Clone)]
-pub struct Meeting {
+pub struct Collective {
     pub call: Expr,
     /// What its first one or two arguments have been put in.
     pub arguments: Vec<Var>,
@@ -62,8 +62,8 @@ pub struct Loop {
 
 /// Statements that each thread runs, in one loop over the threads.
 #[derive(Clone, Default)]
-pub struct Sweep {
-    pub codes: Vec<Code>,
+pub struct ThreadLoop {
+    pub codes: Vec<KeptCode>,
     /// Makes them the body of a loop that the threads go through in step.
     pub rounds: Option<Rounds>,
     /// The variables that it needs from before.
@@ -75,7 +75,7 @@ pub struct Sweep {
 #[derive(Clone)]
 pub struct Rounds {
     /// Gives the runtime's `Rounds`.
-    pub plan: Code,
+    pub plan: KeptCode,
     pub pace: Pace,
     /// The variable in its pattern.
     pub index: Vec<Var>,
@@ -91,12 +91,12 @@ pub enum Pace {
 
 #[derive(Clone)]
 pub enum Node {
-    Code(Code),
-    Sweep(Sweep),
+    Code(KeptCode),
+    ThreadLoop(ThreadLoop),
     Barrier {
         is_of_block: bool,
     },
-    Meeting(Meeting),
+    Collective(Collective),
     /// The variables after `flag` are declared inside it.
     If {
         flag: Var,
@@ -104,7 +104,7 @@ pub enum Node {
     },
     /// An `if let` or a `match` that all threads take the same way. `shape` has empty arms.
     Choice {
-        shape: Code,
+        shape: KeptCode,
         arms: Vec<Vec<Node>>,
     },
     Loop(Loop),
@@ -115,11 +115,11 @@ pub enum Node {
     },
     /// An `if` with no `else`, whose test one thread can answer for its neighbours.
     Guard {
-        test: Code,
+        test: KeptCode,
         body: Vec<Node>,
     },
     /// `if test { return }`, likewise.
-    Retire(Code),
+    Retire(KeptCode),
 }
 
 impl Node {
@@ -150,8 +150,8 @@ impl Node {
         match self {
             Self::Code(code) | Self::Retire(code) => vec![&code.uses],
             Self::Choice { shape: code, .. } | Self::Guard { test: code, .. } => vec![&code.uses],
-            Self::Meeting(meeting) => vec![&meeting.uses],
-            Self::Sweep(Sweep { codes, rounds, .. }) => {
+            Self::Collective(collective) => vec![&collective.uses],
+            Self::ThreadLoop(ThreadLoop { codes, rounds, .. }) => {
                 let plan = rounds.iter().map(|rounds| &rounds.plan);
                 plan.chain(codes).map(|code| &code.uses).collect()
             }
@@ -165,8 +165,8 @@ impl Node {
             Self::Code(code) | Self::Choice { shape: code, .. } => {
                 code.declares.iter().copied().collect()
             }
-            Self::Sweep(sweep) => sweep.declared(),
-            Self::Meeting(meeting) => [meeting.result].into(),
+            Self::ThreadLoop(thread_loop) => thread_loop.declared(),
+            Self::Collective(collective) => [collective.result].into(),
             _ => Vars::new(),
         }
     }
@@ -175,7 +175,7 @@ impl Node {
     pub fn reads(&self) -> Vec<Var> {
         let own = match self {
             Self::If { flag, .. } => std::slice::from_ref(flag),
-            Self::Meeting(meeting) => &meeting.arguments,
+            Self::Collective(collective) => &collective.arguments,
             _ => &[],
         };
         self.uses().into_iter().flat_map(|uses| &uses.reads).chain(own).copied().collect()
@@ -195,10 +195,12 @@ pub fn flatten(nodes: &[Node]) -> Vec<&Node> {
     all
 }
 
-/// Whether the whole block meets anywhere in the nodes.
+/// Whether any of the nodes has a collective of the whole block.
 pub fn has_barrier(nodes: &[Node]) -> bool {
     flatten(nodes).into_iter().any(|node| match node {
-        Node::Barrier { is_of_block } | Node::Meeting(Meeting { is_of_block, .. }) => *is_of_block,
+        Node::Barrier { is_of_block } | Node::Collective(Collective { is_of_block, .. }) => {
+            *is_of_block
+        }
         _ => false,
     })
 }

@@ -2,8 +2,8 @@
 //!
 //! Everything starts as uniform, and stops being so until nothing more changes.
 
-use super::tree::{Code, Loop, Node, flatten, has_barrier};
-use super::variables::{Kind, Var, Variables, Vars};
+use super::tree::{KeptCode, Loop, Node, flatten, has_barrier};
+use super::variables::{Referent, Var, Variables, Vars};
 use std::collections::BTreeSet;
 
 struct Spread<'a> {
@@ -48,8 +48,8 @@ impl Spread<'_> {
                             .for_each(|&var| self.vary(var));
                     }
                 }
-                Node::Meeting(meeting) => {
-                    self.is_unfit |= !self.variables.are_uniform(&meeting.uses.reads)
+                Node::Collective(collective) => {
+                    self.is_unfit |= !self.variables.are_uniform(&collective.uses.reads)
                 }
                 Node::If { flag, arms } if !self.variables[*flag].is_uniform => {
                     self.apart(|this| arms.iter_mut().for_each(|arm| this.nodes(arm, *flag)));
@@ -84,10 +84,14 @@ impl Spread<'_> {
         self.loops = before;
     }
 
-    fn is_uniform(&self, Code { uses, declares, is_uniform, .. }: &Code, shared: Var) -> bool {
+    fn is_uniform(
+        &self,
+        KeptCode { uses, declares, is_uniform, .. }: &KeptCode,
+        shared: Var,
+    ) -> bool {
         let variables = &*self.variables;
         let is_closure =
-            matches!(declares[..], [var] if matches!(variables[var].kind, Kind::Closure));
+            matches!(declares[..], [var] if matches!(variables[var].referent, Referent::Closure));
         // Making a closure runs none of it. Its borrows would stop the block changing a variable.
         let is_tame = match is_closure {
             true => uses.reads.iter().all(|&var| !variables[var].is_mut),
@@ -123,7 +127,7 @@ fn barriers_are_exact(nodes: &[Node], variables: &Variables, is_last: bool) -> b
 }
 
 /// If one arm gives the block's `let x;` a value, rustc must see that each other arm does too, or
-/// never ends. It cannot see into a sweep, which may call a function that returns `!`.
+/// never ends. It cannot see into a thread loop, which may call a function that returns `!`.
 fn assigns_in_sight(node: &Node, variables: &Variables) -> bool {
     let assigned = |arm: &[Node]| {
         let all = flatten(arm);
@@ -143,8 +147,8 @@ fn assigns_in_sight(node: &Node, variables: &Variables) -> bool {
     })
 }
 
-/// A uniform statement in the midst of others cuts their sweep in two. That is not worth it if only
-/// they need its result.
+/// A uniform statement in the midst of others cuts their thread loop in two. That is not worth it
+/// if only they need its result.
 fn spare_cuts(nodes: &mut [Node], variables: &mut Variables, mentions: &[usize]) {
     for node in &mut *nodes {
         node.children_mut().iter_mut().for_each(|nodes| spare_cuts(nodes, variables, mentions));
@@ -157,13 +161,13 @@ fn spare_cuts(nodes: &mut [Node], variables: &mut Variables, mentions: &[usize])
         }));
         let is_read_elsewhere =
             |var: &Var| reads.iter().filter(|&read| read == var).count() < mentions[*var];
-        let is_needed = |code: &&mut Code| {
+        let is_needed = |code: &&mut KeptCode| {
             code.is_uniform
                 && (code.uses.has_shared
                     || !code.uses.changes.is_empty()
                     || code.declares.iter().any(is_read_elsewhere))
         };
-        let is_work = |code: &&mut Code| {
+        let is_work = |code: &&mut KeptCode| {
             !code.is_uniform
                 && (code.uses.has_effects || code.declares.iter().any(|&var| variables[var].is_mut))
         };

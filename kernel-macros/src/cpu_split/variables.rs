@@ -1,8 +1,8 @@
 //! The locals that are declared between the statements of a tree, and not inside them.
 
-use super::claims::Claim;
-use super::recipes::Recipe;
-use super::slopes::Term;
+use super::assumptions::Assumption;
+use super::rematerialisation::Remat;
+use super::strides::Term;
 use crate::syntax::{Scope, hygienic, mentions};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -17,7 +17,7 @@ pub type Vars = BTreeSet<Var>;
 
 /// What a variable is known to refer to.
 #[derive(Clone, Default)]
-pub enum Kind {
+pub enum Referent {
     #[default]
     Unknown,
     /// A parameter that is a slice of an input, or part of one.
@@ -27,16 +27,16 @@ pub enum Kind {
     /// Shared memory, and its length if that is a constant.
     Shared(Option<Rc<syn::Expr>>),
     /// What `warp::part` gives.
-    Part,
+    WarpPart,
     Closure,
 }
 
-/// Whether a variable may hold a reference to a local, which would dangle in a later sweep.
+/// Whether a variable may hold a reference to a local, which would dangle in a later thread loop.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Borrowing {
     #[default]
     Possible,
-    /// It looks like a number, which the linker must still confirm.
+    /// It looks like a number, which the compiler must still confirm.
     Unlikely,
     Never,
 }
@@ -60,12 +60,12 @@ pub struct Variable {
     pub is_number: bool,
     /// Whether it may borrow something that the block goes on to change or move.
     pub is_fleeting: bool,
-    pub kind: Kind,
+    pub referent: Referent,
     /// The slice that it was cut from.
     pub whole: Option<Var>,
     pub borrowing: Borrowing,
     pub term: Option<Term>,
-    pub recipe: Option<Rc<Recipe>>,
+    pub remat: Option<Rc<Remat>>,
     /// The later variables of the same name in its scope.
     pub shadows: Vec<Var>,
 }
@@ -85,10 +85,10 @@ pub struct Variables {
     pub inner_items: Vec<Ident>,
     /// Whether the kernel has an `unsafe`, without which no `*` follows a raw pointer.
     pub has_unsafe: bool,
-    /// Those that an operand reads only after a meeting, though a later operand may move them.
+    /// Those that an operand reads only after a collective, though a later operand may move them.
     pub read_late: Vars,
-    /// What the meetings, and the variables' kinds, rest on.
-    pub claims: Vec<Claim>,
+    /// What the collectives, and the variables' referents, rest on.
+    pub assumptions: Vec<Assumption>,
     /// How many slots [`Self::counter`] has named.
     pub counters: usize,
 }
@@ -114,11 +114,11 @@ impl Variables {
             is_lent: false,
             is_number: false,
             is_fleeting: false,
-            kind: Kind::Unknown,
+            referent: Referent::Unknown,
             whole: None,
             borrowing: Borrowing::Possible,
             term: None,
-            recipe: None,
+            remat: None,
             shadows: Vec::new(),
         });
         var
@@ -141,8 +141,8 @@ impl Variables {
         quote!(if false { loop {} #slot.holds(#reference); })
     }
 
-    pub fn recipes(&self) -> impl Iterator<Item = &Rc<Recipe>> {
-        self.all.iter().filter_map(|variable| variable.recipe.as_ref())
+    pub fn remats(&self) -> impl Iterator<Item = &Rc<Remat>> {
+        self.all.iter().filter_map(|variable| variable.remat.as_ref())
     }
 
     pub fn are_uniform<'a>(&self, vars: impl IntoIterator<Item = &'a Var>) -> bool {
@@ -181,12 +181,12 @@ impl Variables {
         found.next().copied().filter(|_| found.next().is_none())
     }
 
-    /// `reads`, and all that their recipes read.
-    pub fn with_ingredients(&self, reads: impl IntoIterator<Item = Var>) -> Vars {
+    /// `reads`, and all that it takes to rematerialise them.
+    pub fn with_remat_inputs(&self, reads: impl IntoIterator<Item = Var>) -> Vars {
         let (mut all, mut pending) = (Vars::new(), Vec::from_iter(reads));
         while let Some(var) = pending.pop() {
             if all.insert(var) {
-                pending.extend(self[var].recipe.iter().flat_map(|recipe| &recipe.code.uses.reads));
+                pending.extend(self[var].remat.iter().flat_map(|remat| &remat.code.uses.reads));
             }
         }
         all

@@ -8,7 +8,7 @@ use toml_span::Value;
 const PACKAGE: &str = "kernel-runtime";
 
 /// A manifest that has been parsed.
-struct Known {
+struct Parsed {
     folder: PathBuf,
     text: String,
     name: Option<String>,
@@ -17,17 +17,17 @@ struct Known {
 /// The runtime's name in the crate that is being compiled, unless that is the usual one.
 pub fn other_name() -> Option<String> {
     // An editor keeps one process for many crates, and across edits of their manifests.
-    static LAST: Mutex<Option<Known>> = Mutex::new(None);
+    static LAST: Mutex<Option<Parsed>> = Mutex::new(None);
 
     let folder = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR")?);
     let text = read(&folder)?;
     let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
-    last.take_if(|known| known.folder != folder || known.text != text);
-    let known = last.get_or_insert_with(|| {
+    last.take_if(|parsed| parsed.folder != folder || parsed.text != text);
+    let parsed = last.get_or_insert_with(|| {
         let name = name_in(&text, |root| workspace_manifest(&folder, root));
-        Known { folder, text, name }
+        Parsed { folder, text, name }
     });
-    known.name.clone()
+    parsed.name.clone()
 }
 
 fn read(folder: &Path) -> Option<String> {

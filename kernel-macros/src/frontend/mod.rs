@@ -25,7 +25,7 @@ pub struct KernelBody {
     /// The body with each access to an output parameter rewritten to go through its cells.
     pub on_cpu: syn::Block,
     /// An expression whose type is an error if the body has one.
-    pub witness: Option<TokenStream>,
+    pub error_guard: Option<TokenStream>,
     /// The lints that the rewritten body cannot satisfy.
     pub allow: Option<syn::Attribute>,
     /// An expression of type `Function`, valid wherever the kernel's generics are in scope.
@@ -43,10 +43,11 @@ pub fn kernel_body(kernel: &syn::ItemFn) -> KernelBody {
     let allow = cells::rewrite(&kernel.sig, &mut on_cpu, true, &mut errors);
     let source = twin::Source { attrs: &kernel.attrs, sig: &kernel.sig, block: Some(&on_cpu) };
     let (neighbour, mut items) = privacy::neighbour();
-    let (definition, witness) = twin::kernel_definition(&source, neighbour, &mut errors);
-    let (item, array) = witness.map(|witness| (witness.item, witness.array)).unzip();
+    let (definition, error_guard) = twin::kernel_definition(&source, neighbour, &mut errors);
+    let (item, array) =
+        error_guard.map(|error_guard| (error_guard.item, error_guard.array)).unzip();
     items.extend(item.flatten().into_iter().flat_map(|item| [allow_lints(), item]));
-    KernelBody { on_cpu, witness: array, allow, definition, items, errors }
+    KernelBody { on_cpu, error_guard: array, allow, definition, items, errors }
 }
 
 /// Adds to a kernel's bounds the twins that its body needs.

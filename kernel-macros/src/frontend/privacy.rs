@@ -1,4 +1,4 @@
-//! Tells the linker where an item is, and where it can be seen.
+//! Tells the compiler where an item is, and where it can be seen.
 
 use crate::known::names::private;
 use proc_macro2::{Ident, Span, TokenStream};

@@ -1,4 +1,4 @@
-//! Refuses an item whose syntax tree would overflow the compiler's stack, before it is parsed.
+//! Refuses an item whose syntax tree would overflow rustc's stack, before it is parsed.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 

@@ -21,17 +21,17 @@ pub fn run(kernel: &Kernel, sig: &syn::Signature, split: Option<Split>) -> Token
         call = quote!(unsafe { #call });
     }
     let has_copy = match &split {
-        Some(Split { has_meetings: true, .. }) => quote!(true),
+        Some(Split { has_collectives: true, .. }) => quote!(true),
         Some(_) => quote!(::core::cfg!(not(debug_assertions))),
         None => quote!(false),
     };
     let (run, copy) = match split {
         None => (quote!(#threads.for_each(#[inline(always)] move || #call);), None),
-        Some(Split { body, has_meetings }) => {
+        Some(Split { body, has_collectives }) => {
             let (block, allow, inputs) = (block_name(), allow_lints(), &sig.inputs);
             let lifetimes = generics::split(&sig.generics).1;
             let bounds = &lifetimes.where_clause;
-            let condition = (!has_meetings).then(|| quote!(#[cfg(not(debug_assertions))]));
+            let condition = (!has_collectives).then(|| quote!(#[cfg(not(debug_assertions))]));
             let run = quote! {
                 #condition
                 if let ::core::option::Option::Some(#block) = #threads.split() {

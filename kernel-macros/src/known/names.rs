@@ -119,7 +119,7 @@ pub fn called_trait(path: &Path) -> Option<Path> {
 }
 
 /// The type whose `on_gpu` serves when `path` names a function that brings no twin of its own, and
-/// whether it is a guess that the linker can check.
+/// whether it is a guess that the compiler can check.
 pub fn fallback_twin(path: &Path) -> (TokenStream, bool) {
     let name = last(path);
     let private = private(name.span());

@@ -2,7 +2,7 @@
 
 use super::{Writer, block_name, runtime, slot_name, spare_name};
 use crate::cpu_split::ownership;
-use crate::cpu_split::tree::{Code, Loop, Meeting, Node, flatten};
+use crate::cpu_split::tree::{Collective, KeptCode, Loop, Node, flatten};
 use crate::cpu_split::uses::Part;
 use crate::cpu_split::variables::{Var, Vars};
 use crate::syntax::{hygienic, start};
@@ -44,7 +44,7 @@ impl Writer {
                 quote!(let #mutability #name = #runtime::duplicate(&#source);)
             }));
             let reads = flatten(nodes).into_iter().flat_map(Node::reads);
-            let bound = &node.declared() & &self.plan.variables.with_ingredients(reads);
+            let bound = &node.declared() & &self.plan.variables.with_remat_inputs(reads);
             let (spares, body) = (self.spare(bound), write(self, nodes));
             quote!({ #copies #spares #body })
         };
@@ -52,8 +52,8 @@ impl Writer {
     }
 
     /// Threads will need the whole of a `mut` variable, which has no spare. So will an operand that
-    /// is left until after a meeting.
-    fn keep_whole(&mut self, code: &Code) -> TokenStream {
+    /// is left until after a collective.
+    fn keep_whole(&mut self, code: &KeptCode) -> TokenStream {
         let (ownership, late) = (&code.uses.ownership, &self.plan.variables.read_late);
         let is_needed = |part: &Part| {
             let variable = &self.plan.variables[part.var];
@@ -83,15 +83,16 @@ impl Writer {
         let any = match node {
             Node::Code(code) => return self.uniform(code),
             // rustc must see that nothing follows, as it does in the original.
-            Node::Sweep(sweep)
-                if sweep.rounds.is_none() && sweep.codes.iter().any(Code::ends_thread) =>
+            Node::ThreadLoop(thread_loop)
+                if thread_loop.rounds.is_none()
+                    && thread_loop.codes.iter().any(KeptCode::ends_thread) =>
             {
-                let (sweep, region) = (self.sweep(sweep), self.regions.last());
-                return quote!(#sweep; break #region;);
+                let (thread_loop, region) = (self.thread_loop(thread_loop), self.regions.last());
+                return quote!(#thread_loop; break #region;);
             }
-            Node::Sweep(sweep) => self.sweep(sweep),
+            Node::ThreadLoop(thread_loop) => self.thread_loop(thread_loop),
             Node::Barrier { .. } => return self.barrier(),
-            Node::Meeting(meeting) => return self.meeting(meeting),
+            Node::Collective(collective) => return self.collective(collective),
             Node::If { flag, .. } if self.plan.variables[*flag].is_uniform => {
                 let (arms, flag) = (self.arms(node, Self::nodes), &self.plan.variables[*flag].name);
                 return quote!(if #flag #(#arms)else*);
@@ -170,7 +171,7 @@ impl Writer {
         copies
     }
 
-    fn uniform(&mut self, code: &Code) -> TokenStream {
+    fn uniform(&mut self, code: &KeptCode) -> TokenStream {
         let statement = &code.statement;
         let spares = self.spare(code.declares.iter().copied());
         let guard = self.keep_whole(code);
@@ -182,7 +183,10 @@ impl Writer {
         quote!(if !#block.barrier() { break #end; })
     }
 
-    fn meeting(&mut self, Meeting { call, arguments, result, .. }: &Meeting) -> TokenStream {
+    fn collective(
+        &mut self,
+        Collective { call, arguments, result, .. }: &Collective,
+    ) -> TokenStream {
         let (block, runtime, variables) = (block_name(), runtime(), &self.plan.variables);
         let mut call = call.clone();
         let (Expr::Call(syn::ExprCall { args, .. })
@@ -223,7 +227,7 @@ impl Writer {
     }
 }
 
-fn choice(shape: &Code, arms: &[TokenStream]) -> TokenStream {
+fn choice(shape: &KeptCode, arms: &[TokenStream]) -> TokenStream {
     match shape.value() {
         Some(Expr::If(syn::ExprIf { cond, .. })) => quote!(if #cond #(#arms)else*),
         Some(Expr::Match(syn::ExprMatch { expr, arms: cases, .. })) => {

@@ -1,13 +1,13 @@
 //! Writes the split copy.
 
 mod block;
-mod stretch;
+mod thread;
 
-use super::sweeps::Plan;
+use super::thread_loops::Plan;
 use super::tree::{Node, flatten};
 use super::uses::Part;
 use super::variables::{Borrowing, Var, Vars, counter_name};
-use super::{claims, ownership};
+use super::{assumptions, ownership};
 use crate::syntax::hygienic;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -73,21 +73,21 @@ fn runtime() -> TokenStream {
     quote!(::kernel_runtime::__private::split)
 }
 
-pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
-    let (block, runtime, claims) = (block_name(), runtime(), claims::of(&plan));
+pub fn function(mut plan: Plan, error_guard: Option<TokenStream>) -> TokenStream {
+    let (block, runtime, assumptions) = (block_name(), runtime(), assumptions::of(&plan));
     let nodes = std::mem::take(&mut plan.nodes);
     let mut functions = BTreeMap::new();
-    let recipes = plan.variables.recipes().map(|recipe| &recipe.code.uses);
-    let uses = flatten(&nodes).into_iter().flat_map(Node::uses).chain(recipes);
+    let remats = plan.variables.remats().map(|remat| &remat.code.uses);
+    let uses = flatten(&nodes).into_iter().flat_map(Node::uses).chain(remats);
     let words = uses.flat_map(|uses| &uses.positions).filter_map(syn::Path::get_ident);
     for word in words.filter(|word| plan.variables.has(word)) {
         let name = hygienic(&format!("__function_{}", functions.len()));
         functions.entry(word.clone()).or_insert(name);
     }
     let is_of_thread =
-        |node: &&Node| matches!(node, Node::Sweep(_) | Node::Guard { .. } | Node::Retire(_));
+        |node: &&Node| matches!(node, Node::ThreadLoop(_) | Node::Guard { .. } | Node::Retire(_));
     let reads = flatten(&nodes).into_iter().filter(is_of_thread).flat_map(Node::reads);
-    let mut captured = plan.variables.with_ingredients(reads);
+    let mut captured = plan.variables.with_remat_inputs(reads);
     for node in flatten(&nodes) {
         captured.extend(ownership::needed_again(node, &plan.variables).into_iter().flatten());
     }
@@ -118,8 +118,8 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
     });
     let parameters = Vec::from_iter((0..variables.parameters).map(|var| &variables[var].name));
     // If the body has a mistake, nothing here then has a type, and rustc says no more about it.
-    let hush = witness.map(
-        |witness| quote!(let (#block, #(#parameters,)* ..) = (#block, #(#parameters,)* #witness);),
+    let hush = error_guard.map(
+        |error_guard| quote!(let (#block, #(#parameters,)* ..) = (#block, #(#parameters,)* #error_guard);),
     );
     // The original has shown that the user's own code needs no more `unsafe` than it has.
     quote!({
@@ -129,7 +129,7 @@ pub fn function(mut plan: Plan, witness: Option<TokenStream>) -> TokenStream {
         use #runtime::NotCopy as _;
         #(let (#copied, #gates) = (#runtime::Slot::UNUSED, #runtime::Slot::UNUSED);)*
         #(let #counters = #runtime::Slot::UNUSED;)*
-        #block.claim(&#claims);
+        #block.claim(&#assumptions);
         while #block.start() {
             unsafe {
                 #(let #parameters = #runtime::duplicate(&#parameters);)*

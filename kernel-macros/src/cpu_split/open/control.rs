@@ -3,10 +3,10 @@
 use super::Opener;
 use super::operands::Inert;
 use super::value::{Value, detached};
+use crate::cpu_split::collectives;
 use crate::cpu_split::expected::Expected;
-use crate::cpu_split::meetings;
 use crate::cpu_split::positions::is_grid_stride;
-use crate::cpu_split::tree::{Code, Loop, Node};
+use crate::cpu_split::tree::{KeptCode, Loop, Node};
 use crate::cpu_split::uses::{Uses, is_label};
 use crate::cpu_split::variables::Borrowing;
 use crate::syntax::bare;
@@ -82,7 +82,7 @@ impl Opener {
         let syn::ExprForLoop { label, pat, expr: mut items, body, .. } = for_loop;
         let pat = if matches!(*pat, Pat::Or(_)) { parse_quote!((#pat)) } else { *pat };
         self.lift(&mut items, Expected::Nothing, &mut Inert::default(), nodes)?;
-        let is_range = meetings::is_range(&items);
+        let is_range = collectives::is_range(&items);
         let is_tame =
             is_range || matches!(bare(&items), Expr::Array(_)) && self.borrows_no_temporary(&items);
         let counts = is_range || matches!(bare(&items), Expr::Call(call) if is_grid_stride(call));
@@ -167,11 +167,11 @@ impl Opener {
         Some(())
     }
 
-    fn shape(&self, expr: Expr) -> Option<Code> {
+    fn shape(&self, expr: Expr) -> Option<KeptCode> {
         let uses =
             Uses::of(&mut parse_quote!(let _ = #expr;), &self.variables, &self.scope, self.guesses);
-        (!uses.meets && !uses.jumps && !uses.is_unfit).then_some(())?;
-        Some(Code {
+        (!uses.has_collective && !uses.jumps && !uses.is_unfit).then_some(())?;
+        Some(KeptCode {
             statement: Stmt::Expr(expr, None),
             uses,
             declares: Vec::new(),

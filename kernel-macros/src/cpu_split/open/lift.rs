@@ -1,20 +1,20 @@
-//! Lifts meetings out of the expressions that they are in.
+//! Lifts collectives out of the expressions that they are in.
 
 use super::Opener;
 use super::operands::{Inert, parts_of};
-use crate::cpu_split::claims::Claim;
+use crate::cpu_split::assumptions::Assumption;
+use crate::cpu_split::collectives::{CollectiveShape, of_call, of_method};
 use crate::cpu_split::expected::Expected;
-use crate::cpu_split::meetings::{Shape, of_call, of_method};
 use crate::cpu_split::positions::root;
-use crate::cpu_split::tree::{Meeting, Node};
-use crate::cpu_split::variables::{Borrowing, Kind, Var};
+use crate::cpu_split::tree::{Collective, Node};
+use crate::cpu_split::variables::{Borrowing, Referent, Var};
 use crate::known::names::is_numeric_method;
 use crate::syntax::{bare, callee, is_assignment, start, variable_name};
 use quote::ToTokens;
 use syn::{BinOp, Expr, parse_quote, parse_quote_spanned};
 
 impl Opener {
-    /// Moves each meeting that `expr` is sure to come to into `nodes`, and leaves its result's name.
+    /// Moves each collective that `expr` is sure to reach into `nodes`, and leaves its result's name.
     pub(super) fn lift(
         &mut self,
         expr: &mut Expr,
@@ -23,16 +23,16 @@ impl Opener {
         nodes: &mut Vec<Node>,
     ) -> Option<()> {
         let uses = self.uses_of(expr);
-        if !uses.meets {
+        if !uses.has_collective {
             return Some(());
         } else if let Some(shape) = self.shape_of(expr) {
             // A barrier has no value, but a function of the user's with its name may.
             (shape.values > 0).then_some(())?;
-            return self.lift_meeting(expr, shape, inert, nodes);
+            return self.lift_collective(expr, shape, inert, nodes);
         }
         if let Expr::Binary(syn::ExprBinary { left: first, .. })
         | Expr::Index(syn::ExprIndex { expr: first, .. }) = expr
-            && self.uses_of(first).meets
+            && self.uses_of(first).has_collective
         {
             // A panic is reported where the first operand starts.
             **first = parse_quote_spanned!(start(first)=> (#first));
@@ -72,7 +72,7 @@ impl Opener {
             }
             other => parts_of(other)?,
         };
-        let last = operands.iter().rposition(|operand| self.uses_of(operand).meets)?;
+        let last = operands.iter().rposition(|operand| self.uses_of(operand).has_collective)?;
         for (index, operand) in operands.into_iter().enumerate().take(last + 1) {
             let expected = expected[index.min(1)];
             self.lift(operand, expected, inert, nodes)?;
@@ -101,28 +101,28 @@ impl Opener {
         }
     }
 
-    pub(super) fn shape_of(&self, expr: &Expr) -> Option<Shape> {
+    pub(super) fn shape_of(&self, expr: &Expr) -> Option<CollectiveShape> {
         match expr {
             Expr::Call(call) => of_call(call),
             Expr::MethodCall(call) => {
                 let receiver = variable_name(&call.receiver).and_then(|name| self.variable(name));
-                let is_part = |var: Var| matches!(self.variables[var].kind, Kind::Part);
+                let is_part = |var: Var| matches!(self.variables[var].referent, Referent::WarpPart);
                 of_method(call, receiver.is_some_and(is_part))
             }
             _ => None,
         }
     }
 
-    pub(super) fn lift_meeting(
+    pub(super) fn lift_collective(
         &mut self,
         expr: &mut Expr,
-        shape: Shape,
+        shape: CollectiveShape,
         inert: &Inert,
         nodes: &mut Vec<Node>,
     ) -> Option<()> {
         self.overtake(inert, &self.uses_of(expr))?;
-        let Shape { values, is_of_block, is_result_uniform } = shape;
-        self.variables.claims.push(Claim::of_meeting(expr, is_of_block)?);
+        let CollectiveShape { values, is_of_block, is_result_uniform } = shape;
+        self.variables.assumptions.push(Assumption::of_collective(expr, is_of_block)?);
         let (mut call, mut rest) = (std::mem::replace(expr, parse_quote!(())), Vec::new());
         // The statement then ends where it did, so an error about it is the original's.
         let end = call.to_token_stream().into_iter().last()?.span();
@@ -156,14 +156,14 @@ impl Opener {
             rest.push(combine.clone());
         }
         let uses = self.uses_of(&parse_quote!((#(#rest,)*)));
-        (!uses.meets && !uses.is_unfit && !uses.knows_thread && uses.changes.is_empty())
+        (!uses.has_collective && !uses.is_unfit && !uses.knows_thread && uses.changes.is_empty())
             .then_some(())?;
         let name = self.variables.fresh_name();
         let result = self.variables.declare(&mut self.scope, &name, false);
         let variable = &mut self.variables[result];
         (variable.is_uniform, variable.is_number) = (is_result_uniform, true);
         variable.borrowing = Borrowing::Never;
-        nodes.push(Node::Meeting(Meeting { call, arguments, uses, result, is_of_block }));
+        nodes.push(Node::Collective(Collective { call, arguments, uses, result, is_of_block }));
         *expr = parse_quote_spanned!(end=> (#name));
         Some(())
     }

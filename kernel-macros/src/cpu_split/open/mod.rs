@@ -1,16 +1,16 @@
-//! Opens the statements that hold a meeting, or a jump out of a loop that does.
+//! Opens the statements that hold a collective, or a jump out of a loop that does.
 
 mod control;
 mod lift;
 mod operands;
 mod value;
 
+use super::declarations;
 use super::expected::Expected;
 use super::positions::private_function;
-use super::recipes;
-use super::tree::{Code, Node};
+use super::tree::{KeptCode, Node};
 use super::uses::Uses;
-use super::variables::{Kind, Var, Variables};
+use super::variables::{Referent, Var, Variables};
 use crate::known::passing::cell_content;
 use crate::syntax::{
     Scope, borrows, for_each_binding, is_path, mentions, same_hygiene, start, ungroup,
@@ -52,8 +52,8 @@ impl Opener {
             for_each_binding(&typed.pat, &mut |syn::PatIdent { ident, mutability, .. }| {
                 let var = this.variables.declare(&mut this.scope, ident, false);
                 let variable = &mut this.variables[var];
-                variable.kind = kind_of(&typed.ty);
-                variable.is_lent = matches!(variable.kind, Kind::Input | Kind::Output);
+                variable.referent = referent_of(&typed.ty);
+                variable.is_lent = matches!(variable.referent, Referent::Input | Referent::Output);
                 variable.is_number = Expected::of_type(&typed.ty) == Expected::Number;
                 statements.extend(mutability.map(|_| parse_quote!(let mut #ident = #ident;)));
             });
@@ -93,7 +93,7 @@ impl Opener {
             return parts.into_iter().try_for_each(|part| self.statement(part, nodes));
         }
         let uses = Uses::of(&mut statement, &self.variables, &self.scope, self.guesses);
-        if !uses.meets && !uses.jumps {
+        if !uses.has_collective && !uses.jumps {
             return self.keep(statement, uses, nodes);
         }
         let (value, expected) = match &mut statement {
@@ -104,7 +104,7 @@ impl Opener {
             Stmt::Expr(expr, _)
                 if let Some(barrier) = self.shape_of(expr).filter(|shape| shape.values == 0) =>
             {
-                return self.lift_meeting(expr, barrier, &Inert::default(), nodes);
+                return self.lift_collective(expr, barrier, &Inert::default(), nodes);
             }
             Stmt::Expr(expr, _) => (expr, Expected::Nothing),
             Stmt::Local(syn::Local { pat, init: Some(init), .. }) => {
@@ -141,7 +141,7 @@ impl Opener {
 
     /// Adds a statement whole, and declares its variables.
     fn keep(&mut self, mut statement: Stmt, uses: Uses, nodes: &mut Vec<Node>) -> Option<()> {
-        (!uses.meets && !uses.jumps && !uses.is_unfit).then_some(())?;
+        (!uses.has_collective && !uses.jumps && !uses.is_unfit).then_some(())?;
         let mut declares = Vec::new();
         match &mut statement {
             Stmt::Expr(Expr::Call(call), _)
@@ -158,8 +158,8 @@ impl Opener {
             Stmt::Item(item) if self.depth > 1 => self.variables.inner_items.extend(names(item)),
             Stmt::Item(_) => {}
         }
-        let mut code = Code { statement, uses, declares, is_uniform: true };
-        recipes::describe(&mut code, &mut self.variables);
+        let mut code = KeptCode { statement, uses, declares, is_uniform: true };
+        declarations::describe(&mut code, &mut self.variables);
         nodes.push(Node::Code(code));
         Some(())
     }
@@ -180,8 +180,8 @@ impl Opener {
         declared
     }
 
-    /// Evaluates `expr` into a new variable, whose name takes its place. If it has a meeting, it is
-    /// a condition or a meeting's operand.
+    /// Evaluates `expr` into a new variable, whose name takes its place. If it has a collective, it is
+    /// a condition or a collective's operand.
     fn set_aside(&mut self, expr: &mut Expr, nodes: &mut Vec<Node>) -> Option<Var> {
         self.lift(expr, Expected::Number, &mut Inert::default(), nodes)?;
         let name = self.variables.fresh_name();
@@ -214,8 +214,8 @@ fn names(item: &Item) -> Vec<Ident> {
     }
 }
 
-fn kind_of(ty: &Type) -> Kind {
-    let Type::Reference(reference) = ungroup(ty) else { return Kind::Unknown };
-    let Type::Slice(slice) = ungroup(&reference.elem) else { return Kind::Unknown };
-    if cell_content(&slice.elem).is_some() { Kind::Output } else { Kind::Input }
+fn referent_of(ty: &Type) -> Referent {
+    let Type::Reference(reference) = ungroup(ty) else { return Referent::Unknown };
+    let Type::Slice(slice) = ungroup(&reference.elem) else { return Referent::Unknown };
+    if cell_content(&slice.elem).is_some() { Referent::Output } else { Referent::Input }
 }

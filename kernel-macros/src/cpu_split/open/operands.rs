@@ -1,4 +1,4 @@
-//! Keeps an operand that Rust evaluates before a meeting from taking effect, or panicking, after it.
+//! Keeps an operand that comes before a collective from taking effect, or panicking, after it.
 
 use super::Opener;
 use super::value::detached;
@@ -13,7 +13,7 @@ use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, UnOp, parse_quote, parse_quote_spanned};
 
-/// The variables in those operands of a statement that are left until after its meetings.
+/// The variables in those operands of a statement that are left until after its collectives.
 #[derive(Default)]
 pub struct Inert(Vec<Var>);
 
@@ -65,7 +65,7 @@ impl Opener {
             return Some(());
         }
         can_wait.then_some(())?;
-        self.variables.claims.extend(uses.familiar.iter().map(|site| site.is_pure()));
+        self.variables.assumptions.extend(uses.familiar.iter().map(|site| site.is_pure()));
         inert.0.extend(&uses.reads);
         if is_still(base) && !is_indexed {
             return Some(());

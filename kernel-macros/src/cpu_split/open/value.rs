@@ -3,7 +3,7 @@
 use super::Opener;
 use super::operands::Inert;
 use crate::cpu_split::expected::{Expected, Numbers};
-use crate::cpu_split::tree::{Code, Node};
+use crate::cpu_split::tree::{KeptCode, Node};
 use crate::cpu_split::uses::Uses;
 use crate::cpu_split::variables::Var;
 use crate::syntax::{bare, hygienic};
@@ -59,15 +59,15 @@ impl Opener {
         let name = &self.variables[to.result].name;
         let mut statement = parse_quote!(let #name = #value;);
         let uses = Uses::of(&mut statement, &self.variables, &self.scope, false);
-        (!uses.meets && !uses.jumps && !uses.is_unfit).then_some(())?;
+        (!uses.has_collective && !uses.jumps && !uses.is_unfit).then_some(())?;
         let declares = vec![to.result];
-        nodes.push(Node::Code(Code { statement, uses, declares, is_uniform: false }));
+        nodes.push(Node::Code(KeptCode { statement, uses, declares, is_uniform: false }));
         Some(())
     }
 }
 
 /// A thread's `value` that will be stored. It may borrow a temporary, which its statement kept alive
-/// and a `let` does not. The linker then finds the reference, so the copy need only compile.
+/// and a `let` does not. The compiler then finds the reference, so the copy need only compile.
 pub(super) fn detached(value: &Expr) -> Expr {
     // The end of a block or an arm drops its temporaries, unless a `let` keeps them alive.
     match bare(value).clone() {

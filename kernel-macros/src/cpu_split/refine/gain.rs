@@ -5,10 +5,10 @@
 
 use super::iteration::Arithmetic;
 use crate::cpu_split::positions::root;
-use crate::cpu_split::recipes::{self, Recipe};
-use crate::cpu_split::slopes::{Slope, Slopes};
-use crate::cpu_split::tree::Code;
-use crate::cpu_split::variables::{Kind, Var, Variables};
+use crate::cpu_split::rematerialisation::{self, Remat};
+use crate::cpu_split::strides::{Stride, Strides};
+use crate::cpu_split::tree::KeptCode;
+use crate::cpu_split::variables::{Referent, Var, Variables};
 use crate::syntax::{bare, variable_name};
 use std::rc::Rc;
 use syn::visit_mut::{self, VisitMut};
@@ -18,17 +18,22 @@ use syn::{BinOp, Expr};
 const MANY_PRODUCTS: usize = 4;
 
 /// `index` is the loop's variable. A loop that gains also shows, by its indices, that it is a `usize`.
-pub fn gains_in_step(mut variables: Variables, index: Var, body: &[Code], plan: &Code) -> bool {
-    let (code, for_runs) = (plan.clone(), plan.statement.clone());
-    variables[index].recipe =
-        Some(Rc::new(Recipe { code, slope: Slope::Steady, for_runs, is_fine: false }));
-    let (mut found, mut arithmetic) = (Found::default(), Arithmetic::default());
+pub fn gains_in_step(
+    mut variables: Variables,
+    index: Var,
+    body: &[KeptCode],
+    plan: &KeptCode,
+) -> bool {
+    let (code, for_ranges) = (plan.clone(), plan.statement.clone());
+    variables[index].remat =
+        Some(Rc::new(Remat { code, stride: Stride::Zero, for_ranges, is_fine: false }));
+    let (mut found, mut arithmetic) = (IndexPatterns::default(), Arithmetic::default());
     for code in body {
         let mut statement = code.statement.clone();
         Indices { variables: &variables, code, index, found: &mut found }
             .visit_stmt_mut(&mut statement);
         arithmetic.visit_stmt_mut(&mut statement);
-        recipes::add(code, &mut variables);
+        rematerialisation::add(code, &mut variables);
     }
     let has_fixed_bounds = plan.uses.reads.is_empty() && plan.uses.positions.is_empty();
     let is_worth_vectors = !arithmetic.has_more
@@ -39,7 +44,7 @@ pub fn gains_in_step(mut variables: Variables, index: Var, body: &[Code], plan: 
 }
 
 #[derive(Default)]
-struct Found {
+struct IndexPatterns {
     /// The loop's variable is a term of an index.
     counts: bool,
     /// It is a factor, in an index into an input at which neighbours read neighbouring elements.
@@ -50,9 +55,9 @@ struct Found {
 
 struct Indices<'a> {
     variables: &'a Variables,
-    code: &'a Code,
+    code: &'a KeptCode,
     index: Var,
-    found: &'a mut Found,
+    found: &'a mut IndexPatterns,
 }
 
 impl Indices<'_> {
@@ -80,16 +85,17 @@ impl VisitMut for Indices<'_> {
     fn visit_expr_index_mut(&mut self, access: &mut syn::ExprIndex) {
         let (variables, reads) = (self.variables, &self.code.uses.reads);
         let array = root(&access.expr).and_then(|name| variables.named(reads, name));
-        let kind = array.map(|var| &variables[var].kind);
-        if let Some(Kind::Input | Kind::Shared(_)) = kind {
-            let (slope, way) = (
-                Slopes::new(variables, reads).of(&mut access.index.clone()),
+        let referent = array.map(|var| &variables[var].referent);
+        if let Some(Referent::Input | Referent::Shared(_)) = referent {
+            let (stride, way) = (
+                Strides::new(variables, reads).of(&mut access.index.clone()),
                 self.way_to_index(&access.index),
             );
-            self.found.scatters |= slope == Slope::Other;
+            self.found.scatters |= stride == Stride::Other;
             self.found.counts |= way.is_some();
-            self.found.strides |=
-                way == Some(true) && slope == Slope::Rising && matches!(kind, Some(Kind::Input));
+            self.found.strides |= way == Some(true)
+                && stride == Stride::One
+                && matches!(referent, Some(Referent::Input));
         }
         visit_mut::visit_expr_index_mut(self, access);
     }

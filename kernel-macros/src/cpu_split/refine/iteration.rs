@@ -4,9 +4,9 @@
 //! their turns together, in one vector, until the last of them has finished.
 
 use super::Refiner;
-use crate::cpu_split::meetings::is_range;
+use crate::cpu_split::collectives::is_range;
 use crate::cpu_split::positions::private_function;
-use crate::cpu_split::tree::{Node, Pace, Rounds, Sweep};
+use crate::cpu_split::tree::{Node, Pace, Rounds, ThreadLoop};
 use crate::cpu_split::uses::Uses;
 use crate::cpu_split::variables::Borrowing;
 use crate::syntax::{hygienic, listed};
@@ -49,10 +49,10 @@ impl Refiner<'_> {
             && !uses.changes.is_empty())
         .then_some(())?;
 
-        // A recipe would be worked out again in each turn.
-        let (own, recipes) =
-            (setup.len(), uses.reads.iter().filter(|&&var| self.variables[var].recipe.is_some()));
-        let names = Vec::from_iter(recipes.map(|&var| &self.variables[var].name));
+        // A rematerialised variable would be worked out again in each turn.
+        let (own, remats) =
+            (setup.len(), uses.reads.iter().filter(|&&var| self.variables[var].remat.is_some()));
+        let names = Vec::from_iter(remats.map(|&var| &self.variables[var].name));
         setup.extend(names.iter().map(|name| -> Stmt { parse_quote!(let #name = #name;) }));
         setup.push(parse_quote!(if #going != 0 { #going = 0; #label loop { #(#head)* #body #going = 1; break; } }));
         let (_, mut nodes) = self.open(&parse_quote!(_), &setup, uses)?;
@@ -65,10 +65,10 @@ impl Refiner<'_> {
         let thread = hygienic("__thread");
         let plan = self.code_of(parse_quote!(#thread.open_rounds()), &parse_quote!(()), uses);
         let rounds = Rounds { plan, pace: Pace::While(going), index: Vec::new() };
-        nodes.push(Node::Sweep(Sweep {
+        nodes.push(Node::ThreadLoop(ThreadLoop {
             codes: vec![turn],
             rounds: Some(rounds),
-            ..Sweep::default()
+            ..ThreadLoop::default()
         }));
         Some(nodes)
     }

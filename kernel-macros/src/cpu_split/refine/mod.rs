@@ -1,6 +1,6 @@
 //! Opens the guards and counted loops that neighbouring threads can take together.
 //!
-//! With a guard's test out of the way, a sweep skips the threads that fail it and can be vectorised.
+//! Without a guard's test, a thread loop skips the threads that fail it and can be vectorised.
 //! A loop in which neighbours touch neighbouring elements is turned inside out, so that each round
 //! walks memory in order.
 
@@ -9,11 +9,11 @@ mod iteration;
 mod rounds;
 
 use super::open::Opener;
-use super::slopes::{Slope, Slopes};
-use super::tree::{Code, Node, flatten};
+use super::strides::{Stride, Strides};
+use super::tree::{KeptCode, Node, flatten};
 use super::uses::Uses;
-use super::variables::{Kind, Var, Variables};
-use super::{ownership, recipes};
+use super::variables::{Referent, Var, Variables};
+use super::{ownership, rematerialisation};
 use crate::syntax::{listed, mentions};
 use quote::ToTokens;
 use syn::{Expr, Stmt, parse_quote};
@@ -22,13 +22,13 @@ use syn::{Expr, Stmt, parse_quote};
 /// for a function grows with the square of their number.
 const MOST_ATTEMPTS: usize = 100;
 
-/// Whether a kernel whose threads never meet is worth a closer look.
+/// Whether a kernel with no collectives is worth a closer look.
 pub fn may_gain(sig: &syn::Signature, body: &syn::Block) -> bool {
     let has = |tokens, words| mentions(tokens, &|word, _| listed(words, word));
     has(sig.inputs.to_token_stream(), "DeviceCell") || has(body.to_token_stream(), "for while loop")
 }
 
-/// Finds the recipes, and if it `opens` the rest.
+/// Finds what to rematerialise, and if it `opens`, the guards and loops too.
 pub fn nodes(nodes: &mut Vec<Node>, variables: &mut Variables, opens: bool) {
     let mut mentions = vec![0; variables.next()];
     let all = flatten(nodes);
@@ -37,7 +37,7 @@ pub fn nodes(nodes: &mut Vec<Node>, variables: &mut Variables, opens: bool) {
         Vec::from_iter(all.iter().flat_map(|node| node.uses()).flat_map(|uses| &uses.changes));
     for var in 0..variables.next() {
         let variable = &mut variables[var];
-        if matches!(variable.kind, Kind::Shared(_) | Kind::Input) {
+        if matches!(variable.referent, Referent::Shared(_) | Referent::Input) {
             variable.is_never_changed = !changed.contains(&&var);
         }
     }
@@ -58,7 +58,7 @@ impl Refiner<'_> {
         for mut node in std::mem::take(nodes) {
             node.children_mut().iter_mut().for_each(|nodes| self.nodes(nodes));
             if let Node::Code(code) = &node {
-                recipes::add(code, self.variables);
+                rematerialisation::add(code, self.variables);
                 if let (Stmt::Expr(expr, _), false) = (&code.statement, code.is_uniform)
                     && let Some(opened) = self.attempt(expr, &code.uses, nodes)
                 {
@@ -95,20 +95,25 @@ impl Refiner<'_> {
         })
     }
 
-    /// `expr` as a question that a run's first thread can answer, with its slope and whether it is fine.
-    fn question(&self, expr: &Expr, uses: &Uses) -> Option<(Expr, Slope, bool)> {
+    /// `expr` as a question for a thread range's first thread, its stride, and whether it is fine.
+    fn question(&self, expr: &Expr, uses: &Uses) -> Option<(Expr, Stride, bool)> {
         let own = Uses::of_expr(expr, self.variables, &self.variables.scope_of(&uses.reads));
         (!own.has_effects && own.accesses.is_empty() && own.changes.is_empty()).then_some(())?;
         own.reads.is_disjoint(&uses.changes).then_some(())?;
-        let (mut slopes, mut asked) = (Slopes::new(self.variables, &own.reads), expr.clone());
-        let slope = slopes.of(&mut asked);
-        (slope != Slope::Other).then_some((asked, slope, slopes.is_fine))
+        let (mut strides, mut asked) = (Strides::new(self.variables, &own.reads), expr.clone());
+        let stride = strides.of(&mut asked);
+        (stride != Stride::Other).then_some((asked, stride, strides.is_fine))
     }
 
     /// `asked` is what runs, and `written` has its parts as the user wrote them.
-    fn code_of(&self, asked: Expr, written: &Expr, uses: &Uses) -> Code {
+    fn code_of(&self, asked: Expr, written: &Expr, uses: &Uses) -> KeptCode {
         let uses = Uses::of_expr(written, self.variables, &self.variables.scope_of(&uses.reads));
-        Code { statement: Stmt::Expr(asked, None), uses, declares: Vec::new(), is_uniform: false }
+        KeptCode {
+            statement: Stmt::Expr(asked, None),
+            uses,
+            declares: Vec::new(),
+            is_uniform: false,
+        }
     }
 
     /// The statements of a body, none of which the block runs, and the variables of its `pattern`.
@@ -132,7 +137,9 @@ impl Refiner<'_> {
                 .filter(|&var| var >= first)
                 .for_each(|var| self.mentions[var] += 1);
             let Node::Code(
-                code @ Code { statement: Stmt::Local(_) | Stmt::Expr(..) | Stmt::Macro(_), .. },
+                code @ KeptCode {
+                    statement: Stmt::Local(_) | Stmt::Expr(..) | Stmt::Macro(_), ..
+                },
             ) = node
             else {
                 return None;
@@ -143,7 +150,7 @@ impl Refiner<'_> {
     }
 
     fn guard(&mut self, branch: &syn::ExprIf, uses: &Uses) -> Option<Node> {
-        let (asked, Slope::Steady, false) = self.question(&branch.cond, uses)? else { return None };
+        let (asked, Stride::Zero, false) = self.question(&branch.cond, uses)? else { return None };
         let test = self.code_of(asked, &branch.cond, uses);
         branch.else_branch.is_none().then_some(())?;
         let differs = test.uses.knows_thread || !self.variables.are_uniform(&test.uses.reads);

@@ -1,11 +1,11 @@
-//! The loops that the threads of a run go through in step.
+//! The loops that the threads of a range go through in step.
 
 use super::Refiner;
 use super::gain::gains_in_step;
 use crate::cpu_split::positions::is_grid_stride;
-use crate::cpu_split::recipes;
-use crate::cpu_split::slopes::{Slope, Term};
-use crate::cpu_split::tree::{Code, Node, Pace, Rounds, Sweep};
+use crate::cpu_split::rematerialisation;
+use crate::cpu_split::strides::{Stride, Term};
+use crate::cpu_split::tree::{KeptCode, Node, Pace, Rounds, ThreadLoop};
 use crate::cpu_split::uses::Uses;
 use crate::cpu_split::variables::Var;
 use crate::syntax::{bare, for_each_binding, hygienic, mentions, variable_name};
@@ -17,13 +17,14 @@ impl Refiner<'_> {
     pub(super) fn for_loop(&mut self, for_loop: &syn::ExprForLoop, uses: &Uses) -> Option<Node> {
         let syn::ExprForLoop { pat, expr: items, body, .. } = for_loop;
         let thread = hygienic("__thread");
-        let steady = |expr: &Expr| {
-            self.question(expr, uses).filter(|asked| asked.1 == Slope::Steady).map(|asked| asked.0)
+        let invariant = |expr: &Expr| {
+            self.question(expr, uses).filter(|asked| asked.1 == Stride::Zero).map(|asked| asked.0)
         };
         let pace = |items, rises| Pace::Counted { pattern: pat.clone(), items, rises };
         let (range, stepping) = match bare(items) {
             Expr::Call(call) if is_grid_stride(call) => {
-                let (function, len, name) = (&call.func, steady(&call.args[0])?, hygienic("__len"));
+                let (function, len, name) =
+                    (&call.func, invariant(&call.args[0])?, hygienic("__len"));
                 let asked = parse_quote!(match #len {
                     #name => (#thread.grid_rounds(&#name), #function(#name)).0,
                 });
@@ -44,13 +45,12 @@ impl Refiner<'_> {
         else {
             return None;
         };
-        let ((first, slope, _), last) = (self.question(start, uses)?, steady(end)?);
-        let (rises, [bounds, step]) =
-            (slope == Slope::Rising, ["__bounds", "__step"].map(hygienic));
+        let ((first, stride, _), last) = (self.question(start, uses)?, invariant(end)?);
+        let (rises, [bounds, step]) = (stride == Stride::One, ["__bounds", "__step"].map(hygienic));
         let (by, asked_adaptor, adaptor) = match stepping {
             Some(syn::ExprMethodCall { method, turbofish, args, .. }) => {
                 let method = quote!(.#method #turbofish);
-                (steady(&args[0])?, quote!(#method(#step)), quote!(#method(#args)))
+                (invariant(&args[0])?, quote!(#method(#step)), quote!(#method(#args)))
             }
             // Each thread would walk memory in order by itself.
             None if rises => return None,
@@ -100,9 +100,9 @@ impl Refiner<'_> {
         (variable_name(left) == Some(name) && is_fixed && !declares_any(body, last))
             .then_some(())?;
         self.variables[var].is_never_changed = true;
-        recipes::add(declaration, self.variables)?;
+        rematerialisation::add(declaration, self.variables)?;
         let uses = Uses { changes: of_body.changes, ..uses.clone() };
-        let [(start, Slope::Rising, _), (limit, Slope::Steady, _), (by, Slope::Steady, _)] = [
+        let [(start, Stride::One, _), (limit, Stride::Zero, _), (by, Stride::Zero, _)] = [
             self.question(counter, &uses)?,
             self.question(end, &uses)?,
             self.question(step, &uses)?,
@@ -137,7 +137,7 @@ impl Refiner<'_> {
 
     fn rounds(
         &mut self,
-        plan: Code,
+        plan: KeptCode,
         pace: Pace,
         term: Option<Term>,
         body: &[Stmt],
@@ -161,7 +161,7 @@ impl Refiner<'_> {
             return None;
         }
         let rounds = Rounds { plan, pace, index };
-        Some(Node::Sweep(Sweep { codes, rounds: Some(rounds), ..Sweep::default() }))
+        Some(Node::ThreadLoop(ThreadLoop { codes, rounds: Some(rounds), ..ThreadLoop::default() }))
     }
 }
 

@@ -1,10 +1,10 @@
 //! What the calls in a statement tell, from their names.
 
-use super::{Access, Summary};
-use crate::cpu_split::claims::Site;
-use crate::cpu_split::meetings;
+use super::{CellAccess, Summary};
+use crate::cpu_split::assumptions::Site;
+use crate::cpu_split::collectives;
 use crate::cpu_split::positions::{self, private_function, root};
-use crate::cpu_split::variables::Kind;
+use crate::cpu_split::variables::Referent;
 use crate::known::names::{is_numeric_method, is_primitive};
 use crate::syntax::{bare, callee, is_capitalised, last, listed, mentions, variable_name};
 use proc_macro2::Ident;
@@ -19,7 +19,7 @@ const FAMILIAR: &str = "len is_empty rows columns layers shape row as_slice as_v
 const OF_SLICES: &str = "iter get get_unchecked first last split_first split_last split_at \
     split_at_checked chunks chunks_exact rchunks rchunks_exact windows as_vectors len is_empty";
 /// Names that it would be no use to guess about. What `adopt` gives may dangle, so threads must store
-/// it, which has the linker look at its type.
+/// it, which has the compiler look at its type.
 const PERSONAL: &str = "adopt grid_stride lane next store set update into_iter load load_acquire swap \
     compare_exchange";
 
@@ -47,7 +47,7 @@ impl Summary<'_> {
             (last(&path), path.get_ident().is_some_and(|name| self.is_local(name)));
         self.uses.changes.extend(self.mutable_root(&call.func));
         let position = positions::position(call).map(|(_, is_of_thread)| is_of_thread);
-        let (site, is_part) = (Site::of_call(call), meetings::makes_part(call));
+        let (site, is_part) = (Site::of_call(call), collectives::makes_part(call));
         // A macro's arguments run as they are written, or not at all.
         if self.macros == 0 && (position.is_some() || is_part || positions::is_grid_stride(call)) {
             self.uses.library.push(site.is_library(name));
@@ -79,7 +79,7 @@ impl Summary<'_> {
                 }
                 return true;
             }
-            _ if meetings::of_call(call).is_some() => self.uses.meets = true,
+            _ if collectives::of_call(call).is_some() => self.uses.has_collective = true,
             _ if is_capitalised(name) && !is_local => {}
             _ => {
                 let owner = path.segments.iter().nth_back(1).map(|segment| &segment.ident);
@@ -104,7 +104,7 @@ impl Summary<'_> {
         let is_own = |word: &Ident| !self.inner.candidates(word).is_empty();
         let index = outermost_index(cell)
             .filter(|index| !mentions(index.to_token_stream(), &|word, _| is_own(word)));
-        self.uses.accesses.push(Access { cells, reads, writes, index: index.cloned() });
+        self.uses.accesses.push(CellAccess { cells, reads, writes, index: index.cloned() });
         self.uses.has_effects |= writes;
         self.uses.reads.extend(cells);
         if cells.is_some() { self.indices(cell) } else { self.visit_expr_mut(cell) }
@@ -131,13 +131,13 @@ impl Summary<'_> {
         let (site, is_of_element) =
             (Site::of_method(call), matches!(bare(&call.receiver), Expr::Index(_)));
         // The `mut` of a slice is needed only to point it elsewhere.
-        let is_shared = |var: &usize| matches!(self.variables[*var].kind, Kind::Shared(_));
+        let is_shared = |var: &usize| matches!(self.variables[*var].referent, Referent::Shared(_));
         let is_of_slice =
             !is_of_element && listed(OF_SLICES, name) && mutable.iter().any(is_shared);
         if is_of_element || is_of_slice {
             mutable.retain(|var| !is_shared(var));
         }
-        if is_of_slice || self.macros == 0 && meetings::adapts_range(call) {
+        if is_of_slice || self.macros == 0 && collectives::adapts_range(call) {
             self.uses.library.push(site.is_library(name));
         }
         if !mutable.is_empty() && !is_numeric_method(name) && !listed("len is_empty", name) {
@@ -145,12 +145,11 @@ impl Summary<'_> {
         }
         let receiver =
             variable_name(&call.receiver).map(|name| self.resolve(name)).unwrap_or_default();
-        let is_part =
-            matches!(receiver[..], [var] if matches!(self.variables[var].kind, Kind::Part));
+        let is_part = matches!(receiver[..], [var] if matches!(self.variables[var].referent, Referent::WarpPart));
         // With no argument, these are an iterator's, and run a `next` that may be the user's.
         let consumes = call.args.is_empty() && listed("min max", name);
-        if meetings::of_method(call, is_part).is_some() {
-            self.uses.meets = true;
+        if collectives::of_method(call, is_part).is_some() {
+            self.uses.has_collective = true;
         } else if is_numeric_method(name)
             && !consumes
             && !listed("make_ascii_uppercase make_ascii_lowercase rotate_left rotate_right", name)

@@ -4,9 +4,9 @@ mod calls;
 mod ownership;
 mod visit;
 
-use super::claims::{Claim, Site};
+use super::assumptions::{Assumption, Site};
 use super::positions::root;
-use super::variables::{Kind, Var, Variables, Vars};
+use super::variables::{Referent, Var, Variables, Vars};
 use crate::syntax::{Scope, bare, for_each_binding, same_hygiene};
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
@@ -30,19 +30,19 @@ pub struct Uses {
     pub calls: bool,
     pub has_shared: bool,
     pub returns: bool,
-    pub meets: bool,
+    pub has_collective: bool,
     /// Whether it has a `break` or `continue` that leaves it.
     pub jumps: bool,
     pub has_closure: bool,
     /// Whether it has something that a second copy would get wrong.
     pub is_unfit: bool,
-    pub accesses: Vec<Access>,
+    pub accesses: Vec<CellAccess>,
     /// The variables that it mentions other than in those, or to ask their length.
     pub escapes: Vars,
     /// Those whose names its own locals have.
     pub hides: Vars,
     /// The calls that are taken for the library's, by their names.
-    pub library: Vec<Claim>,
+    pub library: Vec<Assumption>,
     /// Those that are taken only to work out a result: by their names, or for want of a better plan.
     pub familiar: Vec<Site>,
     pub guessed: Vec<Site>,
@@ -54,7 +54,7 @@ pub struct Uses {
 
 /// A read or write of an element of cells.
 #[derive(Clone)]
-pub struct Access {
+pub struct CellAccess {
     pub cells: Option<Var>,
     pub reads: bool,
     pub writes: bool,
@@ -124,8 +124,8 @@ impl Summary<'_> {
 
     fn read(&mut self, name: &Ident) {
         let vars = self.resolve(name);
-        // Whatever it is handed to may call a closure, whose body the linker cannot tell apart.
-        if vars.iter().any(|&var| matches!(self.variables[var].kind, Kind::Closure)) {
+        // Whatever it is handed to may call a closure, whose body the compiler cannot tell apart.
+        if vars.iter().any(|&var| matches!(self.variables[var].referent, Referent::Closure)) {
             (self.uses.has_effects, self.uses.calls) = (true, true);
         }
         self.uses.escapes.extend(&vars);

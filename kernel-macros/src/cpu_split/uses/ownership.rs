@@ -1,7 +1,7 @@
 //! What a statement may move, borrow or replace. Only rustc knows which types are `Copy`.
 
 use super::{Summary, Uses};
-use crate::cpu_split::variables::{Kind, Var, Vars};
+use crate::cpu_split::variables::{Referent, Var, Vars};
 use crate::syntax::{bare, variable_name};
 use proc_macro2::Ident;
 use syn::visit_mut::VisitMut;
@@ -73,7 +73,7 @@ impl Summary<'_> {
     pub(super) fn note_loan(&mut self, place: &Expr) {
         let whole = fields_of(place).map(|(name, _)| self.resolve(name)).unwrap_or_default();
         let vars = self.mutable_root(place).into_iter().chain(whole);
-        let owners = vars.filter(|&var| matches!(self.variables[var].kind, Kind::Unknown));
+        let owners = vars.filter(|&var| matches!(self.variables[var].referent, Referent::Unknown));
         self.uses.ownership.lends.extend(owners);
     }
 

@@ -1,7 +1,7 @@
 //! Walks a statement for its summary.
 
-use super::{Access, Summary};
-use crate::cpu_split::{meetings, positions};
+use super::{CellAccess, Summary};
+use crate::cpu_split::{collectives, positions};
 use crate::syntax::{
     any_token, captured_names, is_assignment, last, listed, macro_arguments, mentions,
     shared_array, variable_name,
@@ -65,7 +65,7 @@ impl VisitMut for Summary<'_> {
                 if self.variables.has_unsafe
                     && !matches!(&**pointer, Expr::Call(call) if positions::private_function(call).is_some()) =>
             {
-                let access = Access { cells: None, reads: true, writes: false, index: None };
+                let access = CellAccess { cells: None, reads: true, writes: false, index: None };
                 self.uses.accesses.push(access);
             }
             // rustc works these out, so they are no calls of the kernel's.
@@ -95,7 +95,7 @@ impl VisitMut for Summary<'_> {
             Expr::ForLoop(syn::ExprForLoop { label, pat, expr: items, body, .. }) => {
                 self.visit_expr_mut(items);
                 // A user's own iterator may do anything.
-                let is_range = meetings::is_range(items);
+                let is_range = collectives::is_range(items);
                 self.uses.has_effects |= !is_range;
                 self.uses.calls |= !is_range;
                 return self.repeated(label.as_ref(), |this| {

@@ -1,6 +1,6 @@
 //! Blocks, and the statements in them.
 
-use super::{Code, Destination, Usage, Walker, pattern};
+use super::{Code, Destination, UseContext, Walker, pattern};
 use crate::frontend::items::mark_nested;
 use crate::known::names::ascii;
 use crate::syntax::{borrows, for_each_binding, plain_binding, start};
@@ -14,7 +14,7 @@ impl Walker<'_> {
         })
     }
 
-    pub(super) fn block_value(&mut self, usage: Usage, block: &syn::Block) -> Code {
+    pub(super) fn block_value(&mut self, usage: UseContext, block: &syn::Block) -> Code {
         let usage = usage.of_value();
         let Code { cpp, probe } = self.block(block, |this, tail| match tail {
             Some(tail) => {

@@ -1,7 +1,7 @@
 //! Calls. The probe calls each function's twin, which rustc resolves as it does the function.
 
 use super::cells::cell_function;
-use super::{Code, Usage, Walker};
+use super::{Code, UseContext, Walker};
 use crate::frontend::standard;
 use crate::known::names::{self, private, twin_name};
 use crate::syntax::{is_capitalised, last, listed, plain_name, start, without_arguments};
@@ -16,15 +16,15 @@ const METHODS_OF_CELLS: &str =
 /// The path of a function's twin.
 struct Twin {
     path: TokenStream,
-    found: Found,
+    found: Certainty,
 }
 
 /// How far a twin can be trusted to be that of the function which rustc calls.
 #[derive(PartialEq)]
-enum Found {
+enum Certainty {
     /// rustc has confirmed it, or the macros wrote the path.
     Surely,
-    /// The linker must compare the two.
+    /// The compiler must compare the two.
     ByName,
     /// Likewise, and it may be the twin of one of `core`'s functions, which only share a name with it.
     InCore,
@@ -77,10 +77,10 @@ impl Walker<'_> {
         }
         let arguments = quote_spanned!(call.paren_token.span.join()=> (#(#probes),*));
         self.may_steer |= !probes.is_empty();
-        let (callee, probe) = if found == Found::InCore {
+        let (callee, probe) = if found == Certainty::InCore {
             let probe = quote_spanned!(span=> #slot.tie(&mut #path, #twin) #arguments);
             (self.hole(span, "tied", &slot), probe)
-        } else if found == Found::ByName && !self.context.is_library {
+        } else if found == Certainty::ByName && !self.context.is_library {
             // Calling both with the same arguments gives the real function the twin's generics.
             let (pair, real) = (self.slot(span), real_function(path));
             let ours = Span::mixed_site().located_at(span);
@@ -123,7 +123,7 @@ impl Walker<'_> {
             // A `use` cannot choose between the prelude's function and one that a macro has written.
             let is_ours = names::is_private(&import);
             if is_ours || import.get_ident().is_some_and(names::is_in_prelude) {
-                let found = if is_ours { Found::Surely } else { Found::ByName };
+                let found = if is_ours { Certainty::Surely } else { Certainty::ByName };
                 return Twin { path: quote!(#import::on_gpu #generics), found };
             }
             // The inner import brings the function's twin type along, if it has one.
@@ -133,7 +133,10 @@ impl Walker<'_> {
             let path = quote_spanned! {span=>
                 ({ #check use #fallback as __callee; { use #import as __callee; __callee::on_gpu #generics } })
             };
-            return Twin { path, found: if in_core { Found::InCore } else { Found::ByName } };
+            return Twin {
+                path,
+                found: if in_core { Certainty::InCore } else { Certainty::ByName },
+            };
         }
 
         let (name, private) = (twin_name(&function.ident, self.context.is_library), private(span));
@@ -156,7 +159,7 @@ impl Walker<'_> {
         let twin_trait = names::called_trait(&owner_path).or(clone);
         let check = (twin_trait.is_some() && !self.context.is_library)
             .then(|| standard::confirm_trait(&owner_path));
-        let found = if twin_trait.is_some() { Found::Surely } else { Found::ByName };
+        let found = if twin_trait.is_some() { Certainty::Surely } else { Certainty::ByName };
         let path = match (twin_trait, numeric, &path.qself) {
             (Some(twin_trait), _, Some(syn::QSelf { ty, .. })) => {
                 quote!(<#ty as #twin_trait>::#name #generics)
@@ -189,7 +192,7 @@ impl Walker<'_> {
         }
         let (span, name) = (call.method.span(), twin_name(&call.method, self.context.is_library));
         self.methods.insert(name.to_string());
-        let Code { cpp: receiver, mut probe } = self.used_as(Usage::Receiver, &call.receiver);
+        let Code { cpp: receiver, mut probe } = self.used_as(UseContext::Receiver, &call.receiver);
         if call.method == "into_iter" && !self.context.is_library {
             let (private, method) = (private(span), &call.method);
             probe = quote_spanned!(span=> *#private::into_iter_receiver([(); 0].#method(), &(#probe)).place());

@@ -42,7 +42,7 @@ impl Walker<'_> {
         Some(Code { cpp, probe: quote!((*#call)) })
     }
 
-    /// A receiver that is an integer or a reference, as rustc decides. The linker takes either.
+    /// A receiver that is an integer or a reference, as rustc decides. The compiler takes either.
     pub(super) fn compared(&mut self, operand: &Expr) -> Option<Code> {
         let Expr::MethodCall(syn::ExprMethodCall { receiver, method, .. }) = operand else {
             return None;

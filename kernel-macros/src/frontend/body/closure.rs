@@ -1,7 +1,7 @@
 //! Closures, and the parameters that they share with functions.
 
 use super::{Code, Destination, Walker, pattern};
-use crate::frontend::twin::Parameter;
+use crate::frontend::twin::ProbeParameter;
 use crate::known::names::private;
 use crate::syntax::{plain_binding, start};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -39,11 +39,11 @@ impl Walker<'_> {
     /// The C++ parameter list, and the statements that bind the parameters' patterns.
     pub(super) fn parameters(
         &mut self,
-        parameters: &[Parameter],
+        parameters: &[ProbeParameter],
         types: &[String],
     ) -> (String, Code) {
         let (mut list, mut bindings) = (Vec::new(), Code::default());
-        for (Parameter { pattern, slot, ty: written }, ty) in parameters.iter().zip(types) {
+        for (ProbeParameter { pattern, slot, ty: written }, ty) in parameters.iter().zip(types) {
             let ty =
                 &format!("{ty}{}", if let syn::Type::Reference(_) = written { "&" } else { "" });
             if let Some(binding) = plain_binding(pattern) {
@@ -81,7 +81,7 @@ impl Walker<'_> {
             inputs.push(quote!(#name #(: #ty)*));
             records.push(quote!(#slot.value(#name);));
             types.push(self.hole(span, "named", &slot));
-            parameters.push(Parameter {
+            parameters.push(ProbeParameter {
                 pattern: pattern.clone(),
                 slot: slot.into_token_stream(),
                 ty: syn::parse_quote!(_),

@@ -8,7 +8,7 @@ use quote::{quote, quote_spanned};
 use syn::{Expr, Lifetime};
 
 /// A loop or a labelled block, which `break` can leave.
-pub(super) struct Target {
+pub(super) struct JumpTarget {
     /// Every loop has one in the probe, where a plain `break` may sit inside a labelled block.
     label: Lifetime,
     is_loop: bool,
@@ -182,7 +182,7 @@ impl Walker<'_> {
             None => Lifetime::new(&format!("'__{}", self.fresh("loop")), Span::mixed_site()),
         };
         let (is_loop, destination) = (loop_span.is_some(), destination.clone());
-        self.targets.push(Target {
+        self.targets.push(JumpTarget {
             label: label.clone(),
             is_loop,
             destination,
@@ -252,8 +252,8 @@ impl Walker<'_> {
         let innermost_loop = self.targets.iter().rposition(|target| target.is_loop);
         let index = match label {
             Some(label) => {
-                let named = |target: &Target| target.label == *label;
-                let exact = |target: &Target| {
+                let named = |target: &JumpTarget| target.label == *label;
+                let exact = |target: &JumpTarget| {
                     named(target) && same_hygiene(&target.label.ident, &label.ident)
                 };
                 self.targets
@@ -270,7 +270,7 @@ impl Walker<'_> {
         &mut self,
         index: usize,
         stem: &str,
-        label: fn(&mut Target) -> &mut Option<String>,
+        label: fn(&mut JumpTarget) -> &mut Option<String>,
     ) -> String {
         let fresh = self.fresh(stem);
         format!("goto {};\n", label(&mut self.targets[index]).get_or_insert(fresh))

@@ -1,6 +1,6 @@
 //! Dispatches on the kind of expression, and handles names and places.
 
-use super::{Code, Destination, Usage, Walker, self_name};
+use super::{Code, Destination, UseContext, Walker, self_name};
 use crate::input::{DEEPEST_NESTING, too_deep};
 use crate::known::names::{self, private};
 use crate::syntax::{is_capitalised, last, member_name, plain_name, same_hygiene, start};
@@ -11,10 +11,10 @@ use syn::spanned::Spanned;
 
 impl Walker<'_> {
     pub(super) fn value(&mut self, expr: &Expr) -> Code {
-        self.used_as(Usage::Read, expr)
+        self.used_as(UseContext::Read, expr)
     }
 
-    pub(super) fn used_as(&mut self, usage: Usage, expr: &Expr) -> Code {
+    pub(super) fn used_as(&mut self, usage: UseContext, expr: &Expr) -> Code {
         self.nested(expr, |this| this.dispatch(usage, expr))
     }
 
@@ -32,7 +32,7 @@ impl Walker<'_> {
         code
     }
 
-    fn dispatch(&mut self, usage: Usage, expr: &Expr) -> Code {
+    fn dispatch(&mut self, usage: UseContext, expr: &Expr) -> Code {
         match expr {
             Expr::Paren(syn::ExprParen { expr: inner, .. })
             | Expr::Group(syn::ExprGroup { expr: inner, .. }) => self.used_as(usage, inner),
@@ -81,12 +81,12 @@ impl Walker<'_> {
     }
 
     /// Control flow that has a value.
-    fn through_variable(&mut self, usage: Usage, expr: &Expr) -> Code {
+    fn through_variable(&mut self, usage: UseContext, expr: &Expr) -> Code {
         let (span, result) = (start(expr), self.fresh("value"));
         let Code { cpp, probe } =
             self.expr_into(expr, &Destination::Variable(result.clone(), usage.of_value()));
         let (ty, probe) = match usage {
-            Usage::Cast => self.typed_in_place(span, "named", &probe),
+            UseContext::Cast => self.typed_in_place(span, "named", &probe),
             _ => self.typed(span, "named", &probe),
         };
         Code { cpp: format!("({{ {ty} {result};\n{cpp}{result}; }})"), probe }
@@ -122,17 +122,17 @@ impl Walker<'_> {
         Some(Code { cpp, probe: name.into_token_stream() })
     }
 
-    fn path(&mut self, usage: Usage, path: &syn::ExprPath) -> Code {
+    fn path(&mut self, usage: UseContext, path: &syn::ExprPath) -> Code {
         if let Some(local) = self.local(path) {
             local
-        } else if usage != Usage::Read || is_capitalised(last(&path.path)) {
+        } else if usage != UseContext::Read || is_capitalised(last(&path.path)) {
             self.constant(last(&path.path).span(), path)
         } else {
             self.function_item(path)
         }
     }
 
-    fn field(&mut self, usage: Usage, field: &syn::ExprField) -> Code {
+    fn field(&mut self, usage: UseContext, field: &syn::ExprField) -> Code {
         let Code { cpp, probe } = self.used_as(usage.of_base(), &field.base);
         let (dot, member) = (&field.dot_token, &field.member);
         let probe = quote!((#probe) #dot #member);
@@ -140,18 +140,18 @@ impl Walker<'_> {
         self.capturable(place, &cpp, member.span())
     }
 
-    fn index(&mut self, usage: Usage, index: &syn::ExprIndex) -> Code {
+    fn index(&mut self, usage: UseContext, index: &syn::ExprIndex) -> Code {
         let (base, at) = (
             self.used_as(usage.of_base(), &index.expr),
-            self.used_as(Usage::Operand, &index.index),
+            self.used_as(UseContext::Operand, &index.index),
         );
         let span = index.bracket_token.span.join();
         let (slot, private) = (self.slot(span), private(span));
         let mut impls = self.callee_hole(span, &slot);
         let mutable = quote_spanned!(span=> #slot.same_operands(#private::operators::IndexMut));
         match usage {
-            Usage::Write => impls += &self.callee_hole(span, &mutable),
-            Usage::Receiver => {
+            UseContext::Write => impls += &self.callee_hole(span, &mutable),
+            UseContext::Receiver => {
                 impls += &self.hole_from(quote_spanned!(span=> (&&#mutable).hole_if_marked()))
             }
             _ => {}
@@ -169,8 +169,8 @@ impl Walker<'_> {
     fn borrow(&mut self, reference: &syn::ExprReference) -> Code {
         let syn::ExprReference { and_token, mutability, expr, .. } = reference;
         let (usage, operator, record) = match mutability {
-            Some(_) => (Usage::Write, "&mutable ", "unique"),
-            None => (Usage::Read, "&", "shared"),
+            Some(_) => (UseContext::Write, "&mutable ", "unique"),
+            None => (UseContext::Read, "&", "shared"),
         };
         let Code { cpp, probe } = self.used_as(usage, expr);
         let mut probe = quote!((#and_token #mutability (#probe)));
@@ -200,7 +200,7 @@ impl Walker<'_> {
     fn cast(&mut self, cast: &syn::ExprCast) -> Code {
         let syn::ExprCast { expr, as_token, ty, .. } = cast;
         self.check_type(ty);
-        let Code { cpp, probe } = self.used_as(Usage::Cast, expr);
+        let Code { cpp, probe } = self.used_as(UseContext::Cast, expr);
         let cast = quote!(((#probe) #as_token #ty));
         let (hole, probe) = match &**ty {
             syn::Type::Path(path) if path.path.get_ident().is_some() => (
@@ -218,7 +218,7 @@ impl Walker<'_> {
         if is_number { code } else { self.reinterpreted(code, as_token.span) }
     }
 
-    /// Describes what a cast points to, of which nothing may ever build a value. The linker refuses
+    /// Describes what a cast points to, of which nothing may ever build a value. The compiler refuses
     /// a cast to a type that it has not been told about.
     fn reinterpreted(&mut self, pointer: Code, span: Span) -> Code {
         let (slot, private, probe) = (self.slot(span), private(span), pointer.probe);
@@ -229,7 +229,7 @@ impl Walker<'_> {
     }
 }
 
-impl Usage {
+impl UseContext {
     /// How an expression that is used this way uses the value that it is made from.
     pub(super) fn of_value(self) -> Self {
         if self == Self::Cast { self } else { Self::Read }

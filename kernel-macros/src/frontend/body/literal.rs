@@ -1,6 +1,6 @@
 //! Literals, and values that the host works out.
 
-use super::{Code, Usage, Walker};
+use super::{Code, UseContext, Walker};
 use crate::known::names::private;
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
@@ -32,7 +32,7 @@ impl Walker<'_> {
     /// A minus sign is part of the literal, since `128` alone is no `i8`.
     pub(super) fn literal(
         &mut self,
-        usage: Usage,
+        usage: UseContext,
         literal: &Lit,
         minus: Option<syn::Token![-]>,
     ) -> Code {
@@ -51,10 +51,10 @@ impl Walker<'_> {
             (self.hole(span, "named", &slot), probe)
         } else {
             let typed = match usage {
-                Usage::Cast => self.typed_in_place(span, "named", &probe),
+                UseContext::Cast => self.typed_in_place(span, "named", &probe),
                 _ => self.typed(span, "named", &probe),
             };
-            self.note_inferred(span, usage == Usage::Cast);
+            self.note_inferred(span, usage == UseContext::Cast);
             typed
         };
         let digits = match (minus, digits.strip_prefix('-')) {
@@ -72,7 +72,7 @@ impl Walker<'_> {
         code
     }
 
-    /// An expression that uses no local, which the host evaluates when the kernel is linked.
+    /// An expression that uses no local, which the host evaluates when the kernel is compiled.
     pub(super) fn constant(&mut self, span: Span, expr: &impl ToTokens) -> Code {
         let (slot, private) = (self.slot(span), private(span));
         let cpp =

@@ -94,7 +94,7 @@ impl Walker<'_> {
         }
     }
 
-    /// `intrinsic!(name, arguments…)`, which the linker's `$name` implements.
+    /// `intrinsic!(name, arguments…)`, which the compiler's `$name` implements.
     fn intrinsic(&mut self, call: &syn::Macro) -> Code {
         let Ok(arguments) = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)
         else {

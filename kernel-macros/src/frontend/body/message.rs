@@ -35,7 +35,7 @@ impl Walker<'_> {
         self.message(outlet, span, message)
     }
 
-    /// Passes a message to the linker's `$operation`.
+    /// Passes a message to the compiler's `$operation`.
     fn message(&mut self, operation: &str, span: Span, message: Message) -> Code {
         let Message { before, users, after, compared, follows_edition } = message;
         let format = users.first().and_then(|format| match format {

@@ -28,12 +28,12 @@ pub use groups::listed_holes;
 pub use position::folder;
 pub use unsupported::reject_host_types;
 
-use super::items::Bounds;
-use super::twin::{Parameter, Results};
+use super::items::TraitsInBounds;
+use super::twin::{ProbeParameter, Results};
 use crate::known::names::{ascii, private};
 use crate::syntax::{Errors, Scope};
 use closure::Enclosing;
-use control::Target;
+use control::JumpTarget;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::collections::{BTreeMap, BTreeSet};
@@ -43,7 +43,7 @@ pub struct Context<'a> {
     pub name: &'a Ident,
     /// The type that `Self` means, if that is a number.
     pub own_number: Option<&'a Ident>,
-    pub bounds: &'a Bounds,
+    pub bounds: &'a TraitsInBounds,
     pub is_kernel: bool,
     pub is_library: bool,
     pub is_generic: bool,
@@ -71,13 +71,13 @@ struct Code {
 #[derive(Clone)]
 enum Destination {
     Discard,
-    Variable(String, Usage),
+    Variable(String, UseContext),
     Return,
 }
 
 /// How the surroundings use an expression, where that changes its meaning.
 #[derive(Clone, Copy, PartialEq)]
-enum Usage {
+enum UseContext {
     Read,
     /// A read of what can be no function, so that a misspelt name is not looked up as one.
     Operand,
@@ -100,7 +100,7 @@ struct Walker<'a> {
     holes: Vec<TokenStream>,
     /// The slot of the innermost function's or closure's result.
     result: TokenStream,
-    targets: Vec<Target>,
+    targets: Vec<JumpTarget>,
     closures: Vec<Enclosing>,
     /// Probe statements that have no place where they arise, and go at the top of their block.
     asides: Vec<TokenStream>,
@@ -131,10 +131,10 @@ fn bounds_name() -> Ident {
 
 pub fn walk(
     context: Context,
-    parameters: &[Parameter],
+    parameters: &[ProbeParameter],
     Results { probed: result, real }: Results,
     block: &syn::Block,
-    witness: Option<TokenStream>,
+    error_guard: Option<TokenStream>,
     errors: &mut Errors,
 ) -> Walked {
     let span = context.name.span();
@@ -164,7 +164,7 @@ pub fn walk(
     let result_hole = walker.hole(span, "named", &result);
     let types: Vec<String> =
         parameters.iter().map(|p| walker.hole(span, "named", &p.slot)).collect();
-    // Declared with the other slots, so that a witness reaches them.
+    // Declared with the other slots, so that an error guard reaches them.
     let mut given = vec![(walker.slot(span), result)];
     walker.result = given[0].0.to_token_stream();
     let parameters: Vec<_> = parameters
@@ -172,7 +172,7 @@ pub fn walk(
         .map(|parameter| {
             let slot = walker.slot(span);
             given.push((slot.clone(), parameter.slot.clone()));
-            Parameter { slot: slot.into_token_stream(), ..parameter.clone() }
+            ProbeParameter { slot: slot.into_token_stream(), ..parameter.clone() }
         })
         .collect();
     let (params, bindings) = walker.parameters(&parameters, &types);
@@ -217,7 +217,7 @@ pub fn walk(
     let (reopened, batch) = (groups.reopened(0), groups.batched_callees());
     let probe = quote! {
         use #private::{probe as __probe, twins::*, #constants as _};
-        let (#(#slots,)* ..) = (#(#values,)* #witness);
+        let (#(#slots,)* ..) = (#(#values,)* #error_guard);
         #bounds
         #body
         #reopened

@@ -1,6 +1,6 @@
 //! Operators. Each stays native in the probe, which records the types of its operands.
 
-use super::{Code, Usage, Walker};
+use super::{Code, UseContext, Walker};
 use crate::known::names::private;
 use crate::syntax::{is_assignment, start};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -35,7 +35,7 @@ pub(super) fn marker(name: &str, span: Span) -> TokenStream {
 }
 
 impl Walker<'_> {
-    pub(super) fn unary(&mut self, usage: Usage, unary: &syn::ExprUnary) -> Code {
+    pub(super) fn unary(&mut self, usage: UseContext, unary: &syn::ExprUnary) -> Code {
         let (operator, span) = (&unary.op, unary.op.span());
         let mut operand = &*unary.expr;
         while let Expr::Paren(inner) = operand {
@@ -57,7 +57,7 @@ impl Walker<'_> {
         let (slot, marker) = (self.slot(span), marker(name, span));
         let probe = match usage {
             // The type of the cast must reach a literal inside, which a call would hide it from.
-            Usage::Cast => {
+            UseContext::Cast => {
                 let operand = self.slot(span);
                 self.asides.push(quote!(#slot.operand(#marker, #operand.get());));
                 let label = syn::Lifetime::new(&format!("'{operand}"), span);
@@ -71,7 +71,7 @@ impl Walker<'_> {
         }
     }
 
-    fn deref(&mut self, usage: Usage, operator: &UnOp, pointer: &Expr) -> Code {
+    fn deref(&mut self, usage: UseContext, operator: &UnOp, pointer: &Expr) -> Code {
         let Code { cpp, probe } = self.used_as(usage.of_base(), pointer);
         Code { cpp: format!("(*{cpp})"), probe: quote!((#operator (#probe))) }
     }
@@ -80,8 +80,9 @@ impl Walker<'_> {
         let (operator, span) = (&binary.op, binary.op.span());
         let symbol = operator.to_token_stream().to_string();
         let assigns = is_assignment(operator);
-        let left = self.used_as(if assigns { Usage::Write } else { Usage::Operand }, &binary.left);
-        let right = self.used_as(Usage::Operand, &binary.right);
+        let left = self
+            .used_as(if assigns { UseContext::Write } else { UseContext::Operand }, &binary.left);
+        let right = self.used_as(UseContext::Operand, &binary.right);
         let (a, b) = (&left.probe, &right.probe);
         if let BinOp::And(_) | BinOp::Or(_) = operator {
             let cpp = format!("({} {symbol} {})", left.cpp, right.cpp);
@@ -122,7 +123,7 @@ impl Walker<'_> {
             return self
                 .value(&syn::parse_quote!({ let #pattern #eq_token #right; #(#assignments)* }));
         }
-        let (left, right) = (self.used_as(Usage::Write, left), self.value(right));
+        let (left, right) = (self.used_as(UseContext::Write, left), self.value(right));
         let (place, value) = (left.probe, right.probe);
         Code {
             cpp: format!("({} = {})", left.cpp, right.cpp),

@@ -1,7 +1,7 @@
 //! Patterns, as tests on a place and bindings of its parts.
 
 use super::literal::digits;
-use super::{Code, Usage, Walker};
+use super::{Code, UseContext, Walker};
 use crate::known::names::ascii;
 use crate::syntax::{
     is_capitalised, is_in_capitals, is_path, is_rest, last, lends_mutably, member_name,
@@ -138,7 +138,7 @@ impl Walker<'_> {
         let patterns = Vec::from_iter(patterns);
         let is_written = patterns.iter().any(|pattern| lends_mutably(pattern));
         let Code { cpp, probe } =
-            self.used_as(if is_written { Usage::Write } else { Usage::Read }, expr);
+            self.used_as(if is_written { UseContext::Write } else { UseContext::Read }, expr);
         let cpp = if is_written { format!("$writable({cpp})") } else { cpp };
         Code { cpp, probe: self.matched_by(&patterns, probe) }
     }

@@ -43,7 +43,7 @@ impl Walker<'_> {
         format!("#line {}{file}\n", span.unwrap().line())
     }
 
-    /// The file and line, as the linker's errors give them.
+    /// The file and line, as the compiler's errors give them.
     pub(super) fn place(&self, span: Span) -> String {
         format!("{}:{}", file(span), span.unwrap().line())
     }

@@ -4,8 +4,8 @@
 //! number has its type before a method of its own is called.
 
 use super::Walker;
-use crate::frontend::twin::Parameter;
-use crate::frontend::twin::witness::with_self_renamed;
+use crate::frontend::twin::ProbeParameter;
+use crate::frontend::twin::error_guard::with_self_renamed;
 use crate::known::names::private;
 use crate::syntax::{last, macro_arguments, matching_arm};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -34,7 +34,7 @@ impl Walker<'_> {
     /// The copy as a statement, whose result settles the slot `real`.
     pub(super) fn real_copy(
         &mut self,
-        parameters: &[Parameter],
+        parameters: &[ProbeParameter],
         block: &syn::Block,
         real: &TokenStream,
     ) -> Option<TokenStream> {
@@ -45,7 +45,7 @@ impl Walker<'_> {
         let body = with_self_renamed(block.into_token_stream());
         let bindings = parameters
             .iter()
-            .map(|Parameter { pattern, slot, .. }| quote!(let #pattern = #slot.get();));
+            .map(|ProbeParameter { pattern, slot, .. }| quote!(let #pattern = #slot.get();));
         let private = private(Span::call_site());
         let rivals = self.calls_numeric_method.then(|| quote!(use #private::rivals::*;));
         Some(quote!(let _ = || { #rivals loop {} return #real.get(); #(#bindings)* #body };))

@@ -1,5 +1,5 @@
 //! A template names a variant by its path's last word, which an import may have changed. After a
-//! type's name it cannot have. Otherwise the linker is given a closure that matches the path, and
+//! type's name it cannot have. Otherwise the compiler is given a closure that matches the path, and
 //! tries it on the variant of that name.
 
 use super::Walker;

@@ -1,7 +1,7 @@
 //! Pointers to elements, which must not be pointers to copies.
 
 use super::place::release;
-use super::{Held, Loan, Rewriter, emit};
+use super::{CellRewriter, Held, Loan, emit};
 use crate::syntax::{last, listed};
 use quote::ToTokens;
 use syn::Expr;
@@ -9,7 +9,7 @@ use syn::Expr;
 pub const NO_ADDRESS: &str = "this is a copy of an output's element, and has another address: compare \
     indices, or write `&raw const y[i]`";
 
-impl Rewriter<'_> {
+impl CellRewriter<'_> {
     /// Rewrites `&raw mut y[i]`, or a reference that is to become a pointer.
     pub(super) fn address(&mut self, pointer: &mut Expr) {
         let written = pointer.to_token_stream();

@@ -3,7 +3,7 @@
 use super::address::NO_ADDRESS;
 use super::emit::{self, BORROWED_MUTABLY};
 use super::place::{release, settle};
-use super::{Held, Loan, Rewriter, copies};
+use super::{CellRewriter, Held, Loan, copies};
 use crate::syntax::{is_capitalised, last, listed};
 use proc_macro2::Ident;
 use quote::quote;
@@ -36,7 +36,7 @@ pub fn pass(argument: &mut Expr, held: Held) {
     if held.sequence().is_some() { emit::pass(argument) } else { release(argument, held) }
 }
 
-impl Rewriter<'_> {
+impl CellRewriter<'_> {
     pub(super) fn call(&mut self, call: &mut syn::ExprCall) {
         if self.pointer_function(call) {
             return;

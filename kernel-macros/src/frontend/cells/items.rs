@@ -3,7 +3,7 @@
 use super::call::pass;
 use super::copies::{self, HOLDS_COPIES, check_expected};
 use super::place::{release, release_beyond};
-use super::{Held, Loan, Rewriter, emit};
+use super::{CellRewriter, Held, Loan, emit};
 use crate::syntax::listed;
 use proc_macro2::Ident;
 use syn::{Expr, ExprMethodCall, Pat, parse_quote_spanned};
@@ -39,7 +39,7 @@ const OF_PEEKABLE: &str = "peek_mut next_if next_if_eq next_if_map next_if_map_m
 const CONSUMING: &str = "unwrap_or_else ok_or ok_or_else";
 const COMPARING: &str = "eq ne lt le gt ge cmp partial_cmp";
 
-impl Rewriter<'_> {
+impl CellRewriter<'_> {
     pub(super) fn for_loop(&mut self, for_loop: &mut syn::ExprForLoop) {
         let item = self.items(&mut for_loop.expr, matches!(*for_loop.pat, Pat::Ident(_)));
         self.bind(&mut for_loop.pat, &item);

@@ -17,7 +17,7 @@ use held::{Held, Loan};
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, parse_quote};
 
-struct Rewriter<'a> {
+struct CellRewriter<'a> {
     scope: Scope<Held>,
     has_rewritten: bool,
     errors: &'a mut Errors,
@@ -34,7 +34,7 @@ pub fn rewrite(
     Ungroup.visit_block_mut(block);
     nested::mark_if_needed(block);
     super::unroll::Unroll(errors).visit_block_mut(block);
-    let mut rewriter = Rewriter { scope: Scope::new(), has_rewritten: false, errors };
+    let mut rewriter = CellRewriter { scope: Scope::new(), has_rewritten: false, errors };
     for input in &sig.inputs {
         if let syn::FnArg::Typed(typed) = input {
             let may_hold_cells = is_kernel && last_segment(&typed.ty).is_some();

@@ -1,11 +1,11 @@
 //! Gives each name in a pattern what it holds.
 
 use super::emit::{BORROWED_MUTABLY, WRITES_A_COPY};
-use super::{Held, Rewriter};
+use super::{CellRewriter, Held};
 use crate::syntax::{for_each_binding, lends_mutably};
 use syn::{Pat, Type, parse_quote};
 
-impl Rewriter<'_> {
+impl CellRewriter<'_> {
     /// Where a copy stands for a reference, the pattern loses its `&`.
     pub(super) fn bind(&mut self, pattern: &mut Pat, held: &Held) {
         let is_wrapper = matches!(pattern, Pat::Paren(_) | Pat::Or(_) | Pat::Type(_));

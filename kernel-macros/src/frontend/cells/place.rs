@@ -2,7 +2,7 @@
 
 use super::copies::{HOLDS_COPIES, check_expected};
 use super::emit::{self, BORROWED_MUTABLY, WRITES_A_COPY};
-use super::{Held, Loan, Rewriter};
+use super::{CellRewriter, Held, Loan};
 use quote::ToTokens;
 use syn::visit_mut::VisitMut;
 use syn::{Expr, parse_quote, parse_quote_spanned};
@@ -77,7 +77,7 @@ fn project_argument(expr: &mut Expr) -> bool {
     }
 }
 
-impl Rewriter<'_> {
+impl CellRewriter<'_> {
     /// Rewrites what comes before `.` or `[`, where Rust follows references.
     pub(super) fn base(&mut self, expr: &mut Expr) -> Held {
         self.base_and_loan(expr).0

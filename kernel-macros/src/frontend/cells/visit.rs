@@ -2,7 +2,7 @@
 
 use super::place::{release, settle};
 use super::written::{may_name_cells, retype};
-use super::{Held, Rewriter, emit};
+use super::{CellRewriter, Held, emit};
 use crate::frontend::printing;
 use crate::syntax::{
     Ungroup, for_each_binding, is_assignment, last, lends_mutably, macro_arguments, matching_arm,
@@ -16,7 +16,7 @@ fn is_zip(call: &syn::ExprCall) -> bool {
     matches!(&*call.func, Expr::Path(it) if last(&it.path) == "zip") && call.args.len() == 2
 }
 
-impl Rewriter<'_> {
+impl CellRewriter<'_> {
     fn scoped<R>(&mut self, visit: impl FnOnce(&mut Self) -> R) -> R {
         let entered = self.scope.enter();
         let result = visit(self);
@@ -196,7 +196,7 @@ impl Rewriter<'_> {
     }
 }
 
-impl VisitMut for Rewriter<'_> {
+impl VisitMut for CellRewriter<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         let held = self.value(expr);
         release(expr, held);

@@ -1,7 +1,7 @@
 //! Locals that hold an output, but whose type is written out or whose value comes later.
 
 use super::place::release;
-use super::{Held, Loan, Rewriter};
+use super::{CellRewriter, Held, Loan};
 use syn::{Expr, Type, parse_quote};
 
 /// Whether an output could stand for a value of this type, or for a part of it.
@@ -43,7 +43,7 @@ fn part_of(value: Option<&mut Expr>, index: usize) -> Option<&mut Expr> {
     if let Expr::Tuple(tuple) = value? { tuple.elems.get_mut(index) } else { None }
 }
 
-impl Rewriter<'_> {
+impl CellRewriter<'_> {
     pub(super) fn is_first_assignment(&self, target: &Expr) -> bool {
         match target {
             Expr::Tuple(tuple) => tuple.elems.iter().all(|part| self.is_first_assignment(part)),

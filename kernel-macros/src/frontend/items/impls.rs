@@ -85,7 +85,7 @@ pub fn is_hosts_alone(block: &ItemImpl) -> bool {
     block.trait_.as_ref().is_some_and(|(_, path, _)| is_host_trait(path) && !copies(path))
 }
 
-/// Tells the linker that a written `Clone` only copies, which is the one kind that a GPU can do.
+/// Tells the compiler that a written `Clone` only copies, which is the one kind that a GPU can do.
 fn clone_by_copy(block: &ItemImpl, errors: &mut Errors) -> TokenStream {
     for name in own_clones(block) {
         errors.add(name, "GPU code can only clone by copying: derive `Clone`, or write `*self`");
@@ -125,7 +125,7 @@ pub fn twins(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -> To
     let setting = Setting {
         own_number,
         reach: is_inherent.then(hiding::cleared).or_else(|| setting.reach.clone()),
-        bounds: hiding::Bounds::default().with_generics(&block.generics),
+        bounds: hiding::TraitsInBounds::default().with_generics(&block.generics),
         is_generic: is_generic(block),
         is_associated: true,
         ..setting.clone()
@@ -134,9 +134,9 @@ pub fn twins(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -> To
         ImplItem::Fn(syn::ImplItemFn { attrs, vis, sig, block, .. }) => {
             method_twin(attrs, vis, sig, Some(block), &setting, errors)
         }
-        // A leaf of the library may have no body.
-        ImplItem::Verbatim(tokens) if let Ok(mut leaf) = syn::parse2::<syn::ForeignItemFn>(tokens.clone()) => {
-            method_twin(&mut leaf.attrs, &leaf.vis, &leaf.sig, None, &setting, errors)
+        // An intrinsic of the library may have no body.
+        ImplItem::Verbatim(tokens) if let Ok(mut intrinsic) = syn::parse2::<syn::ForeignItemFn>(tokens.clone()) => {
+            method_twin(&mut intrinsic.attrs, &intrinsic.vis, &intrinsic.sig, None, &setting, errors)
         }
         ImplItem::Macro(call) => {
             errors.add(&call.mac.path, "a macro cannot be expanded inside a marked `impl`: have it generate the whole block");

@@ -69,7 +69,7 @@ pub fn may_be_element(record: &Record) -> bool {
     has_c_layout && !record.is_enum && record.generics.lifetimes().next().is_none()
 }
 
-/// The item of `Shaped` by which the linker compares a struct's layout with its own.
+/// The item of `Shaped` by which the compiler compares a struct's layout with its own.
 pub fn offsets(record: &Record) -> Option<TokenStream> {
     (!record.is_enum).then(|| {
         let members = record.variants[0].fields.members();

@@ -39,10 +39,10 @@ pub fn library_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
             functions::twin_type(&vis, &source, &setting, &mut errors)
         }
         ("", Item::Verbatim(_))
-            if let Ok(leaf) = syn::parse2::<syn::ForeignItemFn>(tokens.clone()) =>
+            if let Ok(intrinsic) = syn::parse2::<syn::ForeignItemFn>(tokens.clone()) =>
         {
-            let source = Source { attrs: &leaf.attrs, sig: &leaf.sig, block: None };
-            functions::twin_type(&leaf.vis, &source, &setting, &mut errors)
+            let source = Source { attrs: &intrinsic.attrs, sig: &intrinsic.sig, block: None };
+            functions::twin_type(&intrinsic.vis, &source, &setting, &mut errors)
         }
         ("", Item::Impl(mut block)) if block.trait_.is_some() => {
             impls::twin_impl(&mut block, &setting, &mut errors)

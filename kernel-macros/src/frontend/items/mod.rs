@@ -13,7 +13,7 @@ mod records;
 mod traits;
 
 pub use gains::method_key;
-pub use hiding::{Bounds, resume as resume_hiding};
+pub use hiding::{TraitsInBounds, resume as resume_hiding};
 pub use library::library_item;
 pub use native::native_item;
 

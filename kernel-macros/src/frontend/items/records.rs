@@ -1,4 +1,4 @@
-//! Structs and enums, and their shape for the linker.
+//! Structs and enums, and their shape for the compiler.
 
 use super::layout::{device_value, element, may_be_element, offsets};
 use crate::frontend::privacy;

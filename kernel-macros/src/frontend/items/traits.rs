@@ -29,7 +29,7 @@ pub fn expand(mut definition: ItemTrait, setting: &Setting, errors: &mut Errors)
     let owner = quote!(<Self as #name #arguments>::);
     let setting = Setting {
         predicates: predicates.clone(),
-        bounds: hiding::Bounds::of_trait(&definition),
+        bounds: hiding::TraitsInBounds::of_trait(&definition),
         reach: Some(quote!(#owner mark_this_impl_with_gpu_device())),
         owner: Some(owner),
         ..setting.clone()

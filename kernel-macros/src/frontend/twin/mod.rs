@@ -1,20 +1,20 @@
-//! A function's twin: the same signature, with a result that describes the function to the linker.
+//! A function's twin: the same signature, with a result that describes the function to the compiler.
 
+pub mod error_guard;
 mod remarks;
-pub mod witness;
 
 use super::body::{self, Context};
 use super::bounds;
-use super::items::Bounds;
+use super::items::TraitsInBounds;
 use crate::known::names::{allow_lints, private};
 use crate::syntax::{Errors, is_capitalised};
+use error_guard::ErrorGuard;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, FnArg, Pat, Type, parse_quote};
-use witness::Witness;
 
 /// A function as it was written.
 pub struct Source<'a> {
@@ -47,7 +47,7 @@ pub struct Setting {
     /// An expression for the `Reach` of its impl, if it is a method.
     pub reach: Option<TokenStream>,
     /// Those of the enclosing item.
-    pub bounds: Bounds,
+    pub bounds: TraitsInBounds,
     /// A type beside that item, if it is a user's.
     pub neighbour: Option<Ident>,
 }
@@ -65,7 +65,7 @@ impl Setting {
 
 /// One parameter, as the probe binds it.
 #[derive(Clone)]
-pub struct Parameter {
+pub struct ProbeParameter {
     pub pattern: Pat,
     pub ty: Type,
     /// An expression for the slot of its type.
@@ -134,38 +134,39 @@ pub fn function(
         outer_slots.extend(is_opaque.then(|| quote!(let #name = #slot;)));
         if is_opaque { quote!(#name) } else { slot }
     });
-    let may_witness = !setting.is_library && !setting.is_generic;
-    let witness =
-        may_witness.then(|| witness::of(source, &parameters, setting.is_associated)).flatten();
-    let witness = witness.map(|Witness { item, array }| quote!({ #item #array }));
+    let may_have_guard = !setting.is_library && !setting.is_generic;
+    let error_guard = may_have_guard
+        .then(|| error_guard::of(source, &parameters, setting.is_associated))
+        .flatten();
+    let error_guard = error_guard.map(|ErrorGuard { item, array }| quote!({ #item #array }));
     let results = Results { probed: probed.clone(), real: is_opaque.then(|| real.clone()) };
-    let definition = definition(source, setting, &parameters, results, witness, errors);
+    let definition = definition(source, setting, &parameters, results, error_guard, errors);
     quote!(#header { #(#outer_slots)* #private::twin(#probed, #real, move || #definition) })
 }
 
-/// Also gives the witness, whose item the caller must put in scope of the definition.
+/// Also gives the error guard, whose item the caller must put in scope of the definition.
 pub fn kernel_definition(
     source: &Source,
     neighbour: Ident,
     errors: &mut Errors,
-) -> (TokenStream, Option<Witness>) {
+) -> (TokenStream, Option<ErrorGuard>) {
     let setting = Setting { is_kernel: true, neighbour: Some(neighbour), ..Setting::default() };
     let parameters = parameters(source.sig, &setting, |_, ty| slot(ty));
     let result = Results { probed: slot(&parse_quote!(())), real: None };
-    let witness = witness::of(source, &parameters, false);
-    let array = witness.as_ref().map(|witness| witness.array.clone());
+    let error_guard = error_guard::of(source, &parameters, false);
+    let array = error_guard.as_ref().map(|error_guard| error_guard.array.clone());
     let definition = definition(source, &setting, &parameters, result, array, errors);
     let allow = allow_lints();
     let definition = quote!({ #allow let definition = #definition; #[allow(clippy::let_and_return)] definition });
-    (definition, witness.filter(|_| errors.0.is_empty()))
+    (definition, error_guard.filter(|_| errors.0.is_empty()))
 }
 
 fn definition(
     source: &Source,
     setting: &Setting,
-    parameters: &[Parameter],
+    parameters: &[ProbeParameter],
     results: Results,
-    witness: Option<TokenStream>,
+    error_guard: Option<TokenStream>,
     errors: &mut Errors,
 ) -> TokenStream {
     let private = private(Span::call_site());
@@ -174,7 +175,7 @@ fn definition(
     let (name, arity) = (source.sig.ident.unraw().to_string(), parameters.len());
     if let Some(intrinsic) = attribute(source.attrs, "intrinsic") {
         let kind = quote!(#private::Kind::Intrinsic(#private::Intrinsic::#intrinsic));
-        // An intrinsic builds its result out of the linker's sight.
+        // An intrinsic builds its result out of the compiler's sight.
         for (name, read) in [("builds", quote!(built)), ("describes", quote!(described))] {
             let slot = attribute(source.attrs, name).map(|ty| slot(&Type::Verbatim(ty)));
             extra_holes.extend(slot.map(|slot| quote!(#private::Hole::#read(#slot))));
@@ -208,7 +209,7 @@ fn definition(
     let errors_before = errors.0.len();
     let empty = parse_quote!({});
     let block = source.block.unwrap_or(&empty);
-    let walked = body::walk(context, parameters, results, block, witness, errors);
+    let walked = body::walk(context, parameters, results, block, error_guard, errors);
     if errors.0.len() > errors_before || errors_before > 0 {
         // A probe with gaps in it would only add errors of its own.
         return quote!(#private::probe::any());
@@ -269,7 +270,7 @@ fn parameters(
     sig: &syn::Signature,
     setting: &Setting,
     mut slot: impl FnMut(usize, &Type) -> TokenStream,
-) -> Vec<Parameter> {
+) -> Vec<ProbeParameter> {
     let parameters = sig.inputs.iter().enumerate().map(|(index, input)| {
         let pattern = match input {
             FnArg::Typed(typed) => (*typed.pat).clone(),
@@ -280,7 +281,7 @@ fn parameters(
             }
         };
         let ty = input_type(input, setting);
-        Parameter { pattern, slot: slot(index, &ty), ty }
+        ProbeParameter { pattern, slot: slot(index, &ty), ty }
     });
     parameters.collect()
 }

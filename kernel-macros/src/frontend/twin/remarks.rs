@@ -1,13 +1,13 @@
-//! What a twin tells the linker about its function, besides the template.
+//! What a twin tells the compiler about its function, besides the template.
 
-use super::{Parameter, Setting, Source, attribute, has_impl_trait};
+use super::{ProbeParameter, Setting, Source, attribute, has_impl_trait};
 use crate::frontend::privacy;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Attribute;
 
 /// Method calls to put after a `Function`.
-pub fn of(source: &Source, setting: &Setting, parameters: &[Parameter]) -> TokenStream {
+pub fn of(source: &Source, setting: &Setting, parameters: &[ProbeParameter]) -> TokenStream {
     let (attributes, identity) =
         (of_attributes(source.attrs), identity(source, setting, parameters));
     let reach = setting.reach.iter();
@@ -18,8 +18,12 @@ pub fn of(source: &Source, setting: &Setting, parameters: &[Parameter]) -> Token
     }
 }
 
-/// The call that tells the linker which function the twin stands for.
-fn identity(source: &Source, setting: &Setting, parameters: &[Parameter]) -> Option<TokenStream> {
+/// The call that tells the compiler which function the twin stands for.
+fn identity(
+    source: &Source,
+    setting: &Setting,
+    parameters: &[ProbeParameter],
+) -> Option<TokenStream> {
     let syn::Signature { ident, generics, .. } = source.sig;
     let arguments = generics.params.iter().filter_map(|param| match param {
         syn::GenericParam::Type(syn::TypeParam { ident, .. })

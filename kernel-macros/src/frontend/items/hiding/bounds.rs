@@ -12,7 +12,7 @@ use syn::{Path, TypeParamBound};
 
 /// The traits in the bounds that it has visited.
 #[derive(Clone, Default)]
-pub struct Bounds {
+pub struct TraitsInBounds {
     traits: BTreeMap<Subject, Vec<Path>>,
     /// Those that stand inside a bound, like the `T` of `Item = T`. It may pass others on to them.
     arguments: BTreeSet<Subject>,
@@ -27,7 +27,7 @@ enum Subject {
     Other,
 }
 
-impl VisitMut for Bounds {
+impl VisitMut for TraitsInBounds {
     fn visit_type_param_mut(&mut self, param: &mut syn::TypeParam) {
         self.add(Subject::Named(param.ident.clone()), &param.bounds);
     }
@@ -56,7 +56,7 @@ impl VisitMut for Bounds {
     }
 }
 
-impl Bounds {
+impl TraitsInBounds {
     fn add<'a>(&mut self, subject: Subject, all: impl IntoIterator<Item = &'a TypeParamBound>) {
         let mut paths = Vec::new();
         let was_inside = std::mem::replace(&mut self.is_inside_bound, true);

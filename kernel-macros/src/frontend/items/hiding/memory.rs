@@ -1,6 +1,6 @@
 //! The names that this crate's marked items have given to types, so far.
 //!
-//! It only guesses which names a type should reserve. rustc confirms each of those, and the linker
+//! It only guesses which names a type should reserve. rustc confirms each of those, and the compiler
 //! refuses a call that needed another.
 
 use crate::frontend::items::gains::{Borrow, Method};

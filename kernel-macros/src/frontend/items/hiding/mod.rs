@@ -4,7 +4,7 @@
 //! A call cannot ask rustc about that, since it cannot name its receiver's type. So there are two
 //! checks. An impl that names one type looks for such methods, in `lookup`. A type's definition
 //! `reserves` the names of its traits' methods, which covers generic and blanket impls. A call that
-//! neither has cleared is refused by the linker.
+//! neither has cleared is refused by the compiler.
 
 mod bounds;
 mod lookup;
@@ -12,7 +12,7 @@ mod memory;
 mod reserve;
 mod target;
 
-pub use bounds::Bounds;
+pub use bounds::TraitsInBounds;
 pub use lookup::markers;
 pub use reserve::of_type;
 
@@ -29,7 +29,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{ImplItem, ItemImpl, TraitItem};
-use target::Target;
+use target::ImplTarget;
 
 /// Holds [`provided`] to the library's twin of one of `core`'s traits.
 pub fn check_provided(twin: &syn::ItemTrait, errors: &mut Errors) {
@@ -58,7 +58,7 @@ pub fn functions(block: &ItemImpl) -> impl Iterator<Item = &syn::ImplItemFn> {
 pub fn of_inherent_impl(block: &ItemImpl) {
     // A reserved name clashes with any item's, whether that takes `self` or not.
     let names = functions(block).map(|function| function.sig.ident.clone());
-    memory::add_inherent(Target::of(block).name(), &Vec::from_iter(names));
+    memory::add_inherent(ImplTarget::of(block).name(), &Vec::from_iter(names));
 }
 
 /// The `Reach` of a method that nothing can hide.
@@ -75,23 +75,23 @@ pub fn of_trait_impl(
     offered: Option<&Headers>,
     is_library: bool,
 ) -> [TokenStream; 2] {
-    let (private, target) = (private(Span::call_site()), Target::of(block));
-    if is_library || matches!(target, Target::Unnamed) && offered.is_none() {
+    let (private, target) = (private(Span::call_site()), ImplTarget::of(block));
+    if is_library || matches!(target, ImplTarget::Unnamed) && offered.is_none() {
         return [TokenStream::new(), cleared()];
     }
-    // A function with no `self` is called by its path, which the linker compares with its twin's.
+    // A function with no `self` is called by its path, which the compiler compares with its twin's.
     let mut methods = Vec::from_iter(functions(block).filter_map(|it| Method::of(&it.sig)));
     let path = &without_arguments(path);
     // A macro that a macro has written may not hide another, so a shared name could be ambiguous.
     let guessed = path.get_ident().and_then(memory::provided_by_namesakes);
     let reach = match target {
-        Target::Named(_, Some(_)) if guessed.is_none() => {
+        ImplTarget::Named(_, Some(_)) if guessed.is_none() => {
             let here = privacy::here();
             quote!(Named(#here))
         }
-        Target::Named(..) => quote!(Generic),
-        Target::Any => quote!(Blanket),
-        Target::Unnamed => quote!(Cleared),
+        ImplTarget::Named(..) => quote!(Generic),
+        ImplTarget::Any => quote!(Blanket),
+        ImplTarget::Unnamed => quote!(Cleared),
     };
     let check = if twin_trait(path).is_some() {
         methods.extend(provided(last(path)).map(|name| Method { borrow: Borrow::None, name }));
@@ -109,12 +109,16 @@ pub fn of_trait_impl(
     [check, quote!(#private::Reach::#reach)]
 }
 
-fn of_methods(target: &Target, offered: Option<&Headers>, mut methods: Vec<Method>) -> TokenStream {
+fn of_methods(
+    target: &ImplTarget,
+    offered: Option<&Headers>,
+    mut methods: Vec<Method>,
+) -> TokenStream {
     methods.sort_by_key(|it| it.name.unraw());
     methods.dedup_by_key(|it| it.name.unraw());
     let mut checks = offered.map(|headers| headers.offers(&methods)).unwrap_or_default();
     let names = Vec::from_iter(methods.into_iter().map(|it| it.name));
-    if !matches!(target, Target::Unnamed) {
+    if !matches!(target, ImplTarget::Unnamed) {
         memory::add_from_trait(target.name(), &names);
     }
     checks.extend(target.exact().map(|ty| lookup::check(ty, &names)));
@@ -135,7 +139,8 @@ pub fn of_trait(definition: &syn::ItemTrait) -> TokenStream {
     memory::add_trait(ident, &provided);
     let unique = unique_name(ident);
     let export = matches!(vis, syn::Visibility::Public(_)).then(|| quote!(#[macro_export]));
-    let (allow, are_marked) = (allow_lints(), Bounds::of_trait(definition).own_are_marked());
+    let (allow, are_marked) =
+        (allow_lints(), TraitsInBounds::of_trait(definition).own_are_marked());
     // In lower case it would turn bindings into comparisons.
     let constant = is_capitalised(ident)
         .then(|| quote!(#[doc(hidden)] #allow #vis const #ident: bool = #are_marked;));

@@ -8,7 +8,7 @@ use syn::parse::{Parse, ParseStream};
 use syn::visit_mut::VisitMut;
 use syn::{Token, Type};
 
-pub enum Target {
+pub enum ImplTarget {
     /// A type parameter, or something else that could be any type.
     Any,
     /// The type's last word, and all of it if the impl is for no other.
@@ -17,7 +17,7 @@ pub enum Target {
     Unnamed,
 }
 
-impl Target {
+impl ImplTarget {
     pub fn of(block: &syn::ItemImpl) -> Self {
         let mut ty = ungroup(&block.self_ty);
         while let Type::Reference(reference) = ty {
@@ -74,7 +74,7 @@ impl VisitMut for StaticLifetimes {
     }
 }
 
-impl ToTokens for Target {
+impl ToTokens for ImplTarget {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         tokens.extend(match self {
             Self::Any => quote!(_;),
@@ -84,7 +84,7 @@ impl ToTokens for Target {
     }
 }
 
-impl Parse for Target {
+impl Parse for ImplTarget {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let target = if input.parse::<Option<Token![_]>>()?.is_some() {
             Self::Any

@@ -1,9 +1,9 @@
-//! Gathers each thread's statements into sweeps, and finds the variables that outlive one.
+//! Gathers each thread's statements into thread loops, and finds the variables that outlive one.
 
 use super::plain;
-use super::tree::{Code, Loop, Node, Sweep, flatten};
+use super::tree::{KeptCode, Loop, Node, ThreadLoop, flatten};
 use super::uses::Uses;
-use super::variables::{Borrowing, Kind, Variables, Vars};
+use super::variables::{Borrowing, Referent, Variables, Vars};
 use crate::syntax::variable_name;
 use std::collections::BTreeMap;
 use syn::{Expr, Stmt};
@@ -24,30 +24,32 @@ impl Plan {
             Liveness { variables: &variables, stored: Vars::new(), loops: BTreeMap::new() };
         liveness.before(&mut nodes, Vars::new());
         let stored = liveness.stored;
-        let can_store =
-            |node: &&Node| !matches!(node, Node::Sweep(sweep) if !can_store(sweep, &variables));
+        let can_store = |node: &&Node| !matches!(node, Node::ThreadLoop(thread_loop) if !can_store(thread_loop, &variables));
         flatten(&nodes).iter().all(can_store).then_some(())?;
-        stored.iter().all(|&var| !matches!(variables[var].kind, Kind::Closure)).then_some(())?;
+        stored
+            .iter()
+            .all(|&var| !matches!(variables[var].referent, Referent::Closure))
+            .then_some(())?;
         Some(Self { plain: plain::cells(&nodes, &variables), nodes, variables, stored })
     }
 
-    pub fn meetings(&self) -> usize {
+    pub fn collectives(&self) -> usize {
         let nodes = flatten(&self.nodes).into_iter();
-        nodes.filter(|node| matches!(node, Node::Barrier { .. } | Node::Meeting(_))).count()
+        nodes.filter(|node| matches!(node, Node::Barrier { .. } | Node::Collective(_))).count()
     }
 
-    pub fn has_meetings(&self) -> bool {
-        self.meetings() > 0
+    pub fn has_collectives(&self) -> bool {
+        self.collectives() > 0
     }
 
     pub fn has_rounds(&self) -> bool {
         flatten(&self.nodes)
             .iter()
-            .any(|node| matches!(node, Node::Sweep(Sweep { rounds: Some(_), .. })))
+            .any(|node| matches!(node, Node::ThreadLoop(ThreadLoop { rounds: Some(_), .. })))
     }
 
     pub fn has_plain_output(&self) -> bool {
-        self.plain.iter().any(|&var| matches!(self.variables[var].kind, Kind::Output))
+        self.plain.iter().any(|&var| matches!(self.variables[var].referent, Referent::Output))
     }
 
     /// How many stored variables may well hold a reference.
@@ -60,14 +62,15 @@ impl Plan {
 }
 
 fn gather(nodes: &mut Vec<Node>, variables: &Variables) {
-    let has_recipe =
-        |code: &Code| code.declares.first().is_some_and(|&var| variables[var].recipe.is_some());
-    let flush = |pending: &mut Vec<Code>, nodes: &mut Vec<Node>| {
-        // Each thread must work out a recipe once in its place, unless that cannot panic.
-        let is_idle = |code: &Code| has_recipe(code) && variables[code.declares[0]].term.is_some();
+    let has_remat =
+        |code: &KeptCode| code.declares.first().is_some_and(|&var| variables[var].remat.is_some());
+    let flush = |pending: &mut Vec<KeptCode>, nodes: &mut Vec<Node>| {
+        // Each thread must run a rematerialised `let` once in its place, unless it cannot panic.
+        let is_idle =
+            |code: &KeptCode| has_remat(code) && variables[code.declares[0]].term.is_some();
         let codes = std::mem::take(pending);
         if !codes.iter().all(is_idle) {
-            nodes.push(Node::Sweep(Sweep { codes, ..Sweep::default() }));
+            nodes.push(Node::ThreadLoop(ThreadLoop { codes, ..ThreadLoop::default() }));
         }
     };
     let mut pending = Vec::new();
@@ -75,7 +78,7 @@ fn gather(nodes: &mut Vec<Node>, variables: &Variables) {
         node.children_mut().iter_mut().for_each(|nodes| gather(nodes, variables));
         match node {
             Node::Code(code) if !code.is_uniform => pending.push(code),
-            Node::Code(Code { statement: Stmt::Item(_), .. }) => nodes.push(node),
+            Node::Code(KeptCode { statement: Stmt::Item(_), .. }) => nodes.push(node),
             _ => {
                 flush(&mut pending, nodes);
                 nodes.push(node);
@@ -85,7 +88,7 @@ fn gather(nodes: &mut Vec<Node>, variables: &Variables) {
     flush(&mut pending, nodes);
 }
 
-impl Sweep {
+impl ThreadLoop {
     pub fn declared(&self) -> Vars {
         let index = self.rounds.iter().flat_map(|rounds| &rounds.index);
         self.codes.iter().flat_map(|code| &code.declares).chain(index).copied().collect()
@@ -99,17 +102,17 @@ impl Sweep {
     }
 }
 
-/// What a sweep updates must have a value when it starts, and still go by its name when it ends.
-fn can_store(sweep: &Sweep, variables: &Variables) -> bool {
-    let declared = sweep.declared();
+/// What a thread loop updates must have a value when it starts, and still go by its name when it ends.
+fn can_store(thread_loop: &ThreadLoop, variables: &Variables) -> bool {
+    let declared = thread_loop.declared();
     let is_visible = |&var: &usize| {
         variables[var]
             .shadows
             .iter()
-            .all(|later| !declared.contains(later) && !sweep.inputs.contains(later))
+            .all(|later| !declared.contains(later) && !thread_loop.inputs.contains(later))
     };
-    let changed = sweep.codes.iter().flat_map(|code| &code.uses.changes);
-    sweep.updated(variables).iter().all(is_visible)
+    let changed = thread_loop.codes.iter().flat_map(|code| &code.uses.changes);
+    thread_loop.updated(variables).iter().all(is_visible)
         && changed.filter(|&&var| variables[var].is_deferred).all(|var| declared.contains(var))
 }
 
@@ -127,13 +130,13 @@ impl Liveness<'_> {
         for node in nodes.iter_mut().rev() {
             let reads = self.kept(node.reads());
             match node {
-                Node::Sweep(sweep) => {
-                    live = self.before_sweep(sweep, live);
+                Node::ThreadLoop(thread_loop) => {
+                    live = self.before_thread_loop(thread_loop, live);
                     continue;
                 }
-                Node::Meeting(meeting) => {
-                    live.remove(&meeting.result);
-                    self.stored.extend(self.kept([meeting.result]));
+                Node::Collective(collective) => {
+                    live.remove(&collective.result);
+                    self.stored.extend(self.kept([collective.result]));
                 }
                 Node::Jump { target, continues } => {
                     live = self.loops[target][usize::from(!*continues)].clone()
@@ -164,26 +167,28 @@ impl Liveness<'_> {
         live
     }
 
-    fn before_sweep(&mut self, sweep: &mut Sweep, mut live: Vars) -> Vars {
-        let declared = sweep.declared();
-        let plan = sweep.rounds.iter().map(|rounds| &rounds.plan);
-        let reads = plan.chain(&sweep.codes).flat_map(|code| &code.uses.reads);
+    fn before_thread_loop(&mut self, thread_loop: &mut ThreadLoop, mut live: Vars) -> Vars {
+        let declared = thread_loop.declared();
+        let plan = thread_loop.rounds.iter().map(|rounds| &rounds.plan);
+        let reads = plan.chain(&thread_loop.codes).flat_map(|code| &code.uses.reads);
         let earlier = reads.filter(|var| !declared.contains(var)).copied();
-        sweep.inputs = self.variables.with_ingredients(earlier);
-        let kept = self.kept(sweep.inputs.clone());
+        thread_loop.inputs = self.variables.with_remat_inputs(earlier);
+        let kept = self.kept(thread_loop.inputs.clone());
         self.stored.extend(&kept);
-        if sweep.rounds.is_some() {
-            let repeated =
-                sweep.codes.iter().rfold(live.clone(), |live, code| self.before_code(code, live));
+        if thread_loop.rounds.is_some() {
+            let repeated = thread_loop
+                .codes
+                .iter()
+                .rfold(live.clone(), |live, code| self.before_code(code, live));
             live.extend(repeated.difference(&declared));
-            sweep.live = live.clone();
+            thread_loop.live = live.clone();
             return live;
         }
-        sweep.live = live.clone();
-        sweep.codes.iter().rfold(live, |live, code| self.before_code(code, live))
+        thread_loop.live = live.clone();
+        thread_loop.codes.iter().rfold(live, |live, code| self.before_code(code, live))
     }
 
-    fn before_code(&self, code: &Code, mut live: Vars) -> Vars {
+    fn before_code(&self, code: &KeptCode, mut live: Vars) -> Vars {
         if code.ends_thread() {
             live.clear();
         }
@@ -203,10 +208,10 @@ impl Liveness<'_> {
         live
     }
 
-    /// Those of `reads` and their ingredients that each thread must keep.
+    /// Those of `reads` and of what rematerialises them that each thread must keep.
     fn kept(&self, reads: impl IntoIterator<Item = usize>) -> Vars {
         let is_kept =
-            |&var: &usize| !self.variables[var].is_uniform && self.variables[var].recipe.is_none();
-        self.variables.with_ingredients(reads).into_iter().filter(is_kept).collect()
+            |&var: &usize| !self.variables[var].is_uniform && self.variables[var].remat.is_none();
+        self.variables.with_remat_inputs(reads).into_iter().filter(is_kept).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! The calls at which threads wait for each other.
+//! *Collectives*: the calls at which threads wait for each other, barriers included.
 
 use super::positions::library_function;
 use crate::syntax::{bare, listed, mentions};
@@ -6,14 +6,14 @@ use quote::ToTokens;
 use syn::{Expr, Ident};
 
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct CollectiveShape {
     /// How many of its arguments are each thread's own. One more may be a way of combining.
     pub values: usize,
     pub is_of_block: bool,
     pub is_result_uniform: bool,
 }
 
-fn shape(name: &Ident, arguments: usize, is_of_block: bool) -> Option<Shape> {
+fn shape(name: &Ident, arguments: usize, is_of_block: bool) -> Option<CollectiveShape> {
     let (values, combines) = match name.to_string().as_str() {
         "sum" | "min" | "max" | "inclusive_sum" | "exclusive_sum" => (1, false),
         "reduce" | "inclusive_scan" => (1, true),
@@ -25,18 +25,18 @@ fn shape(name: &Ident, arguments: usize, is_of_block: bool) -> Option<Shape> {
         _ => return None,
     };
     let is_result_uniform = is_of_block && listed("sum min max reduce", name);
-    (arguments == values + usize::from(combines)).then_some(Shape {
+    (arguments == values + usize::from(combines)).then_some(CollectiveShape {
         values,
         is_of_block,
         is_result_uniform,
     })
 }
 
-pub fn of_call(call: &syn::ExprCall) -> Option<Shape> {
+pub fn of_call(call: &syn::ExprCall) -> Option<CollectiveShape> {
     let values = call.args.len();
     if let Some(name) = library_function(call, None) {
         let names = ["sync_threads", "sync_threads_count sync_threads_any sync_threads_all"];
-        let shape = Shape { values, is_of_block: true, is_result_uniform: true };
+        let shape = CollectiveShape { values, is_of_block: true, is_result_uniform: true };
         return listed(names.get(values)?, name).then_some(shape);
     }
     let of = |module| shape(library_function(call, Some(module))?, values, module == "block");
@@ -52,7 +52,7 @@ pub fn is_part(expr: &Expr) -> bool {
 }
 
 /// `names_part` is whether the receiver is a variable that holds a part of a warp.
-pub fn of_method(call: &syn::ExprMethodCall, names_part: bool) -> Option<Shape> {
+pub fn of_method(call: &syn::ExprMethodCall, names_part: bool) -> Option<CollectiveShape> {
     (names_part || is_part(&call.receiver)).then(|| shape(&call.method, call.args.len(), false))?
 }
 

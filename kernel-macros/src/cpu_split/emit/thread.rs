@@ -3,10 +3,10 @@
 use super::{Writer, block_name, runtime, slot_name, spare_name};
 use crate::cpu_split::ownership;
 use crate::cpu_split::positions::{self, private_function, root};
-use crate::cpu_split::recipes::Recipe;
-use crate::cpu_split::slopes::Slope;
-use crate::cpu_split::tree::{Code, Pace, Sweep};
-use crate::cpu_split::variables::{Kind, Var, Vars};
+use crate::cpu_split::rematerialisation::Remat;
+use crate::cpu_split::strides::Stride;
+use crate::cpu_split::tree::{KeptCode, Pace, ThreadLoop};
+use crate::cpu_split::variables::{Referent, Var, Vars};
 use crate::syntax::{hygienic, listed, start, variable_name};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -15,17 +15,19 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Stmt, parse_quote, parse_quote_spanned};
 
 impl Writer {
-    /// The call that runs a sweep, and gives whether any thread is left.
-    pub(super) fn sweep(&mut self, sweep: &Sweep) -> TokenStream {
-        let (block, thread, in_runs) = (block_name(), hygienic("__thread"), sweep.rounds.is_some());
+    /// The call that runs a thread loop, and gives whether any thread is left.
+    pub(super) fn thread_loop(&mut self, thread_loop: &ThreadLoop) -> TokenStream {
+        let (block, thread, in_ranges) =
+            (block_name(), hygienic("__thread"), thread_loop.rounds.is_some());
         let variables = &self.plan.variables;
-        let (updated, mut body) = (sweep.updated(variables), TokenStream::new());
-        let accesses = Vec::from_iter(sweep.codes.iter().flat_map(|code| &code.uses.accesses));
+        let (updated, mut body) = (thread_loop.updated(variables), TokenStream::new());
+        let accesses =
+            Vec::from_iter(thread_loop.codes.iter().flat_map(|code| &code.uses.accesses));
         let is_watched = accesses
             .iter()
             .any(|access| access.cells.is_none_or(|var| !self.plan.plain.contains(&var)));
-        let calls = is_watched || sweep.codes.iter().any(|code| code.uses.calls);
-        let is_shared = |var: Var| matches!(variables[var].kind, Kind::Shared(_));
+        let calls = is_watched || thread_loop.codes.iter().any(|code| code.uses.calls);
+        let is_shared = |var: Var| matches!(variables[var].referent, Referent::Shared(_));
         let touches = |writes| {
             accesses.iter().any(|it| {
                 it.cells.is_some_and(is_shared) && if writes { it.writes } else { it.reads }
@@ -33,11 +35,11 @@ impl Writer {
         };
         let in_place = touches(true) && touches(false);
 
-        let pace = sweep.rounds.as_ref().map(|rounds| &rounds.pace);
+        let pace = thread_loop.rounds.as_ref().map(|rounds| &rounds.pace);
         if let Some(Pace::Counted { pattern, items, rises }) = pace {
             body.extend(quote!(let #pattern = #thread.index(#rises, || #items);));
         }
-        for code in &sweep.codes {
+        for code in &thread_loop.codes {
             body.extend(self.rewritten(&code.statement, code));
             for &var in &code.declares {
                 body.extend(self.typed(var));
@@ -49,50 +51,50 @@ impl Writer {
                 }
             }
         }
-        body.extend(self.only_if_copy(ownership::at_risk(sweep, &updated, &self.doubtful)));
+        body.extend(self.only_if_copy(ownership::at_risk(thread_loop, &updated, &self.doubtful)));
         // A later variable may borrow an earlier one.
         body.extend(updated.iter().rev().map(|&var| self.put(var)));
         if let Some(Pace::While(going)) = pace {
             body.extend(quote!(#going != 0));
         }
-        let each = self.closure(&sweep.inputs, in_runs, body);
-        match &sweep.rounds {
+        let each = self.closure(&thread_loop.inputs, in_ranges, body);
+        match &thread_loop.rounds {
             Some(rounds) => {
-                // The plan works out the body's recipes too, since they decide where runs end.
+                // The plan rematerialises the body's variables too: they decide where ranges end.
                 let plan = self.rewritten(&rounds.plan.statement, &rounds.plan);
                 let is_needed = |&var: &Var| {
                     self.plan.variables[var]
-                        .recipe
+                        .remat
                         .as_ref()
-                        .is_some_and(|recipe| recipe.slope != Slope::Other)
+                        .is_some_and(|remat| remat.stride != Stride::Other)
                 };
-                let reads = sweep
+                let reads = thread_loop
                     .inputs
                     .iter()
                     .copied()
                     .filter(is_needed)
                     .chain(rounds.plan.uses.reads.clone());
-                let plan = self.closure(&self.plan.variables.with_ingredients(reads), true, plan);
+                let plan = self.closure(&self.plan.variables.with_remat_inputs(reads), true, plan);
                 quote!(#block.each_round::<#calls, #in_place, _>(&#plan, #each))
             }
             None => quote!(#block.each::<#calls, #in_place>(#each)),
         }
     }
 
-    /// A closure with which one thread answers for its run.
-    pub(super) fn question(&mut self, test: &Code) -> TokenStream {
+    /// A closure with which one thread answers for its thread range.
+    pub(super) fn question(&mut self, test: &KeptCode) -> TokenStream {
         let (inputs, body) = (
-            self.plan.variables.with_ingredients(test.uses.reads.clone()),
+            self.plan.variables.with_remat_inputs(test.uses.reads.clone()),
             self.rewritten(&test.statement, test),
         );
         self.closure(&inputs, true, body)
     }
 
     /// Declares the `inputs` under their own names, in their own order, and then runs `body`.
-    fn closure(&mut self, inputs: &Vars, in_runs: bool, body: TokenStream) -> TokenStream {
+    fn closure(&mut self, inputs: &Vars, in_ranges: bool, body: TokenStream) -> TokenStream {
         let (runtime, block, thread) = (runtime(), block_name(), hygienic("__thread"));
         let (mut captures, mut prelude) = (TokenStream::new(), TokenStream::new());
-        let mut followed: Vec<Rc<Recipe>> = Vec::new();
+        let mut followed: Vec<Rc<Remat>> = Vec::new();
         for &var in inputs {
             let variable = self.plan.variables[var].clone();
             // Each is `mut`, since one may stand for a temporary.
@@ -102,8 +104,8 @@ impl Writer {
                 let captured = hygienic(&format!("__captured_{var}"));
                 let source = if self.spared.contains(&var) { &spare_name(var) } else { name };
                 captures.extend(quote!(let #captured = #runtime::duplicate(&#source);));
-                prelude.extend(match &variable.kind {
-                    Kind::Shared(Some(len))
+                prelude.extend(match &variable.referent {
+                    Referent::Shared(Some(len))
                         if (!variable.is_mut || variable.is_never_changed)
                             && self.plan.variables.can_repeat_constant(len) =>
                     {
@@ -111,13 +113,13 @@ impl Writer {
                     }
                     _ => quote!(let mut #name = #runtime::duplicate(&#captured);),
                 });
-            } else if let Some(recipe) = variable.recipe {
-                if !followed.iter().any(|done| Rc::ptr_eq(done, &recipe)) {
+            } else if let Some(remat) = variable.remat {
+                if !followed.iter().any(|done| Rc::ptr_eq(done, &remat)) {
                     prelude.extend(self.rewritten(
-                        if in_runs { &recipe.for_runs } else { &recipe.code.statement },
-                        &recipe.code,
+                        if in_ranges { &remat.for_ranges } else { &remat.code.statement },
+                        &remat.code,
                     ));
-                    followed.push(recipe);
+                    followed.push(remat);
                 }
                 prelude.extend(self.typed(var));
             } else {
@@ -128,11 +130,11 @@ impl Writer {
         quote!({ #captures #block.closure(#[inline(always)] move |#thread| { #prelude #body }) })
     }
 
-    /// Gives a variable's slot its type, or all the copies that its recipe makes the same one.
+    /// Gives a variable's slot its type, or all its rematerialised copies the same one.
     fn typed(&mut self, var: Var) -> Option<TokenStream> {
         let variable = &self.plan.variables[var];
         let is_inferred = variable.term.is_none()
-            && variable.recipe.as_ref().is_some_and(|recipe| recipe.slope != Slope::Rising);
+            && variable.remat.as_ref().is_some_and(|remat| remat.stride != Stride::One);
         (is_inferred || self.plan.stored.contains(&var)).then_some(())?;
         let (name, slot) = (&variable.name, slot_name(var));
         self.typed.insert(var);
@@ -145,22 +147,22 @@ impl Writer {
         quote!(#thread.put(#slot, &#name);)
     }
 
-    fn rewritten(&self, statement: &Stmt, code: &Code) -> TokenStream {
+    fn rewritten(&self, statement: &Stmt, code: &KeptCode) -> TokenStream {
         let mut statement = statement.clone();
-        Rewriter { writer: self, reads: &code.uses.reads, closures: 0 }
+        ThreadRewriter { writer: self, reads: &code.uses.reads, closures: 0 }
             .visit_stmt_mut(&mut statement);
         statement.into_token_stream()
     }
 }
 
 /// Takes positions from the loop, and says when the thread returns.
-struct Rewriter<'a> {
+struct ThreadRewriter<'a> {
     writer: &'a Writer,
     reads: &'a Vars,
     closures: usize,
 }
 
-impl VisitMut for Rewriter<'_> {
+impl VisitMut for ThreadRewriter<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         let is_closure = matches!(expr, Expr::Closure(_));
         self.closures += usize::from(is_closure);

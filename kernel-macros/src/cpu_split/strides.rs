@@ -7,14 +7,15 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::{BinOp, Expr, parse_quote_spanned};
 
-/// Dividing by less makes runs too short to be worth a loop.
+/// Dividing by less makes thread ranges too short to be worth a loop.
 const LEAST_DIVISOR: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Slope {
-    Steady,
-    /// One more than the neighbour's, if it is a `usize`. If not, its run has one thread.
-    Rising,
+pub enum Stride {
+    /// The same as the neighbour's.
+    Zero,
+    /// One more than the neighbour's, if it is a `usize`. If not, its range has one thread.
+    One,
     Other,
 }
 
@@ -38,14 +39,14 @@ pub enum Term {
 }
 
 /// Reads expressions that have no effects and no locals of their own.
-pub struct Slopes<'a> {
+pub struct Strides<'a> {
     variables: &'a Variables,
     reads: &'a Vars,
-    /// Whether a result holds only for runs that may be very short.
+    /// Whether a result holds only for thread ranges that may be very short.
     pub is_fine: bool,
 }
 
-impl<'a> Slopes<'a> {
+impl<'a> Strides<'a> {
     pub fn new(variables: &'a Variables, reads: &'a Vars) -> Self {
         Self { variables, reads, is_fine: false }
     }
@@ -84,30 +85,30 @@ impl<'a> Slopes<'a> {
         })
     }
 
-    /// Unless it gives `Other`, it has rewritten `expr` so that the first thread of a run tells how
-    /// long the run can be, and LLVM sees what stays the same along it.
-    pub fn of(&mut self, expr: &mut Expr) -> Slope {
+    /// Unless it gives `Other`, it has rewritten `expr` so that the first thread of a range tells how
+    /// long the range can be, and LLVM sees what stays the same along it.
+    pub fn of(&mut self, expr: &mut Expr) -> Stride {
         match expr {
-            Expr::Lit(_) | Expr::Const(_) => Slope::Steady,
+            Expr::Lit(_) | Expr::Const(_) => Stride::Zero,
             Expr::Paren(inner) => self.of(&mut inner.expr),
             Expr::Path(path) => match path.path.get_ident() {
                 Some(name) if self.reads.iter().any(|&var| self.variables[var].is_named(name)) => {
                     self.of_local(name)
                 }
-                _ => Slope::Steady,
+                _ => Stride::Zero,
             },
             Expr::Field(field)
                 if matches!(self.term(&field.base), Some(Term::Thread | Term::Global)) =>
             {
-                if is_x(&field.member) { Slope::Rising } else { Slope::Steady }
+                if is_x(&field.member) { Stride::One } else { Stride::Zero }
             }
             Expr::Call(call) => match position(call) {
                 Some((name, _)) if name == "lane" => {
                     let thread = hygienic("__thread");
                     *expr = parse_quote_spanned!(start(&call.func)=> (#thread.rising_lane(#call)));
-                    Slope::Rising
+                    Stride::One
                 }
-                Some((_, true)) => Slope::Other,
+                Some((_, true)) => Stride::Other,
                 _ => self.of_all(&mut call.args),
             },
             Expr::Binary(_) => self.of_binary(expr),
@@ -125,61 +126,61 @@ impl<'a> Slopes<'a> {
                 self.of_all(std::iter::once(&mut *call.receiver).chain(&mut call.args))
             }
             Expr::Tuple(tuple) => self.of_all(&mut tuple.elems),
-            _ => Slope::Other,
+            _ => Stride::Other,
         }
     }
 
-    fn of_all<'e>(&mut self, parts: impl IntoIterator<Item = &'e mut Expr>) -> Slope {
-        if parts.into_iter().all(|part| self.of(part) == Slope::Steady) {
-            Slope::Steady
+    fn of_all<'e>(&mut self, parts: impl IntoIterator<Item = &'e mut Expr>) -> Stride {
+        if parts.into_iter().all(|part| self.of(part) == Stride::Zero) {
+            Stride::Zero
         } else {
-            Slope::Other
+            Stride::Other
         }
     }
 
-    fn of_local(&mut self, name: &syn::Ident) -> Slope {
-        let Some(var) = self.variables.named(self.reads, name) else { return Slope::Other };
+    fn of_local(&mut self, name: &syn::Ident) -> Stride {
+        let Some(var) = self.variables.named(self.reads, name) else { return Stride::Other };
         let variable = &self.variables[var];
-        match (&variable.recipe, variable.is_uniform) {
-            (_, true) => Slope::Steady,
-            (Some(recipe), _) => {
-                self.is_fine |= recipe.is_fine;
-                recipe.slope
+        match (&variable.remat, variable.is_uniform) {
+            (_, true) => Stride::Zero,
+            (Some(remat), _) => {
+                self.is_fine |= remat.is_fine;
+                remat.stride
             }
-            (None, _) => Slope::Other,
+            (None, _) => Stride::Other,
         }
     }
 
-    fn of_binary(&mut self, expr: &mut Expr) -> Slope {
-        use Slope::{Other, Rising, Steady};
+    fn of_binary(&mut self, expr: &mut Expr) -> Stride {
+        use Stride::{One, Other, Zero};
         let span = start(expr);
         let Expr::Binary(syn::ExprBinary { left, op, right, .. }) = expr else { return Other };
         let (thread, op, [a, b]) = (hygienic("__thread"), *op, operands());
         // With the user's own operator and extent, a panic keeps its place.
         let operation = quote_spanned!(span=> (#a) #op (#b));
-        let (slope, rewritten) = match (op, self.of(left), self.of(right)) {
-            (_, Steady, Steady) => return Steady,
-            (BinOp::Add(_) | BinOp::Sub(_), Rising, Steady) | (BinOp::Add(_), Steady, Rising) => {
+        let (stride, rewritten) = match (op, self.of(left), self.of(right)) {
+            (_, Zero, Zero) => return Zero,
+            (BinOp::Add(_) | BinOp::Sub(_), One, Zero) | (BinOp::Add(_), Zero, One) => {
                 let sum = quote!(#thread.adds(&#a, &#b); #thread.sum(#operation));
-                (Rising, quote!(match (#left, #right) { (#a, #b) => { #sum } }))
+                (One, quote!(match (#left, #right) { (#a, #b) => { #sum } }))
             }
-            (BinOp::Div(_) | BinOp::Rem(_), Rising, Steady) if self.is_long_divisor(right) => {
-                let (slope, result) = match op {
-                    BinOp::Div(_) => (Steady, operation),
-                    _ => (Rising, quote!(#thread.risen(#operation))),
+            (BinOp::Div(_) | BinOp::Rem(_), One, Zero) if self.is_long_divisor(right) => {
+                let (stride, result) = match op {
+                    BinOp::Div(_) => (Zero, operation),
+                    _ => (One, quote!(#thread.risen(#operation))),
                 };
                 let arm = quote!((#a, #b) => { #thread.divides(&#a, &#b); #result });
-                (slope, quote!(match (#thread.at_start(#left), #right) { #arm }))
+                (stride, quote!(match (#thread.at_start(#left), #right) { #arm }))
             }
-            (_, first @ Rising, Steady) | (_, first @ Steady, Rising)
-                if let Some(test) = comparison(op, first == Rising) =>
+            (_, first @ One, Zero) | (_, first @ Zero, One)
+                if let Some(test) = comparison(op, first == One) =>
             {
-                (Steady, quote!(match (&(#left), &(#right)) { (#a, #b) => #test }))
+                (Zero, quote!(match (&(#left), &(#right)) { (#a, #b) => #test }))
             }
             _ => return Other,
         };
         *expr = parse_quote_spanned!(span=> (#rewritten));
-        slope
+        stride
     }
 
     fn is_long_divisor(&mut self, divisor: &Expr) -> bool {
@@ -202,7 +203,7 @@ fn operands() -> [syn::Ident; 2] {
     ["__left", "__right"].map(hygienic)
 }
 
-/// Compares what the [`operands`] refer to, of which one rises and one is steady.
+/// Compares what the [`operands`] refer to, of which one has stride one, and the other zero.
 fn comparison(op: BinOp, left_rises: bool) -> Option<TokenStream> {
     // Whether the answer changes as the rising one reaches the other, and as it passes it.
     let (test, edges) = match op {

@@ -1,23 +1,27 @@
 //! Keeps a probe from repeating, in our words, a mistake that rustc reports in the real function.
 //!
-//! The *witness* is an array whose length holds a plain copy of the body. A mistake there is
+//! The *error guard* is an array whose length holds a plain copy of the body. A mistake there is
 //! reported exactly as in the real function, so rustc prints it once. It also makes the array's type
 //! an error, which spreads to every slot declared beside it, and rustc says nothing about those.
 
-use super::{Parameter, Source};
+use super::{ProbeParameter, Source};
 use crate::frontend::body::self_name;
 use crate::syntax::mentions;
 use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 /// The array can be used wherever the item is in scope.
-pub struct Witness {
+pub struct ErrorGuard {
     pub item: Option<TokenStream>,
     pub array: TokenStream,
 }
 
-/// An array's length cannot mention generic parameters, so a generic function has no witness.
-pub fn of(source: &Source, parameters: &[Parameter], is_associated: bool) -> Option<Witness> {
+/// An array's length cannot mention generic parameters, so a generic function has no guard.
+pub fn of(
+    source: &Source,
+    parameters: &[ProbeParameter],
+    is_associated: bool,
+) -> Option<ErrorGuard> {
     let Source { sig, block, .. } = source;
     let (inputs, output) = (&sig.inputs, &sig.output);
     let mut body = (*block)?.to_token_stream();
@@ -28,16 +32,18 @@ pub fn of(source: &Source, parameters: &[Parameter], is_associated: bool) -> Opt
     } else if sig.receiver().is_some() {
         body = with_self_renamed(body);
     }
-    let inputs = parameters.iter().map(|Parameter { pattern, ty, .. }| quote!(#pattern: #ty));
+    let inputs = parameters.iter().map(|ProbeParameter { pattern, ty, .. }| quote!(#pattern: #ty));
     let (unsafety, unit) = (&sig.unsafety, syn::parse_quote!(-> ()));
     let output = if let syn::ReturnType::Default = output { &unit } else { output };
     let copy = quote!(let _ = |#(#inputs),*| #output { loop {} #unsafety #body };);
     // Only an array's length can say `Self`, but some of clippy's lints crash on a loop in one.
     let (item, array) = match is_associated {
         true => (None, quote!([(); { #[cfg(not(clippy))] #copy 0 }])),
-        false => (Some(quote!(const __WITNESS: usize = { #copy 0 };)), quote!([(); __WITNESS])),
+        false => {
+            (Some(quote!(const __ERROR_GUARD: usize = { #copy 0 };)), quote!([(); __ERROR_GUARD]))
+        }
     };
-    Some(Witness { item, array })
+    Some(ErrorGuard { item, array })
 }
 
 /// The body with the probe's name for `self`, but for the items in it, whose `self` is another.
