@@ -5,13 +5,13 @@
 //! | layer | module | job |
 //! | --- | --- | --- |
 //! | 1 | `syntax` | questions about Rust as it is written; scopes; errors |
-//! | 1 | `environment` | what the user's manifest and rustc's arguments say |
-//! | 2 | `known` | what a name says about an item of `core` or of the runtime |
+//! | 2 | `environment` | what the user's manifest and rustc's arguments say |
 //! | 2 | `input` | prepares tokens for parsing: `cfg`, `macro_rules!` fragments, depth |
-//! | 3 | `frontend` | a function's template, probe and twin; `#[gpu_device]` |
-//! | 3 | `cpu_split` | the copy of a kernel that is cut at barriers |
-//! | 3 | `host` | `launch!`, `tune!` and the other macros for host code |
-//! | 4 | `kernel` | `#[gpu_kernel]`: the host function, the metadata and the CPU's entry |
+//! | 3 | `known` | what a name says about an item of `core` or of the runtime |
+//! | 4 | `frontend` | a function's template, probe and twin; `#[gpu_device]` |
+//! | 4 | `cpu_split` | the copy of a kernel that is cut at barriers |
+//! | 4 | `host` | `launch!`, `tune!` and the other macros for host code |
+//! | 5 | `kernel` | `#[gpu_kernel]`: the host function, the metadata and the CPU's entry |
 //!
 //! A *template* is a function's body as C++ text with holes. Its *twin* is a function with the same
 //! signature, which holds the *probe*: a dead copy of the body from which rustc infers what fills each

@@ -6,7 +6,7 @@
 use super::positions::{is_constructor, position, private_function};
 use super::variables::{Referent, Variables};
 use crate::known::names::{is_numeric_method, is_primitive};
-use crate::syntax::{bare, callee, listed, ungroup, variable_name};
+use crate::syntax::{bare, callee, listed, qualifier, ungroup, variable_name};
 use proc_macro2::Ident;
 use syn::{Expr, Lit, Pat, Stmt, Type, UnOp};
 
@@ -64,8 +64,8 @@ impl Numbers<'_> {
                 call.method == "len" || is_numeric_method(&call.method) && self.has(&call.receiver)
             }
             Expr::Call(call) => {
-                let owner = callee(call).and_then(|path| path.segments.iter().nth_back(1));
-                position(call).is_some() || owner.is_some_and(|owner| is_primitive(&owner.ident))
+                position(call).is_some()
+                    || callee(call).and_then(qualifier).is_some_and(is_primitive)
             }
             Expr::If(branch) => {
                 self.ends(&branch.then_branch)

@@ -1,7 +1,8 @@
 //! Expansions say `::kernel_runtime`. This puts in its place the name that the user's crate gives it.
 
 use super::manifest;
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use crate::syntax::{is_punct, regrouped};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 
 const USUAL_NAME: &str = "kernel_runtime";
@@ -23,11 +24,7 @@ fn rename(tokens: TokenStream, name: &str) -> TokenStream {
     let mut renamed = Vec::new();
     for token in tokens {
         renamed.push(match token {
-            TokenTree::Group(old) => {
-                let mut group = Group::new(old.delimiter(), rename(old.stream(), name));
-                group.set_span(old.span());
-                group.into()
-            }
+            TokenTree::Group(old) => regrouped(&old, rename(old.stream(), name)),
             TokenTree::Ident(old) if old == USUAL_NAME && ends_at_root(&renamed) => {
                 Ident::new_raw(name, old.span()).into()
             }
@@ -39,17 +36,15 @@ fn rename(tokens: TokenStream, name: &str) -> TokenStream {
 
 /// Whether `tokens` end with the `::` that starts a path, and not with one inside the user's path.
 fn ends_at_root(tokens: &[TokenTree]) -> bool {
-    let is =
-        |token: &TokenTree, mark| matches!(token, TokenTree::Punct(it) if it.as_char() == mark);
     let [before @ .., first, second] = tokens else { return false };
     let follows_segment = match before {
-        [.., quote, _] if is(quote, '\'') => false,
+        [.., quote, _] if is_punct(quote, '\'') => false,
         [.., TokenTree::Ident(word)] => {
             syn::parse2::<syn::PathSegment>(quote::quote!(#word)).is_ok()
         }
         _ => false,
     };
-    is(first, ':') && is(second, ':') && !follows_segment
+    is_punct(first, ':') && is_punct(second, ':') && !follows_segment
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ pub use bounds::add_element_bounds;
 pub use items::{device_item, library_item, native_item, resume_hiding};
 
 use crate::known::names::allow_lints;
-use crate::syntax::Errors;
+use crate::syntax::{Ast, Errors};
 use proc_macro2::TokenStream;
 
 /// A kernel's body, for each kind of backend.
@@ -52,6 +52,6 @@ pub fn kernel_body(kernel: &syn::ItemFn) -> KernelBody {
 
 /// Adds to a kernel's bounds the twins that its body needs.
 pub fn add_twin_bounds(generics: &mut syn::Generics) {
-    bounds::add_implied_to_generics(generics);
+    bounds::add_implied(Ast::Generics(generics));
     bounds::add_to_generics(generics);
 }

@@ -1,11 +1,10 @@
 //! Sends `println!` and its kin through the runtime, and writes `dbg!` in terms of them.
 
 use crate::known::names::{is_private, private};
-use crate::syntax::{PRINTING, Ungroup, last, listed};
+use crate::syntax::{Ast, PRINTING, last, listed, remove_groups};
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
-use syn::visit_mut::VisitMut;
 use syn::{Expr, Path, Stmt, Token, parse_quote_spanned};
 
 /// Says whether the macro prints. If so, it becomes the runtime's, which bounds a CPU's output.
@@ -64,7 +63,7 @@ pub fn expand_dbg(call: &syn::Macro) -> Option<Expr> {
     let values: Vec<Expr> = (values.into_iter())
         .map(|mut value| {
             let text = take_text(&mut rest, &value);
-            Ungroup.visit_expr_mut(&mut value);
+            remove_groups(Ast::Expr(&mut value));
             parse_quote_spanned! {ours=>
                 match #value { #shown => { #eprintln!("{} {} = {:#?}", #place, #text, #shown); #shown } }
             }

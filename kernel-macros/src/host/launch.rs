@@ -2,8 +2,8 @@
 //! infers, reborrows and reports its arguments as it does for any call.
 
 use super::lend;
-use crate::syntax::{ours_at, ungroup_expr};
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use crate::syntax::{hygienic, is_punct, option_expr, ours_at, ungroup_expr};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
@@ -26,15 +26,12 @@ pub fn launch(input: TokenStream, method: &str) -> Result<TokenStream> {
     let (grid, block) = (next("grid")?, next("block")?);
     let arguments = call_arguments(next("arguments")?)?;
     let [device, stream, shared_bytes] = options(parts)?;
-    let device = match device {
-        Some(device) => {
-            // Coercion makes a `&Device` of a device, or of a reference to one.
-            let borrowed = quote_spanned!(ours_at(device)=> &(#device));
-            let chosen = Ident::new("__device", Span::mixed_site());
-            quote!(::core::option::Option::Some({ let #chosen: &::kernel_runtime::Device = #borrowed; #chosen.clone() }))
-        }
-        None => quote!(::core::option::Option::None),
-    };
+    let device = option_expr(device.map(|device| {
+        // Coercion makes a `&Device` of a device, or of a reference to one.
+        let borrowed = quote_spanned!(ours_at(device)=> &(#device));
+        let chosen = hygienic("__device");
+        quote!({ let #chosen: &::kernel_runtime::Device = #borrowed; #chosen.clone() })
+    }));
     let stream = match stream {
         Some(stream) => {
             let borrowed = quote_spanned!(ours_at(stream)=> &(#stream));
@@ -63,8 +60,8 @@ pub fn launch(input: TokenStream, method: &str) -> Result<TokenStream> {
 /// The error for a launch that is written as in CUDA C++, if it is.
 fn cuda_syntax(input: TokenStream) -> Option<Error> {
     let tokens = Vec::from_iter(input);
-    let opens = |token: &TokenTree| matches!(token, TokenTree::Punct(it) if it.as_char() == '<');
-    let chevrons = tokens.windows(3).find(|three| three.iter().all(opens))?;
+
+    let chevrons = tokens.windows(3).find(|three| three.iter().all(|it| is_punct(it, '<')))?;
     Some(Error::new(chevrons[0].span(), format!("there is no `<<<…>>>`: {USAGE}")))
 }
 

@@ -2,9 +2,9 @@
 //! The runtime's `launch/literal.rs` explains the expansion.
 
 use crate::known::passing::field_key;
-use crate::syntax::{ours_at, ungroup_expr};
+use crate::syntax::{hygienic, ours_at, ungroup_expr};
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::{Error, Expr, ExprStruct, Result};
 
 pub fn lend(input: TokenStream) -> Result<TokenStream> {
@@ -59,7 +59,7 @@ fn route(literal: &ExprStruct) -> TokenStream {
     let module = quote!(::kernel_runtime::__private::literal);
     let (mut checked, mut pattern) = (literal.clone(), quote!(()));
     for (index, field) in checked.fields.iter_mut().enumerate().rev() {
-        let name = format_ident!("__field_{index}", span = Span::mixed_site());
+        let name = hygienic(&format!("__field_{index}"));
         field.colon_token.get_or_insert_default();
         field.expr = Expr::Verbatim(quote!(#name));
         pattern = quote!((#name, #pattern));

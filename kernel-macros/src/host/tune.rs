@@ -1,13 +1,12 @@
 //! `tune!`. Its clauses become nested loops and tests in a closure, which the runtime calls to list
 //! the candidates or to run one. A constant's loop is unrolled, so that each value is an item.
 
-use crate::syntax::{ours_at, ungroup_expr};
-use proc_macro2::{Ident, Span, TokenStream};
+use crate::syntax::{Ast, hygienic, ours_at, ungroup_expr};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
-use syn::visit_mut::VisitMut;
 use syn::{Error, Expr, Pat, Result, Token, Type};
 
 const USAGE: &str = "write `tune!(&device, size, name in [values] => launch!(…))`";
@@ -34,7 +33,7 @@ pub fn tune(input: TokenStream) -> Result<TokenStream> {
     // The remembered choice must not outlive a change to a grid, say.
     let text = input.to_string();
     let Tune { device, size, clauses, body } = syn::parse2(input)?;
-    let walk = Ident::new("__walk", Span::mixed_site());
+    let walk = hygienic("__walk");
     let names = clauses.iter().flat_map(Clause::names);
     let labels = names.map(|name| {
         let text = name.unraw().to_string();
@@ -86,17 +85,15 @@ impl Clause {
     }
 
     fn names(&self) -> Vec<Ident> {
-        struct Bindings(Vec<Ident>);
-        impl VisitMut for Bindings {
-            fn visit_pat_ident_mut(&mut self, binding: &mut syn::PatIdent) {
-                self.0.push(binding.ident.clone());
-            }
-        }
         match self {
             Self::Each(pattern, _) => {
-                let mut bindings = Bindings(Vec::new());
-                bindings.visit_pat_mut(&mut pattern.clone());
-                bindings.0
+                let mut names = Vec::new();
+                Ast::Pat(&mut pattern.clone()).top_down(&mut |node| {
+                    let Ast::Pat(Pat::Ident(binding)) = node else { return true };
+                    names.push(binding.ident.clone());
+                    false
+                });
+                names
             }
             Self::Const(constants, _) => constants.iter().map(|(name, _)| name.clone()).collect(),
             Self::If(_) => Vec::new(),

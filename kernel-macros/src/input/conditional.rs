@@ -1,6 +1,7 @@
 //! Has rustc decide each `cfg` and `cfg_attr` inside an item, which an attribute macro cannot.
 
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use crate::syntax::{is_punct, regrouped};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
@@ -70,10 +71,6 @@ fn name_and_list(meta: TokenStream) -> Option<(Ident, Vec<TokenTree>)> {
     }
 }
 
-fn is_punct(token: &TokenTree, wanted: char) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
-}
-
 /// The same tokens can print with other spaces once syn has had them.
 fn spelling(predicate: &TokenStream) -> String {
     predicate.to_string().replace(char::is_whitespace, "")
@@ -104,9 +101,7 @@ fn decided(tokens: TokenStream, text: &str, holds: bool) -> TokenStream {
             rest = &rest[opening.len() + 1..];
             continue;
         } else if let TokenTree::Group(group) = first {
-            let mut inner = Group::new(group.delimiter(), decided(group.stream(), text, holds));
-            inner.set_span(group.span());
-            inner.to_tokens(&mut kept);
+            regrouped(group, decided(group.stream(), text, holds)).to_tokens(&mut kept);
         } else {
             first.to_tokens(&mut kept);
         }

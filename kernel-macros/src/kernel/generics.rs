@@ -2,11 +2,10 @@
 
 use super::parameter::Parameter;
 use crate::known::passing::{Passing, atomic_content, view_element};
-use crate::syntax::mentions;
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use crate::syntax::{Ast, is_punct, mentions, regrouped, where_predicates};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::spanned::Spanned;
-use syn::visit_mut::VisitMut;
 use syn::{
     GenericParam, Generics, Lifetime, Type, WherePredicate, parse_quote, parse_quote_spanned,
 };
@@ -51,14 +50,10 @@ pub fn is_generic(ty: &Type, generics: &Generics) -> bool {
 pub fn with_lifetime(tokens: TokenStream, name: &str) -> TokenStream {
     let mut after_quote = false;
     let renamed = tokens.into_iter().map(|token| {
-        let is_quote = matches!(&token, TokenTree::Punct(mark) if mark.as_char() == '\'');
+        let is_quote = is_punct(&token, '\'');
         match (token, std::mem::replace(&mut after_quote, is_quote)) {
             (TokenTree::Ident(old), true) if old != "static" => Ident::new(name, old.span()).into(),
-            (TokenTree::Group(old), _) => {
-                let mut group = Group::new(old.delimiter(), with_lifetime(old.stream(), name));
-                group.set_span(old.span());
-                group.into()
-            }
+            (TokenTree::Group(old), _) => regrouped(&old, with_lifetime(old.stream(), name)),
             (other, _) => other,
         }
     });
@@ -72,22 +67,17 @@ pub fn split(generics: &Generics) -> (Generics, Generics) {
         let is_lifetime = matches!(param, GenericParam::Lifetime(_));
         if is_lifetime { &mut lifetimes } else { &mut instance }.params.push(param);
     }
-    for predicate in generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
+    for predicate in where_predicates(generics) {
         let is_lifetime = matches!(predicate, WherePredicate::Lifetime(_));
         let side = if is_lifetime { &mut lifetimes } else { &mut instance };
         side.make_where_clause().predicates.push(predicate.clone());
     }
-    MakeStatic(&lifetimes).visit_generics_mut(&mut instance);
-    (instance, lifetimes)
-}
-
-/// Replaces the lifetimes that the generics declare.
-struct MakeStatic<'a>(&'a Generics);
-
-impl VisitMut for MakeStatic<'_> {
-    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
-        if self.0.lifetimes().any(|declared| declared.lifetime.ident == lifetime.ident) {
+    Ast::Generics(&mut instance).bottom_up(&mut |node| {
+        if let Ast::Lifetime(lifetime) = node
+            && lifetimes.lifetimes().any(|declared| declared.lifetime == *lifetime)
+        {
             *lifetime = Lifetime::new("'static", lifetime.span());
         }
-    }
+    });
+    (instance, lifetimes)
 }

@@ -1,11 +1,12 @@
 //! `#[specialize]` on a kernel's parameters.
 
+use crate::syntax::Errors;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Attribute, Error, FnArg, Meta, Signature};
 
 /// Takes the marks off, and gives the call that adds them to the runtime's `Options`.
-pub fn take(signature: &mut Signature, errors: &mut Vec<Error>) -> TokenStream {
+pub fn take(signature: &mut Signature, errors: &mut Errors) -> TokenStream {
     let mut marked = 0_u32;
     for (position, input) in (0..).zip(&mut signature.inputs) {
         let FnArg::Typed(parameter) = input else { continue };
@@ -14,7 +15,7 @@ pub fn take(signature: &mut Signature, errors: &mut Vec<Error>) -> TokenStream {
             marked |= 1_u32.checked_shl(position).unwrap_or(0);
             if !matches!(mark.meta, Meta::Path(_)) {
                 let message = "`#[specialize]` takes no options: the launch gives the value";
-                errors.push(Error::new_spanned(mark, message));
+                errors.add(mark, message);
             }
         }
     }
@@ -22,10 +23,10 @@ pub fn take(signature: &mut Signature, errors: &mut Vec<Error>) -> TokenStream {
 }
 
 /// Reports the marks that are on the function itself, and takes them off.
-pub fn refuse_on_function(attributes: &mut Vec<Attribute>, errors: &mut Vec<Error>) {
+pub fn refuse_on_function(attributes: &mut Vec<Attribute>, errors: &mut Errors) {
     let message = "`#[specialize]` goes on a parameter, as in `#[specialize] n: usize`";
     let marks = attributes.extract_if(.., |attribute| is_mark(attribute));
-    errors.extend(marks.map(|mark| Error::new_spanned(mark, message)));
+    errors.0.extend(marks.map(|mark| Error::new_spanned(mark, message)));
 }
 
 fn is_mark(attribute: &Attribute) -> bool {

@@ -10,6 +10,7 @@ mod options;
 mod parameter;
 mod signature;
 
+use crate::syntax::Errors;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -28,7 +29,7 @@ pub fn kernel_item(options: TokenStream, item: TokenStream) -> TokenStream {
         return quote!(#error #item);
     };
 
-    let mut errors = Vec::new();
+    let mut errors = Errors::default();
     anonymous::name_types(&mut function.sig, &mut errors);
     let outer = syn::Generics::default();
     crate::frontend::add_element_bounds(&mut function.sig, &mut function.block, &outer);
@@ -36,13 +37,13 @@ pub fn kernel_item(options: TokenStream, item: TokenStream) -> TokenStream {
     marks::refuse_on_function(&mut function.attrs, &mut errors);
     options.extend(marks::take(&mut function.sig, &mut errors));
     let kernel = signature::Kernel::read(function, &mut errors);
-    let items = if errors.is_empty() {
+    let items = if errors.0.is_empty() {
         let (items, registration) =
             (expand::items(&kernel, &options), expand::registration(&kernel));
         quote!(#items #registration)
     } else {
         expand::stub(&kernel)
     };
-    let errors = errors.into_iter().map(syn::Error::into_compile_error);
-    quote!(#(#errors)* #items)
+    let errors = errors.into_tokens();
+    quote!(#errors #items)
 }

@@ -3,12 +3,12 @@
 use super::generics::{is_generic, with_lifetime};
 use crate::known::names::is_primitive;
 use crate::known::passing::{Passing, as_written, option_content};
-use crate::syntax::{is_one_of, last_segment, readable, ungroup};
+use crate::syntax::{Errors, hygienic, is_one_of, last_segment, readable, ungroup};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Error, Generics, Lifetime, Pat, PatType, Type};
+use syn::{Generics, Lifetime, Pat, PatType, Type};
 
 const STD_ATOMICS: &[&str] =
     &["AtomicU32", "AtomicI32", "AtomicU64", "AtomicI64", "AtomicUsize", "AtomicBool"];
@@ -31,22 +31,19 @@ impl Parameter {
         written: PatType,
         position: usize,
         generics: &Generics,
-        errors: &mut Vec<Error>,
+        errors: &mut Errors,
     ) -> Self {
         if let Some(cfg) = written.attrs.iter().find(|attr| attr.path().is_ident("cfg")) {
             let message = "a kernel's parameter cannot have `#[cfg]`: put it on the whole kernel";
-            errors.push(Error::new_spanned(cfg, message));
+            errors.add(cfg, message);
         }
         let (binding, name) = match &*written.pat {
             Pat::Ident(pattern) => (pattern.ident.clone(), pattern.ident.unraw().to_string()),
-            pattern => (
-                format_ident!("__argument_{position}", span = Span::mixed_site()),
-                readable(pattern),
-            ),
+            pattern => (hygienic(&format!("__argument_{position}")), readable(pattern)),
         };
         let passing = Passing::of(&written.ty)
             .and_then(with_valid_elements)
-            .map_err(|message| errors.push(Error::new_spanned(&written.ty, message)))
+            .map_err(|message| errors.add(&written.ty, message))
             .ok();
         Self { is_generic: is_generic(&written.ty, generics), written, binding, name, passing }
     }

@@ -3,8 +3,8 @@
 use super::attributes::Attributes;
 use super::generics;
 use super::parameter::Parameter;
-use crate::syntax::ungroup;
-use syn::{Error, FnArg, ItemFn, PatType, ReturnType, Type};
+use crate::syntax::{Errors, has_instances, ungroup};
+use syn::{FnArg, ItemFn, PatType, ReturnType, Type};
 
 const MAX_PARAMETERS: usize = 32;
 
@@ -17,7 +17,7 @@ pub struct Kernel {
 
 impl Kernel {
     /// Reads as much as it can, and adds each fault to `errors`.
-    pub fn read(mut function: ItemFn, errors: &mut Vec<Error>) -> Self {
+    pub fn read(mut function: ItemFn, errors: &mut Errors) -> Self {
         check_qualifiers(&function.sig, errors);
         let mut parameters = Vec::new();
         for (position, input) in function.sig.inputs.iter().enumerate() {
@@ -26,21 +26,16 @@ impl Kernel {
                     "a kernel can have at most {MAX_PARAMETERS} parameters: \
                      gather some of them in a struct or an array"
                 );
-                errors.push(Error::new_spanned(input, message));
+                errors.add(input, message);
             }
             match input {
                 FnArg::Typed(typed) => {
-                    parameters.push(Parameter::read(
-                        typed.clone(),
-                        position,
-                        &function.sig.generics,
-                        errors,
-                    ));
+                    let generics = &function.sig.generics;
+                    parameters.push(Parameter::read(typed.clone(), position, generics, errors));
                 }
-                FnArg::Receiver(receiver) => errors.push(Error::new_spanned(
-                    receiver,
-                    "a kernel cannot be a method: make it a free function",
-                )),
+                FnArg::Receiver(receiver) => {
+                    errors.add(receiver, "a kernel cannot be a method: make it a free function")
+                }
             }
         }
         generics::add_bounds(&mut function.sig.generics, &parameters);
@@ -59,28 +54,20 @@ impl Kernel {
     }
 
     pub fn is_generic(&self) -> bool {
-        let generics = &self.function.sig.generics;
-        generics.params.len() > generics.lifetimes().count()
+        has_instances(&self.function.sig.generics)
     }
 }
 
-fn check_qualifiers(signature: &syn::Signature, errors: &mut Vec<Error>) {
-    if let Some(token) = &signature.constness {
-        errors.push(Error::new_spanned(token, "a kernel cannot be `const`"));
-    }
-    if let Some(token) = &signature.asyncness {
-        errors.push(Error::new_spanned(token, "a kernel cannot be `async`"));
-    }
-    if let Some(abi) = &signature.abi {
-        errors.push(Error::new_spanned(abi, "a kernel cannot be `extern`"));
-    }
-    if let Some(variadic) = &signature.variadic {
-        errors.push(Error::new_spanned(variadic, "a kernel cannot be variadic"));
-    }
+fn check_qualifiers(signature: &syn::Signature, errors: &mut Errors) {
+    let syn::Signature { constness, asyncness, abi, variadic, .. } = signature;
+    constness.iter().for_each(|it| errors.add(it, "a kernel cannot be `const`"));
+    asyncness.iter().for_each(|it| errors.add(it, "a kernel cannot be `async`"));
+    abi.iter().for_each(|it| errors.add(it, "a kernel cannot be `extern`"));
+    variadic.iter().for_each(|it| errors.add(it, "a kernel cannot be variadic"));
     if let ReturnType::Type(_, returned) = &signature.output
         && !matches!(ungroup(returned), Type::Tuple(tuple) if tuple.elems.is_empty())
     {
         let message = "a kernel cannot return a value: write its results to a `&mut [T]` parameter";
-        errors.push(Error::new_spanned(returned, message));
+        errors.add(returned, message);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::numeric_methods;
 use crate::environment::is_runtime;
-use crate::syntax::{is_capitalised, last, listed};
+use crate::syntax::{is_capitalised, last, listed, qualifier};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -137,13 +137,13 @@ pub fn fallback_twin(path: &Path) -> (TokenStream, bool) {
 
 /// The unsafe function of `core`'s that [`fallback_twin`] takes a path for, if any.
 pub fn unsafe_function_of_core(path: &Path) -> Option<TokenStream> {
-    let (module, name) = (&path.segments.iter().nth_back(1)?.ident, last(path));
+    let (module, name) = (qualifier(path)?, last(path));
     listed(UNSAFE_FUNCTIONS, &qualified(path)?).then(|| quote!(::core::#module::#name))
 }
 
 /// `ptr_read` for `ptr::read`.
 fn qualified(path: &Path) -> Option<Ident> {
-    let (module, name) = (&path.segments.iter().nth_back(1)?.ident, last(path));
+    let (module, name) = (qualifier(path)?, last(path));
     (module != "$crate").then(|| format_ident!("{module}_{name}", span = name.span()))
 }
 

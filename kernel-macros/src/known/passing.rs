@@ -1,9 +1,10 @@
 //! How a kernel's parameter, or a struct's field, gets from the host to a device.
 
-use crate::syntax::{is_one_of, last_segment, mentions, only_argument, readable, ungroup};
+use crate::syntax::{
+    is_one_of, last_segment, member_name, mentions, only_argument, readable, ungroup,
+};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Lifetime, Member, Type};
 
@@ -158,10 +159,6 @@ pub fn view_element(ty: &Type) -> Option<(&Type, bool)> {
 
 /// The number by which a struct literal's field finds the struct's own: the FNV-1a hash of its name.
 pub fn field_key(member: &Member) -> u64 {
-    let name = match member {
-        Member::Named(name) => name.unraw().to_string(),
-        Member::Unnamed(position) => position.index.to_string(),
-    };
     let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    name.bytes().fold(0xcbf2_9ce4_8422_2325, step)
+    member_name(member).bytes().fold(0xcbf2_9ce4_8422_2325, step)
 }

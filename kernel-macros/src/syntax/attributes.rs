@@ -1,5 +1,6 @@
 //! Reads the `name` and `name = value` entries in an attribute's brackets.
 
+use super::Errors;
 use proc_macro2::{Ident, TokenStream};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
@@ -13,7 +14,7 @@ pub fn read_options(
     attribute: &str,
     known: &[KnownOption],
     tokens: TokenStream,
-    errors: &mut Vec<Error>,
+    errors: &mut Errors,
 ) -> Vec<(Ident, Expr)> {
     let usage = known.iter().map(|(name, value)| match value {
         Some(value) => format!("`{name} = {value}`"),
@@ -45,7 +46,7 @@ pub fn read_options(
                     None
                 }
             };
-            errors.extend(problem.map(|problem| Error::new(name.span(), problem)));
+            errors.0.extend(problem.map(|problem| Error::new(name.span(), problem)));
             if !input.is_empty() {
                 input.parse::<Token![,]>()?;
             }
@@ -53,7 +54,7 @@ pub fn read_options(
         Ok(())
     };
     let outcome = all.parse2(tokens);
-    errors.extend(outcome.err());
+    errors.0.extend(outcome.err());
     entries
 }
 

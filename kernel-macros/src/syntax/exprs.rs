@@ -1,9 +1,9 @@
 //! Small questions about expressions as they are written.
 
+use super::Ast;
 use proc_macro2::{Ident, Span};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr, ExprCall, Path, Type};
 
 /// Looks through the invisible parentheses that `macro_rules!` puts around an expression.
@@ -71,20 +71,21 @@ pub fn is_assignment(operator: &BinOp) -> bool {
 
 /// Removes the invisible brackets that `macro_rules!` puts around an `$expression`. rustc ignores
 /// them in a macro's output, so syn must write real ones where they matter.
-pub struct Ungroup;
-
-impl VisitMut for Ungroup {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        while let Expr::Group(group) = expr {
-            *expr = std::mem::replace(&mut *group.expr, Expr::PLACEHOLDER);
+pub fn remove_groups(root: Ast) {
+    root.top_down(&mut |node| {
+        match node {
+            Ast::Expr(expr) => {
+                while let Expr::Group(group) = expr {
+                    *expr = std::mem::replace(&mut *group.expr, Expr::PLACEHOLDER);
+                }
+            }
+            Ast::Type(ty) => {
+                while let Type::Group(group) = ty {
+                    *ty = (*group.elem).clone();
+                }
+            }
+            _ => {}
         }
-        visit_mut::visit_expr_mut(self, expr);
-    }
-
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        while let Type::Group(group) = ty {
-            *ty = (*group.elem).clone();
-        }
-        visit_mut::visit_type_mut(self, ty);
-    }
+        true
+    });
 }

@@ -1,12 +1,11 @@
 //! The arguments of the macros that GPU code can call.
 
-use super::{Ungroup, last, listed};
+use super::{Ast, last, listed, remove_groups};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote_spanned;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::visit_mut::VisitMut;
 use syn::{Expr, Token, Type};
 
 pub const PRINTING: &str = "print println eprint eprintln";
@@ -28,7 +27,7 @@ pub fn macro_arguments(call: &syn::Macro) -> Option<(Punctuated<Expr, Token![,]>
         _ => return None,
     };
     let (mut arguments, rest): (Punctuated<Expr, Token![,]>, _) = parsed.ok()?;
-    arguments.iter_mut().for_each(|argument| Ungroup.visit_expr_mut(argument));
+    arguments.iter_mut().for_each(|argument| remove_groups(Ast::Expr(argument)));
     Some((arguments, rest))
 }
 
@@ -84,7 +83,7 @@ pub fn shared_array(call: &syn::Macro) -> Option<(Type, Option<syn::Expr>)> {
         Ok((input.parse::<Type>()?, input.parse::<Option<syn::Token![,]>>()?).0)
     };
     let mut ty = call.parse_body_with(parse).ok()?;
-    Ungroup.visit_type_mut(&mut ty);
+    remove_groups(Ast::Type(&mut ty));
     match ty {
         Type::Array(array) => Some((*array.elem, Some(array.len))),
         Type::Slice(slice) => Some((*slice.elem, None)),

@@ -9,6 +9,7 @@ mod patterns;
 mod scope;
 mod tokens;
 mod types;
+mod walk;
 
 pub use attributes::*;
 pub use errors::*;
@@ -19,3 +20,4 @@ pub use patterns::*;
 pub use scope::*;
 pub use tokens::*;
 pub use types::*;
+pub use walk::*;

@@ -29,3 +29,8 @@ pub fn is_capitalised(name: &Ident) -> bool {
 pub fn is_in_capitals(name: &Ident) -> bool {
     is_capitalised(name) && !name.unraw().to_string().contains(char::is_lowercase)
 }
+
+/// The word before the last: the `ptr` of `core::ptr::eq`.
+pub fn qualifier(path: &Path) -> Option<&Ident> {
+    path.segments.iter().nth_back(1).map(|segment| &segment.ident)
+}

@@ -1,7 +1,6 @@
 //! The names that a pattern binds.
 
-use super::is_capitalised;
-use syn::visit_mut::{self, VisitMut};
+use super::{Ast, is_capitalised};
 use syn::{Pat, PatIdent};
 
 /// The binding, if the pattern is nothing but `x` or `mut x`.
@@ -12,18 +11,13 @@ pub fn plain_binding(pattern: &Pat) -> Option<&PatIdent> {
     }
 }
 
-struct Bindings<'a>(&'a mut dyn FnMut(&PatIdent));
-
-impl VisitMut for Bindings<'_> {
-    fn visit_pat_ident_mut(&mut self, binding: &mut PatIdent) {
-        visit_mut::visit_pat_ident_mut(self, binding);
-        self.0(binding);
-    }
-}
-
 /// Visits each name that the pattern may bind.
 pub fn for_each_binding(pattern: &Pat, visit: &mut dyn FnMut(&PatIdent)) {
-    Bindings(visit).visit_pat_mut(&mut pattern.clone());
+    Ast::Pat(&mut pattern.clone()).bottom_up(&mut |node| {
+        if let Ast::Pat(Pat::Ident(binding)) = node {
+            visit(binding);
+        }
+    });
 }
 
 fn any_binding(pattern: &Pat, test: fn(&PatIdent) -> bool) -> bool {

@@ -1,7 +1,7 @@
-//! Searches of token trees, and the spans of the tokens that the macros write.
+//! Searching token trees, and making tokens.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::ToTokens;
+use proc_macro2::{Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 
 /// Whether `test` holds for any token at any depth, given the tokens before and after it.
@@ -19,8 +19,7 @@ pub fn any_token(
 /// Whether `test` holds for any word, given whether that word names a lifetime.
 pub fn mentions(tokens: TokenStream, test: &dyn Fn(&Ident, bool) -> bool) -> bool {
     any_token(tokens, &|before, token, _| {
-        let is_lifetime =
-            matches!(before.last(), Some(TokenTree::Punct(mark)) if mark.as_char() == '\'');
+        let is_lifetime = before.last().is_some_and(|it| is_punct(it, '\''));
         matches!(token, TokenTree::Ident(word) if test(word, is_lifetime))
     })
 }
@@ -52,4 +51,28 @@ pub fn hygienic(name: &str) -> Ident {
 /// A span that errors show at `syntax`, and that lints know to be the macro's.
 pub fn ours_at(syntax: &impl Spanned) -> Span {
     Span::call_site().located_at(syntax.span())
+}
+
+pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
+}
+
+/// Whether it is the first half of a `::`.
+pub fn starts_separator(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Punct(it) if it.as_char() == ':' && it.spacing() == Spacing::Joint)
+}
+
+/// `group` with other tokens inside it.
+pub fn regrouped(group: &Group, inside: TokenStream) -> TokenTree {
+    let mut new = Group::new(group.delimiter(), inside);
+    new.set_span(group.span());
+    new.into()
+}
+
+/// An expression of type `Option`.
+pub fn option_expr(content: Option<impl ToTokens>) -> TokenStream {
+    match content {
+        Some(content) => quote!(::core::option::Option::Some(#content)),
+        None => quote!(::core::option::Option::None),
+    }
 }

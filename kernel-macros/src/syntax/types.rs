@@ -1,7 +1,7 @@
 //! Small questions about types as they are written.
 
 use proc_macro2::Ident;
-use syn::{GenericArgument, PathArguments, Type};
+use syn::{GenericArgument, Generics, PathArguments, Type, WherePredicate};
 
 /// Looks through parentheses, and the invisible ones that `macro_rules!` puts around a type.
 pub fn ungroup(written: &Type) -> &Type {
@@ -42,4 +42,13 @@ pub fn plain_name(ty: &syn::Type) -> Option<&Ident> {
         syn::Type::Path(syn::TypePath { qself: None, path }) => path.get_ident(),
         _ => None,
     }
+}
+
+/// Whether there are types or constants among them, and not only lifetimes.
+pub fn has_instances(generics: &Generics) -> bool {
+    generics.params.len() > generics.lifetimes().count()
+}
+
+pub fn where_predicates(generics: &Generics) -> impl Iterator<Item = &WherePredicate> {
+    generics.where_clause.iter().flat_map(|clause| &clause.predicates)
 }

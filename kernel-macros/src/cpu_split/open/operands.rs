@@ -8,9 +8,8 @@ use crate::cpu_split::tree::Node;
 use crate::cpu_split::uses::{Ownership, Uses, fields_of};
 use crate::cpu_split::variables::Var;
 use crate::known::names::is_numeric_method;
-use crate::syntax::{bare, callee, hygienic, start};
+use crate::syntax::{Ast, bare, callee, hygienic, start};
 use quote::quote;
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, UnOp, parse_quote, parse_quote_spanned};
 
 /// The variables in those operands of a statement that are left until after its collectives.
@@ -74,7 +73,7 @@ impl Opener {
         (starts_from_name(base) && uses.hides.is_empty()).then_some(())?;
         let mut copy = operand.clone();
         let names = uses.reads.iter().map(|&var| &self.variables[var].name);
-        Duplicator(names.collect()).visit_expr_mut(&mut copy);
+        duplicate_places(&mut copy, &Vec::from_iter(names));
         self.keep(parse_quote!({ let _ = &#copy; }), uses, nodes)
     }
 
@@ -93,30 +92,26 @@ impl Opener {
     }
 }
 
-/// Keeps an expression from moving out of these variables.
-struct Duplicator<'a>(Vec<&'a Ident>);
-
-impl VisitMut for Duplicator<'_> {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        let is_place = |expr| fields_of(expr).is_some_and(|(name, _)| self.0.contains(&name));
-        if is_place(expr) {
+/// Keeps an expression from moving out of the variables with these `names`.
+fn duplicate_places(root: &mut Expr, names: &[&Ident]) {
+    Ast::Expr(root).top_down(&mut |node| match node {
+        Ast::Expr(expr) if fields_of(expr).is_some_and(|(name, _)| names.contains(&name)) => {
             // The type that is expected must not steer the call, or nothing would be coerced.
             let copy = hygienic("__copy");
             let call = quote!(::kernel_runtime::__private::split::duplicate(&raw const #expr));
             *expr = parse_quote_spanned!(start(expr)=> ({ let #copy = #call; #copy }));
-        } else if let Expr::Index(index) = expr
-            && fields_of(&index.expr).is_some()
-        {
-            self.visit_expr_mut(&mut index.index);
-        } else {
-            visit_mut::visit_expr_mut(self, expr);
+            false
         }
-    }
-
-    fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
-        field.colon_token.get_or_insert_default();
-        self.visit_expr_mut(&mut field.expr);
-    }
+        Ast::Expr(Expr::Index(index)) if fields_of(&index.expr).is_some() => {
+            duplicate_places(&mut index.index, names);
+            false
+        }
+        Ast::FieldValue(field) => {
+            field.colon_token.get_or_insert_default();
+            true
+        }
+        _ => true,
+    });
 }
 
 /// The parts of an expression that only puts them together.

@@ -9,9 +9,8 @@ use crate::cpu_split::rematerialisation::{self, Remat};
 use crate::cpu_split::strides::{Stride, Strides};
 use crate::cpu_split::tree::KeptCode;
 use crate::cpu_split::variables::{Referent, Var, Variables};
-use crate::syntax::{bare, variable_name};
+use crate::syntax::{Ast, bare, variable_name};
 use std::rc::Rc;
-use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr};
 
 /// A round with so many products is too large to unroll.
@@ -30,9 +29,9 @@ pub fn gains_in_step(
     let (mut found, mut arithmetic) = (IndexPatterns::default(), Arithmetic::default());
     for code in body {
         let mut statement = code.statement.clone();
-        Indices { variables: &variables, code, index, found: &mut found }
-            .visit_stmt_mut(&mut statement);
-        arithmetic.visit_stmt_mut(&mut statement);
+        let mut indices = Indices { variables: &variables, code, index, found: &mut found };
+        Ast::Stmt(&mut statement).bottom_up(&mut |node| indices.note(node));
+        arithmetic.add(Ast::Stmt(&mut statement));
         rematerialisation::add(code, &mut variables);
     }
     let has_fixed_bounds = plan.uses.reads.is_empty() && plan.uses.positions.is_empty();
@@ -79,10 +78,9 @@ impl Indices<'_> {
             }
         }
     }
-}
 
-impl VisitMut for Indices<'_> {
-    fn visit_expr_index_mut(&mut self, access: &mut syn::ExprIndex) {
+    fn note(&mut self, node: Ast) {
+        let Ast::Expr(Expr::Index(access)) = node else { return };
         let (variables, reads) = (self.variables, &self.code.uses.reads);
         let array = root(&access.expr).and_then(|name| variables.named(reads, name));
         let referent = array.map(|var| &variables[var].referent);
@@ -97,6 +95,5 @@ impl VisitMut for Indices<'_> {
                 && stride == Stride::One
                 && matches!(referent, Some(Referent::Input));
         }
-        visit_mut::visit_expr_index_mut(self, access);
     }
 }

@@ -9,8 +9,7 @@ use crate::cpu_split::positions::private_function;
 use crate::cpu_split::tree::{Node, Pace, Rounds, ThreadLoop};
 use crate::cpu_split::uses::Uses;
 use crate::cpu_split::variables::Borrowing;
-use crate::syntax::{hygienic, listed};
-use syn::visit_mut::{self, VisitMut};
+use crate::syntax::{Ast, hygienic, listed};
 use syn::{BinOp, Expr, Stmt, parse_quote};
 
 /// The methods that are a few vector instructions.
@@ -24,7 +23,7 @@ impl Refiner<'_> {
         let (label, head, body): (_, Vec<Stmt>, _) = match expr {
             Expr::Loop(syn::ExprLoop { label, body, .. }) => (label, Vec::new(), body),
             Expr::While(syn::ExprWhile { label, cond, body, .. }) => {
-                arithmetic.visit_expr_mut(&mut cond.clone());
+                arithmetic.add(Ast::Expr(&mut cond.clone()));
                 arithmetic.ends = true;
                 (label, parse_quote!(if #cond {} else { break; }), body)
             }
@@ -39,7 +38,7 @@ impl Refiner<'_> {
             }
             _ => return None,
         };
-        arithmetic.visit_block_mut(&mut body.clone());
+        arithmetic.add(Ast::Block(&mut body.clone()));
         let Arithmetic { products, has_floats, ends, has_indices, has_more, .. } = arithmetic;
         (products >= 2
             && has_floats
@@ -85,8 +84,16 @@ pub struct Arithmetic {
     pub has_more: bool,
 }
 
-impl VisitMut for Arithmetic {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+impl Arithmetic {
+    pub fn add(&mut self, root: Ast) {
+        root.top_down(&mut |node| {
+            self.has_more |= matches!(node, Ast::Macro(_));
+            if let Ast::Expr(expr) = node { self.note(expr) } else { true }
+        });
+    }
+
+    /// Says whether its parts are still to be visited.
+    fn note(&mut self, expr: &mut Expr) -> bool {
         match expr {
             Expr::Lit(literal) => self.has_floats |= matches!(literal.lit, syn::Lit::Float(_)),
             Expr::Binary(binary) => match binary.op {
@@ -102,7 +109,8 @@ impl VisitMut for Arithmetic {
             Expr::Call(call)
                 if private_function(call).is_some_and(|name| listed("read field", name)) =>
             {
-                return self.visit_expr_mut(&mut call.args[0]);
+                self.add(Ast::Expr(&mut call.args[0]));
+                return false;
             }
             Expr::If(_) => self.has_branches = true,
             Expr::Unary(_) => {}
@@ -110,10 +118,6 @@ impl VisitMut for Arithmetic {
             Expr::Tuple(_) | Expr::Struct(_) | Expr::Block(_) => {}
             _ => self.has_more = true,
         }
-        visit_mut::visit_expr_mut(self, expr);
-    }
-
-    fn visit_macro_mut(&mut self, _: &mut syn::Macro) {
-        self.has_more = true;
+        true
     }
 }

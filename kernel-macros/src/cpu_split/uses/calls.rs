@@ -6,7 +6,9 @@ use crate::cpu_split::collectives;
 use crate::cpu_split::positions::{self, private_function, root};
 use crate::cpu_split::variables::Referent;
 use crate::known::names::{is_numeric_method, is_primitive};
-use crate::syntax::{bare, callee, is_capitalised, last, listed, mentions, variable_name};
+use crate::syntax::{
+    bare, callee, is_capitalised, last, listed, mentions, qualifier, variable_name,
+};
 use proc_macro2::Ident;
 use quote::ToTokens;
 use syn::Expr;
@@ -82,9 +84,8 @@ impl Summary<'_> {
             _ if collectives::of_call(call).is_some() => self.uses.has_collective = true,
             _ if is_capitalised(name) && !is_local => {}
             _ => {
-                let owner = path.segments.iter().nth_back(1).map(|segment| &segment.ident);
                 let is_numeric = is_numeric_method(name)
-                    && owner.is_none_or(|owner| is_primitive(owner) || owner == "cmp");
+                    && qualifier(&path).is_none_or(|owner| is_primitive(owner) || owner == "cmp");
                 self.named_call(
                     site,
                     name,

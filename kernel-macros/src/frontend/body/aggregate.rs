@@ -3,7 +3,7 @@
 use super::variants::Form;
 use super::{Code, Walker};
 use crate::syntax::{last, member_name};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
@@ -57,15 +57,8 @@ impl Walker<'_> {
         // Only a constructor can be a pattern, so this rejects a function with a capital letter.
         self.asides.push(quote_spanned!(span=> if let #path(..) = #slot.get() {}));
         self.confirm_built(&path.path, Form::Tuple, &slot);
-        Code {
-            cpp: format!(
-                "{}::{}{{{}}}",
-                self.hole(span, "built", &slot),
-                name.unraw(),
-                numbered(&cpp)
-            ),
-            probe: quote_spanned!(span=> #slot.value(#path(#(#probes),*))),
-        }
+        let probe = quote_spanned!(span=> #slot.value(#path(#(#probes),*)));
+        Code { cpp: self.record(name, &slot, &numbered(&cpp)), probe }
     }
 
     pub(super) fn struct_literal(&mut self, literal: &syn::ExprStruct) -> Code {
@@ -84,15 +77,13 @@ impl Walker<'_> {
         let (path, name) = (&literal.path, last(&literal.path));
         let (span, slot) = (name.span(), self.slot(name.span()));
         self.confirm_built(path, Form::Struct, &slot);
-        Code {
-            cpp: format!(
-                "{}::{}{{{}}}",
-                self.hole(span, "built", &slot),
-                name.unraw(),
-                fields.join(", ")
-            ),
-            probe: quote_spanned!(span=> #slot.value(#path { #(#members: #probes,)* #rest })),
-        }
+        let probe = quote_spanned!(span=> #slot.value(#path { #(#members: #probes,)* #rest }));
+        Code { cpp: self.record(name, &slot, &fields.join(", ")), probe }
+    }
+
+    /// The template that builds the struct or variant `name`, of the type that `slot` has.
+    fn record(&mut self, name: &Ident, slot: &Ident, fields: &str) -> String {
+        format!("{}::{}{{{fields}}}", self.hole(name.span(), "built", slot), name.unraw())
     }
 
     pub(super) fn range(&mut self, range: &syn::ExprRange) -> Code {

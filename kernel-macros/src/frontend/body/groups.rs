@@ -5,6 +5,7 @@
 
 use super::{Code, Walker};
 use crate::known::names::private;
+use crate::syntax::hygienic;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
@@ -72,7 +73,7 @@ pub fn listed_holes(holes: &[TokenStream]) -> TokenStream {
 }
 
 fn batch_name() -> Ident {
-    Ident::new("__callees", Span::mixed_site())
+    hygienic("__callees")
 }
 
 /// It is balanced, to stay within rustc's limit on recursion.

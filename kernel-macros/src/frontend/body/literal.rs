@@ -2,6 +2,7 @@
 
 use super::{Code, UseContext, Walker};
 use crate::known::names::private;
+use crate::syntax::{any_token, is_punct};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Lit;
@@ -20,12 +21,7 @@ pub(super) fn digits(literal: &Lit) -> Option<String> {
 
 /// Whether there is a literal among the tokens, or a macro that could write one.
 fn may_hold_number(tokens: TokenStream) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Group(group) => may_hold_number(group.stream()),
-        TokenTree::Literal(_) => true,
-        TokenTree::Punct(punct) => punct.as_char() == '!',
-        TokenTree::Ident(_) => false,
-    })
+    any_token(tokens, &|_, token, _| matches!(token, TokenTree::Literal(_)) || is_punct(token, '!'))
 }
 
 impl Walker<'_> {

@@ -31,7 +31,7 @@ pub use unsupported::reject_host_types;
 use super::items::TraitsInBounds;
 use super::twin::{ProbeParameter, Results};
 use crate::known::names::{ascii, private};
-use crate::syntax::{Errors, Scope};
+use crate::syntax::{Errors, Scope, hygienic};
 use closure::Enclosing;
 use control::JumpTarget;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -126,7 +126,7 @@ pub fn self_name(span: Span) -> Ident {
 
 /// The local that describes [`Context::bounds`].
 fn bounds_name() -> Ident {
-    Ident::new("__bounds", Span::mixed_site())
+    hygienic("__bounds")
 }
 
 pub fn walk(

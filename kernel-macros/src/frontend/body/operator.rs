@@ -2,7 +2,7 @@
 
 use super::{Code, UseContext, Walker};
 use crate::known::names::private;
-use crate::syntax::{is_assignment, start};
+use crate::syntax::{bare, is_assignment, start};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -37,10 +37,7 @@ pub(super) fn marker(name: &str, span: Span) -> TokenStream {
 impl Walker<'_> {
     pub(super) fn unary(&mut self, usage: UseContext, unary: &syn::ExprUnary) -> Code {
         let (operator, span) = (&unary.op, unary.op.span());
-        let mut operand = &*unary.expr;
-        while let Expr::Paren(inner) = operand {
-            operand = &inner.expr;
-        }
+        let operand = bare(&unary.expr);
         let (symbol, name) = match (operator, operand) {
             (UnOp::Neg(minus), Expr::Lit(literal)) => {
                 return self.literal(usage, &literal.lit, Some(*minus));
@@ -170,11 +167,6 @@ impl Walker<'_> {
 }
 
 fn is_destructuring(left: &Expr) -> bool {
-    match left {
-        Expr::Paren(inner) => is_destructuring(&inner.expr),
-        _ => matches!(
-            left,
-            Expr::Tuple(_) | Expr::Array(_) | Expr::Struct(_) | Expr::Call(_) | Expr::Infer(_)
-        ),
-    }
+    use Expr::{Array, Call, Infer, Struct, Tuple};
+    matches!(bare(left), Tuple(_) | Array(_) | Struct(_) | Call(_) | Infer(_))
 }

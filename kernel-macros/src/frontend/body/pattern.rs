@@ -4,15 +4,14 @@ use super::literal::digits;
 use super::{Code, UseContext, Walker};
 use crate::known::names::ascii;
 use crate::syntax::{
-    is_capitalised, is_in_capitals, is_path, is_rest, last, lends_mutably, member_name,
-    plain_binding, same_hygiene,
+    Ast, is_capitalised, is_in_capitals, is_path, is_rest, last, lends_mutably, member_name,
+    plain_binding, qualifier, same_hygiene,
 };
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, PatIdent, Token};
 
 /// Or-patterns that bind names multiply out, because a guard is tried for each combination.
@@ -57,30 +56,27 @@ impl Alternative {
 /// The pattern for the probe, where `x @ _` has rustc confirm that each presumed binding is one.
 pub(super) fn probe(pattern: &Pat, refutable: bool) -> TokenStream {
     let mut pattern = pattern.clone();
-    Confirmed { refutable }.visit_pat_mut(&mut pattern);
+    confirm_bindings(&mut pattern, refutable);
     pattern.into_token_stream()
 }
 
-struct Confirmed {
-    refutable: bool,
-}
-
-impl VisitMut for Confirmed {
-    fn visit_pat_ident_mut(&mut self, name: &mut PatIdent) {
-        visit_mut::visit_pat_ident_mut(self, name);
-        if name.subpat.is_none() && self.refutable != is_capitalised(&name.ident) {
-            name.subpat = Some((Default::default(), Box::new(syn::parse_quote!(_))));
+fn confirm_bindings(pattern: &mut Pat, refutable: bool) {
+    Ast::Pat(pattern).top_down(&mut |node| {
+        match node {
+            Ast::Pat(Pat::Ident(PatIdent { ident, subpat: subpat @ None, .. }))
+                if refutable != is_capitalised(ident) =>
+            {
+                *subpat = Some((Default::default(), Box::new(syn::parse_quote!(_))));
+            }
+            Ast::Pat(cases @ Pat::Or(_)) if !refutable => {
+                confirm_bindings(cases, true);
+                return false;
+            }
+            Ast::FieldPat(field) => _ = field.colon_token.get_or_insert_default(),
+            _ => {}
         }
-    }
-
-    fn visit_pat_or_mut(&mut self, cases: &mut syn::PatOr) {
-        visit_mut::visit_pat_or_mut(&mut Self { refutable: true }, cases);
-    }
-
-    fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
-        field.colon_token.get_or_insert_default();
-        visit_mut::visit_field_pat_mut(self, field);
-    }
+        true
+    });
 }
 
 /// The `else` of a probe's `let`. The probe matches through a reference, behind which rustc does not
@@ -105,8 +101,7 @@ fn are_exclusive(cases: &Punctuated<Pat, Token![|]>) -> bool {
             }
             // Without a type before them, two names may be one struct's.
             Pat::TupleStruct(syn::PatTupleStruct { path, .. }) => {
-                let before = path.segments.iter().nth_back(1);
-                before.filter(|it| is_capitalised(&it.ident)).map(|_| last(path).to_string())
+                qualifier(path).filter(|it| is_capitalised(it)).map(|_| last(path).to_string())
             }
             _ => None,
         };

@@ -7,11 +7,10 @@ use super::Walker;
 use crate::frontend::twin::ProbeParameter;
 use crate::frontend::twin::error_guard::with_self_renamed;
 use crate::known::names::private;
-use crate::syntax::{last, macro_arguments, matching_arm};
+use crate::syntax::{Ast, last, macro_arguments, matching_arm};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use std::collections::{BTreeMap, VecDeque};
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Lit};
 
 /// The slots of literals, by line and column. A macro may put several at one position. One under a
@@ -41,7 +40,7 @@ impl Walker<'_> {
         let literals = std::mem::take(&mut self.literals);
         (self.may_steer && literals.values().flatten().any(Option::is_some)).then_some(())?;
         let mut block = block.clone();
-        Copier(literals).visit_block_mut(&mut block);
+        Copier(literals).walk(Ast::Block(&mut block));
         let body = with_self_renamed(block.into_token_stream());
         let bindings = parameters
             .iter()
@@ -56,16 +55,24 @@ impl Walker<'_> {
 struct Copier(Literals);
 
 impl Copier {
-    fn confirm(&mut self, expr: &mut Expr, span: Span, how: &str, late: Option<TokenStream>) {
-        if let Some(Some(slot)) = self.0.get_mut(&position(span)).and_then(VecDeque::pop_front) {
-            let how = Ident::new(how, span);
-            *expr = Expr::Verbatim(quote_spanned!(span=> #slot.#how(#late #expr)));
-        }
+    fn walk(&mut self, root: Ast) {
+        root.top_down(&mut |node| {
+            match node {
+                Ast::Expr(expr) => return self.expr(expr),
+                Ast::Macro(call) => self.macro_call(call),
+                Ast::Attribute(_)
+                | Ast::GenericArgument(_)
+                | Ast::Item(_)
+                | Ast::Pat(_)
+                | Ast::Type(_) => {}
+                _ => return true,
+            }
+            false
+        });
     }
-}
 
-impl VisitMut for Copier {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+    /// Says whether its parts are still to be visited.
+    fn expr(&mut self, expr: &mut Expr) -> bool {
         match expr {
             Expr::Lit(syn::ExprLit { lit: lit @ (Lit::Int(_) | Lit::Float(_)), .. }) => {
                 if lit.suffix().is_empty() {
@@ -79,35 +86,37 @@ impl VisitMut for Copier {
             }
             // By a function, since what is repeated is no constant once it has been confirmed.
             Expr::Repeat(syn::ExprRepeat { expr: element, len, .. }) => {
-                self.visit_expr_mut(element);
+                self.walk(Ast::Expr(element));
                 *expr = Expr::Verbatim(quote!(__probe::repeat([(); #len], #element)));
             }
             // A closure is borrow-checked on its own, and `&1` would no longer be a constant in it.
             Expr::Closure(syn::ExprClosure { body, .. }) => {
-                self.visit_expr_mut(body);
+                self.walk(Ast::Expr(body));
                 **body = Expr::Verbatim(quote!({ loop {} (#body) }));
             }
-            _ => visit_mut::visit_expr_mut(self, expr),
+            _ => return true,
         }
+        false
     }
 
-    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+    fn macro_call(&mut self, call: &mut syn::Macro) {
         let Some((mut arguments, mut rest)) = macro_arguments(call) else { return };
-        arguments.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
+        arguments.iter_mut().for_each(|argument| self.walk(Ast::Expr(argument)));
         if last(&call.path) == "matches"
             && let Ok(mut arm) = syn::parse2::<syn::Arm>(matching_arm(&rest))
             && let Some((_, guard)) = &mut arm.guard
         {
-            self.visit_expr_mut(guard);
+            self.walk(Ast::Expr(guard));
             let pattern = &arm.pat;
             rest = quote!(, #pattern if #guard);
         }
         call.tokens = quote!(#arguments #rest);
     }
 
-    fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
-    fn visit_generic_argument_mut(&mut self, _: &mut syn::GenericArgument) {}
-    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
-    fn visit_pat_mut(&mut self, _: &mut syn::Pat) {}
-    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+    fn confirm(&mut self, expr: &mut Expr, span: Span, how: &str, late: Option<TokenStream>) {
+        if let Some(Some(slot)) = self.0.get_mut(&position(span)).and_then(VecDeque::pop_front) {
+            let how = Ident::new(how, span);
+            *expr = Expr::Verbatim(quote_spanned!(span=> #slot.#how(#late #expr)));
+        }
+    }
 }

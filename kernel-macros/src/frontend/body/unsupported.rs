@@ -2,9 +2,8 @@
 
 use super::{Code, Walker};
 use crate::known::names::private;
-use crate::syntax::{Errors, is_in_capitals, last, listed, plain_name};
+use crate::syntax::{Ast, Errors, is_in_capitals, last, listed, plain_name};
 use quote::{quote, quote_spanned};
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Item, Stmt, Type, UseTree};
 
 const HEAP_TYPES: &str =
@@ -45,33 +44,25 @@ fn imported(tree: &UseTree) -> Vec<Option<&syn::Ident>> {
     }
 }
 
-pub fn reject_host_types(sig: &syn::Signature, errors: &mut Errors) {
-    HostTypes(errors).visit_signature_mut(&mut sig.clone());
-}
-
-struct HostTypes<'a>(&'a mut Errors);
-
-impl VisitMut for HostTypes<'_> {
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        match ty {
-            Type::Path(path) if is_heap_type(&path.path) => {
-                self.0.add(&path, needs_heap(last(&path.path)));
+pub fn reject_host_types(root: Ast, errors: &mut Errors) {
+    root.top_down(&mut |node| {
+        let Ast::Type(ty) = node else { return true };
+        let message = match ty {
+            Type::Path(path) if is_heap_type(&path.path) => &needs_heap(last(&path.path)),
+            Type::TraitObject(_) => {
+                "`dyn` cannot be used in GPU code: use `impl Trait`, a type parameter or an enum"
             }
-            Type::TraitObject(_) => self.0.add(
-                ty,
-                "`dyn` cannot be used in GPU code: use `impl Trait`, a type parameter or an enum",
-            ),
-            Type::BareFn(_) => {
-                self.0.add(ty, "GPU code has no function pointers: use `impl Fn(…)`, or an enum")
-            }
-            _ => visit_mut::visit_type_mut(self, ty),
-        }
-    }
+            Type::BareFn(_) => "GPU code has no function pointers: use `impl Fn(…)`, or an enum",
+            _ => return true,
+        };
+        errors.add(ty, message);
+        false
+    });
 }
 
 impl Walker<'_> {
     pub(super) fn check_type(&mut self, ty: &Type) {
-        HostTypes(self.errors).visit_type_mut(&mut ty.clone());
+        reject_host_types(Ast::Type(&mut ty.clone()), self.errors);
     }
 
     /// An item is in scope from the top of its block, where it would hide a local from outside.

@@ -1,10 +1,10 @@
 //! Generic code that keeps a `T` in cells needs `T: Element`, whatever bounds it writes.
 
-use super::has;
-use crate::syntax::{is_one_of, only_argument, plain_name, shared_array, ungroup};
+use super::{has, on_types};
+use crate::known::passing::cell_content;
+use crate::syntax::{Ast, plain_name, shared_array, ungroup};
 use proc_macro2::Span;
-use syn::visit_mut::{self, VisitMut};
-use syn::{Generics, Ident, Type, WherePredicate, parse_quote};
+use syn::{Generics, Ident, Type, parse_quote};
 
 /// Bounds each type parameter of a function, or of the `outer` block, that stands for an element.
 pub fn add_element_bounds(sig: &mut syn::Signature, body: &mut syn::Block, outer: &Generics) {
@@ -13,13 +13,28 @@ pub fn add_element_bounds(sig: &mut syn::Signature, body: &mut syn::Block, outer
     if params.peek().is_none() {
         return;
     }
-    let mut stored = Stored(Vec::new());
-    stored.visit_signature_mut(sig);
-    stored.visit_block_mut(body);
+    let mut stored = Vec::new();
+    // The names of the types that are kept in a `DeviceCell` or a `shared!`, alone or in arrays.
+    let mut note = |node: Ast| {
+        match node {
+            Ast::Type(ty) => stored.extend(cell_content(ty).and_then(innermost_name)),
+            Ast::Macro(call) => {
+                stored.extend(shared_array(call).and_then(|(ty, _)| innermost_name(&ty)))
+            }
+            // A nested item has parameters of its own.
+            Ast::Item(_) => return false,
+            _ => {}
+        }
+        true
+    };
+    Ast::Signature(sig).top_down(&mut note);
+    Ast::Block(body).top_down(&mut note);
     for syn::TypeParam { ident, .. } in params {
-        let is = |name| has_bound(&own, ident, name) || has_bound(outer, ident, name);
+        let mut written = on_types(&own)
+            .chain(on_types(outer))
+            .filter(|it| plain_name(&it.bounded_ty) == Some(ident));
         // A `SharedElement` may be an atomic.
-        if stored.0.contains(ident) && !is("Element") && !is("SharedElement") {
+        if stored.contains(ident) && !written.any(|it| has(&it.bounds, "Element SharedElement")) {
             // Lints about the placing of bounds pass over a name that the user did not write.
             let mut name = ident.clone();
             name.set_span(ident.span().located_at(Span::call_site()));
@@ -29,42 +44,9 @@ pub fn add_element_bounds(sig: &mut syn::Signature, body: &mut syn::Block, outer
     }
 }
 
-fn has_bound(generics: &Generics, param: &Ident, name: &str) -> bool {
-    let inline = generics.type_params().filter(|p| p.ident == *param).map(|p| &p.bounds);
-    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-    let later = predicates.filter_map(|predicate| match predicate {
-        WherePredicate::Type(it) if plain_name(&it.bounded_ty) == Some(param) => Some(&it.bounds),
-        _ => None,
-    });
-    inline.chain(later).any(|bounds| has(bounds, name))
-}
-
-/// The names of the types that are kept in a `DeviceCell` or a `shared!`, alone or in arrays.
-struct Stored(Vec<Ident>);
-
-impl Stored {
-    fn add(&mut self, ty: &Type) {
-        match ungroup(ty) {
-            Type::Array(array) => self.add(&array.elem),
-            other => self.0.extend(plain_name(other).cloned()),
-        }
+fn innermost_name(ty: &Type) -> Option<Ident> {
+    match ungroup(ty) {
+        Type::Array(array) => innermost_name(&array.elem),
+        other => plain_name(other).cloned(),
     }
-}
-
-impl VisitMut for Stored {
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        if let Some(content) = only_argument(ty).filter(|_| is_one_of(ty, &["DeviceCell"])) {
-            self.add(content);
-        }
-        visit_mut::visit_type_mut(self, ty);
-    }
-
-    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        if let Some((element, _)) = shared_array(call) {
-            self.add(&element);
-        }
-    }
-
-    /// A nested item has parameters of its own.
-    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
 }

@@ -2,15 +2,14 @@
 
 use super::Bounds;
 use crate::known::names::{is_host_trait, twin_trait};
-use crate::syntax::plain_name;
-use syn::visit_mut::{self, VisitMut};
+use crate::syntax::{Ast, plain_name};
 use syn::{GenericArgument, PathArguments, TypeParamBound, parse_quote};
 
 pub fn add_to_bounds(bounds: &mut Bounds) {
     let mut twins = Vec::new();
     for bound in bounds.iter_mut() {
         if let TypeParamBound::Trait(bound) = bound {
-            AddTwins.visit_trait_bound_mut(bound);
+            add_twins(Ast::TraitBound(bound));
             if let Some(path) = twin_trait(&bound.path) {
                 twins.push(TypeParamBound::Trait(syn::TraitBound { path, ..bound.clone() }));
             }
@@ -20,11 +19,25 @@ pub fn add_to_bounds(bounds: &mut Bounds) {
 }
 
 pub fn add_to_generics(generics: &mut syn::Generics) {
-    AddTwins.visit_generics_mut(generics);
+    add_twins(Ast::Generics(generics));
 }
 
-pub fn add_to_signature(sig: &mut syn::Signature) {
-    AddTwins.visit_signature_mut(sig);
+pub fn add_twins(root: Ast) {
+    root.top_down(&mut |node| {
+        match node {
+            Ast::TypeParam(syn::TypeParam { bounds, .. })
+            | Ast::PredicateType(syn::PredicateType { bounds, .. })
+            | Ast::Constraint(syn::Constraint { bounds, .. }) => add_to_bounds(bounds),
+            Ast::Type(ty) => {
+                let syn::Type::ImplTrait(opaque) = ty else { return true };
+                add_to_bounds(&mut opaque.bounds);
+                // `&impl A + B` does not parse.
+                *ty = parse_quote!((#opaque));
+            }
+            _ => return true,
+        }
+        false
+    });
 }
 
 /// Has a twin require `Sized` of a `Self` that it returns, and of each parameter with a trait of the
@@ -51,19 +64,13 @@ pub fn require_sizes(generics: &mut syn::Generics, result: &syn::Type) {
 
 /// What an `impl` block's bounds add, as predicates for one of its methods.
 pub fn predicates(generics: &syn::Generics) -> Vec<syn::WherePredicate> {
-    let inline = generics.type_params().map(|syn::TypeParam { ident, bounds, .. }| {
-        let predicate: syn::WherePredicate = parse_quote!(#ident: #bounds);
-        predicate
-    });
-    let written = generics.where_clause.iter().flat_map(|clause| clause.predicates.iter().cloned());
-    let twinned = inline.chain(written).filter_map(|predicate| {
-        let syn::WherePredicate::Type(mut predicate) = predicate else { return None };
+    let twinned = super::on_types(generics).filter_map(|mut predicate| {
         let written = predicate.bounds.len();
         add_to_bounds(&mut predicate.bounds);
-        let is_nested = |bound: &TypeParamBound| has_nested_bounds(bound);
+
         let kept = predicate.bounds.into_iter().enumerate();
         predicate.bounds =
-            kept.filter(|(i, b)| *i >= written || is_nested(b)).map(|(_, b)| b).collect();
+            kept.filter(|(i, b)| *i >= written || has_nested_bounds(b)).map(|(_, b)| b).collect();
         (!predicate.bounds.is_empty()).then_some(syn::WherePredicate::Type(predicate))
     });
     twinned.collect()
@@ -78,27 +85,4 @@ fn has_nested_bounds(bound: &TypeParamBound) -> bool {
         }
         _ => false,
     })
-}
-
-struct AddTwins;
-
-impl VisitMut for AddTwins {
-    fn visit_type_param_mut(&mut self, param: &mut syn::TypeParam) {
-        add_to_bounds(&mut param.bounds);
-    }
-
-    fn visit_predicate_type_mut(&mut self, predicate: &mut syn::PredicateType) {
-        add_to_bounds(&mut predicate.bounds);
-    }
-
-    fn visit_constraint_mut(&mut self, constraint: &mut syn::Constraint) {
-        add_to_bounds(&mut constraint.bounds);
-    }
-
-    fn visit_type_mut(&mut self, ty: &mut syn::Type) {
-        let syn::Type::ImplTrait(opaque) = ty else { return visit_mut::visit_type_mut(self, ty) };
-        add_to_bounds(&mut opaque.bounds);
-        // `&impl A + B` does not parse.
-        *ty = parse_quote!((#opaque));
-    }
 }

@@ -2,7 +2,7 @@
 
 use super::place::release;
 use super::{CellRewriter, Held, Loan, emit};
-use crate::syntax::{last, listed};
+use crate::syntax::{last, listed, qualifier};
 use quote::ToTokens;
 use syn::Expr;
 
@@ -39,8 +39,7 @@ impl CellRewriter<'_> {
     /// Rewrites a call of `ptr::eq` or `ptr::from_ref`, and says whether it is one.
     pub(super) fn pointer_function(&mut self, call: &mut syn::ExprCall) -> bool {
         let Expr::Path(syn::ExprPath { path, .. }) = &*call.func else { return false };
-        let is_of_pointers = path.segments.iter().nth_back(1).is_some_and(|it| it.ident == "ptr");
-        if !is_of_pointers || !listed("eq from_ref", last(path)) {
+        if qualifier(path).is_none_or(|it| it != "ptr") || !listed("eq from_ref", last(path)) {
             return false;
         }
         for argument in &mut call.args {

@@ -4,7 +4,7 @@ use super::address::NO_ADDRESS;
 use super::emit::{self, BORROWED_MUTABLY};
 use super::place::{release, settle};
 use super::{CellRewriter, Held, Loan, copies};
-use crate::syntax::{is_capitalised, last, listed};
+use crate::syntax::{callee, is_capitalised, last, listed};
 use proc_macro2::Ident;
 use quote::quote;
 use syn::visit_mut::VisitMut;
@@ -41,7 +41,7 @@ impl CellRewriter<'_> {
         if self.pointer_function(call) {
             return;
         }
-        let name = if let Expr::Path(path) = &*call.func { Some(last(&path.path)) } else { None };
+        let name = callee(call).map(last);
         let is_output = |argument: &Expr| matches!(argument, Expr::Reference(borrow) if matches!(self.named(&borrow.expr), Held::Slice(..) | Held::Copied));
         if name.is_some_and(|name| name == "swap") && call.args.iter().all(is_output) {
             // `mem::swap(&mut from, &mut to)` exchanges the names, and touches no element.

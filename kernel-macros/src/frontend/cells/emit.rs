@@ -1,6 +1,7 @@
 //! The expressions that the rewriter writes.
 
 use crate::known::names::private;
+use crate::syntax::hygienic;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
@@ -69,14 +70,14 @@ pub fn freeze(place: &mut Expr) {
 /// Turns `cell.field` into the field's own cell.
 pub fn project(expr: &mut Expr) {
     let Expr::Field(syn::ExprField { base, member, .. }) = expr else { return };
-    let (span, element) = (member.span(), Ident::new("element", Span::mixed_site()));
+    let (span, element) = (member.span(), hygienic("element"));
     let field = cell_function("field", span);
     *expr = parse_quote_spanned!(span=> *#field(&#base, |#element| &#element.#member));
 }
 
 /// Has rustc check that the element has no `method` of its own, which the cell's would hide.
 pub fn unhidden(cell: &mut Expr, method: &Ident, arguments: usize) {
-    let (span, element) = (method.span(), Ident::new("element", Span::mixed_site()));
+    let (span, element) = (method.span(), hygienic("element"));
     let ours = Span::mixed_site().located_at(span);
     let (fallback, any) = (cell_function("NoSuchMethod", ours), cell_function("any", span));
     let any = std::iter::repeat_n(any, arguments);

@@ -1,43 +1,14 @@
 //! Follows what comes out of an output through loops, iterators and `Option`s.
 
+use super::adaptors::Property::*;
+use super::adaptors::properties;
 use super::call::pass;
 use super::copies::{self, HOLDS_COPIES, check_expected};
 use super::place::{release, release_beyond};
 use super::{CellRewriter, Held, Loan, emit};
-use crate::syntax::listed;
+use crate::syntax::bare;
 use proc_macro2::Ident;
 use syn::{Expr, ExprMethodCall, Pat, parse_quote_spanned};
-
-/// Methods that give the same kind of iterator or `Option`.
-const KEEPING: &str = "rev skip take step_by by_ref peekable fuse cycle clone filter skip_while \
-    take_while inspect as_deref or_else";
-/// Methods that give an `Option` of one item.
-const PICKING: &str = "next next_back nth nth_back last min max min_by max_by min_by_key max_by_key \
-    find rfind reduce next_if";
-/// Methods whose closure takes references to items.
-const LENDING: &str = "filter skip_while take_while inspect min_by max_by min_by_key max_by_key \
-    find rfind next_if is_sorted_by";
-/// Methods whose closure takes one item.
-const APPLYING: &str = "map for_each all any position rposition filter_map find_map map_while map_or \
-    map_or_else and_then is_some_and is_none_or filter skip_while take_while inspect min_by_key \
-    max_by_key find rfind next_if";
-/// Methods whose closure takes some state, and then the item.
-const FOLDING: &str = "fold rfold try_fold try_rfold scan";
-/// Other methods that do the same with copies as with references.
-const INDIFFERENT: &str = "count len size_hint is_sorted is_sorted_by is_sorted_by_key is_some is_none \
-    try_for_each flat_map unwrap_or_default";
-/// Those of all these whose last argument is not given the items.
-const COUNTING: &str = "skip take step_by nth nth_back or_else";
-/// Methods that give what their closure does.
-const YIELDING: &str = "map_or map_or_else fold rfold try_fold try_rfold scan try_for_each flat_map \
-    unwrap_or_else ok_or_else";
-/// Methods that take `&mut self` and a function, and are not `Peekable`'s own.
-const BORROWING: &str =
-    "try_fold try_rfold try_for_each all any position rposition find rfind find_map";
-const OF_PEEKABLE: &str = "peek_mut next_if next_if_eq next_if_map next_if_map_mut";
-/// Methods of an `Option` that are not followed, and take `self`.
-const CONSUMING: &str = "unwrap_or_else ok_or ok_or_else";
-const COMPARING: &str = "eq ne lt le gt ge cmp partial_cmp";
 
 impl CellRewriter<'_> {
     pub(super) fn for_loop(&mut self, for_loop: &mut syn::ExprForLoop) {
@@ -118,7 +89,9 @@ impl CellRewriter<'_> {
             ("unwrap" | "expect" | "unwrap_unchecked", _) => {
                 self.arguments(call, receiver.unwrapped())
             }
-            (name, Some(other)) if listed(COMPARING, &name) && receiver.has_copies() => {
+            ("eq" | "ne" | "lt" | "le" | "gt" | "ge" | "cmp" | "partial_cmp", Some(other))
+                if receiver.has_copies() =>
+            {
                 // References compare as their referents do.
                 let held = self.bound(other);
                 if held != receiver && held != receiver.clone().referenced() {
@@ -172,27 +145,27 @@ impl CellRewriter<'_> {
         }
     }
 
-    /// A method that is known, if at all, by the lists that it is in.
+    /// A method that is known, if at all, by its [`properties`].
     fn adaptor(&mut self, expr: &mut Expr, receiver: Held) -> Held {
         let Expr::MethodCall(call) = expr else { return Held::Plain };
         let (name, (container, item)) = (call.method.to_string(), contents(&receiver));
-        let lists = [KEEPING, PICKING, APPLYING, FOLDING, INDIFFERENT];
+        let has = |property| properties(&name).contains(&property);
         let is_known = !matches!(receiver, Held::Tuple(_))
-            && lists.iter().any(|methods| listed(methods, &name));
+            && [Keeps, Picks, Applies, Folds, Indifferent].into_iter().any(has);
         let mapped = self.callbacks(call, &item);
-        let takes_function = !call.args.is_empty() && !listed(COUNTING, &name);
+        let takes_function = !call.args.is_empty() && !has(Counts);
         if receiver.has_copies() && (!is_known || takes_function && mapped.is_none()) {
             // The check makes a new value, which lacks the old one's own methods and its place.
             let can_be_checked = match receiver {
-                Held::Iterator(_) => !listed(OF_PEEKABLE, &name),
-                _ => is_known || listed(CONSUMING, &name),
+                Held::Iterator(_) => !has(OfPeekable),
+                _ => is_known || has(Consumes),
             };
             if !can_be_checked {
                 *expr = emit::refusal(&call.method, HOLDS_COPIES);
                 return Held::Plain;
             }
             let old = &mut *call.receiver;
-            if listed(BORROWING, &name) {
+            if has(Borrows) {
                 *old = parse_quote_spanned!(emit::ours(old)=> #old.by_ref());
             }
             check_expected(old, &receiver);
@@ -202,24 +175,25 @@ impl CellRewriter<'_> {
             ("flat_map", Held::Option(item) | Held::Iterator(item)) => item.inside(Held::Iterator),
             ("and_then" | "find_map", mapped) => mapped,
             ("filter_map" | "map_while", mapped) => mapped.unwrapped().inside(Held::Iterator),
-            _ if listed(PICKING, &name) => item.inside(Held::Option),
-            _ if listed(KEEPING, &name) => receiver,
+            _ if has(Picks) => item.inside(Held::Option),
+            _ if has(Keeps) => receiver,
             _ => Held::Plain,
         }
     }
 
     /// Rewrites a method's arguments. If the last is a function that is followed, gives its result.
     fn callbacks(&mut self, call: &mut ExprMethodCall, item: &Held) -> Option<Held> {
-        let ExprMethodCall { method, args, .. } = call;
-        let item = if listed(LENDING, method) { item.clone().referenced() } else { item.clone() };
-        let first = if listed(FOLDING, method) { Held::Plain } else { item.clone() };
+        let (name, args) = (call.method.to_string(), &mut call.args);
+        let has = |property| properties(&name).contains(&property);
+        let item = if has(Lends) { item.clone().referenced() } else { item.clone() };
+        let first = if has(Folds) { Held::Plain } else { item.clone() };
         let (lacks_reference, inputs) = (item.lacks_reference(), [first, item]);
         args.iter_mut().rev().skip(1).for_each(|argument| self.argument(argument));
         match args.last_mut()? {
             Expr::Closure(closure) => {
                 let result = self.closure(closure, &inputs);
                 let body = &mut *closure.body;
-                match (method.to_string().as_str(), &result) {
+                match (name.as_str(), &result) {
                     ("flat_map", Held::Iterator(_) | Held::Option(_)) => {}
                     ("reduce", _) => release_beyond(body, result.clone(), &inputs[1]),
                     ("or_else", _) => release_beyond(
@@ -227,13 +201,13 @@ impl CellRewriter<'_> {
                         result.clone(),
                         &inputs[1].clone().inside(Held::Option),
                     ),
-                    (name, _) if listed(YIELDING, &name) => check_expected(body, &result),
+                    _ if has(Yields) => check_expected(body, &result),
                     _ => {}
                 }
                 Some(result)
             }
             // A named function takes the reference that a slice would give.
-            function @ Expr::Path(_) if lacks_reference && listed(APPLYING, method) => {
+            function @ Expr::Path(_) if lacks_reference && has(Applies) => {
                 let [own, item] =
                     ["function", "item"].map(|it| Ident::new(it, emit::ours(function)));
                 *function = match self.local(function) {
@@ -264,10 +238,7 @@ fn contents(held: &Held) -> (Container, Held) {
 }
 
 fn is_place(expr: &Expr) -> bool {
-    match expr {
-        Expr::Paren(inner) => is_place(&inner.expr),
-        _ => matches!(expr, Expr::Path(_) | Expr::Field(_) | Expr::Unary(_)),
-    }
+    matches!(bare(expr), Expr::Path(_) | Expr::Field(_) | Expr::Unary(_))
 }
 
 /// Makes the items of an ordinary iterator match the copies that it is chained with.

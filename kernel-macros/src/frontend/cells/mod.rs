@@ -1,5 +1,6 @@
 //! Lets `y[i] += v` work on a slice or a view of cells, by following such things by name.
 
+mod adaptors;
 mod address;
 mod call;
 mod copies;
@@ -12,7 +13,7 @@ mod place;
 mod visit;
 mod written;
 
-use crate::syntax::{Errors, Scope, Ungroup, last_segment};
+use crate::syntax::{Ast, Errors, Scope, last_segment, remove_groups};
 use held::{Held, Loan};
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, parse_quote};
@@ -31,9 +32,9 @@ pub fn rewrite(
     is_kernel: bool,
     errors: &mut Errors,
 ) -> Option<Attribute> {
-    Ungroup.visit_block_mut(block);
+    remove_groups(Ast::Block(block));
     nested::mark_if_needed(block);
-    super::unroll::Unroll(errors).visit_block_mut(block);
+    super::unroll::rewrite(block, errors);
     let mut rewriter = CellRewriter { scope: Scope::new(), has_rewritten: false, errors };
     for input in &sig.inputs {
         if let syn::FnArg::Typed(typed) = input {

@@ -5,15 +5,15 @@ use super::written::{may_name_cells, retype};
 use super::{CellRewriter, Held, emit};
 use crate::frontend::printing;
 use crate::syntax::{
-    Ungroup, for_each_binding, is_assignment, last, lends_mutably, macro_arguments, matching_arm,
-    quoted, same_hygiene, shared_array,
+    Ast, callee, for_each_binding, is_assignment, last, lends_mutably, macro_arguments,
+    matching_arm, quoted, remove_groups, same_hygiene, shared_array,
 };
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, Stmt, Type, parse_quote};
 
 fn is_zip(call: &syn::ExprCall) -> bool {
-    matches!(&*call.func, Expr::Path(it) if last(&it.path) == "zip") && call.args.len() == 2
+    callee(call).is_some_and(|path| last(path) == "zip") && call.args.len() == 2
 }
 
 impl CellRewriter<'_> {
@@ -245,7 +245,7 @@ impl VisitMut for CellRewriter<'_> {
                 self.scoped(|this| {
                     this.bind(pat, &subject);
                     for (_, guard) in guard.iter_mut() {
-                        Ungroup.visit_expr_mut(guard);
+                        remove_groups(Ast::Expr(guard));
                         this.visit_expr_mut(guard);
                     }
                 });

@@ -5,11 +5,10 @@ use super::records::{Record, Variant};
 use crate::frontend::standard;
 use crate::frontend::twin::Setting;
 use crate::known::names::private;
-use crate::syntax::{Errors, listed, plain_name};
+use crate::syntax::{Ast, Errors, any_token, is_punct, listed, plain_name};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
-use syn::visit_mut::VisitMut;
-use syn::{Lifetime, Type, TypeParamBound, WherePredicate, parse_quote};
+use syn::{Type, TypeParamBound, WherePredicate, parse_quote};
 
 /// One of `core`'s derivable traits.
 struct Derive {
@@ -29,8 +28,12 @@ const DERIVES: &[Derive] = &[
 
 pub fn twins(record: &Record, errors: &mut Errors) -> TokenStream {
     // A GPU cannot recurse, and rustc could not prove the bounds either.
-    let mut fields = record.variants.iter().flat_map(|variant| variant.fields);
-    if record.variants.is_empty() || fields.any(|field| names(field.ty.to_token_stream(), record)) {
+    let is_itself = |before: &[TokenTree], token: &TokenTree, _: &[_]| {
+        matches!(token, TokenTree::Ident(word) if word == record.name || word == "Self")
+            && !before.last().is_some_and(|it| is_punct(it, ':'))
+    };
+    let is_recursive = |ty: &Type| any_token(ty.to_token_stream(), &is_itself);
+    if record.variants.is_empty() || record.field_types().any(is_recursive) {
         return TokenStream::new();
     }
     // Like `core`'s own code, it is always inlined.
@@ -53,18 +56,6 @@ pub fn confirm(record: &Record) -> TokenStream {
     let derives = twinned.chain(["Clone"]).flat_map(|name| record.find("derive", |it| it == name));
     let checks = derives.map(|derive| standard::confirm_derive(derive.path()));
     standard::as_item(&quote!({ #(#checks)* }))
-}
-
-fn names(tokens: TokenStream, record: &Record) -> bool {
-    let mut is_qualified = false;
-    tokens.into_iter().any(|token| {
-        let is_colon = matches!(&token, TokenTree::Punct(mark) if mark.as_char() == ':');
-        match (token, std::mem::replace(&mut is_qualified, is_colon)) {
-            (TokenTree::Group(group), _) => names(group.stream(), record),
-            (TokenTree::Ident(word), false) => word == *record.name || word == "Self",
-            _ => false,
-        }
-    })
 }
 
 impl Derive {
@@ -94,7 +85,12 @@ impl Derive {
         let own = own.map(|bound| (parse_quote!(Self), bound));
         let bounds = fields.map(|field| (field.ty.clone(), twin(self.name))).chain(own);
         let predicates = bounds.map(|(mut bounded_ty, bound)| {
-            AnyLifetime.visit_type_mut(&mut bounded_ty);
+            // rustc cannot choose between two bounds that differ only in a lifetime.
+            Ast::Type(&mut bounded_ty).bottom_up(&mut |node| {
+                if let Ast::Lifetime(lifetime) = node {
+                    *lifetime = parse_quote!('__any);
+                }
+            });
             WherePredicate::Type(syn::PredicateType {
                 lifetimes: Some(parse_quote!(for<'__any>)),
                 bounded_ty,
@@ -104,15 +100,6 @@ impl Derive {
             })
         });
         predicates.collect()
-    }
-}
-
-/// rustc cannot choose between two bounds that differ only in a lifetime.
-struct AnyLifetime;
-
-impl VisitMut for AnyLifetime {
-    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
-        *lifetime = parse_quote!('__any);
     }
 }
 
@@ -202,8 +189,7 @@ fn discriminant(record: &Record, value: TokenStream) -> TokenStream {
         );
     }
     // The intrinsic gives an `i64`, which does not hold every `repr`.
-    let repr = record.find("repr", |entry| entry.starts_with(['u', 'i']));
-    let repr = repr.map_or(quote!(isize), |repr| repr.to_token_stream());
+    let repr = record.discriminant_type();
     let (mut base, mut offset) = (quote!(0), -1_i128);
     let arms = record.variants.iter().map(|Variant { path, discriminant, .. }| {
         offset += 1;

@@ -6,13 +6,13 @@
 
 use super::library::replace_self;
 use crate::known::names::{allow_lints, private};
-use crate::syntax::any_token;
-use proc_macro2::{Ident, Spacing, Span, TokenStream, TokenTree};
+use crate::syntax::{any_token, starts_separator, where_predicates};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{ItemImpl, Token};
+use syn::{Generics, ItemImpl, Token, Type};
 
 /// An impl with no trait and no items, with its bounds as written and with those that it has gained.
 pub struct Headers([ItemImpl; 2]);
@@ -36,23 +36,21 @@ pub fn method_key(method: &Ident) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(method.unraw().to_string())
 }
 
-/// Those of its bounds that mean the same in an impl for another type.
-pub fn header(block: &ItemImpl) -> ItemImpl {
-    let (generics, ty) = (&block.generics, &block.self_ty);
+/// An impl with those of its bounds that mean the same in an impl for another type.
+pub fn header(generics: &Generics, ty: &Type) -> ItemImpl {
     let is_projection = |_: &[_], token: &TokenTree, after: &[TokenTree]| {
-        token.to_string() == "Self"
-            && matches!(after.first(), Some(TokenTree::Punct(it)) if it.spacing() == Spacing::Joint && it.as_char() == ':')
+        token.to_string() == "Self" && after.first().is_some_and(starts_separator)
     };
-    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-    let predicates = predicates.filter(|it| !any_token(it.to_token_stream(), &is_projection));
+    let predicates =
+        where_predicates(generics).filter(|it| !any_token(it.to_token_stream(), &is_projection));
     let tokens = replace_self(quote!(impl #generics #ty where #(#predicates),* {}), ty);
     syn::parse_quote!(#tokens)
 }
 
 impl Headers {
-    /// `None` if the block has gained nothing.
-    pub fn of(written: ItemImpl, gained: &ItemImpl) -> Option<Self> {
-        let both = [written, header(gained)];
+    /// `None` if the impl has gained nothing.
+    pub fn of(written: ItemImpl, gained: ItemImpl) -> Option<Self> {
+        let both = [written, gained];
         let [written, gained] = both.each_ref().map(|it| it.to_token_stream().to_string());
         (written != gained).then_some(Self(both))
     }

@@ -1,13 +1,13 @@
 //! `impl` blocks.
 
 use super::functions::method_twin;
-use super::gains::Headers;
+use super::gains::{Headers, header};
 use super::hiding;
 use super::traits::marker_method;
 use crate::frontend::twin::Setting;
 use crate::frontend::{bounds, standard};
 use crate::known::names::{CONVERSIONS, is_host_trait, twin_trait};
-use crate::syntax::{Errors, any_token, is_capitalised, last, listed, plain_name};
+use crate::syntax::{Errors, any_token, is_capitalised, is_punct, last, listed, plain_name};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{ImplItem, ItemImpl};
@@ -46,9 +46,11 @@ pub fn expand(
         // It has nothing that a GPU calls.
         return block.into_token_stream();
     }
-    let (has_twin, mut gained) = (twin_trait(&path).is_some(), block.clone());
-    bounds::add_to_generics(&mut gained.generics);
-    let offered = written.filter(|_| !has_twin).and_then(|it| Headers::of(it, &gained));
+    let (has_twin, mut gained) = (twin_trait(&path).is_some(), block.generics.clone());
+    bounds::add_to_generics(&mut gained);
+    let offered = written
+        .filter(|_| !has_twin)
+        .and_then(|it| Headers::of(it, header(&gained, &block.self_ty)));
     let [check, reach] = hiding::of_trait_impl(&block, &path, offered.as_ref(), setting.is_library);
     let setting = Setting {
         owner: Some(quote!(<Self as #path>::)),
@@ -61,7 +63,7 @@ pub fn expand(
     }
     let (twins, marker) = (twins(&mut block, &setting, errors), marker_method());
     // The twins are the trait's own methods, so they can have no bounds that the impl lacks.
-    block.generics = gained.generics;
+    block.generics = gained;
     for item in &mut block.items {
         if let ImplItem::Type(associated) = item {
             bounds::add_to_generics(&mut associated.generics);
@@ -115,7 +117,8 @@ pub fn twin_impl(block: &mut ItemImpl, setting: &Setting, errors: &mut Errors) -
 
 /// Whether the block has generic parameters, elided lifetimes included.
 fn is_generic(block: &ItemImpl) -> bool {
-    let borrows = |_: &[_], token: &TokenTree, _: &[_]| matches!(token, TokenTree::Punct(punct) if "&'".contains(punct.as_char()));
+    let borrows =
+        |_: &[_], token: &TokenTree, _: &[_]| is_punct(token, '&') || is_punct(token, '\'');
     !block.generics.params.is_empty() || any_token(block.self_ty.to_token_stream(), &borrows)
 }
 

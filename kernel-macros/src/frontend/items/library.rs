@@ -6,10 +6,9 @@ use crate::frontend::bounds;
 use crate::frontend::twin::{Setting, Source};
 use crate::known::names::twin_name;
 use crate::known::numeric_methods;
-use crate::syntax::{Errors, Ungroup, listed};
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use crate::syntax::{Ast, Errors, listed, regrouped, remove_groups, starts_separator};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
-use syn::visit_mut::VisitMut;
 use syn::{Item, TraitItem, parse_quote};
 
 pub fn library_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
@@ -19,7 +18,7 @@ pub fn library_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
         Ok(item) => item,
         Err(error) => return error.into_compile_error(),
     };
-    Ungroup.visit_item_mut(&mut item);
+    remove_groups(Ast::Item(&mut item));
     let expanded = match (options.to_string().as_str(), item) {
         (option, item @ (Item::Struct(_) | Item::Enum(_))) => {
             let origin = Origin::Library {
@@ -166,22 +165,11 @@ pub fn replace_self(tokens: TokenStream, ty: &syn::Type) -> TokenStream {
     let replaced = std::iter::from_fn(|| {
         Some(match (tokens.next()?, tokens.peek()) {
             (TokenTree::Group(group), _) => {
-                let mut replaced = Group::new(group.delimiter(), replace_self(group.stream(), ty));
-                replaced.set_span(group.span());
-                replaced.into_token_stream()
+                regrouped(&group, replace_self(group.stream(), ty)).into()
             }
-            (TokenTree::Ident(word), Some(TokenTree::Punct(next)))
-                if word == "Self"
-                    && next.as_char() == ':'
-                    && next.spacing() == proc_macro2::Spacing::Joint =>
-            {
-                if let syn::Type::Path(path) = ty
-                    && path.path.get_ident().is_some()
-                {
-                    quote!(#ty)
-                } else {
-                    quote!(<#ty>)
-                }
+            (TokenTree::Ident(word), Some(next)) if word == "Self" && starts_separator(next) => {
+                let is_word = matches!(ty, syn::Type::Path(it) if it.path.get_ident().is_some());
+                if is_word { quote!(#ty) } else { quote!(<#ty>) }
             }
             (TokenTree::Ident(word), _) if word == "Self" => ty.to_token_stream(),
             (other, _) => other.into(),

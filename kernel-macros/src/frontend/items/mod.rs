@@ -10,6 +10,7 @@ mod lendable;
 mod library;
 mod native;
 mod records;
+mod shape;
 mod traits;
 
 pub use gains::method_key;
@@ -19,20 +20,24 @@ pub use native::native_item;
 
 use super::twin::Setting;
 use super::{add_element_bounds, bounds, privacy};
-use crate::syntax::{Errors, Ungroup, last};
+use crate::syntax::{Ast, Errors, last, remove_groups};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::Item;
-use syn::visit_mut::VisitMut;
 
 pub fn device_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
     let mut item = match syn::parse2::<Item>(tokens.clone()) {
         Ok(item) => item,
         Err(error) => return error.into_compile_error().into_iter().chain(tokens).collect(),
     };
-    Ungroup.visit_item_mut(&mut item);
-    let written = if let Item::Impl(block) = &item { Some(gains::header(block)) } else { None };
-    bounds::add_implied(&mut item);
+    remove_groups(Ast::Item(&mut item));
+    let written = match &item {
+        Item::Impl(block) if block.trait_.is_some() => {
+            Some(gains::header(&block.generics, &block.self_ty))
+        }
+        _ => None,
+    };
+    bounds::add_implied_to_item(&mut item);
     let mut errors = Errors::default();
     if !options.is_empty() {
         errors.add(options, "`#[gpu_device]` takes no options");
@@ -62,7 +67,7 @@ fn bound_elements(item: &mut Item) {
     }
 }
 
-/// The item, and its twins. A user's impl comes with its header as `written`.
+/// The item, and its twins. A user's impl of a trait comes with its header as `written`.
 fn expand(
     item: Item,
     written: Option<syn::ItemImpl>,

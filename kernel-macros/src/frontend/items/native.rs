@@ -1,6 +1,6 @@
 //! `#[gpu_native]`: a helper with forms in PTX, CUDA C++ or HIP.
 
-use crate::syntax::{KnownOption, read_options};
+use crate::syntax::{Errors, KnownOption, option_expr, read_options};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
@@ -16,32 +16,26 @@ pub fn native_item(options: TokenStream, item: TokenStream) -> TokenStream {
         let error = Error::new_spanned(first, "`#[gpu_native]` goes on an `unsafe fn`");
         return error.into_compile_error().into_iter().chain(item).collect();
     };
-    let mut errors = Vec::new();
+    let mut errors = Errors::default();
     let entries = read_options("gpu_native", KNOWN, options, &mut errors);
     let [ptx, cuda, hip, min_sm] = ["ptx", "cuda", "hip", "min_sm"]
         .map(|wanted| entries.iter().find(|(name, _)| name == wanted).map(|(_, value)| value));
     let sig = &function.sig;
-    if errors.is_empty() && ptx.or(cuda).or(hip).is_none() {
+    if errors.0.is_empty() && ptx.or(cuda).or(hip).is_none() {
         let message = "`#[gpu_native]` needs `ptx = \"…\"`, `cuda = \"…\"` or `hip = \"…\"`";
-        errors.push(Error::new(sig.ident.span(), message));
+        errors.0.push(Error::new(sig.ident.span(), message));
     }
     if sig.unsafety.is_none() {
         let message = "nothing checks PTX or C++, so this must be an `unsafe fn`";
-        errors.push(Error::new_spanned(sig.fn_token, message));
+        errors.add(sig.fn_token, message);
     }
     let parameters = parameter_names(sig, &mut errors);
     let ptx = ptx.map(|text| {
-        let pieces = ptx_pieces(text, &parameters).map_err(|error| errors.push(error));
+        let pieces = ptx_pieces(text, &parameters).map_err(|error| errors.0.push(error));
         let pieces = pieces.unwrap_or_default();
         quote!(&[#(::kernel_runtime::__private::PtxPiece::#pieces),*])
     });
-    let [ptx, cuda, hip] = [ptx, cuda.map(|text| quote!(#text)), hip.map(|text| quote!(#text))]
-        .map(|form| {
-            form.map_or(
-                quote!(::core::option::Option::None),
-                |it| quote!(::core::option::Option::Some(#it)),
-            )
-        });
+    let (ptx, cuda, hip) = (option_expr(ptx), option_expr(cuda), option_expr(hip));
     let (name, min_sm) =
         (sig.ident.unraw().to_string(), min_sm.map_or(quote!(0), |it| quote!(#it)));
     let result = match &sig.output {
@@ -57,9 +51,9 @@ pub fn native_item(options: TokenStream, item: TokenStream) -> TokenStream {
             <#result as ::kernel_runtime::__private::DeviceType>::describe
         )]
     });
-    let errors = errors.into_iter().map(Error::into_compile_error);
+    let errors = errors.into_tokens();
     let expanded = super::device_item(TokenStream::new(), quote!(#function));
-    quote!(#(#errors)* #expanded)
+    quote!(#errors #expanded)
 }
 
 /// The function, and whether the user wrote its body.
@@ -75,7 +69,7 @@ fn read_function(item: &TokenStream) -> Option<(ItemFn, bool)> {
     Some((function, false))
 }
 
-fn parameter_names(sig: &syn::Signature, errors: &mut Vec<Error>) -> Vec<String> {
+fn parameter_names(sig: &syn::Signature, errors: &mut Errors) -> Vec<String> {
     let names = sig.inputs.iter().map(|input| match input {
         FnArg::Typed(typed)
             if let Pat::Ident(name) = &*typed.pat
@@ -87,7 +81,7 @@ fn parameter_names(sig: &syn::Signature, errors: &mut Vec<Error>) -> Vec<String>
         _ => {
             let message =
                 "PTX and C++ refer to this parameter by name, so give it a plain ASCII one";
-            errors.push(Error::new_spanned(input, message));
+            errors.add(input, message);
             String::new()
         }
     });
@@ -108,10 +102,8 @@ fn ptx_pieces(text: &Expr, parameters: &[String]) -> syn::Result<Vec<TokenStream
     for (open, _) in whole.match_indices('{') {
         let Some((inside, _)) = whole[open + 1..].split_once('}') else { break };
         let (name, part) = match inside.split_once('.') {
-            Some((name, part)) if let Ok(part) = part.parse::<usize>() => {
-                (name, quote!(::core::option::Option::Some(#part)))
-            }
-            _ => (inside, quote!(::core::option::Option::None)),
+            Some((name, part)) if let Ok(part) = part.parse::<usize>() => (name, Some(part)),
+            _ => (inside, None),
         };
         if !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
             continue;
@@ -123,7 +115,7 @@ fn ptx_pieces(text: &Expr, parameters: &[String]) -> syn::Result<Vec<TokenStream
                 "`{{{inside}}}` is no operand: use {known}, or put spaces inside braces that are PTX's own"
             ));
         };
-        let before = &whole[done..open];
+        let (before, part) = (&whole[done..open], option_expr(part));
         pieces.extend([quote!(Text(#before)), quote!(Operand(#index, #part))]);
         done = open + inside.len() + 2;
     }

@@ -6,8 +6,8 @@
 
 use super::{ProbeParameter, Source};
 use crate::frontend::body::self_name;
-use crate::syntax::mentions;
-use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
+use crate::syntax::{is_punct, mentions, regrouped};
+use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 /// The array can be used wherever the item is in scope.
@@ -54,7 +54,7 @@ pub fn with_self_renamed(body: TokenStream) -> TokenStream {
             is_in_item = group.delimiter() != Delimiter::Brace;
             token.clone()
         }
-        (TokenTree::Punct(mark), _) if mark.as_char() == ';' => {
+        _ if is_punct(token, ';') => {
             is_in_item = false;
             token.clone()
         }
@@ -66,13 +66,9 @@ pub fn with_self_renamed(body: TokenStream) -> TokenStream {
             is_in_item = true;
             token.clone()
         }
-        (TokenTree::Group(group), _) => {
-            let mut renamed = Group::new(group.delimiter(), with_self_renamed(group.stream()));
-            renamed.set_span(group.span());
-            renamed.into()
-        }
+        (TokenTree::Group(group), _) => regrouped(group, with_self_renamed(group.stream())),
         (TokenTree::Literal(literal), _) => in_format_string(literal).into(),
-        (_, Some(TokenTree::Punct(next))) if next.as_char() == ':' => token.clone(),
+        (_, Some(next)) if is_punct(next, ':') => token.clone(),
         (TokenTree::Ident(word), _) if word == "self" => self_name(word.span()).into(),
         _ => token.clone(),
     });

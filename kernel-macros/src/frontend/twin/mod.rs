@@ -7,13 +7,12 @@ use super::body::{self, Context};
 use super::bounds;
 use super::items::TraitsInBounds;
 use crate::known::names::{allow_lints, private};
-use crate::syntax::{Errors, is_capitalised};
+use crate::syntax::{Ast, Errors, has_instances, hygienic, is_capitalised};
 use error_guard::ErrorGuard;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, FnArg, Pat, Type, parse_quote};
 
 /// A function as it was written.
@@ -88,7 +87,7 @@ pub fn function(
 ) -> TokenStream {
     check_signature(source.sig, errors);
     let mut sig = source.sig.clone();
-    bounds::add_to_signature(&mut sig);
+    bounds::add_twins(Ast::Signature(&mut sig));
     sig.generics.make_where_clause().predicates.extend(setting.predicates.iter().cloned());
     let private = private(Span::call_site());
     let result = result_type(&sig);
@@ -128,9 +127,9 @@ pub fn function(
         slot(ty)
     });
     // The closure captures as little as it can: rustc cannot always relate a capture's lifetimes.
-    InferImplTrait(false).visit_type_mut(&mut inferred);
+    infer_impl_traits(&mut inferred);
     let [probed, real] = ["__result", "__real_result"].map(|name| {
-        let (name, slot) = (Ident::new(name, Span::mixed_site()), slot(&inferred));
+        let (name, slot) = (hygienic(name), slot(&inferred));
         outer_slots.extend(is_opaque.then(|| quote!(let #name = #slot;)));
         if is_opaque { quote!(#name) } else { slot }
     });
@@ -234,11 +233,11 @@ fn check_signature(sig: &syn::Signature, errors: &mut Errors) {
     if is_capitalised(&sig.ident) {
         errors.add(&sig.ident, "GPU code takes a name with a capital for a constructor: start a function's in lower case");
     }
-    body::reject_host_types(sig, errors);
+    body::reject_host_types(Ast::Signature(&mut sig.clone()), errors);
 }
 
 fn argument(index: usize) -> Ident {
-    format_ident!("__argument_{index}", span = Span::mixed_site())
+    hygienic(&format!("__argument_{index}"))
 }
 
 fn slot(ty: &Type) -> TokenStream {
@@ -312,23 +311,20 @@ pub fn attribute(attrs: &[Attribute], name: &str) -> Option<TokenStream> {
 pub fn is_generic(sig: &syn::Signature) -> bool {
     let is_opaque =
         |input: &FnArg| matches!(input, FnArg::Typed(typed) if has_impl_trait(&typed.ty));
-    sig.generics.params.len() > sig.generics.lifetimes().count() || sig.inputs.iter().any(is_opaque)
+    has_instances(&sig.generics) || sig.inputs.iter().any(is_opaque)
 }
 
 pub fn has_impl_trait(ty: &Type) -> bool {
-    let mut visitor = InferImplTrait(false);
-    visitor.visit_type_mut(&mut ty.clone());
-    visitor.0
+    infer_impl_traits(&mut ty.clone())
 }
 
-/// Replaces each `impl Trait` by `_`, and notes whether there was one.
-struct InferImplTrait(bool);
-
-impl VisitMut for InferImplTrait {
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        if let Type::ImplTrait(_) = ty {
-            (*ty, self.0) = (parse_quote!(_), true);
+/// Replaces each `impl Trait` by `_`, and says whether there was one.
+fn infer_impl_traits(ty: &mut Type) -> bool {
+    let mut found = false;
+    Ast::Type(ty).bottom_up(&mut |node| {
+        if let Ast::Type(ty @ Type::ImplTrait(_)) = node {
+            (*ty, found) = (parse_quote!(_), true);
         }
-        visit_mut::visit_type_mut(self, ty);
-    }
+    });
+    found
 }

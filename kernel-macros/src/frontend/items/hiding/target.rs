@@ -1,12 +1,11 @@
 //! The type that an impl is for, without any references round it.
 
 use crate::known::names::PRIMITIVES;
-use crate::syntax::{is_capitalised, last, listed, ungroup};
+use crate::syntax::{Ast, has_instances, is_capitalised, last, listed, ungroup};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::parse::{Parse, ParseStream};
-use syn::visit_mut::VisitMut;
-use syn::{Token, Type};
+use syn::{Token, Type, parse_quote};
 
 pub enum ImplTarget {
     /// A type parameter, or something else that could be any type.
@@ -34,12 +33,16 @@ impl ImplTarget {
         if qself.is_some() || generics.type_params().any(|it| it.ident == path.segments[0].ident) {
             return Self::Any;
         }
-        let is_generic = generics.params.len() > generics.lifetimes().count();
+
         // The methods of `core`'s types have their twins in traits, which the lookup cannot see.
         let is_cores = !is_capitalised(name) || listed("Option Result", name);
-        let exact = (!is_generic && !is_cores).then(|| {
+        let exact = (!has_instances(generics) && !is_cores).then(|| {
             let mut ty = ty.clone();
-            StaticLifetimes.visit_type_mut(&mut ty);
+            Ast::Type(&mut ty).bottom_up(&mut |node| match node {
+                Ast::Lifetime(lifetime) => *lifetime = parse_quote!('static),
+                Ast::Type(Type::Reference(it)) => it.lifetime = Some(parse_quote!('static)),
+                _ => {}
+            });
             Box::new(ty)
         });
         Self::Named(name.clone(), exact)
@@ -58,19 +61,6 @@ impl ImplTarget {
 
     pub fn exact(&self) -> Option<&Type> {
         if let Self::Named(_, exact) = self { exact.as_deref() } else { None }
-    }
-}
-
-struct StaticLifetimes;
-
-impl VisitMut for StaticLifetimes {
-    fn visit_lifetime_mut(&mut self, lifetime: &mut syn::Lifetime) {
-        *lifetime = syn::parse_quote!('static);
-    }
-
-    fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
-        reference.lifetime = Some(syn::parse_quote!('static));
-        self.visit_type_mut(&mut reference.elem);
     }
 }
 
