@@ -102,13 +102,8 @@ fn whole_of<'a>(value: &'a Expr, assumptions: &mut Vec<Assumption>) -> Option<&'
 /// Whether it is probably a number, or made of them.
 fn looks_plain(value: &Expr) -> bool {
     match bare(value) {
-        Expr::Lit(_)
-        | Expr::Binary(_)
-        | Expr::Unary(_)
-        | Expr::Cast(_)
-        | Expr::Index(_)
-        | Expr::Field(_)
-        | Expr::Path(_) => true,
+        Expr::Lit(_) | Expr::Binary(_) | Expr::Unary(_) | Expr::Cast(_) => true,
+        Expr::Index(_) | Expr::Field(_) | Expr::Path(_) => true,
         Expr::Repeat(repeat) => looks_plain(&repeat.expr),
         Expr::Array(syn::ExprArray { elems, .. }) | Expr::Tuple(syn::ExprTuple { elems, .. }) => {
             elems.iter().all(looks_plain)

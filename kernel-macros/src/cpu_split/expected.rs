@@ -3,10 +3,10 @@
 //! rustc passes that type inwards. It gives a closure its signature, and coerces the references in
 //! `Some(&array)` or in the arms of an `if`. Numbers need none of that: inference alone settles them.
 
-use super::positions::{is_constructor, position, private_function};
+use super::positions::{cell_access, is_constructor, position};
 use super::variables::{Referent, Variables};
 use crate::known::names::{is_numeric_method, is_primitive};
-use crate::syntax::{bare, callee, listed, qualifier, ungroup, variable_name};
+use crate::syntax::{bare, callee, qualifier, ungroup, variable_name};
 use proc_macro2::Ident;
 use syn::{Expr, Lit, Pat, Stmt, Type, UnOp};
 
@@ -46,8 +46,7 @@ impl Numbers<'_> {
             Expr::Binary(_) => true,
             Expr::Cast(cast) => Expected::of_type(&cast.ty) == Expected::Number,
             Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr: cell, .. }) => {
-                matches!(bare(cell), Expr::Call(call)
-                    if private_function(call).is_some_and(|how| listed("read write edit", how)))
+                matches!(bare(cell), Expr::Call(call) if cell_access(call).is_some())
             }
             Expr::Unary(_) => true,
             Expr::Path(_) => variable(expr).is_some_and(|it| it.is_number),

@@ -47,6 +47,11 @@ pub fn private_function(call: &ExprCall) -> Option<&Ident> {
     is_private(path).then(|| last(path))
 }
 
+/// Which of them it is, if it reads or writes a cell.
+pub fn cell_access(call: &ExprCall) -> Option<&Ident> {
+    private_function(call).filter(|how| listed("read write edit", how))
+}
+
 /// The name that a place, or a borrow of one, starts from.
 pub fn root(expr: &Expr) -> Option<&Ident> {
     match bare(expr) {

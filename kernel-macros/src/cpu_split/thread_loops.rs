@@ -2,12 +2,12 @@
 
 use super::plain;
 use super::tree::{KeptCode, Loop, Node, ThreadLoop, flatten};
-use super::uses::Uses;
 use super::variables::{Borrowing, Referent, Variables, Vars};
 use crate::syntax::variable_name;
 use std::collections::BTreeMap;
 use syn::{Expr, Stmt};
 
+#[derive(Default)]
 pub struct Plan {
     pub nodes: Vec<Node>,
     pub variables: Variables,
@@ -24,12 +24,11 @@ impl Plan {
             Liveness { variables: &variables, stored: Vars::new(), loops: BTreeMap::new() };
         liveness.before(&mut nodes, Vars::new());
         let stored = liveness.stored;
-        let can_store = |node: &&Node| !matches!(node, Node::ThreadLoop(thread_loop) if !can_store(thread_loop, &variables));
-        flatten(&nodes).iter().all(can_store).then_some(())?;
-        stored
-            .iter()
-            .all(|&var| !matches!(variables[var].referent, Referent::Closure))
-            .then_some(())?;
+        let is_stuck =
+            |node: &Node| matches!(node, Node::ThreadLoop(it) if !can_store(it, &variables));
+        (!flatten(&nodes).into_iter().any(is_stuck)).then_some(())?;
+        let is_closure = |&var: &usize| matches!(variables[var].referent, Referent::Closure);
+        (!stored.iter().any(is_closure)).then_some(())?;
         Some(Self { plain: plain::cells(&nodes, &variables), nodes, variables, stored })
     }
 
@@ -43,9 +42,8 @@ impl Plan {
     }
 
     pub fn has_rounds(&self) -> bool {
-        flatten(&self.nodes)
-            .iter()
-            .any(|node| matches!(node, Node::ThreadLoop(ThreadLoop { rounds: Some(_), .. })))
+        let nodes = flatten(&self.nodes);
+        nodes.iter().any(|node| matches!(node, Node::ThreadLoop(it) if it.rounds.is_some()))
     }
 
     pub fn has_plain_output(&self) -> bool {
@@ -54,10 +52,8 @@ impl Plan {
 
     /// How many stored variables may well hold a reference.
     pub fn doubts(&self) -> usize {
-        self.stored
-            .iter()
-            .filter(|&&var| self.variables[var].borrowing == Borrowing::Possible)
-            .count()
+        let may_borrow = |&&var: &&usize| self.variables[var].borrowing == Borrowing::Possible;
+        self.stored.iter().filter(may_borrow).count()
     }
 }
 
@@ -105,12 +101,8 @@ impl ThreadLoop {
 /// What a thread loop updates must have a value when it starts, and still go by its name when it ends.
 fn can_store(thread_loop: &ThreadLoop, variables: &Variables) -> bool {
     let declared = thread_loop.declared();
-    let is_visible = |&var: &usize| {
-        variables[var]
-            .shadows
-            .iter()
-            .all(|later| !declared.contains(later) && !thread_loop.inputs.contains(later))
-    };
+    let is_absent = |later| !declared.contains(later) && !thread_loop.inputs.contains(later);
+    let is_visible = |&var: &usize| variables[var].shadows.iter().all(is_absent);
     let changed = thread_loop.codes.iter().flat_map(|code| &code.uses.changes);
     thread_loop.updated(variables).iter().all(is_visible)
         && changed.filter(|&&var| variables[var].is_deferred).all(|var| declared.contains(var))
@@ -176,10 +168,8 @@ impl Liveness<'_> {
         let kept = self.kept(thread_loop.inputs.clone());
         self.stored.extend(&kept);
         if thread_loop.rounds.is_some() {
-            let repeated = thread_loop
-                .codes
-                .iter()
-                .rfold(live.clone(), |live, code| self.before_code(code, live));
+            let codes = thread_loop.codes.iter();
+            let repeated = codes.rfold(live.clone(), |live, code| self.before_code(code, live));
             live.extend(repeated.difference(&declared));
             thread_loop.live = live.clone();
             return live;
@@ -196,9 +186,7 @@ impl Liveness<'_> {
         if let Stmt::Expr(Expr::Assign(assign), _) = &code.statement
             && let Some(var) =
                 variable_name(&assign.left).and_then(|name| self.variables.named(&reads, name))
-            && !Uses::of_expr(&assign.right, self.variables, &self.variables.scope_of(&reads))
-                .reads
-                .contains(&var)
+            && !code.uses.of_part(&assign.right, self.variables).reads.contains(&var)
         {
             reads.remove(&var);
             live.remove(&var);

@@ -16,6 +16,10 @@ pub struct KeptCode {
 }
 
 impl KeptCode {
+    pub fn of_expr(expr: Expr, uses: Uses, is_uniform: bool) -> Self {
+        Self { statement: Stmt::Expr(expr, None), uses, declares: Vec::new(), is_uniform }
+    }
+
     /// What a `let` gives its variables, or the statement's own expression.
     pub fn value(&self) -> Option<&Expr> {
         match &self.statement {
@@ -123,6 +127,11 @@ pub enum Node {
 }
 
 impl Node {
+    /// One thread loop, whose threads go through `codes` in step.
+    pub fn in_rounds(codes: Vec<KeptCode>, rounds: Rounds) -> Self {
+        Self::ThreadLoop(ThreadLoop { codes, rounds: Some(rounds), ..ThreadLoop::default() })
+    }
+
     pub fn children(&self) -> &[Vec<Self>] {
         match self {
             Self::If { arms, .. } => arms,
@@ -203,4 +212,17 @@ pub fn has_barrier(nodes: &[Node]) -> bool {
         }
         _ => false,
     })
+}
+
+/// The variables that the nodes, and all inside them, change.
+pub fn changes(nodes: &[Node]) -> Vars {
+    let uses = flatten(nodes).into_iter().flat_map(Node::uses);
+    uses.flat_map(|uses| &uses.changes).copied().collect()
+}
+
+/// By how many nodes each of `count` variables is mentioned.
+pub fn count_mentions(nodes: &[Node], count: usize) -> Vec<usize> {
+    let mut mentions = vec![0; count];
+    flatten(nodes).into_iter().flat_map(Node::reads).for_each(|var| mentions[var] += 1);
+    mentions
 }

@@ -2,7 +2,7 @@
 //!
 //! Everything starts as uniform, and stops being so until nothing more changes.
 
-use super::tree::{KeptCode, Loop, Node, flatten, has_barrier};
+use super::tree::{KeptCode, Loop, Node, changes, count_mentions, flatten, has_barrier};
 use super::variables::{Referent, Var, Variables, Vars};
 use std::collections::BTreeSet;
 
@@ -24,8 +24,7 @@ pub fn settle(nodes: &mut [Node], variables: &mut Variables) -> Option<()> {
     }
     (!spread.is_unfit && barriers_are_exact(nodes, variables, true)).then_some(())?;
     flatten(nodes).into_iter().all(|node| assigns_in_sight(node, variables)).then_some(())?;
-    let mut mentions = vec![0; variables.next()];
-    flatten(nodes).into_iter().flat_map(Node::reads).for_each(|var| mentions[var] += 1);
+    let mentions = count_mentions(nodes, variables.next());
     spare_cuts(nodes, variables, &mentions);
     Some(())
 }
@@ -42,10 +41,8 @@ impl Spread<'_> {
                 Node::Code(code) => {
                     if !self.is_uniform(code, shared) {
                         code.is_uniform = false;
-                        code.declares
-                            .iter()
-                            .chain(&code.uses.changes)
-                            .for_each(|&var| self.vary(var));
+                        let set = code.declares.iter().chain(&code.uses.changes);
+                        set.for_each(|&var| self.vary(var));
                     }
                 }
                 Node::Collective(collective) => {
@@ -132,12 +129,10 @@ fn assigns_in_sight(node: &Node, variables: &Variables) -> bool {
     let assigned = |arm: &[Node]| {
         let all = flatten(arm);
         let is_own = |var| {
-            all.iter().any(|it| matches!(it, Node::Code(code) if code.declares.contains(var)))
+            all.iter().any(|it| matches!(it, Node::Code(code) if code.declares.contains(&var)))
         };
-        let changed = all.iter().flat_map(|node| node.uses()).flat_map(|uses| &uses.changes);
-        let deferred =
-            changed.filter(|&&var| variables[var].is_deferred && variables[var].is_uniform);
-        Vars::from_iter(deferred.filter(|var| !is_own(var)).copied())
+        let is_deferred = |var: Var| variables[var].is_deferred && variables[var].is_uniform;
+        Vars::from_iter(changes(arm).into_iter().filter(|&var| is_deferred(var) && !is_own(var)))
     };
     let by_any = Vars::from_iter(node.children().iter().flat_map(|arm| assigned(arm)));
     node.children().iter().all(|arm| match arm.last() {

@@ -60,7 +60,6 @@ pub fn launch(input: TokenStream, method: &str) -> Result<TokenStream> {
 /// The error for a launch that is written as in CUDA C++, if it is.
 fn cuda_syntax(input: TokenStream) -> Option<Error> {
     let tokens = Vec::from_iter(input);
-
     let chevrons = tokens.windows(3).find(|three| three.iter().all(|it| is_punct(it, '<')))?;
     Some(Error::new(chevrons[0].span(), format!("there is no `<<<…>>>`: {USAGE}")))
 }

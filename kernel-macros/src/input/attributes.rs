@@ -35,47 +35,18 @@ pub fn marked_last(mark: &TokenStream, item: &TokenStream) -> Option<TokenStream
 
 #[cfg(test)]
 mod tests {
-    use quote::quote;
-
     #[test]
     fn the_mark_waits_only_for_what_may_rewrite_code() {
-        let reordered = |item| super::marked_last(&quote!(#[mark]), &item).map(|it| it.to_string());
-        let expected = quote!(
-            #[inline]
-            #[other::traced]
-            #[mark]
-            #[rust_analyzer::marked_last]
-            fn f() {}
-        )
-        .to_string();
-        assert_eq!(
-            reordered(quote!(
-                #[inline]
-                #[other::traced]
-                fn f() {}
-            )),
-            Some(expected)
-        );
-        assert_eq!(
-            reordered(quote!(
-                #[unknown]
-                #[rust_analyzer::marked_last]
-                fn f() {}
-            )),
-            None
-        );
-        assert_eq!(
-            reordered(quote!(
-                #[inline] #[rustfmt::skip] fn f() {}
-            )),
-            None
-        );
-        assert_eq!(
-            reordered(quote!(
-                #[serde(transparent)]
-                struct S(u32);
-            )),
-            None
-        );
+        let tokens = |text: &str| text.parse::<proc_macro2::TokenStream>().unwrap();
+        let moved = "#[inline] #[other::traced] #[mark] #[rust_analyzer::marked_last] fn f() {}";
+        for (item, expected) in [
+            ("#[inline] #[other::traced] fn f() {}", Some(moved)),
+            ("#[unknown] #[rust_analyzer::marked_last] fn f() {}", None),
+            ("#[inline] #[rustfmt::skip] fn f() {}", None),
+            ("#[serde(transparent)] struct S(u32);", None),
+        ] {
+            let found = super::marked_last(&tokens("#[mark]"), &tokens(item));
+            assert_eq!(found.map(|it| it.to_string()), expected.map(|it| tokens(it).to_string()));
+        }
     }
 }

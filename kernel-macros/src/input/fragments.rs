@@ -1,6 +1,7 @@
 //! Rewrites the fragments of a `macro_rules!` that would be misread. Each comes in a group with no
 //! brackets, which syn keeps only round an expression or a type, and rustc ignores in our output.
 
+use crate::syntax::is_block_like;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::Parser;
@@ -18,13 +19,9 @@ fn rewritten(tokens: &TokenStream) -> Option<TokenStream> {
         _ => None,
     });
     let changes = Vec::from_iter(each);
-    changes.iter().any(Option::is_some).then(|| {
-        changes
-            .into_iter()
-            .zip(tokens)
-            .map(|(new, old)| new.unwrap_or_else(|| old.into()))
-            .collect()
-    })
+    changes.iter().any(Option::is_some).then_some(())?;
+    let pairs = changes.into_iter().zip(tokens);
+    Some(pairs.map(|(new, old)| new.unwrap_or_else(|| old.into())).collect())
 }
 
 fn rewritten_group(
@@ -65,19 +62,8 @@ fn is_statement_with_no_semicolon(
 ) -> bool {
     let may_start = matches!(previous, None | Some(TokenTree::Group(_))) || is(previous, &[";"]);
     let is_followed = !rest.is_empty() && !is(rest.first(), &[",", ";", "="]);
-    may_start
-        && is_followed
-        && matches!(
-            syn::parse2(tokens.clone()),
-            Ok(Expr::Block(_)
-                | Expr::Const(_)
-                | Expr::ForLoop(_)
-                | Expr::If(_)
-                | Expr::Loop(_)
-                | Expr::Match(_)
-                | Expr::Unsafe(_)
-                | Expr::While(_))
-        )
+    let ends_in_block = |expr| is_block_like(&expr) || matches!(expr, Expr::Const(_));
+    may_start && is_followed && syn::parse2(tokens.clone()).is_ok_and(ends_in_block)
 }
 
 /// Whether what stands before the pattern would take only part of it, as in `n @ 1 | 3`.

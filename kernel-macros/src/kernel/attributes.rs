@@ -1,5 +1,6 @@
 //! Shares a kernel's attributes out among the items that it expands to.
 
+use crate::syntax::has_attribute;
 use syn::{AttrStyle, Attribute, Meta, parse_quote};
 
 #[derive(Default)]
@@ -28,7 +29,7 @@ impl Attributes {
                 _ => sorted.on_body.push(attribute),
             }
         }
-        if !sorted.on_body.iter().any(|attribute| attribute.path().is_ident("inline")) {
+        if !has_attribute(&sorted.on_body, "inline") {
             sorted.on_body.push(parse_quote!(#[inline(always)]));
         }
         sorted

@@ -18,12 +18,8 @@ pub fn items(kernel: &Kernel, options: &TokenStream) -> TokenStream {
     let with_cells = kernel.with_cells();
     let frontend::KernelBody { on_cpu, error_guard, allow, definition, items, errors } =
         frontend::kernel_body(&with_cells);
-    let split = errors
-        .0
-        .is_empty()
-        .then(|| cpu_split::split(&with_cells.sig, &on_cpu, error_guard))
-        .flatten();
-    let errors = errors.into_tokens();
+    let split = || cpu_split::split(&with_cells.sig, &on_cpu, error_guard);
+    let split = errors.0.is_empty().then(split).flatten();
     let syn::Signature { unsafety, inputs, .. } = &with_cells.sig;
     let on_body = &kernel.attributes.on_body;
 

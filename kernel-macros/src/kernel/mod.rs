@@ -44,6 +44,5 @@ pub fn kernel_item(options: TokenStream, item: TokenStream) -> TokenStream {
     } else {
         expand::stub(&kernel)
     };
-    let errors = errors.into_tokens();
     quote!(#errors #items)
 }

@@ -66,3 +66,7 @@ pub fn find_listed(attrs: &[Attribute], name: &str, test: impl Fn(&str) -> bool)
         .flatten()
         .find(|entry| entry.path().segments.last().is_some_and(|it| test(&it.ident.to_string())))
 }
+
+pub fn has_attribute(attrs: &[Attribute], name: &str) -> bool {
+    attrs.iter().any(|attr| attr.path().is_ident(name))
+}

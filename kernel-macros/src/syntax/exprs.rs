@@ -2,6 +2,7 @@
 
 use super::Ast;
 use proc_macro2::{Ident, Span};
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprCall, Path, Type};
@@ -54,11 +55,22 @@ pub fn start(expr: &Expr) -> Span {
     }
 }
 
+/// The span of its last token.
+pub fn end(expr: &Expr) -> Option<Span> {
+    expr.to_token_stream().into_iter().last().map(|token| token.span())
+}
+
 pub fn member_name(member: &syn::Member) -> String {
     match member {
         syn::Member::Named(name) => name.unraw().to_string(),
         syn::Member::Unnamed(index) => index.index.to_string(),
     }
+}
+
+/// Whether it is a block, a branch or a loop.
+pub fn is_block_like(expr: &Expr) -> bool {
+    use Expr::{Block, ForLoop, If, Loop, Match, Unsafe, While};
+    matches!(expr, Block(_) | Unsafe(_) | If(_) | Match(_) | Loop(_) | While(_) | ForLoop(_))
 }
 
 /// Whether it is `+=` or the like.
@@ -88,4 +100,15 @@ pub fn remove_groups(root: Ast) {
         }
         true
     });
+}
+
+/// The parts of the left side of `(a, b) = …` and the like.
+pub fn assignees(left: &Expr) -> Option<Vec<&Expr>> {
+    match bare(left) {
+        Expr::Tuple(syn::ExprTuple { elems, .. })
+        | Expr::Array(syn::ExprArray { elems, .. })
+        | Expr::Call(syn::ExprCall { args: elems, .. }) => Some(elems.iter().collect()),
+        Expr::Struct(literal) => Some(literal.fields.iter().map(|field| &field.expr).collect()),
+        _ => None,
+    }
 }

@@ -34,3 +34,19 @@ pub fn is_in_capitals(name: &Ident) -> bool {
 pub fn qualifier(path: &Path) -> Option<&Ident> {
     path.segments.iter().nth_back(1).map(|segment| &segment.ident)
 }
+
+/// The names that an import brings in, and if `with_modules` those on the way. `None` is a glob.
+pub fn imported(tree: &syn::UseTree, with_modules: bool) -> Vec<Option<&Ident>> {
+    use syn::UseTree::{Glob, Group, Name, Path, Rename};
+    match tree {
+        Path(path) => {
+            let module = with_modules.then_some(Some(&path.ident));
+            module.into_iter().chain(imported(&path.tree, with_modules)).collect()
+        }
+        Name(syn::UseName { ident: name }) | Rename(syn::UseRename { rename: name, .. }) => {
+            vec![Some(name)]
+        }
+        Group(group) => group.items.iter().flat_map(|it| imported(it, with_modules)).collect(),
+        Glob(_) => vec![None],
+    }
+}

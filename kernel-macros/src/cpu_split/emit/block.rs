@@ -5,9 +5,9 @@ use crate::cpu_split::ownership;
 use crate::cpu_split::tree::{Collective, KeptCode, Loop, Node, flatten};
 use crate::cpu_split::uses::Part;
 use crate::cpu_split::variables::{Var, Vars};
-use crate::syntax::{hygienic, start};
+use crate::syntax::{end, hygienic, option_expr, start};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::{Expr, Lifetime};
 
 fn label(name: &str, number: usize) -> Lifetime {
@@ -196,11 +196,7 @@ impl Writer {
         };
         for (argument, &var) in args.iter_mut().zip(arguments) {
             // With the argument's own extent, an error about it is the original's, and is shown once.
-            let end = argument
-                .to_token_stream()
-                .into_iter()
-                .last()
-                .map_or(start(argument), |token| token.span());
+            let end = end(argument).unwrap_or(start(argument));
             let (name, slot) = (&variables[var].name, slot_name(var));
             let (function, inputs) = match variables[var].is_uniform {
                 true => ("duplicate", quote!(&#name)),
@@ -212,12 +208,9 @@ impl Writer {
                 quote_spanned!(start(argument)=> ::kernel_runtime::__private::split::#function #inputs),
             );
         }
-        let slot_of = |var: Option<&Var>| match var
-            .filter(|&&var| !variables[var].is_uniform)
-            .map(|&var| slot_name(var))
-        {
-            Some(slot) => quote!(::core::option::Option::Some(#slot)),
-            None => quote!(::core::option::Option::None::<#runtime::Slot<()>>),
+        let slot_of = |var: Option<&Var>| match var {
+            Some(&var) if !variables[var].is_uniform => option_expr(Some(slot_name(var))),
+            _ => quote!(::core::option::Option::None::<#runtime::Slot<()>>),
         };
         let (values, second, results) =
             (slot_name(arguments[0]), slot_of(arguments.get(1)), slot_of(Some(result)));

@@ -14,6 +14,7 @@ use quote::quote;
 use std::collections::{BTreeMap, BTreeSet};
 use syn::Lifetime;
 
+#[derive(Default)]
 struct Writer {
     plan: Plan,
     /// The variables that have a slot, if only for its type.
@@ -91,18 +92,8 @@ pub fn function(mut plan: Plan, error_guard: Option<TokenStream>) -> TokenStream
     for node in flatten(&nodes) {
         captured.extend(ownership::needed_again(node, &plan.variables).into_iter().flatten());
     }
-    let mut writer = Writer {
-        captured,
-        doubtful: &ownership::doubtfully_live(&nodes) | &plan.variables.read_late,
-        copied: Vec::new(),
-        spared: Vars::new(),
-        plan,
-        typed: Vars::new(),
-        functions,
-        regions: Vec::new(),
-        divergent: BTreeSet::new(),
-        labels: 0,
-    };
+    let doubtful = &ownership::doubtfully_live(&nodes) | &plan.variables.read_late;
+    let mut writer = Writer { plan, captured, doubtful, functions, ..Writer::default() };
     let spares = writer.spare(0..writer.plan.variables.parameters);
     let body = writer.region(&nodes);
     let Writer { plan: Plan { variables, stored, .. }, typed, functions, copied, .. } = writer;

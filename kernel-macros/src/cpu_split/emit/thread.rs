@@ -2,12 +2,12 @@
 
 use super::{Writer, block_name, runtime, slot_name, spare_name};
 use crate::cpu_split::ownership;
-use crate::cpu_split::positions::{self, private_function, root};
+use crate::cpu_split::positions::{self, cell_access, root};
 use crate::cpu_split::rematerialisation::Remat;
 use crate::cpu_split::strides::Stride;
 use crate::cpu_split::tree::{KeptCode, Pace, ThreadLoop};
 use crate::cpu_split::variables::{Referent, Var, Vars};
-use crate::syntax::{hygienic, listed, start, variable_name};
+use crate::syntax::{hygienic, start, variable_name};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use std::rc::Rc;
@@ -62,18 +62,9 @@ impl Writer {
             Some(rounds) => {
                 // The plan rematerialises the body's variables too: they decide where ranges end.
                 let plan = self.rewritten(&rounds.plan.statement, &rounds.plan);
-                let is_needed = |&var: &Var| {
-                    self.plan.variables[var]
-                        .remat
-                        .as_ref()
-                        .is_some_and(|remat| remat.stride != Stride::Other)
-                };
-                let reads = thread_loop
-                    .inputs
-                    .iter()
-                    .copied()
-                    .filter(is_needed)
-                    .chain(rounds.plan.uses.reads.clone());
+                let is_needed = |&var: &Var| matches!(&self.plan.variables[var].remat, Some(it) if it.stride != Stride::Other);
+                let needed = thread_loop.inputs.iter().copied().filter(is_needed);
+                let reads = needed.chain(rounds.plan.uses.reads.clone());
                 let plan = self.closure(&self.plan.variables.with_remat_inputs(reads), true, plan);
                 quote!(#block.each_round::<#calls, #in_place, _>(&#plan, #each))
             }
@@ -83,10 +74,8 @@ impl Writer {
 
     /// A closure with which one thread answers for its thread range.
     pub(super) fn question(&mut self, test: &KeptCode) -> TokenStream {
-        let (inputs, body) = (
-            self.plan.variables.with_remat_inputs(test.uses.reads.clone()),
-            self.rewritten(&test.statement, test),
-        );
+        let inputs = self.plan.variables.with_remat_inputs(test.uses.reads.clone());
+        let body = self.rewritten(&test.statement, test);
         self.closure(&inputs, true, body)
     }
 
@@ -115,10 +104,9 @@ impl Writer {
                 });
             } else if let Some(remat) = variable.remat {
                 if !followed.iter().any(|done| Rc::ptr_eq(done, &remat)) {
-                    prelude.extend(self.rewritten(
-                        if in_ranges { &remat.for_ranges } else { &remat.code.statement },
-                        &remat.code,
-                    ));
+                    let statement =
+                        if in_ranges { &remat.for_ranges } else { &remat.code.statement };
+                    prelude.extend(self.rewritten(statement, &remat.code));
                     followed.push(remat);
                 }
                 prelude.extend(self.typed(var));
@@ -186,15 +174,9 @@ impl VisitMut for ThreadRewriter<'_> {
                 // An operator's panic is reported where its left operand starts.
                 *expr = parse_quote_spanned!(start(&call.func)=> (#value));
             }
-            Expr::Call(call)
-                if let Some(how) =
-                    private_function(call).filter(|how| listed("read write edit", how)) =>
-            {
-                let cells = call
-                    .args
-                    .first()
-                    .and_then(root)
-                    .and_then(|name| plan.variables.named(self.reads, name));
+            Expr::Call(call) if let Some(how) = cell_access(call) => {
+                let name = call.args.first().and_then(root);
+                let cells = name.and_then(|name| plan.variables.named(self.reads, name));
                 if cells.is_some_and(|var| plan.plain.contains(&var)) {
                     *call.func = Expr::Verbatim(
                         quote_spanned!(how.span()=> ::kernel_runtime::__private::split::plain::#how),

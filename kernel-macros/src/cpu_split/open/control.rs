@@ -9,7 +9,7 @@ use crate::cpu_split::positions::is_grid_stride;
 use crate::cpu_split::tree::{KeptCode, Loop, Node};
 use crate::cpu_split::uses::{Uses, is_label};
 use crate::cpu_split::variables::Borrowing;
-use crate::syntax::bare;
+use crate::syntax::{bare, is_block_like};
 use syn::spanned::Spanned;
 use syn::{Expr, Pat, Stmt, parse_quote, parse_quote_spanned};
 
@@ -91,12 +91,7 @@ impl Opener {
         let value = parse_quote_spanned!(span=> ::core::iter::IntoIterator::into_iter(#items));
         let value = if is_tame || counts { value } else { detached(&value) };
         let start = parse_quote_spanned!(span=> let mut #iterator = #value;);
-        let mut uses = Uses::of(
-            &mut parse_quote!(let _ = #items;),
-            &self.variables,
-            &self.scope,
-            self.guesses,
-        );
+        let mut uses = self.summary(&mut parse_quote!(let _ = #items;));
         (uses.has_effects, uses.calls) = (uses.has_effects || !is_tame, uses.calls || !is_tame);
         self.keep(start, uses, nodes)?;
         let state = self.variables.next() - 1;
@@ -129,9 +124,7 @@ impl Opener {
         if has_let(&branch.cond) {
             let (entered, cond) = (self.scope.enter(), &branch.cond);
             let mut shape = self.shape(parse_quote!(if #cond {} else {}))?;
-            patterns(cond)
-                .into_iter()
-                .for_each(|pattern| shape.declares.extend(self.bind(pattern, true)));
+            shape.declares.extend(patterns(cond).into_iter().flat_map(|it| self.bind(it, true)));
             let then = self.arm(then, value)?;
             self.scope.leave(entered);
             nodes.push(Node::Choice { shape, arms: vec![then, self.arm(otherwise, value)?] });
@@ -157,9 +150,7 @@ impl Opener {
         for (arm, body) in choice.arms.iter().zip(bodies) {
             let entered = self.scope.enter();
             let guards = arm.guard.iter().flat_map(|(_, guard)| patterns(guard));
-            guards
-                .chain([&arm.pat])
-                .for_each(|pattern| shape.declares.extend(self.bind(pattern, true)));
+            shape.declares.extend(guards.chain([&arm.pat]).flat_map(|it| self.bind(it, true)));
             arms.push(self.arm(statements_of(body), value)?);
             self.scope.leave(entered);
         }
@@ -168,32 +159,13 @@ impl Opener {
     }
 
     fn shape(&self, expr: Expr) -> Option<KeptCode> {
-        let uses =
-            Uses::of(&mut parse_quote!(let _ = #expr;), &self.variables, &self.scope, self.guesses);
-        (!uses.has_collective && !uses.jumps && !uses.is_unfit).then_some(())?;
-        Some(KeptCode {
-            statement: Stmt::Expr(expr, None),
-            uses,
-            declares: Vec::new(),
-            is_uniform: true,
-        })
+        let uses = self.summary(&mut parse_quote!(let _ = #expr;));
+        uses.can_stay_whole().then(|| KeptCode::of_expr(expr, uses, true))
     }
 }
 
 pub(super) fn is_structure(expr: &Expr) -> bool {
-    use Expr::{Block, Break, Continue, ForLoop, If, Loop, Match, Unsafe, While};
-    matches!(
-        expr,
-        Block(_)
-            | Unsafe(_)
-            | If(_)
-            | Match(_)
-            | Loop(_)
-            | While(_)
-            | ForLoop(_)
-            | Break(_)
-            | Continue(_)
-    )
+    is_block_like(expr) || matches!(expr, Expr::Break(_) | Expr::Continue(_))
 }
 
 /// Whether its arms may have values, which give each other their type.

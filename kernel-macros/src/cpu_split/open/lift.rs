@@ -9,8 +9,7 @@ use crate::cpu_split::positions::root;
 use crate::cpu_split::tree::{Collective, Node};
 use crate::cpu_split::variables::{Borrowing, Referent, Var};
 use crate::known::names::is_numeric_method;
-use crate::syntax::{bare, callee, is_assignment, start, variable_name};
-use quote::ToTokens;
+use crate::syntax::{bare, callee, end, is_assignment, start, variable_name};
 use syn::{BinOp, Expr, parse_quote, parse_quote_spanned};
 
 impl Opener {
@@ -125,7 +124,7 @@ impl Opener {
         self.variables.assumptions.push(Assumption::of_collective(expr, is_of_block)?);
         let (mut call, mut rest) = (std::mem::replace(expr, parse_quote!(())), Vec::new());
         // The statement then ends where it did, so an error about it is the original's.
-        let end = call.to_token_stream().into_iter().last()?.span();
+        let end = end(&call)?;
         let all = match &mut call {
             Expr::MethodCall(call) => {
                 if variable_name(&call.receiver).is_none() {

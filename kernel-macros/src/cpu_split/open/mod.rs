@@ -13,12 +13,12 @@ use super::uses::Uses;
 use super::variables::{Referent, Var, Variables};
 use crate::known::passing::cell_content;
 use crate::syntax::{
-    Scope, borrows, for_each_binding, is_path, mentions, same_hygiene, start, ungroup,
+    Scope, borrows, for_each_binding, imported, is_path, mentions, same_hygiene, start, ungroup,
 };
 use control::{is_structure, joins_arms};
 use operands::Inert;
 use quote::quote;
-use syn::{Expr, Ident, Item, Pat, Stmt, Type, UseTree, parse_quote, parse_quote_spanned};
+use syn::{Expr, Ident, Item, Pat, Stmt, Type, parse_quote, parse_quote_spanned};
 use value::Value;
 
 pub struct Opener {
@@ -63,6 +63,10 @@ impl Opener {
         Some((this.block(statements)?, this.variables))
     }
 
+    fn summary(&self, statement: &mut Stmt) -> Uses {
+        Uses::of(statement, &self.variables, &self.scope, self.guesses)
+    }
+
     fn uses_of(&self, expr: &Expr) -> Uses {
         Uses::of_expr(expr, &self.variables, &self.scope)
     }
@@ -92,7 +96,7 @@ impl Opener {
         if let Some(parts) = Self::one_by_one(&statement) {
             return parts.into_iter().try_for_each(|part| self.statement(part, nodes));
         }
-        let uses = Uses::of(&mut statement, &self.variables, &self.scope, self.guesses);
+        let uses = self.summary(&mut statement);
         if !uses.has_collective && !uses.jumps {
             return self.keep(statement, uses, nodes);
         }
@@ -113,7 +117,7 @@ impl Opener {
             _ => return None,
         };
         self.lift(value, expected, &mut Inert::default(), nodes)?;
-        let uses = Uses::of(&mut statement, &self.variables, &self.scope, self.guesses);
+        let uses = self.summary(&mut statement);
         self.keep(statement, uses, nodes)
     }
 
@@ -141,7 +145,7 @@ impl Opener {
 
     /// Adds a statement whole, and declares its variables.
     fn keep(&mut self, mut statement: Stmt, uses: Uses, nodes: &mut Vec<Node>) -> Option<()> {
-        (!uses.has_collective && !uses.jumps && !uses.is_unfit).then_some(())?;
+        uses.can_stay_whole().then_some(())?;
         let mut declares = Vec::new();
         match &mut statement {
             Stmt::Expr(Expr::Call(call), _)
@@ -188,7 +192,7 @@ impl Opener {
         // An operator's panic is reported where its left operand starts.
         let value = std::mem::replace(expr, parse_quote_spanned!(start(expr)=> (#name)));
         let mut statement = parse_quote!(let #name = #value;);
-        let uses = Uses::of(&mut statement, &self.variables, &self.scope, self.guesses);
+        let uses = self.summary(&mut statement);
         self.keep(statement, uses, nodes)?;
         Some(self.variables.next() - 1)
     }
@@ -196,20 +200,11 @@ impl Opener {
 
 /// Those that an item declares. A glob import, and any other kind of item, rules the copy out.
 fn names(item: &Item) -> Vec<Ident> {
-    fn imported(tree: &UseTree) -> Vec<Ident> {
-        match tree {
-            UseTree::Path(path) => [vec![path.ident.clone()], imported(&path.tree)].concat(),
-            UseTree::Name(syn::UseName { ident: name })
-            | UseTree::Rename(syn::UseRename { rename: name, .. }) => vec![name.clone()],
-            UseTree::Group(group) => group.items.iter().flat_map(imported).collect(),
-            UseTree::Glob(_) => Vec::new(),
-        }
-    }
     match item {
         Item::Const(syn::ItemConst { ident, .. }) | Item::Type(syn::ItemType { ident, .. }) => {
             vec![ident.clone()]
         }
-        Item::Use(import) => imported(&import.tree),
+        Item::Use(import) => imported(&import.tree, true).into_iter().flatten().cloned().collect(),
         _ => Vec::new(),
     }
 }

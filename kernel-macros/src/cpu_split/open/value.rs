@@ -59,7 +59,7 @@ impl Opener {
         let name = &self.variables[to.result].name;
         let mut statement = parse_quote!(let #name = #value;);
         let uses = Uses::of(&mut statement, &self.variables, &self.scope, false);
-        (!uses.has_collective && !uses.jumps && !uses.is_unfit).then_some(())?;
+        uses.can_stay_whole().then_some(())?;
         let declares = vec![to.result];
         nodes.push(Node::Code(KeptCode { statement, uses, declares, is_uniform: false }));
         Some(())

@@ -6,7 +6,7 @@
 use super::Refiner;
 use crate::cpu_split::collectives::is_range;
 use crate::cpu_split::positions::private_function;
-use crate::cpu_split::tree::{Node, Pace, Rounds, ThreadLoop};
+use crate::cpu_split::tree::{Node, Pace, Rounds};
 use crate::cpu_split::uses::Uses;
 use crate::cpu_split::variables::Borrowing;
 use crate::syntax::{Ast, hygienic, listed};
@@ -40,13 +40,8 @@ impl Refiner<'_> {
         };
         arithmetic.add(Ast::Block(&mut body.clone()));
         let Arithmetic { products, has_floats, ends, has_indices, has_more, .. } = arithmetic;
-        (products >= 2
-            && has_floats
-            && ends
-            && !has_indices
-            && !has_more
-            && !uses.changes.is_empty())
-        .then_some(())?;
+        let is_arithmetic = products >= 2 && has_floats && !has_indices && !has_more;
+        (is_arithmetic && ends && !uses.changes.is_empty()).then_some(())?;
 
         // A rematerialised variable would be worked out again in each turn.
         let (own, remats) =
@@ -64,11 +59,7 @@ impl Refiner<'_> {
         let thread = hygienic("__thread");
         let plan = self.code_of(parse_quote!(#thread.open_rounds()), &parse_quote!(()), uses);
         let rounds = Rounds { plan, pace: Pace::While(going), index: Vec::new() };
-        nodes.push(Node::ThreadLoop(ThreadLoop {
-            codes: vec![turn],
-            rounds: Some(rounds),
-            ..ThreadLoop::default()
-        }));
+        nodes.push(Node::in_rounds(vec![turn], rounds));
         Some(nodes)
     }
 }

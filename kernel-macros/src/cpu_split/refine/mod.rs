@@ -10,7 +10,7 @@ mod rounds;
 
 use super::open::Opener;
 use super::strides::{Stride, Strides};
-use super::tree::{KeptCode, Node, flatten};
+use super::tree::{KeptCode, Node, changes, count_mentions};
 use super::uses::Uses;
 use super::variables::{Referent, Var, Variables};
 use super::{ownership, rematerialisation};
@@ -30,15 +30,11 @@ pub fn may_gain(sig: &syn::Signature, body: &syn::Block) -> bool {
 
 /// Finds what to rematerialise, and if it `opens`, the guards and loops too.
 pub fn nodes(nodes: &mut Vec<Node>, variables: &mut Variables, opens: bool) {
-    let mut mentions = vec![0; variables.next()];
-    let all = flatten(nodes);
-    all.iter().flat_map(|node| node.reads()).for_each(|var| mentions[var] += 1);
-    let changed =
-        Vec::from_iter(all.iter().flat_map(|node| node.uses()).flat_map(|uses| &uses.changes));
+    let (mentions, changed) = (count_mentions(nodes, variables.next()), changes(nodes));
     for var in 0..variables.next() {
         let variable = &mut variables[var];
         if matches!(variable.referent, Referent::Shared(_) | Referent::Input) {
-            variable.is_never_changed = !changed.contains(&&var);
+            variable.is_never_changed = !changed.contains(&var);
         }
     }
     ownership::mark_fleeting(nodes, variables);
@@ -97,7 +93,7 @@ impl Refiner<'_> {
 
     /// `expr` as a question for a thread range's first thread, its stride, and whether it is fine.
     fn question(&self, expr: &Expr, uses: &Uses) -> Option<(Expr, Stride, bool)> {
-        let own = Uses::of_expr(expr, self.variables, &self.variables.scope_of(&uses.reads));
+        let own = uses.of_part(expr, self.variables);
         (!own.has_effects && own.accesses.is_empty() && own.changes.is_empty()).then_some(())?;
         own.reads.is_disjoint(&uses.changes).then_some(())?;
         let (mut strides, mut asked) = (Strides::new(self.variables, &own.reads), expr.clone());
@@ -107,13 +103,7 @@ impl Refiner<'_> {
 
     /// `asked` is what runs, and `written` has its parts as the user wrote them.
     fn code_of(&self, asked: Expr, written: &Expr, uses: &Uses) -> KeptCode {
-        let uses = Uses::of_expr(written, self.variables, &self.variables.scope_of(&uses.reads));
-        KeptCode {
-            statement: Stmt::Expr(asked, None),
-            uses,
-            declares: Vec::new(),
-            is_uniform: false,
-        }
+        KeptCode::of_expr(asked, uses.of_part(written, self.variables), false)
     }
 
     /// The statements of a body, none of which the block runs, and the variables of its `pattern`.
@@ -132,18 +122,10 @@ impl Refiner<'_> {
         (first..self.variables.next()).for_each(|var| self.variables[var].is_uniform = false);
         self.mentions.resize(self.variables.next(), 0);
         for node in &mut nodes {
-            node.reads()
-                .into_iter()
-                .filter(|&var| var >= first)
-                .for_each(|var| self.mentions[var] += 1);
-            let Node::Code(
-                code @ KeptCode {
-                    statement: Stmt::Local(_) | Stmt::Expr(..) | Stmt::Macro(_), ..
-                },
-            ) = node
-            else {
-                return None;
-            };
+            let own = node.reads().into_iter().filter(|&var| var >= first);
+            own.for_each(|var| self.mentions[var] += 1);
+            let Node::Code(code) = node else { return None };
+            (!matches!(code.statement, Stmt::Item(_))).then_some(())?;
             code.is_uniform = false;
         }
         Some((bound, nodes))

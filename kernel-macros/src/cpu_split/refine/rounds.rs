@@ -5,7 +5,7 @@ use super::gain::gains_in_step;
 use crate::cpu_split::positions::is_grid_stride;
 use crate::cpu_split::rematerialisation;
 use crate::cpu_split::strides::{Stride, Term};
-use crate::cpu_split::tree::{KeptCode, Node, Pace, Rounds, ThreadLoop};
+use crate::cpu_split::tree::{KeptCode, Node, Pace, Rounds};
 use crate::cpu_split::uses::Uses;
 use crate::cpu_split::variables::Var;
 use crate::syntax::{bare, for_each_binding, hygienic, mentions, variable_name};
@@ -93,9 +93,8 @@ impl Refiner<'_> {
             Node::Code(code) if code.declares == [var] => Some(code),
             _ => None,
         })?;
-        let scope = self.variables.scope_of(&uses.reads);
-        let of_body = Uses::of_expr(&parse_quote!({ #(#body)* }), self.variables, &scope);
-        let of_bounds = Uses::of_expr(&parse_quote!((#end, #step)), self.variables, &scope);
+        let of_body = uses.of_part(&parse_quote!({ #(#body)* }), self.variables);
+        let of_bounds = uses.of_part(&parse_quote!((#end, #step)), self.variables);
         let is_fixed = !of_body.changes.contains(&var) && !of_bounds.reads.contains(&var);
         (variable_name(left) == Some(name) && is_fixed && !declares_any(body, last))
             .then_some(())?;
@@ -151,17 +150,15 @@ impl Refiner<'_> {
         let is_large = |&var: &Var| self.variables[var].is_large && !self.variables[var].is_uniform;
         (!uses.reads.iter().any(is_large)).then_some(())?;
         let (index, nodes) = self.open(pattern, body, uses)?;
-        let codes = Vec::from_iter(
-            nodes
-                .into_iter()
-                .filter_map(|node| if let Node::Code(code) = node { Some(code) } else { None }),
-        );
+        let codes = Vec::from_iter(nodes.into_iter().filter_map(|node| match node {
+            Node::Code(code) => Some(code),
+            _ => None,
+        }));
         self.variables[index[0]].term = term;
         if !rises && !gains_in_step(self.variables.clone(), index[0], &codes, &plan) {
             return None;
         }
-        let rounds = Rounds { plan, pace, index };
-        Some(Node::ThreadLoop(ThreadLoop { codes, rounds: Some(rounds), ..ThreadLoop::default() }))
+        Some(Node::in_rounds(codes, Rounds { plan, pace, index }))
     }
 }
 

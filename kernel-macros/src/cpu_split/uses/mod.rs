@@ -7,7 +7,7 @@ mod visit;
 use super::assumptions::{Assumption, Site};
 use super::positions::root;
 use super::variables::{Referent, Var, Variables, Vars};
-use crate::syntax::{Scope, bare, for_each_binding, same_hygiene};
+use crate::syntax::{Scope, assignees, bare, for_each_binding, same_hygiene};
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 use syn::visit_mut::VisitMut;
@@ -100,6 +100,15 @@ impl Uses {
     pub fn of_expr(expr: &Expr, variables: &Variables, outer: &Scope<Var>) -> Self {
         Self::of(&mut Stmt::Expr(expr.clone(), None), variables, outer, false)
     }
+
+    /// Those of a part of the statement that has these.
+    pub fn of_part(&self, part: &Expr, variables: &Variables) -> Self {
+        Self::of_expr(part, variables, &variables.scope_of(&self.reads))
+    }
+
+    pub fn can_stay_whole(&self) -> bool {
+        !self.has_collective && !self.jumps && !self.is_unfit
+    }
 }
 
 /// Whether a loop that has its `own` label is the one that `label` names.
@@ -138,24 +147,14 @@ impl Summary<'_> {
     }
 
     fn assign(&mut self, place: &Expr) {
-        match bare(place) {
-            Expr::Tuple(syn::ExprTuple { elems, .. })
-            | Expr::Array(syn::ExprArray { elems, .. })
-            | Expr::Call(syn::ExprCall { args: elems, .. }) => {
-                elems.iter().for_each(|part| self.assign(part))
-            }
-            Expr::Struct(literal) => {
-                literal.fields.iter().for_each(|field| self.assign(&field.expr))
-            }
-            _ => {
-                let vars = self.mutable_root(place);
-                let is_own =
-                    root(place).is_some_and(|name| !self.inner.candidates(name).is_empty());
-                self.uses.has_effects |=
-                    vars.is_empty() && !is_own || matches!(bare(place), Expr::Unary(_));
-                self.uses.changes.extend(vars);
-            }
+        if let Some(parts) = assignees(place) {
+            return parts.into_iter().for_each(|part| self.assign(part));
         }
+        let vars = self.mutable_root(place);
+        let is_own = root(place).is_some_and(|name| !self.inner.candidates(name).is_empty());
+        self.uses.has_effects |=
+            vars.is_empty() && !is_own || matches!(bare(place), Expr::Unary(_));
+        self.uses.changes.extend(vars);
     }
 
     fn note_borrows(&mut self, pattern: &Pat) {

@@ -2,7 +2,7 @@
 
 use super::{Summary, Uses};
 use crate::cpu_split::variables::{Referent, Var, Vars};
-use crate::syntax::{bare, variable_name};
+use crate::syntax::{assignees, bare, variable_name};
 use proc_macro2::Ident;
 use syn::visit_mut::VisitMut;
 use syn::{Expr, Member, Pat};
@@ -79,15 +79,9 @@ impl Summary<'_> {
 
     pub(super) fn note_assignment(&mut self, place: &Expr, value: &Expr) {
         match bare(place) {
-            Expr::Tuple(syn::ExprTuple { elems, .. })
-            | Expr::Array(syn::ExprArray { elems, .. })
-            | Expr::Call(syn::ExprCall { args: elems, .. }) => {
+            _ if let Some(parts) = assignees(place) => {
                 self.note_part(value);
-                elems.iter().for_each(|part| self.note_assignment(part, value));
-            }
-            Expr::Struct(literal) => {
-                self.note_part(value);
-                literal.fields.iter().for_each(|field| self.note_assignment(&field.expr, value));
+                parts.into_iter().for_each(|part| self.note_assignment(part, value));
             }
             Expr::Index(index) if variable_name(&index.expr).is_some() => {
                 let vars = self.mutable_root(place);

@@ -73,7 +73,7 @@ impl Walker<'_> {
             code
         });
         let mut asides = std::mem::replace(&mut self.asides, outer_asides);
-        if self.depth == 0 && !self.context.is_library {
+        if self.depth == 0 && !self.setting.is_library {
             // Inside the function's own block, they see the traits that it imports.
             asides.extend(
                 self.methods.iter().filter_map(|twin| super::operator_methods::in_scope(twin)),

@@ -69,7 +69,7 @@ impl Walker<'_> {
         let (Twin { path: twin, found }, slot) = (self.twin_of(path), self.slot(span));
         let (cpp, mut probes) = self.values(&call.args);
         let is_method = cell_function(call).is_some() && listed(METHODS_OF_CELLS, last(&path.path));
-        if is_method && !self.context.is_library && !probes.is_empty() {
+        if is_method && !self.setting.is_library && !probes.is_empty() {
             let ((called, receiver), cells) = (self.lookup(last(&path.path)), &probes[0]);
             // Only a row's `get` is replaced, and the lookup must pass over that of the row's cell.
             let start = if last(&path.path) == "get" { quote!(row) } else { quote!(shared) };
@@ -80,7 +80,7 @@ impl Walker<'_> {
         let (callee, probe) = if found == Certainty::InCore {
             let probe = quote_spanned!(span=> #slot.tie(&mut #path, #twin) #arguments);
             (self.hole(span, "tied", &slot), probe)
-        } else if found == Certainty::ByName && !self.context.is_library {
+        } else if found == Certainty::ByName && !self.setting.is_library {
             // Calling both with the same arguments gives the real function the twin's generics.
             let (pair, real) = (self.slot(span), real_function(path));
             let ours = Span::mixed_site().located_at(span);
@@ -139,7 +139,7 @@ impl Walker<'_> {
             };
         }
 
-        let (name, private) = (twin_name(&function.ident, self.context.is_library), private(span));
+        let (name, private) = (twin_name(&function.ident, self.setting.is_library), private(span));
         self.methods.insert(name.to_string());
         let owner_path = syn::Path {
             leading_colon: path.path.leading_colon,
@@ -149,15 +149,16 @@ impl Walker<'_> {
             (Some(syn::QSelf { ty, position: 0, .. }), _) => plain_name(ty),
             (_, owner) => owner.filter(|_| path.qself.is_none()),
         };
-        let number = number
-            .and_then(|name| if name == "Self" { self.context.own_number } else { Some(name) });
+        let number = number.and_then(|name| {
+            if name == "Self" { self.setting.own_number.as_ref() } else { Some(name) }
+        });
         let numeric = number.and_then(|number| names::numeric_twins(number, &function.ident));
         // `Clone` has a twin for every type, which no bound or impl needs to mention.
         let clone = owner
             .filter(|owner| *owner == "Clone")
             .map(|_| syn::parse_quote!(#private::traits::CloneTwin));
         let twin_trait = names::called_trait(&owner_path).or(clone);
-        let check = (twin_trait.is_some() && !self.context.is_library)
+        let check = (twin_trait.is_some() && !self.setting.is_library)
             .then(|| standard::confirm_trait(&owner_path));
         let found = if twin_trait.is_some() { Certainty::Surely } else { Certainty::ByName };
         let path = match (twin_trait, numeric, &path.qself) {
@@ -173,12 +174,7 @@ impl Walker<'_> {
             }
             _ => {
                 let mut path = path.clone();
-                path.path
-                    .segments
-                    .iter_mut()
-                    .last()
-                    .into_iter()
-                    .for_each(|last| last.ident = name.clone());
+                path.path.segments[owners.len()].ident = name;
                 path.into_token_stream()
             }
         };
@@ -190,14 +186,14 @@ impl Walker<'_> {
         if let Some(rejected) = self.reject_method(call) {
             return rejected;
         }
-        let (span, name) = (call.method.span(), twin_name(&call.method, self.context.is_library));
+        let (span, name) = (call.method.span(), twin_name(&call.method, self.setting.is_library));
         self.methods.insert(name.to_string());
         let Code { cpp: receiver, mut probe } = self.used_as(UseContext::Receiver, &call.receiver);
-        if call.method == "into_iter" && !self.context.is_library {
+        if call.method == "into_iter" && !self.setting.is_library {
             let (private, method) = (private(span), &call.method);
             probe = quote_spanned!(span=> *#private::into_iter_receiver([(); 0].#method(), &(#probe)).place());
         }
-        let lookup = (!self.context.is_library).then(|| self.lookup(&call.method));
+        let lookup = (!self.setting.is_library).then(|| self.lookup(&call.method));
         if let Some((_, receiver)) = &lookup {
             probe = quote_spanned!(span=> *#receiver.shared(&(#probe)));
         }

@@ -120,8 +120,7 @@ impl Walker<'_> {
             Expr::Let(syn::ExprLet { let_token, pat, expr: subject, .. }) => {
                 let (Code { cpp, probe }, name) =
                     (self.subject(subject, [&**pat]), self.fresh("subject"));
-                let (test, pattern) =
-                    (self.test_and_bind(pat, &name, None).cpp, pattern::probe(pat, true));
+                let (test, pattern) = (self.test_and_bind(pat, &name), pattern::probe(pat, true));
                 Code {
                     cpp: format!("({{ auto&& {name} = {cpp}; {test}; }})"),
                     probe: quote!(#let_token #pattern = (#probe)),
@@ -182,13 +181,8 @@ impl Walker<'_> {
             None => Lifetime::new(&format!("'__{}", self.fresh("loop")), Span::mixed_site()),
         };
         let (is_loop, destination) = (loop_span.is_some(), destination.clone());
-        self.targets.push(JumpTarget {
-            label: label.clone(),
-            is_loop,
-            destination,
-            done: None,
-            next: None,
-        });
+        let (done, next) = (None, None);
+        self.targets.push(JumpTarget { label: label.clone(), is_loop, destination, done, next });
         let (Code { cpp, probe }, header, header_probe) = self.scoped(walk);
         let (done, next) =
             self.targets.pop().map(|target| (target.done, target.next)).unwrap_or_default();
@@ -266,14 +260,13 @@ impl Walker<'_> {
         Some((index, Some(index) == innermost_loop))
     }
 
-    fn jump(
-        &mut self,
-        index: usize,
-        stem: &str,
-        label: fn(&mut JumpTarget) -> &mut Option<String>,
-    ) -> String {
-        let fresh = self.fresh(stem);
-        format!("goto {};\n", label(&mut self.targets[index]).get_or_insert(fresh))
+    fn jump(&mut self, index: usize, is_direct: bool, continues: bool) -> String {
+        if is_direct {
+            return if continues { "continue;\n" } else { "break;\n" }.into();
+        }
+        let fresh = self.fresh(if continues { "next" } else { "done" });
+        let JumpTarget { next, done, .. } = &mut self.targets[index];
+        format!("goto {};\n", if continues { next } else { done }.get_or_insert(fresh))
     }
 
     fn break_out(&mut self, jump: &syn::ExprBreak) -> Code {
@@ -284,11 +277,7 @@ impl Walker<'_> {
         let destination = self.targets[index].destination.clone();
         let Code { cpp, probe } =
             jump.expr.as_ref().map(|value| self.expr_into(value, &destination)).unwrap_or_default();
-        let leave = if is_direct {
-            "break;\n".into()
-        } else {
-            self.jump(index, "done", |target| &mut target.done)
-        };
+        let leave = self.jump(index, is_direct, false);
         let (keyword, label) = (jump.break_token, &self.targets[index].label);
         Code { cpp: cpp + &leave, probe: quote!((#keyword #label #probe)) }
     }
@@ -297,11 +286,7 @@ impl Walker<'_> {
         let Some((index, is_direct)) = self.target(jump.label.as_ref()) else {
             return Code { probe: quote!(loop {}), ..Code::default() };
         };
-        let cpp = if is_direct {
-            "continue;\n".into()
-        } else {
-            self.jump(index, "next", |target| &mut target.next)
-        };
+        let cpp = self.jump(index, is_direct, true);
         let (keyword, label) = (jump.continue_token, &self.targets[index].label);
         Code { cpp, probe: quote!((#keyword #label)) }
     }

@@ -85,10 +85,7 @@ impl Walker<'_> {
         let (span, result) = (start(expr), self.fresh("value"));
         let Code { cpp, probe } =
             self.expr_into(expr, &Destination::Variable(result.clone(), usage.of_value()));
-        let (ty, probe) = match usage {
-            UseContext::Cast => self.typed_in_place(span, "named", &probe),
-            _ => self.typed(span, "named", &probe),
-        };
+        let (ty, probe) = self.typed_for(usage, span, &probe);
         Code { cpp: format!("({{ {ty} {result};\n{cpp}{result}; }})"), probe }
     }
 
@@ -203,14 +200,10 @@ impl Walker<'_> {
         let Code { cpp, probe } = self.used_as(UseContext::Cast, expr);
         let cast = quote!(((#probe) #as_token #ty));
         let (hole, probe) = match &**ty {
-            syn::Type::Path(path) if path.path.get_ident().is_some() => (
-                self.hole(
-                    ty.span(),
-                    "named",
-                    &quote!(::kernel_runtime::__private::Slot::<#ty>::NEW),
-                ),
-                cast,
-            ),
+            syn::Type::Path(path) if path.path.get_ident().is_some() => {
+                let slot = quote!(::kernel_runtime::__private::Slot::<#ty>::NEW);
+                (self.hole(ty.span(), "named", &slot), cast)
+            }
             _ => self.typed(as_token.span, "named", &cast),
         };
         let code = Code { cpp: format!("(({hole}){cpp})"), probe };

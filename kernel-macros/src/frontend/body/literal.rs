@@ -46,10 +46,7 @@ impl Walker<'_> {
             let slot = quote!(::kernel_runtime::__private::Slot::<::core::primitive::#name>::NEW);
             (self.hole(span, "named", &slot), probe)
         } else {
-            let typed = match usage {
-                UseContext::Cast => self.typed_in_place(span, "named", &probe),
-                _ => self.typed(span, "named", &probe),
-            };
+            let typed = self.typed_for(usage, span, &probe);
             self.note_inferred(span, usage == UseContext::Cast);
             typed
         };

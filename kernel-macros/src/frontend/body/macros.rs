@@ -23,7 +23,7 @@ impl Walker<'_> {
         }
         let errors = self.errors.0.len();
         let Code { cpp, probe } = self.expand(call);
-        let is_known = self.context.is_library || name == "compile_error";
+        let is_known = self.setting.is_library || name == "compile_error";
         match printing::as_written(&call.path)
             .filter(|_| !is_known && errors == self.errors.0.len())
         {
@@ -42,7 +42,7 @@ impl Walker<'_> {
         } else if name == "compile_error" {
             // rustc reports it once, and nothing that follows from it.
             return Code { cpp: String::new(), probe: call.to_token_stream() };
-        } else if name == "intrinsic" && self.context.is_library {
+        } else if name == "intrinsic" && self.setting.is_library {
             return self.intrinsic(call);
         }
         let Some((arguments, rest)) = macro_arguments(call) else { return self.reject_macro(call) };

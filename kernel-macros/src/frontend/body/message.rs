@@ -2,7 +2,7 @@
 
 use super::closure::edition_hole;
 use super::{Code, Walker};
-use crate::syntax::{captured_names, start};
+use crate::syntax::{captured_names, end, start};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Expr;
@@ -61,7 +61,7 @@ impl Walker<'_> {
         // Each `*input` spans its argument, so that rustc sees an error here as one it has reported.
         let (mut inputs, mut passed) = (Vec::new(), Vec::new());
         for (index, (name, value)) in arguments.iter().enumerate() {
-            let end = value.to_token_stream().into_iter().last().map_or(span, |last| last.span());
+            let end = end(value).unwrap_or(span);
             let (name, input) = (name.iter(), format_ident!("__input_{index}", span = end));
             let value = quote_spanned!(start(value)=> *#input);
             passed.push(quote!(#(#name =)* #value));

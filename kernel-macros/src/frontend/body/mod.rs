@@ -28,8 +28,7 @@ pub use groups::listed_holes;
 pub use position::folder;
 pub use unsupported::reject_host_types;
 
-use super::items::TraitsInBounds;
-use super::twin::{ProbeParameter, Results};
+use super::twin::{ProbeParameter, Results, Setting, Source, is_generic};
 use crate::known::names::{ascii, private};
 use crate::syntax::{Errors, Scope, hygienic};
 use closure::Enclosing;
@@ -37,19 +36,6 @@ use control::JumpTarget;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::collections::{BTreeMap, BTreeSet};
-
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    pub name: &'a Ident,
-    /// The type that `Self` means, if that is a number.
-    pub own_number: Option<&'a Ident>,
-    pub bounds: &'a TraitsInBounds,
-    pub is_kernel: bool,
-    pub is_library: bool,
-    pub is_generic: bool,
-    pub is_associated: bool,
-    pub is_unsafe: bool,
-}
 
 pub struct Walked {
     pub template: String,
@@ -66,6 +52,9 @@ struct Code {
     cpp: String,
     probe: TokenStream,
 }
+
+/// A hole for a type, and the probe that records it.
+type Typed = (String, TokenStream);
 
 /// Where the value of a statement goes.
 #[derive(Clone)]
@@ -89,7 +78,8 @@ enum UseContext {
 }
 
 struct Walker<'a> {
-    context: Context<'a>,
+    sig: &'a syn::Signature,
+    setting: &'a Setting,
     errors: &'a mut Errors,
     /// Each local's name in C++.
     scope: Scope<String>,
@@ -124,22 +114,24 @@ pub fn self_name(span: Span) -> Ident {
     Ident::new("__self", span)
 }
 
-/// The local that describes [`Context::bounds`].
+/// The local that describes the traits in the function's bounds.
 fn bounds_name() -> Ident {
     hygienic("__bounds")
 }
 
 pub fn walk(
-    context: Context,
+    Source { sig, block, .. }: &Source,
+    setting: &Setting,
     parameters: &[ProbeParameter],
     Results { probed: result, real }: Results,
-    block: &syn::Block,
     error_guard: Option<TokenStream>,
     errors: &mut Errors,
 ) -> Walked {
-    let span = context.name.span();
+    let (span, empty) = (sig.ident.span(), syn::parse_quote!({}));
+    let block = block.unwrap_or(&empty);
     let mut walker = Walker {
-        context,
+        sig,
+        setting,
         errors,
         scope: Scope::new(),
         names: 0,
@@ -158,61 +150,59 @@ pub fn walk(
         calls_numeric_method: false,
         file: position::file(span),
         depth: 0,
-        in_unsafe: context.is_unsafe,
+        in_unsafe: sig.unsafety.is_some(),
         prints: false,
     };
     let result_hole = walker.hole(span, "named", &result);
     let types: Vec<String> =
         parameters.iter().map(|p| walker.hole(span, "named", &p.slot)).collect();
     // Declared with the other slots, so that an error guard reaches them.
-    let mut given = vec![(walker.slot(span), result)];
-    walker.result = given[0].0.to_token_stream();
-    let parameters: Vec<_> = parameters
-        .iter()
-        .map(|parameter| {
-            let slot = walker.slot(span);
-            given.push((slot.clone(), parameter.slot.clone()));
-            ProbeParameter { slot: slot.into_token_stream(), ..parameter.clone() }
-        })
-        .collect();
+    walker.result = walker.slot(span).into_token_stream();
+    let given =
+        Vec::from_iter([result].into_iter().chain(parameters.iter().map(|it| it.slot.clone())));
+    let parameters =
+        Vec::from_iter(parameters.iter().map(|it| ProbeParameter {
+            slot: walker.slot(span).into_token_stream(),
+            ..it.clone()
+        }));
     let (params, bindings) = walker.parameters(&parameters, &types);
     let Code { cpp: body, probe } = walker.block_into(block, &Destination::Return);
     let result = walker.result.clone();
     let real_copy = (walker.real_copy(&parameters, block, real.as_ref().unwrap_or(&result)))
         .or_else(|| real.map(|real| quote!(#real.value(#result.get());)));
 
-    let qualifiers = if context.is_kernel { "extern \"C\" __global__" } else { "__device__" };
+    let qualifiers = if setting.is_kernel { "extern \"C\" __global__" } else { "__device__" };
     let template = format!(
         "#line {} \"{}\"\n{qualifiers} {result_hole} {}({params}) {{\n{}{body}}}",
         span.unwrap().line(),
         walker.file,
-        ascii(context.name),
+        ascii(&sig.ident),
         bindings.cpp,
     );
     let Walker { groups, slots, holes, methods, asides, lookups, prints, .. } = walker;
     let (private, bindings) = (private(Span::call_site()), bindings.probe);
-    let values = given
-        .into_iter()
-        .map(|(_, slot)| slot)
-        .chain(std::iter::repeat(quote!(__probe::slot())))
-        .take(slots.len());
+    let values =
+        given.into_iter().chain(std::iter::repeat(quote!(__probe::slot()))).take(slots.len());
     let names = methods.iter().map(|name| format_ident!("{name}"));
     // `MarkedGpuDevice` only improves an error, and the library has none.
-    let missing_twins = (!methods.is_empty() && !context.is_library).then(|| {
+    let missing_twins = (!methods.is_empty() && !setting.is_library).then(|| {
         quote! {
             trait MarkedGpuDevice { #(fn #names(&self) {})* }
             impl<T: ?::core::marker::Sized + __probe::MethodOnGpu> MarkedGpuDevice for T {}
         }
     });
     let bounds = missing_twins.is_some().then(|| {
-        let (name, value) = (bounds_name(), context.bounds.described());
+        let (name, value) = (bounds_name(), setting.bounds.clone().with_signature(sig).described());
         quote!(let #name: &[#private::Bounded] = &#value;)
     });
     let lookups = lookups.confirmation();
     let checks = (lookups.is_some() || real_copy.is_some())
         .then(|| groups.dead(quote!(#lookups #real_copy)));
-    let constants =
-        if context.is_generic { quote!(GenericConstant) } else { quote!(UnmarkedConstant) };
+    let constants = if setting.is_generic || is_generic(sig) {
+        quote!(GenericConstant)
+    } else {
+        quote!(UnmarkedConstant)
+    };
     let body = groups.dead(quote!(#missing_twins #(#asides)* #bindings #result.leave(#probe);));
     let (reopened, batch) = (groups.reopened(0), groups.batched_callees());
     let probe = quote! {
@@ -250,25 +240,25 @@ impl Walker<'_> {
         self.late_hole(span, "callee", slot)
     }
 
-    /// Gives a hole for the type of `probe`, and the probe that records it.
-    fn typed(&mut self, span: Span, how: &str, probe: &TokenStream) -> (String, TokenStream) {
+    fn typed(&mut self, span: Span, how: &str, probe: &TokenStream) -> Typed {
         let slot = self.slot(span);
         (self.hole(span, how, &slot), quote_spanned!(span=> #slot.value(#probe)))
     }
 
     /// Like [`Self::typed`], for an expression that must see the type that is expected of it.
-    fn typed_in_place(
-        &mut self,
-        span: Span,
-        how: &str,
-        probe: &TokenStream,
-    ) -> (String, TokenStream) {
+    fn typed_in_place(&mut self, span: Span, how: &str, probe: &TokenStream) -> Typed {
         let slot = self.slot(span);
         let label = syn::Lifetime::new(&format!("'{slot}"), span);
         let probe = quote_spanned! {span=>
             (#label: { if false { break #label #slot.get(); } #probe })
         };
         (self.hole(span, how, &slot), probe)
+    }
+
+    /// The operand of a cast must see its type.
+    fn typed_for(&mut self, usage: UseContext, span: Span, probe: &TokenStream) -> Typed {
+        let typed = if usage == UseContext::Cast { Self::typed_in_place } else { Self::typed };
+        typed(self, span, "named", probe)
     }
 
     /// A C++ name that nothing else in the function has.

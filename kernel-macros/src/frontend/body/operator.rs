@@ -2,7 +2,7 @@
 
 use super::{Code, UseContext, Walker};
 use crate::known::names::private;
-use crate::syntax::{bare, is_assignment, start};
+use crate::syntax::{assignees, bare, is_assignment, start};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -167,6 +167,5 @@ impl Walker<'_> {
 }
 
 fn is_destructuring(left: &Expr) -> bool {
-    use Expr::{Array, Call, Infer, Struct, Tuple};
-    matches!(bare(left), Tuple(_) | Array(_) | Struct(_) | Call(_) | Infer(_))
+    assignees(left).is_some() || matches!(bare(left), Expr::Infer(_))
 }

@@ -25,12 +25,6 @@ enum Failure {
     Guarded,
 }
 
-impl Failure {
-    fn before(guard: Option<&Expr>) -> Self {
-        if guard.is_some() { Self::Guarded } else { Self::Possible }
-    }
-}
-
 /// One way for a pattern to match.
 #[derive(Clone, Default)]
 struct Alternative {
@@ -116,11 +110,17 @@ fn is_or_pattern(pattern: &Pat) -> bool {
     }
 }
 
+fn all(tests: impl IntoIterator<Item = String>) -> String {
+    joined("&&", "true", tests)
+}
+
+fn any(tests: impl IntoIterator<Item = String>) -> String {
+    joined("||", "false", tests)
+}
+
 fn joined(operator: &str, neutral: &str, parts: impl IntoIterator<Item = String>) -> String {
-    parts
-        .into_iter()
-        .reduce(|all, part| format!("({all} {operator} {part})"))
-        .unwrap_or(neutral.into())
+    let join = |all, part| format!("({all} {operator} {part})");
+    parts.into_iter().reduce(join).unwrap_or(neutral.into())
 }
 
 impl Walker<'_> {
@@ -155,34 +155,28 @@ impl Walker<'_> {
         subject: &str,
         guard: Option<&Expr>,
     ) -> ((String, String), Option<TokenStream>) {
-        let mut alternatives = self.alternatives(pattern, subject.into(), Failure::before(guard));
+        let failure = if guard.is_some() { Failure::Guarded } else { Failure::Possible };
+        let mut alternatives = self.alternatives(pattern, subject.into(), failure);
         if guard.is_none() && alternatives.len() == 1 {
             let Alternative { tests, bindings, .. } = alternatives.remove(0);
-            return ((joined("&&", "true", tests), self.declare_all(bindings)), None);
+            return ((all(tests), self.declare_all(bindings)), None);
         }
         let Code { cpp, probe } = self.bind_in_condition(alternatives, guard);
         ((cpp, String::new()), guard.map(|_| probe))
     }
 
     /// A condition that binds the pattern's names as it goes.
-    pub(super) fn test_and_bind(
-        &mut self,
-        pattern: &Pat,
-        subject: &str,
-        guard: Option<&Expr>,
-    ) -> Code {
-        let alternatives = self.alternatives(pattern, subject.into(), Failure::before(guard));
-        self.bind_in_condition(alternatives, guard)
+    pub(super) fn test_and_bind(&mut self, pattern: &Pat, subject: &str) -> String {
+        let alternatives = self.alternatives(pattern, subject.into(), Failure::Possible);
+        self.bind_in_condition(alternatives, None).cpp
     }
 
     fn declare_all(&mut self, bindings: Vec<(PatIdent, String)>) -> String {
         let declarations = bindings.into_iter().map(|(mut binding, value)| {
             binding.mutability.take_if(|_| binding.by_ref.is_some());
             let declarator = self.declare(&binding, "auto");
-            self.bound_in_closure(
-                &binding.ident,
-                declarator.rsplit(' ').next().unwrap_or_default(),
-            );
+            let name = declarator.rsplit(' ').next().unwrap_or_default();
+            self.bound_in_closure(&binding.ident, name);
             format!("{declarator} = {value};\n")
         });
         declarations.collect()
@@ -201,24 +195,13 @@ impl Walker<'_> {
                 let mut named = names.iter().filter(|(name, _)| *name == ident);
                 let name =
                     named.clone().find(|(name, _)| same_hygiene(name, &ident)).or(named.next());
-                format!(
-                    "$let({}, {value})",
-                    name.map_or_else(|| ascii(&ident), |name| name.1.clone())
-                )
+                let name = name.map_or_else(|| ascii(&ident), |name| name.1.clone());
+                format!("$let({name}, {value})")
             });
-            joined(
-                "&&",
-                "true",
-                tests
-                    .into_iter()
-                    .chain(bindings)
-                    .chain(guard.iter().map(|guard| guard.cpp.clone())),
-            )
+            let guard = guard.iter().map(|guard| guard.cpp.clone());
+            all(tests.into_iter().chain(bindings).chain(guard))
         });
-        Code {
-            cpp: joined("||", "false", conditions),
-            probe: guard.map(|guard| guard.probe).unwrap_or_default(),
-        }
+        Code { cpp: any(conditions), probe: guard.map(|guard| guard.probe).unwrap_or_default() }
     }
 
     fn alternatives(&mut self, pattern: &Pat, place: String, failure: Failure) -> Vec<Alternative> {
@@ -231,11 +214,8 @@ impl Walker<'_> {
             }
             Pat::Reference(inner) => self.alternatives(&inner.pat, format!("(*{place})"), failure),
             Pat::Ident(name) if is_path(name, failure != Failure::Impossible) => {
-                let path = syn::ExprPath {
-                    attrs: Vec::new(),
-                    qself: None,
-                    path: name.ident.clone().into(),
-                };
+                let (attrs, path) = (Vec::new(), name.ident.clone().into());
+                let path = syn::ExprPath { attrs, qself: None, path };
                 testing(self.path_test(&path, &peeled))
             }
             Pat::Ident(name) => {
@@ -275,7 +255,7 @@ impl Walker<'_> {
                 let tests = bounds.filter_map(|(operator, bound)| {
                     Some(format!("({peeled} {operator} {})", self.bound(bound.as_ref()?)))
                 });
-                testing(joined("&&", "true", tests))
+                testing(all(tests))
             }
             Pat::Or(or) => {
                 let failure = if failure == Failure::Guarded { failure } else { Failure::Possible };
@@ -290,11 +270,7 @@ impl Walker<'_> {
                 if cases.iter().any(|case| case.may_overlap || !case.bindings.is_empty()) {
                     return cases;
                 }
-                testing(joined(
-                    "||",
-                    "false",
-                    cases.into_iter().map(|case| joined("&&", "true", case.tests)),
-                ))
+                testing(any(cases.into_iter().map(|case| all(case.tests))))
             }
             Pat::Tuple(tuple) => self.positional(None, &tuple.elems, &peeled, failure),
             Pat::TupleStruct(variant) => {
@@ -305,11 +281,8 @@ impl Walker<'_> {
                 let parts = record.fields.iter().map(|field| {
                     // The short form `Point { X }` always binds.
                     let failure = field.colon_token.map_or(Failure::Impossible, |_| failure);
-                    (
-                        &*field.pat,
-                        format!("$field({peeled}, {variant}, {})", member_name(&field.member)),
-                        failure,
-                    )
+                    let member = member_name(&field.member);
+                    (&*field.pat, format!("$field({peeled}, {variant}, {member})"), failure)
                 });
                 self.all_of(Some(format!("$is({peeled}, {variant})")), parts.collect(), true)
             }

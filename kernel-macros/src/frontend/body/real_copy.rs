@@ -24,7 +24,7 @@ fn position(span: Span) -> (usize, usize) {
 impl Walker<'_> {
     /// Notes a number with no suffix, or a `const` block, whose slot is the latest.
     pub(super) fn note_inferred(&mut self, span: Span, is_cast: bool) {
-        if !self.context.is_library {
+        if !self.setting.is_library {
             let slot = self.slots.last().filter(|_| !is_cast).cloned();
             self.literals.entry(position(span)).or_default().push_back(slot);
         }

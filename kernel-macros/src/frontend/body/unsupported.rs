@@ -1,10 +1,11 @@
 //! What cannot run on a GPU, and what to write in its place.
 
 use super::{Code, Walker};
+use crate::frontend::twin::is_generic;
 use crate::known::names::private;
-use crate::syntax::{Ast, Errors, is_in_capitals, last, listed, plain_name};
+use crate::syntax::{Ast, Errors, imported, is_in_capitals, last, listed, plain_name};
 use quote::{quote, quote_spanned};
-use syn::{Expr, Item, Stmt, Type, UseTree};
+use syn::{Expr, Item, Stmt, Type};
 
 const HEAP_TYPES: &str =
     "Vec String Box Rc Arc VecDeque HashMap HashSet BTreeMap BTreeSet BinaryHeap LinkedList";
@@ -31,17 +32,6 @@ fn allocates(owner: &syn::Ident, function: &syn::Ident, arguments: usize) -> boo
     let of_new = usize::from(listed("Box Rc Arc", owner));
     let is_standard = function == "new" && arguments == of_new || function == "with_capacity";
     listed(HEAP_TYPES, owner) && (is_standard || owner == "String")
-}
-
-/// The names that an import brings in. `None` stands for those of a glob.
-fn imported(tree: &UseTree) -> Vec<Option<&syn::Ident>> {
-    match tree {
-        UseTree::Path(path) => imported(&path.tree),
-        UseTree::Name(syn::UseName { ident: name })
-        | UseTree::Rename(syn::UseRename { rename: name, .. }) => vec![Some(name)],
-        UseTree::Group(group) => group.items.iter().flat_map(imported).collect(),
-        UseTree::Glob(_) => vec![None],
-    }
 }
 
 pub fn reject_host_types(root: Ast, errors: &mut Errors) {
@@ -77,7 +67,7 @@ impl Walker<'_> {
                     | Item::Struct(syn::ItemStruct { ident, .. }),
                 ) => names.push(ident),
                 Stmt::Item(Item::Use(import)) => {
-                    let imported = imported(&import.tree);
+                    let imported = imported(&import.tree, false);
                     globs.extend(imported.contains(&None).then_some(import));
                     names.extend(imported.into_iter().flatten());
                 }
@@ -85,7 +75,7 @@ impl Walker<'_> {
             }
         }
         // Only rustc knows a glob's names, so it is asked with a copy of the declarations.
-        if !globs.is_empty() && !self.context.is_library {
+        if !globs.is_empty() && !self.setting.is_library {
             let locals = Vec::from_iter(self.scope.names());
             let checks = locals.iter().map(|local| {
                 let private = private(local.span());
@@ -130,10 +120,13 @@ impl Walker<'_> {
     pub(super) fn reject_call(&mut self, path: &syn::ExprPath, arguments: usize) -> Option<Code> {
         let mut names = path.path.segments.iter().rev().map(|segment| &segment.ident);
         let (function, owner) = (names.next()?, names.next());
+        let is_plain = !self.setting.is_associated
+            && !self.setting.is_generic
+            && path.path.get_ident().is_some();
         match owner {
             Some(owner) if allocates(owner, function, arguments) => Some(self.reject(path, needs_heap(owner))),
             // With generic arguments of its own, or in generic code, it may be another instance.
-            None if function == self.context.name && !self.context.is_associated && !self.context.is_generic && path.path.get_ident().is_some() => {
+            None if is_plain && *function == self.sig.ident && !is_generic(self.sig) => {
                 Some(self.reject(path, format!("`{function}` calls itself, and GPU code cannot recurse: use a loop, with an array as the stack")))
             }
             _ => None,

@@ -63,7 +63,7 @@ impl Walker<'_> {
     fn may_mislead(&self, path: &Path, form: Form) -> bool {
         let first = &path.segments[0].ident;
         let is_fixed = first == "Self" || path.leading_colon.is_some() && first == "core";
-        !self.context.is_library && (matches!(form, Form::Bare) || !is_fixed)
+        !self.setting.is_library && (matches!(form, Form::Bare) || !is_fixed)
     }
 
     /// Confirms a path that builds the value which `slot` has the type of.

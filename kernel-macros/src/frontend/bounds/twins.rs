@@ -51,14 +51,9 @@ pub fn require_sizes(generics: &mut syn::Generics, result: &syn::Type) {
     let params = generics
         .type_params()
         .filter(|p| p.bounds.iter().any(is_relaxed) && p.bounds.iter().any(is_users));
-    let sized: Vec<_> = params
-        .map(|param| &param.ident)
-        .chain(plain_name(result).filter(|name| *name == "Self"))
-        .cloned()
-        .collect();
-    let sized = sized
-        .into_iter()
-        .map(|name| -> syn::WherePredicate { parse_quote!(#name: ::core::marker::Sized) });
+    let names = params.map(|it| &it.ident).chain(plain_name(result).filter(|name| *name == "Self"));
+    let sized: Vec<syn::WherePredicate> =
+        names.map(|name| parse_quote!(#name: ::core::marker::Sized)).collect();
     generics.make_where_clause().predicates.extend(sized);
 }
 
@@ -67,7 +62,6 @@ pub fn predicates(generics: &syn::Generics) -> Vec<syn::WherePredicate> {
     let twinned = super::on_types(generics).filter_map(|mut predicate| {
         let written = predicate.bounds.len();
         add_to_bounds(&mut predicate.bounds);
-
         let kept = predicate.bounds.into_iter().enumerate();
         predicate.bounds =
             kept.filter(|(i, b)| *i >= written || has_nested_bounds(b)).map(|(_, b)| b).collect();

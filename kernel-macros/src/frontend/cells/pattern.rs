@@ -6,6 +6,10 @@ use crate::syntax::{for_each_binding, lends_mutably};
 use syn::{Pat, Type, parse_quote};
 
 impl CellRewriter<'_> {
+    pub(super) fn bind_all(&mut self, pattern: &Pat, held: &Held) {
+        for_each_binding(pattern, &mut |name| self.scope.declare(&name.ident, held.clone()));
+    }
+
     /// Where a copy stands for a reference, the pattern loses its `&`.
     pub(super) fn bind(&mut self, pattern: &mut Pat, held: &Held) {
         let is_wrapper = matches!(pattern, Pat::Paren(_) | Pat::Or(_) | Pat::Type(_));
@@ -30,9 +34,7 @@ impl CellRewriter<'_> {
             }
             // syn takes it for a binding.
             (Pat::Ident(variant), _) if variant.ident == "None" => {}
-            (_, Held::InCopy) => {
-                for_each_binding(pattern, &mut |name| self.scope.declare(&name.ident, Held::Plain))
-            }
+            (_, Held::InCopy) => self.bind_all(pattern, &Held::Plain),
             (Pat::Ident(name @ syn::PatIdent { subpat: None, .. }), _)
                 if *held != Held::Argument =>
             {
@@ -56,11 +58,7 @@ impl CellRewriter<'_> {
                 tuple.elems.iter_mut().zip(parts).for_each(|(part, held)| self.bind(part, &held));
             }
             // The parts of what a reference points to are bound as references.
-            (_, Held::Copied) => {
-                for_each_binding(pattern, &mut |name| {
-                    self.scope.declare(&name.ident, Held::Copied)
-                });
-            }
+            (_, Held::Copied) => self.bind_all(pattern, held),
             (Pat::TupleStruct(some), _) if some.elems.len() == 1 => {
                 self.bind(&mut some.elems[0], &held.clone().unwrapped());
             }

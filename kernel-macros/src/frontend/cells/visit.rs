@@ -5,8 +5,8 @@ use super::written::{may_name_cells, retype};
 use super::{CellRewriter, Held, emit};
 use crate::frontend::printing;
 use crate::syntax::{
-    Ast, callee, for_each_binding, is_assignment, last, lends_mutably, macro_arguments,
-    matching_arm, quoted, remove_groups, same_hygiene, shared_array,
+    Ast, callee, is_assignment, last, lends_mutably, macro_arguments, matching_arm, quoted,
+    remove_groups, same_hygiene, shared_array,
 };
 use quote::quote;
 use syn::visit_mut::{self, VisitMut};
@@ -214,9 +214,7 @@ impl VisitMut for CellRewriter<'_> {
         }
         self.bind(&mut local.pat, &held);
         if local.init.is_none() && !matches!(local.pat, Pat::Type(_)) {
-            for_each_binding(&local.pat, &mut |name| {
-                self.scope.declare(&name.ident, Held::Unassigned)
-            });
+            self.bind_all(&local.pat, &Held::Unassigned);
         }
     }
 

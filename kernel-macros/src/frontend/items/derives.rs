@@ -5,7 +5,7 @@ use super::records::{Record, Variant};
 use crate::frontend::standard;
 use crate::frontend::twin::Setting;
 use crate::known::names::private;
-use crate::syntax::{Ast, Errors, any_token, is_punct, listed, plain_name};
+use crate::syntax::{Ast, Errors, any_token, has_attribute, is_punct, listed, plain_name};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Type, TypeParamBound, WherePredicate, parse_quote};
@@ -53,7 +53,7 @@ pub fn twins(record: &Record, errors: &mut Errors) -> TokenStream {
 /// Has rustc confirm that each derive which GPU code takes for `core`'s is no other crate's.
 pub fn confirm(record: &Record) -> TokenStream {
     let twinned = DERIVES.iter().filter(|derive| derive.is_on(record)).map(|derive| derive.name);
-    let derives = twinned.chain(["Clone"]).flat_map(|name| record.find("derive", |it| it == name));
+    let derives = twinned.chain(["Clone"]).flat_map(|name| record.derive(name));
     let checks = derives.map(|derive| standard::confirm_derive(derive.path()));
     standard::as_item(&quote!({ #(#checks)* }))
 }
@@ -61,7 +61,7 @@ pub fn confirm(record: &Record) -> TokenStream {
 impl Derive {
     /// Another crate's derive of the same name may mean something else.
     fn is_on(&self, record: &Record) -> bool {
-        record.find("derive", |entry| entry == self.name).is_some_and(|meta| {
+        record.derive(self.name).is_some_and(|meta| {
             let first = &meta.path().segments[0].ident;
             first == self.name || first == "core" || first == "std"
         })
@@ -211,5 +211,5 @@ fn default(record: &Record) -> Option<TokenStream> {
 }
 
 fn is_default(record: &Record, variant: &Variant) -> bool {
-    !record.is_enum || variant.attrs.iter().any(|attr| attr.path().is_ident("default"))
+    !record.is_enum || has_attribute(variant.attrs, "default")
 }

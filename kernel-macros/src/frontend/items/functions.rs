@@ -4,7 +4,7 @@ use crate::frontend::cells;
 use crate::frontend::twin::{self, Setting, Source};
 use crate::input::may_rewrite;
 use crate::known::names::twin_name;
-use crate::syntax::{Errors, listed, mentions};
+use crate::syntax::{Errors, has_attribute, listed, mentions};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::Attribute;
@@ -20,9 +20,7 @@ pub fn remove_twin_attributes(attrs: &mut Vec<Attribute>) {
 /// On the CPU these are instructions only inside a kernel's loop, which is compiled for the processor.
 fn inline_for_features(attrs: &mut Vec<Attribute>, body: &syn::Block) {
     let gains = |word: &syn::Ident, _| listed("mul_add floor ceil trunc round_ties_even", word);
-    let is_free = !attrs
-        .iter()
-        .any(|attr| attr.path().is_ident("inline") || attr.path().is_ident("target_feature"));
+    let is_free = !has_attribute(attrs, "inline") && !has_attribute(attrs, "target_feature");
     if is_free && mentions(body.to_token_stream(), &gains) {
         attrs.push(syn::parse_quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
     }

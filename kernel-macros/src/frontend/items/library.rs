@@ -64,7 +64,6 @@ pub fn library_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
         _ => syn::Error::new_spanned(tokens, "`#[gpu_library]` cannot mark this")
             .into_compile_error(),
     };
-    let errors = errors.into_tokens();
     quote!(#errors #expanded)
 }
 

@@ -20,7 +20,7 @@ pub use native::native_item;
 
 use super::twin::Setting;
 use super::{add_element_bounds, bounds, privacy};
-use crate::syntax::{Ast, Errors, last, remove_groups};
+use crate::syntax::{Ast, Errors, last, listed, remove_groups};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::Item;
@@ -47,7 +47,6 @@ pub fn device_item(options: TokenStream, tokens: TokenStream) -> TokenStream {
     let (neighbour, beside) = has_twins.then(privacy::neighbour).unzip();
     let setting = Setting { neighbour, ..Setting::default() };
     let expanded = expand(item, written, &setting, &mut errors);
-    let errors = errors.into_tokens();
     quote!(#errors #beside #expanded)
 }
 
@@ -115,9 +114,7 @@ pub fn mark_nested(item: &Item) -> TokenStream {
     };
     let opts_out = |attr: &syn::Attribute| {
         let is_for_tests = attr.meta.to_token_stream().to_string().replace(' ', "") == "cfg(test)";
-        ["gpu_device", "gpu_kernel", "gpu_native", "test"]
-            .iter()
-            .any(|name| last(attr.path()) == name)
+        listed("gpu_device gpu_kernel gpu_native test", last(attr.path()))
             || is_for_tests && matches!(item, Item::Mod(_))
     };
     let mark = attrs

@@ -51,7 +51,6 @@ pub fn native_item(options: TokenStream, item: TokenStream) -> TokenStream {
             <#result as ::kernel_runtime::__private::DeviceType>::describe
         )]
     });
-    let errors = errors.into_tokens();
     let expanded = super::device_item(TokenStream::new(), quote!(#function));
     quote!(#errors #expanded)
 }

@@ -44,26 +44,15 @@ impl<'a> Record<'a> {
                 Some(Self { name: ident, generics, attrs, is_enum: false, variants: vec![only] })
             }
             Item::Enum(syn::ItemEnum { attrs, ident, generics, variants, .. }) => {
-                let variants =
-                    variants.iter().map(|syn::Variant { attrs, ident, fields, discriminant }| {
-                        Variant {
-                            name: ident,
-                            path: quote!(Self::#ident),
-                            attrs,
-                            fields,
-                            discriminant: discriminant.as_ref().map(|(_, value)| value),
-                        }
-                    });
-                Some(Self {
-                    name: ident,
-                    generics,
-                    attrs,
-                    is_enum: true,
-                    variants: variants.collect(),
-                })
+                let variants = variants.iter().map(Variant::of_enum).collect();
+                Some(Self { name: ident, generics, attrs, is_enum: true, variants })
             }
             _ => None,
         }
+    }
+
+    pub fn derive(&self, name: &str) -> Option<Meta> {
+        self.find("derive", |entry| entry == name)
     }
 
     pub fn find(&self, attribute: &str, entry: impl Fn(&str) -> bool) -> Option<Meta> {
@@ -135,7 +124,12 @@ impl<'a> Record<'a> {
     }
 }
 
-impl Variant<'_> {
+impl<'a> Variant<'a> {
+    fn of_enum(syn::Variant { attrs, ident, fields, discriminant }: &'a syn::Variant) -> Self {
+        let discriminant = discriminant.as_ref().map(|(_, value)| value);
+        Self { name: ident, path: quote!(Self::#ident), attrs, fields, discriminant }
+    }
+
     /// A pattern for the variant, and the names that it gives the fields.
     pub fn pattern(&self, stem: &str) -> (TokenStream, Vec<Ident>) {
         let names: Vec<_> = (0..self.fields.len()).map(|i| format_ident!("__{stem}_{i}")).collect();

@@ -4,7 +4,7 @@ use super::layout::{may_be_element, offsets};
 use super::records::{Origin, Record};
 use crate::frontend::privacy;
 use crate::known::names::private;
-use crate::syntax::{has_instances, member_name, mentions};
+use crate::syntax::{has_attribute, has_instances, member_name, mentions};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -39,8 +39,7 @@ pub fn shaped(record: &Record, origin: Origin) -> TokenStream {
         );
     }
     let (name, tagged, align) = (record.name.unraw().to_string(), record.is_enum, record.align());
-    let derives_clone =
-        origin != Origin::User || record.find("derive", |entry| entry == "Clone").is_some();
+    let derives_clone = origin != Origin::User || record.derive("Clone").is_some();
     let derives_clone = quote!(#derives_clone || {
         use #private::{KnownClone as _, UnknownClone as _};
         (&&#private::Slot::<Self>::NEW).clones_by_copy()
@@ -52,7 +51,6 @@ pub fn shaped(record: &Record, origin: Origin) -> TokenStream {
         |integer| quote!(Some(::core::mem::size_of::<::core::primitive::#integer>())),
     );
     let has_type_parameter = record.generics.type_params().next().is_some();
-
     let may_deref = match has_instances(record.generics) || private_fields.is_empty() {
         true => quote!(true),
         false => quote!({
@@ -60,7 +58,7 @@ pub fn shaped(record: &Record, origin: Origin) -> TokenStream {
             (&&#private::Slot::<Self>::NEW).derefs()
         }),
     };
-    let is_open = record.attrs.iter().any(|attribute| attribute.path().is_ident("non_exhaustive"));
+    let is_open = has_attribute(record.attrs, "non_exhaustive");
     let is_tested = record.variants.len() > 1 || record.is_enum && is_open;
     let mut items = quote! {
         fn shape(__facts: &mut #private::Facts) -> #private::Shape {
@@ -87,7 +85,7 @@ pub fn shaped(record: &Record, origin: Origin) -> TokenStream {
     // The library's models of iterators are never constants, nor printed.
     if !record.variants.is_empty()
         && (record.generics.params.is_empty()
-            || record.find("derive", |entry| entry == "Debug").is_some()
+            || record.derive("Debug").is_some()
             || !matches!(origin, Origin::Library { foreign: false, .. }))
     {
         items.extend(quote! {

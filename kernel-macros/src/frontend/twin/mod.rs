@@ -3,11 +3,10 @@
 pub mod error_guard;
 mod remarks;
 
-use super::body::{self, Context};
-use super::bounds;
 use super::items::TraitsInBounds;
+use super::{body, bounds};
 use crate::known::names::{allow_lints, private};
-use crate::syntax::{Ast, Errors, has_instances, hygienic, is_capitalised};
+use crate::syntax::{Ast, Errors, has_attribute, has_instances, hygienic, is_capitalised};
 use error_guard::ErrorGuard;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -186,8 +185,7 @@ fn definition(
             ]) #remarks
         };
     }
-    let track_caller = setting.track_caller
-        || source.attrs.iter().any(|attr| attr.path().is_ident("track_caller"));
+    let track_caller = setting.track_caller || has_attribute(source.attrs, "track_caller");
     let overflow_checks = crate::environment::overflow_checks();
     let kind = match setting.is_library {
         true => quote!(#private::Kind::Library),
@@ -195,20 +193,9 @@ fn definition(
             #private::Kind::User { overflow_checks: #overflow_checks, track_caller: #track_caller }
         },
     };
-    let context = Context {
-        name: &source.sig.ident,
-        own_number: setting.own_number.as_ref(),
-        bounds: &setting.bounds.clone().with_signature(source.sig),
-        is_kernel: setting.is_kernel,
-        is_library: setting.is_library,
-        is_generic: setting.is_generic || is_generic(source.sig),
-        is_associated: setting.is_associated,
-        is_unsafe: source.sig.unsafety.is_some(),
-    };
+
     let errors_before = errors.0.len();
-    let empty = parse_quote!({});
-    let block = source.block.unwrap_or(&empty);
-    let walked = body::walk(context, parameters, results, block, error_guard, errors);
+    let walked = body::walk(source, setting, parameters, results, error_guard, errors);
     if errors.0.len() > errors_before || errors_before > 0 {
         // A probe with gaps in it would only add errors of its own.
         return quote!(#private::probe::any());

@@ -7,12 +7,13 @@ use crate::frontend::items::gains::{Borrow, Method};
 use crate::known::names::is_primitive;
 use proc_macro2::Ident;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use syn::ext::IdentExt;
 
 /// Methods by their type's name. `None` is any type.
 type Methods = BTreeMap<Option<String>, BTreeSet<String>>;
 
+#[derive(Default)]
 struct Memory {
     types: BTreeSet<String>,
     inherent: Methods,
@@ -24,13 +25,7 @@ struct Memory {
 
 /// rustc expands each crate in a process of its own.
 fn memory() -> MutexGuard<'static, Memory> {
-    static MEMORY: Mutex<Memory> = Mutex::new(Memory {
-        types: BTreeSet::new(),
-        inherent: Methods::new(),
-        from_traits: Methods::new(),
-        traits: BTreeMap::new(),
-        changes: 0,
-    });
+    static MEMORY: LazyLock<Mutex<Memory>> = LazyLock::new(Mutex::default);
     MEMORY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

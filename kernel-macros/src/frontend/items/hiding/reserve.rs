@@ -19,8 +19,7 @@ const UNIVERSAL: [&str; 4] = ["clone", "clone_from", "into", "try_into"];
 const QUIET_ROUNDS: usize = 2;
 
 pub fn of_type(record: &Record) -> TokenStream {
-    let derives =
-        ["PartialEq", "PartialOrd", "Ord"].map(|name| record.find("derive", |it| it == name));
+    let derives = ["PartialEq", "PartialOrd", "Ord"].map(|name| record.derive(name));
     let derived = derives.iter().flatten().flat_map(|derive| provided(last(derive.path())));
     let (name, generics, derived) = (record.name, record.generics, Vec::from_iter(derived));
     memory::add_type(name);

@@ -33,7 +33,6 @@ impl ImplTarget {
         if qself.is_some() || generics.type_params().any(|it| it.ident == path.segments[0].ident) {
             return Self::Any;
         }
-
         // The methods of `core`'s types have their twins in traits, which the lookup cannot see.
         let is_cores = !is_capitalised(name) || listed("Option Result", name);
         let exact = (!has_instances(generics) && !is_cores).then(|| {
