@@ -31,6 +31,7 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark::new("speed", Needs::Gpu, suite::speed::run),
     Benchmark::new("compile", Needs::RealCompilers, suite::compile::for_nvidia),
     Benchmark::new("hip-compile", Needs::RealCompilers, suite::compile::for_amd),
+    Benchmark::new("warm-start", Needs::RealCompilers, suite::compile::warm_start),
     Benchmark::new("abstraction", Needs::Tools, abstraction::run),
     Benchmark::new("launch", Needs::NullDriver, launch::on_null_driver),
     Benchmark::new("launch-ways", Needs::NullDriver, tuning::on_null_driver),

@@ -17,7 +17,8 @@ fn join_all<T>(datum: &Datum, joiner: &Joiner) -> Option<Vec<T>> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T, const N: usize> Shaped for [T; N] {
+// SAFETY: a GPU builds its values from these parts alone.
+unsafe impl<T, const N: usize> Shaped for [T; N] {
     fn shape(facts: &mut Facts) -> Shape {
         // An array turns into a slice with no syntax.
         shape::<&[T]>(facts);
@@ -34,14 +35,16 @@ impl<T, const N: usize> Shaped for [T; N] {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: DeviceType, const N: usize> DeviceType for [T; N] {
+// SAFETY: it describes each type that it holds.
+unsafe impl<T: DeviceType, const N: usize> DeviceType for [T; N] {
     fn describe(facts: &mut Facts) -> TypeId {
         shape_with_parts::<Self>(facts, &[T::describe])
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<T> Shaped for &[T] {
+// SAFETY: a GPU builds its values from these parts alone.
+unsafe impl<T> Shaped for &[T] {
     fn shape(facts: &mut Facts) -> Shape {
         let element = name::<T>(facts);
         Shape::SliceReference(facts.learn(name::<[T]>, Fact::Slice(element)))
@@ -58,7 +61,8 @@ impl<T> Shaped for &[T] {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: DeviceType> DeviceType for [T] {
+// SAFETY: it describes each type that it holds.
+unsafe impl<T: DeviceType> DeviceType for [T] {
     fn describe(facts: &mut Facts) -> TypeId {
         shape_with_parts::<&[T]>(facts, &[T::describe]);
         name::<Self>(facts)
@@ -66,7 +70,8 @@ impl<T: DeviceType> DeviceType for [T] {
 }
 
 #[diagnostic::do_not_recommend]
-impl Shaped for &str {
+// SAFETY: a GPU builds its values from these parts alone.
+unsafe impl Shaped for &str {
     fn shape(_: &mut Facts) -> Shape {
         Shape::Text
     }
@@ -83,7 +88,8 @@ impl Shaped for &str {
 }
 
 #[diagnostic::do_not_recommend]
-impl DeviceType for str {
+// SAFETY: it describes each type that it holds.
+unsafe impl DeviceType for str {
     fn describe(facts: &mut Facts) -> TypeId {
         name::<Self>(facts)
     }
@@ -92,7 +98,8 @@ impl DeviceType for str {
 macro_rules! pointers {
     ($($type:ty),*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<T: ?Sized + DeviceType> DeviceType for $type {
+        // SAFETY: it describes each type that it holds.
+        unsafe impl<T: ?Sized + DeviceType> DeviceType for $type {
             fn describe(facts: &mut Facts) -> TypeId {
                 T::describe(facts);
                 name::<Self>(facts)
@@ -103,7 +110,8 @@ macro_rules! pointers {
 pointers!(&T, &mut T, *const T, *mut T);
 
 #[diagnostic::do_not_recommend]
-impl<T: ?Sized> Shaped for PhantomData<T> {
+// SAFETY: a GPU builds its values from these parts alone.
+unsafe impl<T: ?Sized> Shaped for PhantomData<T> {
     fn shape(_: &mut Facts) -> Shape {
         plain_record("PhantomData", Vec::new())
     }
@@ -118,7 +126,8 @@ impl<T: ?Sized> Shaped for PhantomData<T> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: ?Sized> DeviceType for PhantomData<T> {
+// SAFETY: it describes each type that it holds.
+unsafe impl<T: ?Sized> DeviceType for PhantomData<T> {
     fn describe(facts: &mut Facts) -> TypeId {
         shape::<Self>(facts)
     }
@@ -143,7 +152,8 @@ macro_rules! tuple {
     ($($index:tt: $type:ident)*) => {
         #[allow(unused_variables)]
         #[diagnostic::do_not_recommend]
-        impl<$($type),*> Shaped for ($($type,)*) {
+        // SAFETY: a GPU builds its values from these parts alone.
+        unsafe impl<$($type),*> Shaped for ($($type,)*) {
             const OFFSETS: &'static [usize] = &[$(std::mem::offset_of!(Self, $index)),*];
 
             fn shape(facts: &mut Facts) -> Shape {
@@ -161,7 +171,8 @@ macro_rules! tuple {
         }
 
         #[diagnostic::do_not_recommend]
-        impl<$($type: DeviceType),*> DeviceType for ($($type,)*) {
+        // SAFETY: it describes each type that it holds.
+        unsafe impl<$($type: DeviceType),*> DeviceType for ($($type,)*) {
             fn describe(facts: &mut Facts) -> TypeId {
                 shape_with_parts::<Self>(facts, &[$($type::describe),*])
             }

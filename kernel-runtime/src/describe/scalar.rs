@@ -15,7 +15,8 @@ macro_rules! scalars {
 
         $(
             #[diagnostic::do_not_recommend]
-            impl Shaped for $type {
+            // SAFETY: a GPU builds its values from these parts alone.
+            unsafe impl Shaped for $type {
                 fn shape(_: &mut Facts) -> Shape {
                     Shape::Scalar(Scalar::$variant)
                 }
@@ -34,7 +35,8 @@ macro_rules! scalars {
             }
 
             #[diagnostic::do_not_recommend]
-            impl DeviceType for $type {
+            // SAFETY: it describes each type that it holds.
+            unsafe impl DeviceType for $type {
                 fn describe(facts: &mut Facts) -> TypeId {
                     shape::<Self>(facts)
                 }

@@ -6,13 +6,16 @@ use std::alloc::Layout;
 use std::any::TypeId;
 
 /// A type that GPU code can build.
+///
+/// # Safety
+/// The shape, the offsets and the values' parts are those of `Self`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be used in GPU code",
     label = "not a device type",
     note = "a struct or enum of your own needs `#[gpu_device]` above its definition",
     note = "a GPU has no heap: in place of `Vec`, `String` or `Box`, use an array or a slice parameter"
 )]
-pub trait Shaped: Sized {
+pub unsafe trait Shaped: Sized {
     /// Where rustc puts each field, for a tuple or a user's struct.
     const OFFSETS: &'static [usize] = &[];
 
@@ -34,13 +37,16 @@ pub trait Shaped: Sized {
 }
 
 /// A type that is made of device types all the way down.
+///
+/// # Safety
+/// It gives the identity of `Self`, and records only what is true.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be used in GPU code",
     label = "not a device type",
     note = "a struct or enum of your own needs `#[gpu_device]` above its definition",
     note = "a GPU has no heap: in place of `Vec`, `String` or `Box`, use an array or a slice parameter"
 )]
-pub trait DeviceType {
+pub unsafe trait DeviceType {
     /// Records the type and everything in it.
     fn describe(facts: &mut Facts) -> TypeId;
 }

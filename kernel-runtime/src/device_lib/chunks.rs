@@ -36,7 +36,8 @@ pub struct OwnedChunks<'a, T> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: DeviceType> DeviceType for OwnedChunks<'_, T> {
+// SAFETY: it describes each type that it holds.
+unsafe impl<T: DeviceType> DeviceType for OwnedChunks<'_, T> {
     fn describe(facts: &mut Facts) -> TypeId {
         shape_with_parts::<Self>(facts, &[<[usize; 2]>::describe, <[DeviceCell<T>]>::describe])
     }

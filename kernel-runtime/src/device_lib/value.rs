@@ -8,12 +8,15 @@ use std::marker::PhantomData;
 ///
 /// It is implemented for numbers, `bool` and `char`; for arrays, tuples, `Option`s and `Result`s
 /// of such values; and for each `Copy` type marked `#[gpu_device]` that holds no reference.
+///
+/// # Safety
+/// Only `#[gpu_device]` can implement it, since its hidden items state a layout.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be passed to a kernel by value",
     label = "not a device value",
     note = "a struct or enum of your own needs `#[gpu_device]` and `#[derive(Clone, Copy)]`, and may hold no reference"
 )]
-pub trait DeviceValue: DeviceType + Copy + Send + Sync + 'static {
+pub unsafe trait DeviceValue: DeviceType + Copy + Send + Sync + 'static {
     /// Its size on a GPU.
     #[doc(hidden)]
     const SIZE: usize;
@@ -135,7 +138,8 @@ impl<'a> Encoder<'a> {
 macro_rules! scalars {
     ($($type:ty),*) => {$(
         #[diagnostic::do_not_recommend]
-        impl DeviceValue for $type {
+        // SAFETY: that is how a GPU lays out the type that it describes.
+        unsafe impl DeviceValue for $type {
             const SIZE: usize = size_of::<Self>();
             const ALIGN: usize = size_of::<Self>();
 
@@ -149,7 +153,8 @@ macro_rules! scalars {
 scalars!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64, bool, char);
 
 #[diagnostic::do_not_recommend]
-impl<T: DeviceValue, const N: usize> DeviceValue for [T; N] {
+// SAFETY: that is how a GPU lays out the type that it describes.
+unsafe impl<T: DeviceValue, const N: usize> DeviceValue for [T; N] {
     const SIZE: usize = N * T::SIZE;
     const ALIGN: usize = T::ALIGN;
 
@@ -162,7 +167,8 @@ impl<T: DeviceValue, const N: usize> DeviceValue for [T; N] {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: ?Sized + Send + Sync + 'static> DeviceValue for PhantomData<T> {
+// SAFETY: that is how a GPU lays out the type that it describes.
+unsafe impl<T: ?Sized + Send + Sync + 'static> DeviceValue for PhantomData<T> {
     const SIZE: usize = 0;
     const ALIGN: usize = 1;
 
@@ -172,7 +178,8 @@ impl<T: ?Sized + Send + Sync + 'static> DeviceValue for PhantomData<T> {
 macro_rules! tuple {
     ($($index:tt: $type:ident)*) => {
         #[diagnostic::do_not_recommend]
-        impl<$($type: DeviceValue),*> DeviceValue for ($($type,)*) {
+        // SAFETY: that is how a GPU lays out the type that it describes.
+        unsafe impl<$($type: DeviceValue),*> DeviceValue for ($($type,)*) {
             const SIZE: usize = StructLayout::new(1, &[$(($type::SIZE, $type::ALIGN)),*]).size;
             const ALIGN: usize = StructLayout::new(1, &[$(($type::SIZE, $type::ALIGN)),*]).align;
 

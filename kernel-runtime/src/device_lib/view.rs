@@ -37,7 +37,8 @@ impl<T, const N: usize> Clone for View<'_, T, N> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: DeviceType, const N: usize> DeviceType for View<'_, T, N> {
+// SAFETY: it describes each type that it holds.
+unsafe impl<T: DeviceType, const N: usize> DeviceType for View<'_, T, N> {
     fn describe(facts: &mut Facts) -> TypeId {
         shape_with_parts::<Self>(facts, &[<[usize; N]>::describe, <[T]>::describe])
     }

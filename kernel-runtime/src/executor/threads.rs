@@ -3,7 +3,7 @@
 use super::cooperation;
 use super::features::with_features;
 use super::position::{self, Row, inside, step};
-use super::split::Block;
+use super::split::BlockRunner;
 use crate::executor::checked;
 use kernel_compiler::abi::Geometry;
 use std::ops::Range;
@@ -20,7 +20,7 @@ pub struct Threads {
     /// Whether the scheduler of a block that cooperates picks the threads instead.
     is_fiber: bool,
     /// What picks them instead, if the kernel's split copy is to run.
-    split: Option<Box<Block>>,
+    split: Option<Box<BlockRunner>>,
 }
 
 impl Threads {
@@ -38,13 +38,13 @@ impl Threads {
         Self { is_fiber: true, ..Self::default() }
     }
 
-    pub(super) fn of_split(block: Block) -> Self {
+    pub(super) fn of_split(block: BlockRunner) -> Self {
         Self { split: Some(Box::new(block)), ..Self::default() }
     }
 
     /// The block to drive, if the kernel's split copy is to run.
     #[inline]
-    pub fn split(&mut self) -> Option<&mut Block> {
+    pub fn split(&mut self) -> Option<&mut BlockRunner> {
         self.split.as_deref_mut()
     }
 

@@ -67,15 +67,15 @@ pub fn run(session: &mut Session) -> Result {
     for (name, usual, program) in SHAPES {
         let counts = session.size([10 * usual, usual], [4, 2]);
         let write = |side: usize| project.write(&(program(counts[side]) + MAIN));
-        let mut linking = [Vec::new(), Vec::new()];
+        let mut compiling = [Vec::new(), Vec::new()];
         let building = session.in_rounds(3, 2, |side| {
             write(side)?;
             let seconds = time(|| project.cargo(&["build"]))?;
-            linking[side].push(project.output(&["run"])?.parse()?);
+            compiling[side].push(project.output(&["run"])?.parse()?);
             Ok(seconds)
         })?;
-        let linking = linking.map(median);
-        for (step, times) in [("rustc", [building[0], building[1]]), ("link", linking)] {
+        let compiling = compiling.map(median);
+        for (step, times) in [("rustc", [building[0], building[1]]), ("to C++", compiling)] {
             let label = format!("{} {name}: {step}, ms", counts[0]);
             session.row(&label, times.map(|it| it * 1e3), Some(Target::AtMost(12.0)));
         }

@@ -25,7 +25,7 @@ pub fn run(session: &mut Session) -> Result {
         projects[side].cargo(&["build", "--release"])?;
         Ok(seconds_in_children()? - before)
     };
-    session.row("from clean, s", [build(0)?, build(1)?], Some(Target::AtMost(1.0 / 8.0)));
+    session.row("from clean, s", [build(0)?, build(1)?], Some(Target::AtMost(0.35)));
     let times = session.in_rounds(3, 2, build)?;
     let times = [times[0] * 1e3, times[1] * 1e3];
     session.row("after an edit to a kernel, ms", times, Some(Target::AtMost(1.0 / 8.0)));

@@ -1,7 +1,7 @@
 //! Checks, now that calls and types are known, what the macro assumed in splitting a kernel.
 
 use super::habits::{Graph, parts};
-use super::{Callee, Claims, walk};
+use super::{AssumedCall, SplitAssumptions, walk};
 use crate::description::{Fact, Facts, Function, FunctionKind, Hole, Shape};
 use crate::intrinsic::Effects;
 use crate::lower::Context;
@@ -9,7 +9,7 @@ use crate::template::{self, Expr};
 use rustc_hash::FxHashMap;
 use std::any::TypeId;
 
-/// The calls in a kernel's own body, and its types: all that its split copy makes claims about.
+/// The calls in a kernel's own body, and its types: all that its split copy makes assumptions about.
 pub struct Calls {
     /// By line and column.
     written: FxHashMap<(u32, u32), Vec<WrittenCall>>,
@@ -44,7 +44,7 @@ impl Calls {
                     Expr::Call(..) | Expr::Method(..) => {
                         written.entry((at.line, at.column)).or_default().push(call);
                     }
-                    _ => is_fit &= call.is(Callee::Pure),
+                    _ => is_fit &= call.is(AssumedCall::Pure),
                 }
             }
             is_fit &= !finds_place_before_waiting(kernel, &graph, expr);
@@ -54,15 +54,15 @@ impl Calls {
         is_fit.then_some(Self { written, waiting, facts: graph.facts })
     }
 
-    /// Whether `claims` are true of the kernel, and none of the `kept` types can refer to a local.
-    pub fn bear_out(&self, claims: &Claims, kept: &[TypeId]) -> bool {
-        let holds = |&(line, column, claim): &_| match self.written.get(&(line, column)) {
-            Some(calls) => calls.iter().all(|call| call.is(claim)),
+    /// Whether `assumptions` are true of the kernel, and none of the `kept` types can refer to a local.
+    pub fn bear_out(&self, assumptions: &SplitAssumptions, kept: &[TypeId]) -> bool {
+        let holds = |&(line, column, assumed): &_| match self.written.get(&(line, column)) {
+            Some(calls) => calls.iter().all(|call| call.is(assumed)),
             // No function is called there. That is tame, but it is none of the library's.
-            None => !matches!(claim, Callee::Library(_) | Callee::Meeting { .. }),
+            None => !matches!(assumed, AssumedCall::Library(_) | AssumedCall::Collective { .. }),
         };
-        self.waiting == claims.meetings
-            && claims.calls.iter().all(holds)
+        self.waiting == assumptions.collectives
+            && assumptions.calls.iter().all(holds)
             && is_self_contained(kept, &self.facts)
     }
 }
@@ -81,17 +81,17 @@ impl WrittenCall {
         }
     }
 
-    fn is(&self, claim: Callee) -> bool {
+    fn is(&self, assumed: AssumedCall) -> bool {
         let personal = Effects::THREAD | Effects::PRINTS;
         let changing = Effects::WRITES | Effects::ATOMIC_READ | Effects::FENCE;
-        let forbidden = match claim {
-            Callee::Library(name) => return self.library == Some(name),
-            Callee::Meeting { name, is_of_block } => {
+        let forbidden = match assumed {
+            AssumedCall::Library(name) => return self.library == Some(name),
+            AssumedCall::Collective { name, is_of_block } => {
                 return self.library == Some(name) && self.waits && self.has_barrier == is_of_block;
             }
-            Callee::Impersonal => personal,
-            Callee::Uniform => personal | changing,
-            Callee::Pure => personal | changing | Effects::READS,
+            AssumedCall::Impersonal => personal,
+            AssumedCall::Uniform => personal | changing,
+            AssumedCall::Pure => personal | changing | Effects::READS,
         };
         !self.changes_receiver && !self.effects.intersects(forbidden)
     }

@@ -6,7 +6,7 @@ mod frames;
 mod habits;
 mod walk;
 
-pub use assumptions::{Callee, Claims};
+pub use assumptions::{AssumedCall, SplitAssumptions};
 pub use calls::Calls;
 pub use frames::Frames;
 

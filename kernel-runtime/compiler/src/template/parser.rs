@@ -6,12 +6,8 @@ use super::syntax::*;
 /// `None` means that the macros and this parser disagree, which is a bug of ours.
 pub(crate) fn parse(text: &'static str) -> Option<Template> {
     let mut parser = Parser { tokens: tokens(text)?, at: 0, location: Location::default() };
-    // Qualifiers come before the result type.
-    while !matches!(parser.peek(0), Token::Hole(_) | Token::End) {
-        if let Token::Line(location) = parser.next() {
-            parser.location = location;
-        }
-    }
+    let Token::Line(location) = parser.next() else { return None };
+    parser.location = location;
     parser.function()
 }
 

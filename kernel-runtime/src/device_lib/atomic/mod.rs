@@ -194,7 +194,8 @@ impl<T: AtomicNumber + std::fmt::Debug> std::fmt::Debug for Atomic<T> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: DeviceType> DeviceType for Atomic<T> {
+// SAFETY: it describes each type that it holds.
+unsafe impl<T: DeviceType> DeviceType for Atomic<T> {
     fn describe(facts: &mut Facts) -> TypeId {
         let number = T::describe(facts);
         facts.learn(name::<Self>, Fact::Cell(number))

@@ -25,13 +25,16 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, AtomicUsize};
 ///
 /// It is implemented for numbers, for arrays of elements, and for each `#[repr(C)]` struct of
 /// elements that is marked `#[gpu_device]` and derives [`Pod`](derive@crate::Pod).
+///
+/// # Safety
+/// Only `#[gpu_device]` can implement it, since its hidden items state a layout.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an element of a kernel's slice",
     label = "not an element type",
     note = "a struct of your own needs `#[gpu_device]`, `#[repr(C)]` and `#[derive(Clone, Copy, kernel_runtime::Pod)]`",
     note = "racing threads can leave any bits in an element, so use `u8` or `u32` for a `bool`, a `char` or an enum"
 )]
-pub trait Element: DeviceValue + bytemuck::Pod {
+pub unsafe trait Element: DeviceValue + bytemuck::Pod {
     /// Whether its bytes mean the same on a GPU.
     #[doc(hidden)]
     const HAS_GPU_LAYOUT: bool = super::value::has_gpu_layout::<Self>(&[]);
@@ -113,7 +116,8 @@ macro_rules! formats_as_its_element {
 formats_as_its_element!(Debug Display Binary Octal LowerHex UpperHex LowerExp UpperExp);
 
 #[diagnostic::do_not_recommend]
-impl<T: DeviceType> DeviceType for DeviceCell<T> {
+// SAFETY: it describes each type that it holds.
+unsafe impl<T: DeviceType> DeviceType for DeviceCell<T> {
     fn describe(facts: &mut Facts) -> TypeId {
         T::describe(facts);
         name::<Self>(facts)
@@ -122,7 +126,8 @@ impl<T: DeviceType> DeviceType for DeviceCell<T> {
 
 macro_rules! scalars {
     ($($atomic:ident: $($type:ty),*;)*) => {$($(
-        impl Element for $type {
+        // SAFETY: each scalar in a cell is accessed as one atomic.
+        unsafe impl Element for $type {
             #[inline]
             fn load(cell: &DeviceCell<Self>, site: Site) -> Self {
                 if checked::is_on() {
@@ -159,7 +164,8 @@ scalars! {
 
 macro_rules! wide_scalars {
     ($($type:ty),*) => {$(
-        impl Element for $type {
+        // SAFETY: each scalar in a cell is accessed as one atomic.
+        unsafe impl Element for $type {
             #[inline]
             fn load(cell: &DeviceCell<Self>, site: Site) -> Self {
                 bytemuck::cast(<[u64; 2]>::load(access::at(cell, 0), site))
@@ -174,7 +180,8 @@ macro_rules! wide_scalars {
 }
 wide_scalars!(u128, i128);
 
-impl<T: Element, const N: usize> Element for [T; N] {
+// SAFETY: each scalar in a cell is accessed as one atomic.
+unsafe impl<T: Element, const N: usize> Element for [T; N] {
     const HAS_GPU_LAYOUT: bool = T::HAS_GPU_LAYOUT;
 
     #[inline]
@@ -188,7 +195,8 @@ impl<T: Element, const N: usize> Element for [T; N] {
     }
 }
 
-impl<T: ?Sized + Send + Sync + 'static> Element for PhantomData<T> {
+// SAFETY: each scalar in a cell is accessed as one atomic.
+unsafe impl<T: ?Sized + Send + Sync + 'static> Element for PhantomData<T> {
     fn load(_: &DeviceCell<Self>, _: Site) -> Self {
         Self
     }

@@ -48,7 +48,8 @@ macro_rules! half_format {
         }
 
         #[diagnostic::do_not_recommend]
-        impl Shaped for $type {
+        // SAFETY: a GPU builds its values from these parts alone.
+        unsafe impl Shaped for $type {
             const OFFSETS: &'static [usize] = &[0];
 
             fn shape(facts: &mut Facts) -> Shape {
@@ -65,14 +66,16 @@ macro_rules! half_format {
         }
 
         #[diagnostic::do_not_recommend]
-        impl DeviceType for $type {
+        // SAFETY: it describes each type that it holds.
+        unsafe impl DeviceType for $type {
             fn describe(facts: &mut Facts) -> TypeId {
                 shape::<Self>(facts)
             }
         }
 
         #[diagnostic::do_not_recommend]
-        impl DeviceValue for $type {
+        // SAFETY: that is how a GPU lays out the type that it describes.
+        unsafe impl DeviceValue for $type {
             const SIZE: usize = 2;
             const ALIGN: usize = 2;
 
@@ -82,7 +85,8 @@ macro_rules! half_format {
             }
         }
 
-        impl Element for $type {
+        // SAFETY: each scalar in a cell is accessed as one atomic.
+        unsafe impl Element for $type {
             #[inline]
             fn load(cell: &DeviceCell<Self>, site: access::Site) -> Self {
                 Self::from_bits(u16::load(access::at(cell, 0), site))

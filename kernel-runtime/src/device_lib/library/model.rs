@@ -16,7 +16,8 @@ macro_rules! models {
         }
 
         #[diagnostic::do_not_recommend]
-        impl<$($generics)*> $crate::describe::Shaped for $real {
+        // SAFETY: a GPU builds its values from these parts alone.
+        unsafe impl<$($generics)*> $crate::describe::Shaped for $real {
             fn shape(facts: &mut $crate::describe::Facts) -> $crate::describe::Shape {
                 $crate::describe::Shape::Alias($crate::describe::shape::<$model>(facts))
             }

@@ -65,7 +65,8 @@ models! {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: DeviceType> DeviceType for RangeInclusive<T> {
+// SAFETY: it describes each type that it holds.
+unsafe impl<T: DeviceType> DeviceType for RangeInclusive<T> {
     fn describe(facts: &mut Facts) -> TypeId {
         shape_with_parts::<Self>(facts, &[T::describe])
     }

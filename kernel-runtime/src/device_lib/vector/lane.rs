@@ -46,7 +46,8 @@ unsafe impl<T: Lane<N>, const N: usize> Zeroable for Vector<T, N> {}
 unsafe impl<T: Lane<N>, const N: usize> Pod for Vector<T, N> {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Lane<N>, const N: usize> Shaped for Vector<T, N> {
+// SAFETY: a GPU builds its values from these parts alone.
+unsafe impl<T: Lane<N>, const N: usize> Shaped for Vector<T, N> {
     const OFFSETS: &'static [usize] = &[0];
 
     fn shape(facts: &mut Facts) -> Shape {
@@ -67,14 +68,16 @@ impl<T: Lane<N>, const N: usize> Shaped for Vector<T, N> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Lane<N>, const N: usize> DeviceType for Vector<T, N> {
+// SAFETY: it describes each type that it holds.
+unsafe impl<T: Lane<N>, const N: usize> DeviceType for Vector<T, N> {
     fn describe(facts: &mut Facts) -> TypeId {
         shape::<Self>(facts)
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Lane<N>, const N: usize> DeviceValue for Vector<T, N> {
+// SAFETY: that is how a GPU lays out the type that it describes.
+unsafe impl<T: Lane<N>, const N: usize> DeviceValue for Vector<T, N> {
     const SIZE: usize = size_of::<Self>();
     const ALIGN: usize = align_of::<Self>();
 
@@ -84,7 +87,8 @@ impl<T: Lane<N>, const N: usize> DeviceValue for Vector<T, N> {
     }
 }
 
-impl<T: Lane<N>, const N: usize> Element for Vector<T, N> {
+// SAFETY: each scalar in a cell is accessed as one atomic.
+unsafe impl<T: Lane<N>, const N: usize> Element for Vector<T, N> {
     #[inline]
     fn load(cell: &DeviceCell<Self>, site: access::Site) -> Self {
         Self::new(<[T; N]>::load(cells(cell), site))

@@ -5,7 +5,7 @@ use super::slot::{ANY_LEFT, Arena};
 use super::thread::Frame;
 use super::thread_loop::{Cursor, Stretch, ThreadLoop};
 use super::verdict::Survey;
-use super::{Claims, Mask, Slot, Thread};
+use super::{Mask, SplitAssumptions, Thread, ThreadArray};
 use crate::KernelPanic;
 use crate::executor::cooperation::{self, BARRIERS_AFTER_FAILURE};
 use crate::executor::job::Job;
@@ -19,7 +19,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// What a kernel's split copy drives. Each method that gives a `bool` says whether any thread is
 /// still active, since code that runs once for the block must not run for nobody.
-pub struct Block {
+pub struct BlockRunner {
     pub(super) kernel: &'static CpuKernel,
     geometry: Geometry,
     blocks: Range<u64>,
@@ -42,7 +42,7 @@ pub struct Block {
     barriers_since_panic: u32,
 }
 
-impl Block {
+impl BlockRunner {
     pub(super) fn new(job: &Job<'_>) -> Self {
         let Job { kernel, geometry, warp_size, .. } = *job;
         let (block_dim, grid_dim) =
@@ -94,8 +94,8 @@ impl Block {
     }
 
     /// Declares what the copy rests on.
-    pub fn claim(&mut self, claims: &'static Claims) {
-        self.survey.claims = Some(claims);
+    pub fn assume(&mut self, assumptions: &'static SplitAssumptions) {
+        self.survey.assumptions = Some(assumptions);
     }
 
     /// Declares that the copy must not run unless this `holds`.
@@ -106,9 +106,9 @@ impl Block {
 
     /// A new slot. The compiler looks for references in `T` if the variable `may_borrow` a local.
     #[inline]
-    pub fn slot<T>(&mut self, may_borrow: bool) -> Slot<T> {
+    pub fn slot<T>(&mut self, may_borrow: bool) -> ThreadArray<T> {
         self.survey.is_unfit |= needs_drop::<T>();
-        Slot::at(self.allocate(Layout::new::<T>(), may_borrow.then_some(typeid::of::<T>())))
+        ThreadArray::at(self.allocate(Layout::new::<T>(), may_borrow.then_some(typeid::of::<T>())))
     }
 
     fn allocate(&mut self, content: Layout, doubted: Option<TypeId>) -> usize {

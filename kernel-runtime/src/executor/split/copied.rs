@@ -4,10 +4,10 @@
 //! never returns, where rustc checks no moves or borrows, and the copy is never run. The lookup
 //! comes at the end of the copy, where inference has settled the type, and sets that call's [`Gate`].
 
-use super::Slot;
+use super::ThreadArray;
 use std::convert::Infallible;
 
-/// What [`Slot::go_on`] returns: nothing, or a type that has no values.
+/// What [`ThreadArray::go_on`] returns: nothing, or a type that has no values.
 pub trait Gate {
     /// A value of it.
     fn pass() -> Self;
@@ -24,7 +24,7 @@ impl Gate for Infallible {
     }
 }
 
-impl<G: Gate> Slot<G> {
+impl<G: Gate> ThreadArray<G> {
     /// Returns only if the gate is open.
     #[inline(always)]
     pub fn go_on(self) -> G {
@@ -32,20 +32,20 @@ impl<G: Gate> Slot<G> {
     }
 }
 
-impl<T: Copy> Slot<T> {
+impl<T: Copy> ThreadArray<T> {
     /// Whether `T` is `Copy`, and so the gate is open.
     #[inline(always)]
-    pub fn is_copy(self, _gate: Slot<()>) -> bool {
+    pub fn is_copy(self, _gate: ThreadArray<()>) -> bool {
         true
     }
 }
 
 /// Stands in for a slot's own method where that does not apply.
 pub trait NotCopy: Copy {
-    /// See [`Slot::is_copy`].
-    fn is_copy(self, _gate: Slot<Infallible>) -> bool {
+    /// See [`ThreadArray::is_copy`].
+    fn is_copy(self, _gate: ThreadArray<Infallible>) -> bool {
         false
     }
 }
 
-impl<T> NotCopy for Slot<T> {}
+impl<T> NotCopy for ThreadArray<T> {}

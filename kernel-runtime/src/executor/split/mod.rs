@@ -2,7 +2,7 @@
 //!
 //! That copy runs once for each `block`. It hands each stretch between barriers to a `thread_loop`, which
 //! loops over `ranges` of threads, and keeps what a thread needs later in a `slot`. The copy rests on
-//! `claims` that only the compiler can check, so a kernel's first launch checks them.
+//! `assumptions` that only the compiler can check, so a kernel's first launch checks them.
 
 mod block;
 mod copied;
@@ -15,12 +15,12 @@ mod thread;
 mod thread_loop;
 mod verdict;
 
-pub use block::Block;
+pub use block::BlockRunner;
 pub use copied::NotCopy;
-pub use kernel_compiler::cpu::{Callee, Claims};
+pub use kernel_compiler::cpu::{AssumedCall, SplitAssumptions};
 pub use offer::first;
 pub(super) use offer::{Offer, second_argument};
-pub use slot::{Slot, duplicate};
+pub use slot::{ThreadArray, duplicate};
 pub use thread::Thread;
 pub(crate) use verdict::Verdict;
 
@@ -38,7 +38,7 @@ const LEAST_WIDTH: u32 = 8;
 pub(super) fn suits(job: &Job<'_>) -> bool {
     let judge = || {
         let Some(calls) = &job.kernel.cpu_needs.calls else { return Verdict::Never };
-        let mut threads = Threads::of_split(Block::new(job));
+        let mut threads = Threads::of_split(BlockRunner::new(job));
         job.run_threads(&mut threads);
         let block = threads.split().filter(|_| super::features::are_present());
         block.map_or(Verdict::Never, |block| block.survey.verdict(calls))
@@ -57,7 +57,7 @@ pub(super) fn suits(job: &Job<'_>) -> bool {
 
 /// Runs batches of blocks until none is left or `go_on` says to stop.
 pub(super) fn run_batches(job: &Job<'_>, workers: u64, go_on: impl Fn() -> bool) {
-    let mut threads = Threads::of_split(Block::new(job));
+    let mut threads = Threads::of_split(BlockRunner::new(job));
     Board::new(job, 0).show(|| {
         job.each_batch(workers, go_on, |mut blocks| {
             // The copy returns early after a block in which a thread has panicked.

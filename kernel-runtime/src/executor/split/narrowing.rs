@@ -5,7 +5,7 @@
 
 use super::ranges::{Rounds, ThreadRange};
 use super::thread_loop::{Stretch, Turn};
-use super::{Block, Mask, Slot, Thread};
+use super::{BlockRunner, Mask, Thread, ThreadArray};
 use crate::executor::{panics, position};
 use std::cell::Cell;
 use std::mem::replace;
@@ -28,12 +28,12 @@ impl Mask {
     }
 }
 
-impl Block {
+impl BlockRunner {
     /// Leaves active the threads whose flag is set, and moves the others to `aside`.
     ///
     /// # Safety
     /// The slot must be this block's.
-    pub unsafe fn branch(&mut self, flags: Slot<bool>, aside: &mut Mask) -> bool {
+    pub unsafe fn branch(&mut self, flags: ThreadArray<bool>, aside: &mut Mask) -> bool {
         // SAFETY: the slot has a byte for each thread, which started as zero.
         let flags = unsafe {
             std::slice::from_raw_parts(self.arena.start().add(flags.offset), self.threads)

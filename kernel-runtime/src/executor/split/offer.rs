@@ -3,7 +3,7 @@
 //! The copy calls the function that the user wrote, once, so rustc checks it as written. That
 //! function finds the offer, and does every thread's work.
 
-use super::{Block, Mask, Slot};
+use super::{BlockRunner, Mask, ThreadArray};
 use crate::executor::collective::{Group, Scope};
 use crate::executor::mask::lanes;
 use std::any::TypeId;
@@ -14,7 +14,7 @@ type Column = Option<(*mut u8, TypeId)>;
 
 #[derive(Clone, Copy)]
 pub(in crate::executor) struct Offer {
-    block: *const Block,
+    block: *const BlockRunner,
     values: Column,
     /// Missing if it is the same for all threads, as the result of a block's reduction is too.
     second: Column,
@@ -25,16 +25,16 @@ thread_local! {
     static OFFER: Cell<Option<Offer>> = const { Cell::new(None) };
 }
 
-impl Block {
+impl BlockRunner {
     /// # Safety
     /// The slots must be this block's, and the first two must hold each active thread's value. The
     /// block must not change until the function that they are for has returned.
     #[inline]
     pub unsafe fn offer<T, A, R>(
         &mut self,
-        values: Slot<T>,
-        second: Option<Slot<A>>,
-        results: Option<Slot<R>>,
+        values: ThreadArray<T>,
+        second: Option<ThreadArray<A>>,
+        results: Option<ThreadArray<R>>,
     ) {
         let arena = self.arena.start();
         let column = |offset, content| (arena.wrapping_add(offset), content);
@@ -63,7 +63,7 @@ impl Block {
 /// # Safety
 /// The slot must be the block's, and hold that value.
 #[inline]
-pub unsafe fn first<T>(block: &Block, slot: Slot<T>) -> T {
+pub unsafe fn first<T>(block: &BlockRunner, slot: ThreadArray<T>) -> T {
     let (arena, thread) = (block.arena.lines.as_ptr(), block.ranges[0].first);
     // SAFETY: the caller says so.
     unsafe { arena.byte_add(slot.offset).cast::<T>().add(thread).read() }
@@ -99,7 +99,7 @@ impl Offer {
         finish: impl Fn(&[T], &S, usize) -> R,
     ) -> R {
         // SAFETY: the block holds still until this returns.
-        let Block { active, all, threads, ranges, .. } = unsafe { &*self.block };
+        let BlockRunner { active, all, threads, ranges, .. } = unsafe { &*self.block };
         let start = start_of::<T>(self.values).expect("values are always offered");
         if active != all {
             // SAFETY: the slot has room for each thread.

@@ -5,7 +5,7 @@
 //! cut to one thread, and the operator that the user wrote gives the answer.
 
 use super::ranges::Rounds;
-use super::{Slot, Thread};
+use super::{Thread, ThreadArray};
 use std::cmp::Ordering;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -55,7 +55,7 @@ fn typed<T>(index: usize) -> T {
     unsafe { std::mem::transmute_copy(&index) }
 }
 
-impl<T> Slot<T> {
+impl<T> ThreadArray<T> {
     /// Whether `T` is a count.
     #[inline(always)]
     pub fn is_count(self) -> bool {

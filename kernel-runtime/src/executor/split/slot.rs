@@ -9,21 +9,21 @@ use std::mem::{ManuallyDrop, MaybeUninit};
 const MAX_BYTES: usize = 2048;
 
 /// An array in the `Arena`, with one `T` for each thread.
-pub struct Slot<T> {
+pub struct ThreadArray<T> {
     pub(super) offset: usize,
     content: PhantomData<fn() -> T>,
 }
 
-impl<T> Clone for Slot<T> {
+impl<T> Clone for ThreadArray<T> {
     #[inline(always)]
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T> Copy for Slot<T> {}
+impl<T> Copy for ThreadArray<T> {}
 
-impl<T> Slot<T> {
+impl<T> ThreadArray<T> {
     /// One that only gives a type to the copies of a variable that each thread loop works out anew.
     pub const UNUSED: Self = Self::at(0);
 

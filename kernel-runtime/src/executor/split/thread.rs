@@ -1,6 +1,6 @@
 //! One thread, as the code of a thread loop sees it: all in values that LLVM can follow.
 
-use super::Slot;
+use super::ThreadArray;
 use super::slot::ANY_LEFT;
 use std::cell::Cell;
 
@@ -59,7 +59,7 @@ impl Thread<'_> {
     /// # Safety
     /// The slot must be this block's, and hold a value of this thread's.
     #[inline(always)]
-    pub unsafe fn get<T>(self, slot: Slot<T>) -> T {
+    pub unsafe fn get<T>(self, slot: ThreadArray<T>) -> T {
         // SAFETY: the caller says so.
         unsafe { self.arena.add(slot.offset).cast::<T>().add(self.number()).read() }
     }
@@ -67,7 +67,7 @@ impl Thread<'_> {
     /// # Safety
     /// The slot must be this block's, and `V` must be `T` but for its lifetimes.
     #[inline(always)]
-    pub unsafe fn put<T, V>(self, slot: Slot<T>, value: &V) {
+    pub unsafe fn put<T, V>(self, slot: ThreadArray<T>, value: &V) {
         // SAFETY: the caller says so.
         unsafe {
             let place = self.arena.add(slot.offset).cast::<V>().add(self.number());

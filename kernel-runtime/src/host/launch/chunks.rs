@@ -26,7 +26,8 @@ impl<T: Element> DeviceSlice<T> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<'a, T: Element> Lendable for OwnedChunks<'a, T> {
+// SAFETY: the pieces are its fields, in order.
+unsafe impl<'a, T: Element> Lendable for OwnedChunks<'a, T> {
     type Fields = ([usize; 2], &'a mut DeviceSlice<T>);
     const IS_MUTABLE: bool = true;
 
@@ -50,7 +51,8 @@ impl<'a, T: Element> Lendable for OwnedChunks<'a, T> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<'a, T: Element> Receive<'a> for OwnedChunks<'a, T> {
+// SAFETY: it takes the pieces that were sent.
+unsafe impl<'a, T: Element> Receive<'a> for OwnedChunks<'a, T> {
     fn receive_fields(from: &mut CpuArguments<'a>) -> Self {
         Self { cut: from.value(), cells: from.cells() }
     }

@@ -40,6 +40,9 @@ impl<S, Fields> fmt::Debug for Lent<S, Fields> {
 
 /// A struct that a launch can fill from buffers. Each method does for all its fields what the
 /// method of `KernelParameter` does for one.
+///
+/// # Safety
+/// It sends and skips the pieces of its fields, in order.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be filled from buffers",
     label = "not a struct of slices",
@@ -47,7 +50,7 @@ impl<S, Fields> fmt::Debug for Lent<S, Fields> {
             `&[DeviceCell<T>]` in place of `&mut [T]`, views, such structs, or `Option`s of these"
 )]
 #[allow(missing_docs)]
-pub trait Lendable: DeviceType + Sized {
+pub unsafe trait Lendable: DeviceType + Sized {
     /// What the host holds for its fields.
     type Fields;
     /// Whether any of them is an output.
@@ -59,13 +62,16 @@ pub trait Lendable: DeviceType + Sized {
 }
 
 /// The part of [`Lendable`] that names the struct's lifetime.
+///
+/// # Safety
+/// It takes the pieces that [`Lendable`] sends.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be filled from buffers",
     label = "not a struct of slices",
     note = "it needs `#[gpu_device]`, and the elements of its slices must be `Element`s"
 )]
 #[allow(missing_docs)]
-pub trait Receive<'a>: Lendable {
+pub unsafe trait Receive<'a>: Lendable {
     fn receive_fields(from: &mut CpuArguments<'a>) -> Self;
 }
 

@@ -18,8 +18,11 @@ use std::ops::Deref;
 pub struct Name<const NAME: u64>;
 
 /// A field whose name has the hash `NAME`, and for which the host gives a `Host`.
+///
+/// # Safety
+/// It sets the field of that name, and no other.
 #[diagnostic::on_unimplemented(message = "`{Self}` has no such field to fill")]
-pub trait Field<const NAME: u64, Host>: Lendable {
+pub unsafe trait Field<const NAME: u64, Host>: Lendable {
     /// Fills it.
     fn set(fields: &mut Self::Fields, value: Host);
 }

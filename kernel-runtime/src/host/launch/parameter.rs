@@ -10,6 +10,9 @@ use kernel_compiler::AtomicKinds;
 ///
 /// It is a [`DeviceValue`], `&[T]`, the `&[DeviceCell<T>]` that stands for `&mut [T]`,
 /// `&[Atomic<T>]`, a view, a struct of these, or an `Option` of any of them.
+///
+/// # Safety
+/// No other crate can implement it, since its hidden items state a layout.
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot take a parameter of this type",
     label = "cannot be sent to a device",
@@ -19,7 +22,7 @@ use kernel_compiler::AtomicKinds;
     note = "a marked struct with one lifetime may also hold `&[T]`, views, and for an output \
             `&[DeviceCell<T>]` in place of `&mut [T]`"
 )]
-pub trait KernelParameter<'a, Host>: Sized {
+pub unsafe trait KernelParameter<'a, Host>: Sized {
     #[doc(hidden)]
     const SHAPE: ParamType;
 
@@ -44,7 +47,8 @@ pub trait KernelParameter<'a, Host>: Sized {
 }
 
 #[diagnostic::do_not_recommend]
-impl<'a, T: DeviceValue> KernelParameter<'a, T> for T {
+// SAFETY: the pieces are those of the type that it describes.
+unsafe impl<'a, T: DeviceValue> KernelParameter<'a, T> for T {
     const SHAPE: ParamType = ParamType::of::<T>(ParamKind::Value);
     const DESCRIBE: TypeHole = T::describe;
 
@@ -71,7 +75,8 @@ impl<'a, T: DeviceValue> KernelParameter<'a, T> for T {
 macro_rules! slice {
     ($bound:ident, $type:ty, $host:ty, $kind:ident, $access:ident, $receive:ident, $atomics:expr) => {
         #[diagnostic::do_not_recommend]
-        impl<'a, 'b, T: $bound> KernelParameter<'a, $host> for $type {
+        // SAFETY: the pieces are those of the type that it describes.
+        unsafe impl<'a, 'b, T: $bound> KernelParameter<'a, $host> for $type {
             const SHAPE: ParamType =
                 ParamType::of_elements::<T>(ParamKind::$kind).holding($atomics);
             const DESCRIBE: TypeHole = Self::describe;
@@ -119,7 +124,8 @@ slice!(
 );
 
 #[diagnostic::do_not_recommend]
-impl<'a, S: Receive<'a, Fields = F>, F> KernelParameter<'a, Lent<S, F>> for S {
+// SAFETY: it takes the pieces that were sent.
+unsafe impl<'a, S: Receive<'a, Fields = F>, F> KernelParameter<'a, Lent<S, F>> for S {
     const SHAPE: ParamType = ParamType::of_lent::<S>(S::IS_MUTABLE);
     const DESCRIBE: TypeHole = S::describe;
 
@@ -147,7 +153,8 @@ impl<'a, S: Receive<'a, Fields = F>, F> KernelParameter<'a, Lent<S, F>> for S {
 macro_rules! optional {
     ([$($generics:tt)*] $type:ty, $host:ty) => {
         #[diagnostic::do_not_recommend]
-        impl<'a, $($generics)*> KernelParameter<'a, Option<$host>> for Option<$type> {
+        // SAFETY: the pieces are those of the type that it describes.
+        unsafe impl<'a, $($generics)*> KernelParameter<'a, Option<$host>> for Option<$type> {
             const SHAPE: ParamType = <$type as KernelParameter<'a, $host>>::SHAPE
                 .optional(<$type as KernelParameter<'a, $host>>::skip);
             const DESCRIBE: TypeHole = Self::describe;

@@ -35,7 +35,8 @@ impl<T: Element> DeviceSlice<T> {
 macro_rules! view {
     ($element:ty, $host:ty) => {
         #[diagnostic::do_not_recommend]
-        impl<'a, T: Element, const N: usize> Lendable for View<'a, $element, N> {
+        // SAFETY: the pieces are its fields, in order.
+        unsafe impl<'a, T: Element, const N: usize> Lendable for View<'a, $element, N> {
             type Fields = ([usize; N], $host);
             const IS_MUTABLE: bool =
                 <&[$element] as KernelParameter<'_, $host>>::SHAPE.is_mutable();
@@ -59,7 +60,8 @@ macro_rules! view {
         }
 
         #[diagnostic::do_not_recommend]
-        impl<'a, T: Element, const N: usize> Receive<'a> for View<'a, $element, N> {
+        // SAFETY: it takes the pieces that were sent.
+        unsafe impl<'a, T: Element, const N: usize> Receive<'a> for View<'a, $element, N> {
             fn receive_fields(from: &mut CpuArguments<'a>) -> Self {
                 let extents: [usize; N] = from.value();
                 let elements = <&[$element] as KernelParameter<'a, $host>>::receive(from);

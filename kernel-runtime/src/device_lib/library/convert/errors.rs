@@ -19,7 +19,8 @@ pub fn failure<E: Shaped>() -> E;
 macro_rules! errors {
     ($($error:ty = $example:expr;)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl Shaped for $error {
+        // SAFETY: a GPU builds its values from these parts alone.
+        unsafe impl Shaped for $error {
             fn shape(facts: &mut Facts) -> Shape {
                 <()>::shape(facts)
             }
@@ -34,14 +35,16 @@ macro_rules! errors {
         }
 
         #[diagnostic::do_not_recommend]
-        impl DeviceType for $error {
+        // SAFETY: it describes each type that it holds.
+        unsafe impl DeviceType for $error {
             fn describe(facts: &mut Facts) -> TypeId {
                 shape::<Self>(facts)
             }
         }
 
         #[diagnostic::do_not_recommend]
-        impl DeviceValue for $error {
+        // SAFETY: that is how a GPU lays out the type that it describes.
+        unsafe impl DeviceValue for $error {
             const SIZE: usize = 0;
             const ALIGN: usize = 1;
 
