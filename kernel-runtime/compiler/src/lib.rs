@@ -33,5 +33,5 @@ pub use cpp::prelude::Dialect;
 pub use location::Location;
 pub use program::{Check, Program};
 pub use prove::{Fit, Preconditions};
-pub use reach::{Needs, ParameterField};
+pub use reach::{NativeOnly, Needs, ParameterField};
 pub use refusal::Refusal;

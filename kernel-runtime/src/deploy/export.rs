@@ -1,7 +1,7 @@
 //! Compiled kernels that travel with a program.
 
 use super::file;
-use crate::jit::machine_code::Source;
+use crate::jit::Source;
 use crate::jit::machine_code::shipped::{self, ABSENT, STALE, Shipped};
 use crate::{Error, ErrorKind, Result};
 use kernel_driver::Output;
@@ -118,7 +118,7 @@ impl Export {
         if current.any(|code| code.format.output == *output) {
             return Ok(());
         }
-        let is_older = |code: &Shipped| code.name == source.name && code.format.output == *output;
+        let is_older = |code: &Shipped| code.name == source.name() && code.format.output == *output;
         Err(failure(if self.code.iter().any(is_older) { STALE } else { ABSENT }))
     }
 }

@@ -2,9 +2,8 @@
 
 use super::export::Export;
 use super::parallel::{Job, Progress, Runner};
-use crate::jit::Listing;
-use crate::jit::machine_code::Source;
 use crate::jit::machine_code::shipped::Shipped;
+use crate::jit::{Listing, Source};
 use crate::{Device, Error, ErrorKind, Kernel, Result, Variant, kernels};
 use kernel_driver::{CompileError, Output, Target};
 use std::fmt;
@@ -126,7 +125,7 @@ impl<'a> Precompile<'a> {
                            write the included text into the `#[gpu_native]`";
                 return Err(Error::new(ErrorKind::Export, why));
             }
-            let (target, name) = (&targets[index], source.name.to_owned());
+            let (target, name) = (&targets[index], source.name().to_owned());
             let image = Arc::new(source.build(target)?.without_ptx());
             Ok(Some(Shipped {
                 name,

@@ -1,45 +1,23 @@
 //! One variant of a kernel, as C++.
 
-use super::machine_code::Source;
-use crate::{Error, ErrorKind, Result};
-use kernel_compiler::abi::{Assumptions, Launches};
-use kernel_compiler::description::{Input, Options};
 use kernel_compiler::{Dialect, Program};
-use kernel_driver::{DebugInfo, Mode, Vendor};
+use kernel_driver::{Mode, Target, Vendor};
 use kernel_support::digest::Digest;
-
-/// One instance of a kernel, as far as compiling it goes.
-pub(crate) struct Subject {
-    pub name: &'static str,
-    pub param_names: Vec<&'static str>,
-    pub input: Input,
-    /// With none, its programs are not stored.
-    pub fingerprint: Option<Digest>,
-}
+use std::cell::OnceCell;
 
 /// A program, with the choices that it makes for a vendor's compiler.
 pub(crate) struct Listing {
     /// The kernel's.
     pub name: &'static str,
     pub program: Program,
-    mode: Mode,
+    pub(super) mode: Mode,
 }
 
-impl Subject {
-    pub(super) fn compile(
-        &self,
-        assumptions: &Assumptions,
-        launches: Launches<'_>,
-    ) -> Result<Listing> {
-        let (name, Options { fuse, fast_math, .. }) = (self.name, self.input.options);
-        let refuse = |why| {
-            Error::new(ErrorKind::Compile, format!("kernel `{name}` cannot run on a GPU: {why}"))
-        };
-        let program = self.program(assumptions, launches).map_err(|it| refuse(it.0))?;
-        let debug_info = DebugInfo::from_environment().map_err(refuse)?;
-        let mode = Mode { fuse, fast_math, whole_language: program.has_raw_cpp, debug_info };
-        Ok(Listing { name, program, mode })
-    }
+/// The same, as one vendor's C++. Most starts need only its key, so its text is put together late.
+pub(crate) struct Source<'a> {
+    listing: &'a Listing,
+    dialect: Dialect,
+    text: OnceCell<String>,
 }
 
 impl Listing {
@@ -48,11 +26,32 @@ impl Listing {
             Vendor::Cuda => Dialect::Cuda,
             Vendor::Hip => Dialect::Hip,
         };
-        let text = self.mode.line() + &self.program.source(dialect);
-        Source { text, name: self.name, entry: &self.program.entry }
+        Source { listing: self, dialect, text: OnceCell::new() }
     }
 
     pub fn has_source_of(&self, other: &Self) -> bool {
         self.mode == other.mode && self.program.text == other.program.text
+    }
+}
+
+impl Source<'_> {
+    /// The kernel's name, for messages.
+    pub fn name(&self) -> &'static str {
+        self.listing.name
+    }
+
+    /// The name of the `extern "C" __global__` function.
+    pub fn entry(&self) -> &str {
+        &self.listing.program.entry
+    }
+
+    pub fn text(&self) -> &str {
+        let Listing { mode, program, .. } = self.listing;
+        self.text.get_or_init(|| mode.line() + &program.source(self.dialect))
+    }
+
+    /// Stands for the machine code that `target` makes of it.
+    pub fn key(&self, target: &Target) -> Digest {
+        target.key(self.listing.mode, self.listing.program.digest(self.dialect))
     }
 }

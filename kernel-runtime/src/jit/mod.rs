@@ -3,8 +3,9 @@
 
 mod listing;
 pub(crate) mod machine_code;
-mod stored;
+mod subject;
 mod variants;
 
-pub(crate) use listing::{Listing, Subject};
+pub(crate) use listing::{Listing, Source};
+pub(crate) use subject::Subject;
 pub(crate) use variants::{Demand, Loaded, Residency, Runnable, Variants};

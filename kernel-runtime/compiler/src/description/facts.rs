@@ -96,10 +96,6 @@ impl Facts {
         self.facts.len()
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&TypeId, &Fact)> {
-        self.facts.iter()
-    }
-
     pub(crate) fn get(&self, id: TypeId) -> Option<&Fact> {
         self.facts.get(&id)
     }

@@ -11,7 +11,7 @@ pub type TypeHole = fn(&mut Facts) -> TypeId;
 pub struct Function {
     pub(crate) name: &'static str,
     /// How many parameters it has, with `self`.
-    pub(crate) arity: usize,
+    arity: usize,
     /// Its template. An intrinsic has none.
     pub(crate) text: &'static str,
     pub(crate) kind: FunctionKind,
@@ -29,7 +29,7 @@ pub struct Function {
 }
 
 /// What a function of the library asks of any kernel that reaches it.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy)]
 pub enum Need {
     /// It may wait for other threads.
     Cooperation,
@@ -42,7 +42,7 @@ pub enum Need {
 }
 
 /// Where a function's meaning comes from.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FunctionKind {
     /// A template from a user's crate.
     User {

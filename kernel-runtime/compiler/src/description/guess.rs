@@ -28,7 +28,7 @@ pub enum Rival {
 }
 
 /// Which types an impl is for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
     /// Only those that cannot have an unmarked method of the same name.
     Cleared,

@@ -2,7 +2,7 @@
 
 /// A function's forms in the vendors' own languages.
 #[allow(missing_docs)]
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy)]
 pub struct Native {
     pub name: &'static str,
     pub parameters: &'static [&'static str],
@@ -15,7 +15,6 @@ pub struct Native {
 }
 
 /// A stretch of inline PTX.
-#[derive(Hash)]
 pub enum PtxPiece {
     /// What the user wrote.
     Text(&'static str),

@@ -4,7 +4,7 @@ use crate::abi::MOST_BLOCK_THREADS;
 use std::num::NonZero;
 
 /// A kernel's options. Each has a method of its name, which the macro calls.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy)]
 pub struct Options {
     pub fuse: bool,
     pub fast_math: bool,

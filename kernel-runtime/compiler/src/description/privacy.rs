@@ -2,7 +2,7 @@
 //! can mean one thing in one module, and another in the next.
 
 /// A module, as `module_path!` gives it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Module(pub &'static str);
 
 impl Module {
@@ -40,7 +40,7 @@ impl Module {
 }
 
 /// Where a user's function is.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy)]
 pub(crate) struct Scope {
     pub module: Module,
     /// The name of a type that is defined beside it.

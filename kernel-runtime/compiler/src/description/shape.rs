@@ -17,7 +17,6 @@ impl<R> Returns for fn() -> R {
 }
 
 /// One level of a type's structure.
-#[derive(Hash)]
 pub enum Shape {
     /// A number, `bool` or `char`.
     Scalar(Scalar),
@@ -34,7 +33,6 @@ pub enum Shape {
 }
 
 /// A struct, tuple or enum. On a GPU its fields lie in order, after an enum's tag.
-#[derive(Hash)]
 pub struct Record {
     /// Its name, without parameters.
     pub name: &'static str,
@@ -79,7 +77,6 @@ impl Record {
 }
 
 /// One variant of a [`Record`].
-#[derive(Hash)]
 pub struct Variant {
     /// Its name.
     pub name: &'static str,

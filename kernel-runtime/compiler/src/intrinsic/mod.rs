@@ -11,7 +11,7 @@ macro_rules! intrinsics {
     ($($($effect:ident)|+ => [$($name:ident)*])*) => {
         /// An operation that is not written in Rust.
         #[allow(missing_docs)]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Intrinsic {
             $($($name,)*)*
         }

@@ -3,7 +3,7 @@
 use super::{Addresses, Instance, LoweredClosure};
 use crate::description::Function;
 use crate::ir::Unit;
-use crate::reach::{Needs, Reached};
+use crate::reach::{Reached, Tally};
 use crate::template::Location;
 use crate::types::{Types, identifier};
 use rustc_hash::FxHashMap;
@@ -22,7 +22,7 @@ pub struct Context {
     pub kernel: Rc<Function>,
     pub functions: FxHashMap<TypeId, Rc<Function>>,
     pub types: Types,
-    pub needs: Needs,
+    pub tally: Tally,
     pub unit: Unit,
     pub addresses: Addresses,
     pub(super) instances: FxHashMap<(TypeId, Caller), Instance>,
@@ -33,13 +33,13 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(Reached { kernel, functions, types, needs, .. }: Reached) -> Self {
+    pub fn new(Reached { kernel, functions, types, tally, .. }: Reached) -> Self {
         let (unit, addresses, instances, closures, active, symbols) = Default::default();
         Self {
             kernel,
             functions,
             types,
-            needs,
+            tally,
             unit,
             addresses,
             instances,

@@ -13,7 +13,7 @@ impl Body<'_> {
     pub(super) fn shared_array(&self, function: &Function) -> Option<[usize; 3]> {
         function.needs.iter().find_map(|need| {
             let Need::Shared { site, len, bytes } = need else { return None };
-            Some([*self.context.needs.shared_offsets.get(site)?, *bytes, *len])
+            Some([*self.context.tally.shared_offsets.get(site)?, *bytes, *len])
         })
     }
 
@@ -31,7 +31,7 @@ impl Body<'_> {
                 (offset, Term::usize(len))
             }
             Intrinsic::SharedRest => {
-                let offset = self.context.needs.static_shared_bytes;
+                let offset = self.context.tally.needs.static_shared_bytes;
                 let all = Term::nullary(Op::SharedBytes, Type::Scalar(Scalar::U32));
                 let rest = all.cast(Scalar::Usize).binary(Binary::Sub, &Term::usize(offset));
                 let (size, _) = self.context.types.size_and_align(element);

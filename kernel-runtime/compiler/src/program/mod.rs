@@ -16,7 +16,9 @@ use crate::lower::{self, Context};
 use crate::prove::{Preconditions, Prover};
 use crate::reach::Reached;
 use crate::{Location, Refusal, deep_stack, opt};
+use kernel_support::digest::Digest;
 use messages::Deferred;
+use std::sync::OnceLock;
 
 /// A kernel and everything that it reaches, as C++.
 pub struct Program {
@@ -37,8 +39,8 @@ pub struct Program {
     checks: Vec<checks::Remaining>,
     /// The loops that can give up waiting, whose sites follow those of the messages.
     waits: Vec<Location<'static>>,
-    /// Whether it depends on where the host has its constants.
-    tells_addresses: bool,
+    /// Of its source, for each dialect.
+    digests: [OnceLock<Digest>; 2],
     messages: Deferred,
 }
 
@@ -49,7 +51,7 @@ impl Program {
         launches: Launches<'_>,
     ) -> Result<Self, Refusal> {
         on_deep_stack(|| {
-            let (Context { unit, types, addresses, .. }, folder) = lowered(input, assumptions)?;
+            let (Context { unit, types, .. }, folder) = lowered(input, assumptions)?;
             let (options, block) = (&input.options, assumptions.block);
             let mut prover =
                 Prover::new(assumptions, options.max_threads.map(usize::from), launches);
@@ -70,7 +72,7 @@ impl Program {
                 checks: checks::remaining(routines),
                 waits,
                 entry: unit.entry.name,
-                tells_addresses: addresses.is_exact,
+                digests: Default::default(),
                 messages: Deferred::new(input, assumptions),
             })
         })
@@ -78,6 +80,12 @@ impl Program {
 
     pub fn source(&self, dialect: Dialect) -> String {
         prelude::for_text(dialect, &self.text) + &self.text
+    }
+
+    /// Stands for the [source](Self::source). A stored program knows it without putting that together.
+    pub fn digest(&self, dialect: Dialect) -> Digest {
+        *self.digests[dialect as usize]
+            .get_or_init(|| Digest::of(&[self.source(dialect).as_bytes()]))
     }
 }
 

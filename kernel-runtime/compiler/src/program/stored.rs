@@ -5,30 +5,15 @@ use super::messages::Deferred;
 use crate::abi::Assumptions;
 use crate::description::Input;
 use crate::prove::Preconditions;
-use crate::{AtomicKinds, Location};
+use crate::{AtomicKinds, Dialect, Location};
 use kernel_support::record::{Reader, Writer};
 
 impl Program {
-    /// Gives `None` if the kernel's fingerprint does not decide the program.
-    pub fn to_bytes(&self) -> Option<Vec<u8>> {
+    pub fn write(&self, to: &mut Writer) {
         let Self {
-            entry,
-            text,
-            preconditions,
-            prints,
-            may_spin,
-            has_raw_cpp,
-            device_atomics,
-            checks,
-            waits,
-            tells_addresses: false,
-            messages: _,
-        } = self
-        else {
-            return None;
-        };
-        let mut to = Writer::default();
-        preconditions.write(to.text(entry).text(text));
+            entry, text, prints, may_spin, has_raw_cpp, device_atomics, checks, waits, ..
+        } = self;
+        self.preconditions.write(to.text(entry).text(text));
         to.number((*prints).into()).number((*may_spin).into()).number((*has_raw_cpp).into());
         to.number(device_atomics.0.into());
         to.list(checks, |&(site, is_before), to| {
@@ -37,12 +22,11 @@ impl Program {
         to.list(waits, |at, to| {
             _ = to.text(at.file).number(at.line.into()).number(at.column.into())
         });
-        Some(to.0)
+        to.digest(self.digest(Dialect::Cuda)).digest(self.digest(Dialect::Hip));
     }
 
-    /// The bytes must be those of a program with these assumptions, and with the input's fingerprint.
-    pub fn from_bytes(bytes: &[u8], input: &Input, assumptions: &Assumptions) -> Option<Self> {
-        let from = &mut Reader(bytes);
+    /// It must have been compiled from this input, with these assumptions.
+    pub fn read(from: &mut Reader, input: &Input, assumptions: &Assumptions) -> Option<Self> {
         Some(Self {
             entry: from.text()?.into(),
             text: from.text()?.into(),
@@ -57,7 +41,7 @@ impl Program {
                 let file = from.text()?.to_owned().leak();
                 Some(Location { file, line: from.number()?, column: from.number()? })
             })?,
-            tells_addresses: false,
+            digests: [from.digest()?.into(), from.digest()?.into()],
             messages: Deferred::new(input, assumptions),
         })
     }

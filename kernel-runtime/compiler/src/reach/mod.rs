@@ -1,11 +1,10 @@
 //! Finds every function and type that a kernel reaches, and confirms what the macros guessed.
 
 mod confirm;
-mod fingerprint;
 mod needs;
 mod parameters;
 
-pub use needs::Needs;
+pub use needs::{NativeOnly, Needs, Tally};
 pub use parameters::ParameterField;
 
 use crate::Refusal;
@@ -20,7 +19,7 @@ pub struct Reached {
     pub kernel: Rc<Function>,
     pub functions: FxHashMap<TypeId, Rc<Function>>,
     pub types: Types,
-    pub needs: Needs,
+    pub tally: Tally,
     /// The first name that turned out to mean something else than the macros took it for.
     pub impostor: Option<Refusal>,
     /// What the relative paths of source files start from.
@@ -35,7 +34,7 @@ impl Reached {
             kernel: kernel.clone(),
             functions: FxHashMap::default(),
             types: Types::new(input.primitives),
-            needs: Needs::default(),
+            tally: Tally::default(),
             impostor: None,
             folder: "",
         };
@@ -54,8 +53,7 @@ impl Reached {
     }
 
     fn visit(&mut self, function: &Function) {
-        function.needs.iter().for_each(|&need| self.needs.add(need));
-        self.needs.without_fallback.extend(function.native.filter(|native| !native.has_fallback));
+        self.tally.add(function);
         self.folder = function.folder.unwrap_or(self.folder);
         let facts = &mut self.types.facts;
         for hole in &function.holes {

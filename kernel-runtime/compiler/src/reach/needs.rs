@@ -2,9 +2,8 @@
 
 use super::Reached;
 use crate::abi::SHARED_ALIGN;
-use crate::deep_stack;
-use crate::description::{Input, Native, Need};
-use kernel_support::digest::Digest;
+use crate::description::{Function, Input, Need};
+use kernel_support::record::{Reader, Writer};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::TypeId;
 
@@ -17,42 +16,82 @@ pub struct Needs {
     pub prints: bool,
     /// The size of its arrays of fixed length. The dynamic one comes after them.
     pub static_shared_bytes: usize,
-    pub dynamic_shared_sites: FxHashSet<TypeId>,
-    /// The functions that only some GPUs have a form of.
-    pub without_fallback: Vec<Native>,
+    /// How many of its arrays the launch is to size.
+    pub dynamic_shared_arrays: usize,
+    pub without_fallback: Vec<NativeOnly>,
+}
+
+/// A function that has no body in Rust, so that only some GPUs can run it.
+pub struct NativeOnly {
+    pub name: String,
+    /// The oldest `sm` number that it has a form for, if it has one for NVIDIA.
+    pub min_sm: Option<u32>,
+    pub has_hip: bool,
+}
+
+/// A kernel's needs while they are gathered, with the site of each shared array.
+#[derive(Default)]
+pub struct Tally {
+    pub needs: Needs,
     /// Where each array of fixed length starts.
-    pub(crate) shared_offsets: FxHashMap<TypeId, usize>,
+    pub shared_offsets: FxHashMap<TypeId, usize>,
+    dynamic_sites: FxHashSet<TypeId>,
 }
 
 impl Needs {
     pub fn of(input: &Input) -> Self {
-        Reached::by(input).needs
+        Reached::by(input).tally.needs
     }
 
-    /// With the [fingerprint](Reached::fingerprint), from the same walk.
-    pub fn with_fingerprint(input: &Input) -> (Self, Option<Digest>) {
-        let mut reached = Reached::by(input);
-        // Reading a constant may put it on the stack.
-        let fingerprint = deep_stack::run(|| reached.fingerprint(input));
-        (reached.needs, fingerprint.ok().flatten().flatten())
+    pub fn write(&self, to: &mut Writer) {
+        let Self { cooperates, prints, static_shared_bytes, dynamic_shared_arrays, .. } = *self;
+        to.number(cooperates.into()).number(prints.into());
+        to.number(static_shared_bytes as u64).number(dynamic_shared_arrays as u64);
+        to.list(&self.without_fallback, |NativeOnly { name, min_sm, has_hip }, to| {
+            to.text(name).number(min_sm.map_or(u64::MAX, u64::from)).number((*has_hip).into());
+        });
     }
 
-    pub(super) fn add(&mut self, need: Need) {
-        match need {
-            Need::Cooperation => self.cooperates = true,
-            Need::Printing => self.prints = true,
-            Need::Shared { site, bytes, .. } => {
-                self.cooperates = true;
-                self.shared_offsets.entry(site).or_insert_with(|| {
-                    let start = self.static_shared_bytes;
-                    let padded = bytes.checked_next_multiple_of(SHARED_ALIGN);
-                    self.static_shared_bytes = start.saturating_add(padded.unwrap_or(usize::MAX));
-                    start
-                });
-            }
-            Need::DynamicShared { site } => {
-                self.cooperates = true;
-                self.dynamic_shared_sites.insert(site);
+    pub fn read(from: &mut Reader) -> Option<Self> {
+        Some(Self {
+            cooperates: from.flag()?,
+            prints: from.flag()?,
+            static_shared_bytes: from.number()?,
+            dynamic_shared_arrays: from.number()?,
+            without_fallback: from.list(|from| {
+                let (name, min_sm) = (from.text()?.into(), from.number::<u64>()?.try_into().ok());
+                Some(NativeOnly { name, min_sm, has_hip: from.flag()? })
+            })?,
+        })
+    }
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, function: &Function) {
+        let Self { needs, shared_offsets, dynamic_sites } = self;
+        if let Some(native) = function.native.filter(|native| !native.has_fallback) {
+            let min_sm = (native.ptx.is_some() || native.cuda.is_some()).then_some(native.min_sm);
+            let has_hip = native.hip.is_some();
+            needs.without_fallback.push(NativeOnly { name: native.name.into(), min_sm, has_hip });
+        }
+        for &need in &function.needs {
+            match need {
+                Need::Cooperation => needs.cooperates = true,
+                Need::Printing => needs.prints = true,
+                Need::Shared { site, bytes, .. } => {
+                    needs.cooperates = true;
+                    shared_offsets.entry(site).or_insert_with(|| {
+                        let start = needs.static_shared_bytes;
+                        let padded = bytes.checked_next_multiple_of(SHARED_ALIGN);
+                        needs.static_shared_bytes =
+                            start.saturating_add(padded.unwrap_or(usize::MAX));
+                        start
+                    });
+                }
+                Need::DynamicShared { site } => {
+                    needs.cooperates = true;
+                    needs.dynamic_shared_arrays += usize::from(dynamic_sites.insert(site));
+                }
             }
         }
     }

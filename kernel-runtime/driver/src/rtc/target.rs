@@ -1,7 +1,8 @@
 //! Picks, among the compilers that are installed, one that suits an architecture and a driver.
 
 use super::{
-    Arch, CompileError, Compiler, Format, Image, Output, Release, hiprtc, memo, nvrtc, program,
+    Arch, CompileError, Compiler, Format, Image, Mode, Output, Release, hiprtc, memo, nvrtc,
+    program,
 };
 use crate::search::{COMPILER, Search};
 use crate::sys::PerVendor;
@@ -120,11 +121,11 @@ impl Target {
         self.compiler.options(&self.output, source)
     }
 
-    /// Stands for all that decides what a source compiles to.
-    pub fn key(&self, source: &str) -> Digest {
+    /// Stands for all that decides what a source compiles to, given its mode and its text's digest.
+    pub fn key(&self, mode: Mode, text: Digest) -> Digest {
         let appended = APPENDED[self.compiler.vendor()].iter().map(std::env::var_os);
-        let options = format!("{:?}", (self.options(source), appended.collect::<Vec<_>>()));
-        Digest::of(&[&self.identity().0, options.as_bytes(), source.as_bytes()])
+        let options = format!("{:?}", (self.options(&mode.line()), appended.collect::<Vec<_>>()));
+        Digest::of(&[&self.identity().0, options.as_bytes(), &text.0])
     }
 
     /// `name` labels the program in the compiler's messages.

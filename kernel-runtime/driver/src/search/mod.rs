@@ -13,7 +13,7 @@ use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 pub(super) use libraries::{COMGR_FILES, COMPILER, DRIVER, Wanted, nvrtc_builtins_file};
-pub(super) use origin::{file_of, meaning_of, stamp};
+pub(super) use origin::{file_of, meaning_of};
 
 /// A library that is open, and the path or bare name that opened it.
 pub(super) struct Found {

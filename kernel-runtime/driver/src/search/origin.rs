@@ -1,24 +1,10 @@
 //! Which file a library came from, and whether that file is still the same.
 
 use super::{is_bare, places};
+use kernel_support::identity::stamp;
 use kernel_support::record::Writer;
 use libloading::Library;
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
-
-/// Bytes that change when one of these files is replaced, or a link comes to lead elsewhere.
-pub(crate) fn stamp(files: &[PathBuf]) -> Vec<u8> {
-    let mut stamp = Writer::default();
-    for file in files {
-        let real = file.canonicalize().unwrap_or_default();
-        stamp.bytes(real.as_os_str().as_encoded_bytes());
-        if let Ok(metadata) = real.metadata() {
-            let time = metadata.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
-            stamp.number(metadata.len()).number(time.unwrap_or_default().as_nanos() as u64);
-        }
-    }
-    stamp.0
-}
 
 /// Bytes that stay the same for as long as a path or a bare name leads to the same place.
 pub(crate) fn meaning_of(candidate: &Path) -> Vec<u8> {

@@ -64,11 +64,7 @@ impl Device {
     #[inline]
     pub(in crate::backend) fn obstacle(&self, kernel: Kernel) -> Option<String> {
         match self.on_gpu() {
-            Some(context) => {
-                // First, since that finds the kernel's needs on its way.
-                kernel.variants();
-                missing_form(kernel, Some(context.gpu.arch()))
-            }
+            Some(context) => missing_form(kernel, Some(context.gpu.arch())),
             None => kernel.on_cpu().obstacle().or_else(|| missing_form(kernel, None)),
         }
     }

@@ -8,7 +8,6 @@ use crate::executor::{CpuKernel, CpuPath};
 use crate::jit::{Subject, Variants};
 use kernel_compiler::Needs;
 use kernel_compiler::cpu::CpuNeeds;
-use kernel_support::cache;
 use once_cell::sync::OnceCell;
 use std::any::TypeId;
 
@@ -53,18 +52,19 @@ impl Kernel {
         self.instance().needs.get_or_init(|| Needs::of(&self.input()))
     }
 
+    /// The same, which the disk cache may know. The CPU backend keeps out of that.
+    #[inline]
+    pub(in crate::backend) fn needs_on_gpu(self) -> &'static Needs {
+        self.instance().needs.get_or_init(|| self.subject().needs())
+    }
+
     pub(crate) fn variants(self) -> &'static Variants {
-        self.instance().variants.get_or_init(|| {
-            let (input, param_names) =
-                (self.input(), self.params().iter().map(Param::name).collect());
-            let (needs, fingerprint) =
-                cache::is_on().then(|| Needs::with_fingerprint(&input)).unzip();
-            if let Some(needs) = needs {
-                _ = self.instance().needs.set(needs);
-            }
-            let fingerprint = fingerprint.flatten();
-            Variants::new(Subject { name: self.name(), param_names, input, fingerprint })
-        })
+        self.instance().variants.get_or_init(|| Variants::new(self.subject()))
+    }
+
+    fn subject(self) -> Subject {
+        let param_names = self.params().iter().map(Param::name).collect();
+        Subject { name: self.name(), param_names, instance: self.0.instance, input: self.input() }
     }
 
     #[inline]

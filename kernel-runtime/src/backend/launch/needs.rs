@@ -1,8 +1,8 @@
 //! Whether a device can run a kernel at all, and with how much shared memory.
 
 use super::refuse;
-use crate::describe::Native;
 use crate::{Device, Error, ErrorKind, Kernel, Result};
+use kernel_compiler::NativeOnly;
 use kernel_driver::Arch;
 
 impl Device {
@@ -26,7 +26,7 @@ fn obstacle(device: &Device, kernel: Kernel) -> Option<String> {
             "its `shared!` arrays take {bytes} bytes, and the limit is {most}: make them smaller"
         ));
     }
-    let sites = needs.dynamic_shared_sites.len();
+    let sites = needs.dynamic_shared_arrays;
     (sites > 1).then(|| {
         format!(
             "it has {sites} uses of `shared!([T])`, and a launch can size only one: \
@@ -40,7 +40,7 @@ fn obstacle(device: &Device, kernel: Kernel) -> Option<String> {
 pub(super) fn shared_bytes(device: &Device, kernel: Kernel, dynamic: Option<usize>) -> Result<u32> {
     device.meets_needs(kernel)?;
     let needs = kernel.needs();
-    if dynamic.is_none() && !needs.dynamic_shared_sites.is_empty() {
+    if dynamic.is_none() && needs.dynamic_shared_arrays > 0 {
         return Err(refuse(
             kernel,
             "its `shared!([T])` has no size: add `shared_bytes = n` to `launch!`, \
@@ -80,23 +80,24 @@ pub(super) fn check_block(kernel: Kernel, block: [u32; 3]) -> Result<()> {
 /// Why a GPU, or for `None` the CPU, cannot run a function of the kernel's that has no fallback.
 #[inline]
 pub(crate) fn missing_form(kernel: Kernel, arch: Option<&Arch>) -> Option<String> {
-    kernel.needs().without_fallback.iter().find_map(|native| lack_of(native, arch))
+    let needs = if arch.is_some() { kernel.needs_on_gpu() } else { kernel.needs() };
+    needs.without_fallback.iter().find_map(|native| lack_of(native, arch))
 }
 
-fn lack_of(native: &Native, arch: Option<&Arch>) -> Option<String> {
-    let lack = match arch {
-        None => "has no body in Rust: give it one".into(),
-        Some(Arch::Gfx(_)) if native.hip.is_none() => {
+fn lack_of(function: &NativeOnly, arch: Option<&Arch>) -> Option<String> {
+    let lack = match (arch, function.min_sm) {
+        (None, _) => "has no body in Rust: give it one".into(),
+        (Some(Arch::Gfx(_)), _) if !function.has_hip => {
             "has no form for AMD: give it `hip = \"…\"`, or a body in Rust".into()
         }
-        Some(Arch::Sm { .. }) if native.ptx.is_none() && native.cuda.is_none() => {
+        (Some(Arch::Sm { .. }), None) => {
             "has no form for NVIDIA: give it `ptx = \"…\"` or `cuda = \"…\"`, or a body in Rust"
                 .into()
         }
-        Some(Arch::Sm { number, .. }) if *number < native.min_sm => {
-            format!("needs sm_{} or later: give it a body in Rust for older GPUs", native.min_sm)
+        (Some(Arch::Sm { number, .. }), Some(oldest)) if *number < oldest => {
+            format!("needs sm_{oldest} or later: give it a body in Rust for older GPUs")
         }
-        Some(_) => return None,
+        _ => return None,
     };
-    Some(format!("it calls `{}`, which {lack}", native.name))
+    Some(format!("it calls `{}`, which {lack}", function.name))
 }

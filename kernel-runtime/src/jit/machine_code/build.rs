@@ -1,8 +1,9 @@
 //! The disk cache, and behind it the compiler.
 
-use super::{Source, dump};
+use super::dump;
 use crate::Result;
-use kernel_driver::{Image, Target};
+use crate::jit::Source;
+use kernel_driver::{Image, Target, Vendor};
 use kernel_support::cache::{self, EntryKind};
 use kernel_support::digest::Digest;
 use kernel_support::record::{Reader, Writer};
@@ -10,14 +11,17 @@ use std::time::Instant;
 
 impl Source<'_> {
     pub fn build(&self, target: &Target) -> Result<Image> {
-        let key = target.key(&self.text);
-        self.cached(target, &key).map_or_else(|| self.compile(target, &key), Ok)
+        let key = self.key(target);
+        self.cached(target, &key, true).map_or_else(|| self.compile(target, &key), Ok)
     }
 
-    pub(super) fn cached(&self, target: &Target, key: &Digest) -> Option<Image> {
-        let image = Image::read(&mut Reader(&cache::get(EntryKind::Kernel, key)?))?;
+    pub(super) fn cached(&self, target: &Target, key: &Digest, with_ptx: bool) -> Option<Image> {
+        let mut image = Image::read(&mut Reader(&cache::get(EntryKind::Kernel, key)?))?;
+        if (with_ptx || dump::is_on()) && target.format().output.arch().vendor() == Vendor::Cuda {
+            image.ptx = String::from_utf8(cache::get(EntryKind::Ptx, key)?).ok()?;
+        }
         let output = target.format().output;
-        log::debug!("cache hit: kernel `{}` for {output}", self.name);
+        log::debug!("cache hit: kernel `{}` for {output}", self.name());
         dump::source(self, &output, Some(target));
         dump::image(self, &output, &image);
         Some(image)
@@ -29,13 +33,17 @@ impl Source<'_> {
         // First, so that it is there if the compiler fails or crashes.
         dump::source(self, &output, Some(target));
         let start = Instant::now();
-        let image = target.compile(&self.text, self.name)?;
-        let (name, compiler, time) = (self.name, target.title(), start.elapsed().as_millis());
+        let mut image = target.compile(self.text(), self.name())?;
+        let (name, compiler, time) = (self.name(), target.title(), start.elapsed().as_millis());
         log::info!("compiled kernel `{name}` for {output} with {compiler} in {time} ms");
         dump::image(self, &output, &image);
         if !self.includes_files() {
-            let mut entry = Writer::default();
+            let (mut entry, ptx) = (Writer::default(), std::mem::take(&mut image.ptx));
             image.write(&mut entry);
+            if output.arch().vendor() == Vendor::Cuda {
+                cache::put(EntryKind::Ptx, key, ptx.as_bytes());
+            }
+            image.ptx = ptx;
             cache::put(EntryKind::Kernel, key, &entry.0);
         }
         Ok(image)
@@ -43,7 +51,7 @@ impl Source<'_> {
 
     /// A user's own C++ can, and neither its key nor its fingerprint would change with them.
     pub fn includes_files(&self) -> bool {
-        let mut directives = self.text.lines().filter_map(|line| line.trim().strip_prefix('#'));
+        let mut directives = self.text().lines().filter_map(|line| line.trim().strip_prefix('#'));
         directives.any(|directive| directive.trim_start().starts_with("include"))
     }
 }

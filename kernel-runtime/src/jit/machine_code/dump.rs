@@ -1,6 +1,6 @@
 //! Writes each kernel's source and code to the folder that `GPU_KERNEL_DUMP` names.
 
-use super::Source;
+use crate::jit::Source;
 use kernel_driver::{Image, Output, Target, Vendor};
 use kernel_support::digest::Digest;
 use kernel_support::setting;
@@ -19,15 +19,19 @@ static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
     Some(std::path::absolute(&folder).unwrap_or(folder))
 });
 
+pub(super) fn is_on() -> bool {
+    FOLDER.is_some()
+}
+
 /// `target` is unknown for code that was compiled elsewhere.
 pub(super) fn source(source: &Source, output: &Output, target: Option<&Target>) {
-    if FOLDER.is_none() {
+    if !is_on() {
         return;
     }
     let extension = if output.arch().vendor() == Vendor::Cuda { "cu" } else { "hip" };
-    write(source, output, extension, source.text.as_bytes());
+    write(source, output, extension, source.text().as_bytes());
     if let Some(target) = target {
-        let options = target.options(&source.text).join("\n") + "\n";
+        let options = target.options(source.text()).join("\n") + "\n";
         write(source, output, "options", options.as_bytes());
     }
 }
@@ -47,9 +51,9 @@ fn write(source: &Source, output: &Output, extension: &str, contents: &[u8]) {
     static WARNED: Once = Once::new();
     let Some(folder) = FOLDER.as_ref().filter(|_| !contents.is_empty()) else { return };
     let is_plain = |c: &char| c.is_alphanumeric() || *c == '_';
-    let name: String = source.name.chars().filter(is_plain).take(48).collect();
+    let name: String = source.name().chars().filter(is_plain).take(48).collect();
     // Instances, variants and kernels of other modules share a name.
-    let digest = Digest::of(&[source.text.as_bytes()]);
+    let digest = Digest::of(&[source.text().as_bytes()]);
     let path = folder.join(format!("{name}-{digest:.8}.{output}.{extension}"));
     if let Err(error) = fs::create_dir_all(folder).and_then(|()| fs::write(&path, contents)) {
         let warning =

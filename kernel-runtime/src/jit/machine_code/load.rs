@@ -1,7 +1,8 @@
 //! Puts a kernel on a GPU, from the first source of code that the driver accepts.
 
+use super::dump;
 use super::shipped::{self, Shipped};
-use super::{Source, dump};
+use crate::jit::Source;
 use crate::{Error, ErrorKind};
 use kernel_driver::{DriverError, Function, Gpu, Image, Target};
 use kernel_support::cache::{self, EntryKind};
@@ -30,7 +31,7 @@ impl Source<'_> {
     pub fn load_if_compiled(&self, gpu: &'static Gpu) -> Option<Function> {
         let earlier = || {
             let target = gpu.known_target()?;
-            self.load_earlier(gpu, target, &target.key(&self.text)).ok()?
+            self.load_earlier(gpu, target, &self.key(target)).ok()?
         };
         let shipped = self.load_shipped(gpu, &mut None).ok()?;
         shipped.or_else(earlier).map(|(function, _)| function)
@@ -49,7 +50,7 @@ impl Source<'_> {
             let message = match &why_not_shipped {
                 Some(why) => format!(
                     "kernel `{}` has no code for {}: {why}\nand it cannot be compiled, as {unavailable}",
-                    self.name,
+                    self.name(),
                     gpu.arch()
                 ),
                 None => unavailable.to_string(),
@@ -57,9 +58,9 @@ impl Source<'_> {
             LoadError::Code(Error::new(ErrorKind::Unavailable, message))
         })?;
         if let Some(why) = why_not_shipped {
-            log::warn!("kernel `{}` needs the compiler: {why}", self.name);
+            log::warn!("kernel `{}` needs the compiler: {why}", self.name());
         }
-        let key = target.key(&self.text);
+        let key = self.key(target);
         if let Some(loaded) = self.load_earlier(gpu, target, &key)? {
             return Ok(loaded);
         }
@@ -79,7 +80,7 @@ impl Source<'_> {
             dump::image(self, &format.output, &image);
             match self.load_image(gpu, image) {
                 Ok(loaded) => {
-                    log::debug!("exported code: kernel `{}` for {}", self.name, format.output);
+                    log::debug!("exported code: kernel `{}` for {}", self.name(), format.output);
                     return Ok(Some(loaded));
                 }
                 Err(error) => *rejection = Some(blame_code(error)?),
@@ -100,14 +101,14 @@ impl Source<'_> {
             let loaded = self.load_image(gpu, image.map_err(LoadError::Code)?);
             return loaded.map(Some).map_err(LoadError::Driver);
         }
-        let Some(image) = self.cached(target, key) else { return Ok(None) };
+        let Some(image) = self.cached(target, key, false) else { return Ok(None) };
         match self.load_image(gpu, Arc::new(image)) {
             Ok(loaded) => Ok(Some(loaded)),
             Err(error) => {
                 let error = blame_code(error)?;
                 log::warn!(
                     "the driver rejected the cached code of kernel `{}`: {error}",
-                    self.name
+                    self.name()
                 );
                 cache::remove(EntryKind::Kernel, key);
                 Ok(None)
@@ -118,7 +119,7 @@ impl Source<'_> {
     fn load_image(&self, gpu: &'static Gpu, image: Arc<Image>) -> Result<Loaded, DriverError> {
         // SAFETY: a compiler made it from this source. If it has been on disk, its checksum held,
         // and either nobody else could write there or the caller of `Export::install` vouched for it.
-        let function = unsafe { gpu.load(&image, self.entry) }?;
+        let function = unsafe { gpu.load(&image, self.entry()) }?;
         Ok((function, image))
     }
 }

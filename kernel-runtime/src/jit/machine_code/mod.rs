@@ -11,15 +11,6 @@ pub(crate) use shipped::{is_shipped, may_have_variant};
 use crate::{Error, ErrorKind, Unavailable};
 use kernel_driver::{CompileError, Gpu};
 
-/// One variant of one kernel, as one vendor's C++.
-pub(crate) struct Source<'a> {
-    pub text: String,
-    /// The kernel's name, for messages.
-    pub name: &'a str,
-    /// The name of the `extern "C" __global__` function.
-    pub entry: &'a str,
-}
-
 /// Checks that code can be had for a GPU: that some was shipped, or that there is a compiler.
 pub(crate) fn check_supply(gpu: &Gpu) -> Result<(), Unavailable> {
     if shipped::serves(gpu) {

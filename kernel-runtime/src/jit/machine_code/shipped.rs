@@ -2,7 +2,7 @@
 //!
 //! It is found by its source, never by its name, so code of an older kernel cannot be found at all.
 
-use super::Source;
+use crate::jit::Source;
 use kernel_driver::{Format, Gpu, Image};
 use kernel_support::digest::Digest;
 use std::cmp::Reverse;
@@ -29,7 +29,7 @@ impl Source<'_> {
     /// Stands for what the source means. Where its Rust was written is left out: that changes with
     /// the folder of a build, and only debuggers see it, as a panic's place is looked up by the host.
     pub fn fingerprint(&self) -> Digest {
-        let lines = self.text.lines().filter(|line| !line.trim_start().starts_with("#line "));
+        let lines = self.text().lines().filter(|line| !line.trim_start().starts_with("#line "));
         // A release can change the compilers' options.
         let parts = [env!("CARGO_PKG_VERSION")].into_iter().chain(lines).map(str::as_bytes);
         Digest::of(&parts.collect::<Vec<_>>())
@@ -104,7 +104,7 @@ pub(super) fn why_missing(source: &Source, gpu: &Gpu) -> Option<String> {
     if let Some(current) = installed.get(&source.fingerprint()) {
         return list_obstacles(current.iter(), gpu);
     }
-    let namesakes = || installed.values().flatten().filter(|code| code.name == source.name);
+    let namesakes = || installed.values().flatten().filter(|code| code.name == source.name());
     if namesakes().any(|code| code.obstacle(gpu).is_none()) {
         return Some(STALE.into());
     }

@@ -25,7 +25,9 @@ const USE_RESOLUTION: Duration = Duration::from_secs(3600);
 pub enum EntryKind {
     /// Machine code.
     Kernel,
-    /// A kernel's C++, and what was proved in writing it.
+    /// What NVRTC made that from. A launch does not need it.
+    Ptx,
+    /// What one build knows of a kernel: its needs, or its C++ and what was proved in writing that.
     Program,
     /// What a compiler's library said of itself.
     Compiler,
@@ -33,11 +35,12 @@ pub enum EntryKind {
 }
 
 impl EntryKind {
-    const ALL: [Self; 4] = [Self::Kernel, Self::Program, Self::Compiler, Self::Tuning];
+    const ALL: [Self; 5] = [Self::Kernel, Self::Ptx, Self::Program, Self::Compiler, Self::Tuning];
 
     fn extension(self) -> &'static str {
         match self {
             Self::Kernel => "kernel",
+            Self::Ptx => "ptx",
             Self::Program => "program",
             Self::Compiler => "compiler",
             Self::Tuning => "tuning",
