@@ -1,17 +1,18 @@
 //! The macros of `kernel-runtime`. Depend on that crate, which re-exports them.
 //!
-//! Each module imports only from the layers before its own. Lowest first:
+//! Layers, lowest first: `syntax`, `environment`, `input`, `known`, `frontend`, `cpu_split`, `host`,
+//! `kernel`.
 //!
-//! | layer | module | job |
-//! | --- | --- | --- |
-//! | 1 | `syntax` | questions about Rust as it is written; scopes; errors |
-//! | 2 | `environment` | what the user's manifest and rustc's arguments say |
-//! | 2 | `input` | prepares tokens for parsing: `cfg`, `macro_rules!` fragments, depth |
-//! | 3 | `known` | what a name says about an item of `core` or of the runtime |
-//! | 4 | `frontend` | a function's template, probe and twin; `#[gpu_device]` |
-//! | 4 | `cpu_split` | the copy of a kernel that is cut at barriers |
-//! | 4 | `host` | `launch!`, `tune!` and the other macros for host code |
-//! | 5 | `kernel` | `#[gpu_kernel]`: the host function, the metadata and the CPU's entry |
+//! | module | job |
+//! | --- | --- |
+//! | `syntax` | questions about Rust as it is written; scopes; errors |
+//! | `environment` | what the user's manifest and rustc's arguments say |
+//! | `input` | prepares tokens for parsing: `cfg`, `macro_rules!` fragments, depth |
+//! | `known` | what a name says about an item of `core` or of the runtime |
+//! | `frontend` | a function's template, probe and twin; `#[gpu_device]` |
+//! | `cpu_split` | the copy of a kernel that is cut at barriers |
+//! | `host` | `launch!`, `tune!` and the other macros for host code |
+//! | `kernel` | `#[gpu_kernel]`: the host function, the metadata and the CPU's entry |
 //!
 //! A *template* is a function's body as C++ text with holes. Its *twin* is a function with the same
 //! signature, which holds the *probe*: a dead copy of the body from which rustc infers what fills each

@@ -5,11 +5,14 @@
 //!
 //! As a dev-dependency it gives tests [`Emulator`], [`also_on_emulator!`], [`counters`] and
 //! [`inject`]. These talk to the shared library, the one that the code under test loads.
+//!
+//! Layers, lowest first: `settings`, `handle`, `error`, `monitor`, `compiler`, `driver`, `api`, `testing`.
 
 mod api;
 mod compiler;
 mod driver;
 mod error;
+mod handle;
 mod monitor;
 mod settings;
 mod testing;

@@ -146,9 +146,9 @@ fn a_launch_needs_no_home_folder() {
 fn a_full_disk_leaves_the_launch_whole_and_no_debris() {
     let machine = warmed();
     let entry = machine.files("kernel").remove(0);
-    let blocks = entry.metadata().unwrap().len() / 2 / 512;
+    let room = entry.metadata().unwrap().len() - 1;
     fs::remove_file(entry).unwrap();
-    let full = machine.command(&format!("trap '' XFSZ; ulimit -f {blocks}"), LAUNCH);
+    let full = machine.command(&format!("trap '' XFSZ; prlimit --pid $$ --fsize={room}"), LAUNCH);
     Run::of(full, true).assert_cold().says(&["could not write to the kernel cache"]);
     assert!(machine.files("kernel").is_empty() && machine.files("partial").is_empty());
 }

@@ -15,6 +15,8 @@ mod verify;
 pub use crate::intrinsic::{Effects, Intrinsic};
 pub use copy::Renaming;
 pub use operator::{Binary, Comparison, Count, Group, Position};
+#[cfg(test)]
+pub use print::Printer;
 pub use site::{Message, Site};
 pub use term::{Op, Term};
 pub use unit::{BufferParameter, Entry, Extern, Unit};

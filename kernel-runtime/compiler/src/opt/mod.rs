@@ -13,6 +13,8 @@ mod long_copies;
 mod narrow;
 mod simplify_cfg;
 mod sroa;
+#[cfg(test)]
+mod tests;
 mod uniformity;
 mod unroll;
 

@@ -1,14 +1,13 @@
 //! NVRTC and hipRTC.
 
-use std::ffi::{CStr, CString, c_char};
-use std::sync::LazyLock;
-
 use super::{Out, Text, exports};
 use crate::compiler::INVALID_INPUT;
-use crate::driver::Handle;
 use crate::error::{misuse, require};
+use crate::handle::Handle;
 use crate::settings::capability;
 use crate::{Setting, Vendor};
+use std::ffi::{CStr, CString, c_char};
+use std::sync::LazyLock;
 
 static ISAS: LazyLock<Vec<CString>> = LazyLock::new(|| {
     let archs = Setting::CompilerArchs.archs(Vendor::Hip).into_iter();

@@ -1,11 +1,10 @@
 //! Start-up, devices, contexts and error names.
 
-use std::ffi::c_char;
-
 use super::{Out, check_flags, exports};
-use crate::driver::Handle;
 use crate::error::{self, *};
+use crate::handle::Handle;
 use crate::{Setting, Vendor};
+use std::ffi::c_char;
 
 exports! { driver;
     Cuda cuInit, Hip hipInit: fn(flags: u32) |driver| {

@@ -1,8 +1,9 @@
 //! Graphs of kernels, fills and copies.
 
 use super::{Out, check_flags, exports};
-use crate::driver::{Arguments, Context, Handle, Node, Shape};
+use crate::driver::{Arguments, Context, Node, Shape};
 use crate::error::*;
+use crate::handle::Handle;
 
 /// `CU_MEMORYTYPE_UNIFIED` and `hipMemcpyDefault`: an address tells where its memory is.
 const UNIFIED: i32 = 4;

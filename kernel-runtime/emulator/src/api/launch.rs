@@ -2,8 +2,9 @@
 
 use super::{Out, Text, exports};
 use crate::compiler::Image;
-use crate::driver::{Arguments, Handle, Shape};
+use crate::driver::{Arguments, Shape};
 use crate::error::*;
+use crate::handle::Handle;
 
 exports! { driver;
     Cuda cuModuleLoadData, Hip hipModuleLoadData: fn(module: Out<Handle>, image: *const u8) |driver| {

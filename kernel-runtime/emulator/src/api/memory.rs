@@ -1,8 +1,8 @@
 //! Allocations, copies and fills.
 
 use super::{Out, check_flags, exports};
-use crate::driver::Handle;
 use crate::error::*;
+use crate::handle::Handle;
 
 const NULL_STREAM: Handle = 0;
 

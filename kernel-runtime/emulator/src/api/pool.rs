@@ -1,8 +1,8 @@
 //! Memory that is allocated and freed in a stream's order.
 
 use super::{Out, exports};
-use crate::driver::Handle;
 use crate::error::*;
+use crate::handle::Handle;
 
 const RELEASE_THRESHOLD: i32 = 4;
 

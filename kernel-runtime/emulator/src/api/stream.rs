@@ -1,8 +1,9 @@
 //! Streams, their capture, and events.
 
 use super::{Out, check_flags, exports};
-use crate::driver::{Handle, Mode};
+use crate::driver::Mode;
 use crate::error::*;
+use crate::handle::Handle;
 
 const NON_BLOCKING: u32 = 1;
 const NO_TIMING: u32 = 2;

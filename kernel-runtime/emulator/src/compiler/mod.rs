@@ -7,18 +7,17 @@ mod kernels;
 mod options;
 pub(crate) mod shared;
 
+use crate::error::{Result, misuse};
+use crate::handle::{Handle, new_handle};
+use crate::monitor::monitor;
+use crate::settings::warp_size;
+use crate::{Setting, Vendor};
+use options::Options;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 pub(crate) use host::cache_folder;
 pub(crate) use image::Image;
-use options::Options;
-
-use crate::driver::{Handle, new_handle};
-use crate::error::{Result, misuse};
-use crate::monitor::monitor;
-use crate::settings::warp_size;
-use crate::{Setting, Vendor};
 
 // The two compilers number these alike.
 pub(crate) const INVALID_INPUT: i32 = 3;

@@ -2,13 +2,13 @@
 //!
 //! A capture holds launches, fills and copies within the device. It cannot fork to another stream.
 
-use std::cell::Cell;
-
 use super::graph::Node;
 use super::stream::{LEGACY, Work};
-use super::{Context, Driver, Handle, this_thread};
+use super::{Context, Driver, this_thread};
 use crate::error::*;
+use crate::handle::Handle;
 use crate::{Setting, Vendor};
+use std::cell::Cell;
 
 /// `CUstreamCaptureMode` and `hipStreamCaptureMode`.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,8 +1,6 @@
 //! A device's primary context, which owns everything that is made while it is current.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
+use super::Gpu;
 use super::capture::Capture;
 use super::event::Event;
 use super::graph::{Executable, Graph};
@@ -10,9 +8,11 @@ use super::module::{Function, Module};
 use super::pool::{Pool, Pooled};
 use super::region::Region;
 use super::stream::{LEGACY, Stream};
-use super::{Gpu, Handle, new_handle};
 use crate::error::*;
+use crate::handle::{Handle, new_handle};
 use crate::{Counters, Setting};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub(crate) struct Context {
     pub gpu: Gpu,

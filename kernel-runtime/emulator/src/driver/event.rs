@@ -1,11 +1,11 @@
 //! Events, which mark a point in a stream and may note when it is reached.
 
+use super::Context;
+use super::stream::{Point, Work};
+use crate::error::*;
+use crate::handle::Handle;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
-
-use super::stream::{Point, Work};
-use super::{Context, Handle};
-use crate::error::*;
 
 pub(super) type Stamp = Arc<OnceLock<Instant>>;
 

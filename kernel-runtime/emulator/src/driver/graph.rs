@@ -5,9 +5,10 @@
 
 use super::launch::Launch;
 use super::stream::{Point, Work};
-use super::{Arguments, Context, Handle, Shape, new_handle};
+use super::{Arguments, Context, Shape};
 use crate::Vendor;
 use crate::error::*;
+use crate::handle::{Handle, new_handle};
 
 #[derive(Clone)]
 pub(crate) struct Node(Kind);

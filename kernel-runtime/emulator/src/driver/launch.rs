@@ -1,11 +1,11 @@
 //! Checks a launch, captures its arguments, and later runs it.
 
-use std::ffi::c_void;
-
+use super::Context;
 use super::stream::Work;
-use super::{Context, Handle};
 use crate::error::*;
+use crate::handle::Handle;
 use crate::{Setting, Vendor};
+use std::ffi::c_void;
 
 /// `__emulator::Shape` in `emulator.hpp`.
 #[repr(C)]

@@ -1,12 +1,12 @@
 //! Allocations, copies and fills.
 
-use std::sync::Arc;
-
+use super::Context;
 use super::region::Region;
 use super::stream::Work;
-use super::{Context, Handle};
 use crate::Vendor;
 use crate::error::*;
+use crate::handle::Handle;
+use std::sync::Arc;
 
 impl Context {
     pub fn free_memory(&self) -> usize {

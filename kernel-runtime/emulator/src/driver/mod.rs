@@ -15,9 +15,12 @@ mod pool;
 mod region;
 mod stream;
 
+use crate::error::{self, *};
+use crate::handle::Handle;
+use crate::monitor::monitor;
+use crate::{Counters, Setting, Vendor};
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
 pub(crate) use capture::Mode;
@@ -25,18 +28,6 @@ pub(crate) use context::Context;
 pub(crate) use gpu::Gpu;
 pub(crate) use graph::Node;
 pub(crate) use launch::{Arguments, Shape};
-
-use crate::error::{self, *};
-use crate::monitor::monitor;
-use crate::{Counters, Setting, Vendor};
-
-/// Stands for a context, stream, event, module, function or program. None is ever reused.
-pub(crate) type Handle = u64;
-
-pub(crate) fn new_handle() -> Handle {
-    static NEXT: AtomicU64 = AtomicU64::new(0x1000);
-    NEXT.fetch_add(0x10, Ordering::Relaxed)
-}
 
 fn this_thread() -> Handle {
     // SAFETY: it has no precondition.

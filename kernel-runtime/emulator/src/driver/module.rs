@@ -1,15 +1,14 @@
 //! Modules, and the kernels in them.
 
-use std::ffi::{c_char, c_void};
-use std::io::Write;
-
-use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
-
-use super::{Context, Gpu, Handle};
+use super::{Context, Gpu};
 use crate::compiler::{Image, cache_folder, shared};
 use crate::error::*;
+use crate::handle::Handle;
 use crate::settings::capability;
 use crate::{Setting, Vendor};
+use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+use std::ffi::{c_char, c_void};
+use std::io::Write;
 
 pub(super) struct Module {
     library: Library,

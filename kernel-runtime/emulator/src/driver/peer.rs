@@ -1,13 +1,13 @@
 //! Copies and waits between two devices of one vendor.
 
-use std::ptr;
-use std::sync::{Arc, Weak};
-
+use super::Driver;
 use super::region::Region;
 use super::stream::Work;
-use super::{Driver, Handle};
 use crate::Vendor;
 use crate::error::*;
+use crate::handle::Handle;
+use std::ptr;
+use std::sync::{Arc, Weak};
 
 /// A queued copy. Either end may be another context's, and be freed before it runs.
 pub(super) struct PeerCopy {

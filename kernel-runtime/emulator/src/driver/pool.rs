@@ -10,14 +10,14 @@
 //!
 //! CUDA may also add a wait of its own, which no caller can count on, so this one never does.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-
+use super::Context;
 use super::region::Region;
 use super::stream::{Point, Work};
-use super::{Context, Handle};
 use crate::error::*;
+use crate::handle::Handle;
 use crate::{Setting, Vendor};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// With more than this waiting to be freed the stream runs, lest the host's memory fill up.
 const BACKLOG_BYTES: usize = 64 << 20;

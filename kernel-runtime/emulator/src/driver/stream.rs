@@ -1,15 +1,15 @@
 //! Streams. Work runs as late as the rules allow, so a missing wait gives stale data.
 
+use super::event::Stamp;
+use super::launch::Launch;
+use super::peer::PeerCopy;
+use super::{Context, this_thread};
+use crate::error::*;
+use crate::handle::Handle;
 use std::collections::VecDeque;
 use std::mem::MaybeUninit;
 use std::ptr;
 use std::time::Instant;
-
-use super::event::Stamp;
-use super::launch::Launch;
-use super::peer::PeerCopy;
-use super::{Context, Handle, this_thread};
-use crate::error::*;
 
 /// `CU_STREAM_LEGACY`, which the null stream means.
 pub(super) const LEGACY: Handle = 1;

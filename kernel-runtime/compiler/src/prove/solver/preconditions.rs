@@ -20,7 +20,7 @@ pub enum Fit {
 }
 
 /// What must be true of a launch's integers, lengths and geometry.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Preconditions {
     /// Each comes after those that it is made of.
     pub(super) atoms: Vec<Meaning>,
@@ -95,6 +95,8 @@ impl Solver<'_> {
         }
         preconditions.required = required.iter().map(|poly| renamed(poly, &numbers)).collect();
         preconditions.unmet = self.unmet.iter().map(|poly| renamed(poly, &numbers)).collect();
+        #[cfg(feature = "verify-ir")]
+        preconditions.check_round_trip();
         preconditions
     }
 }

@@ -12,6 +12,14 @@ impl Preconditions {
         to.list(words, |&(offset, bits), to| _ = to.number(offset as u64).number(bits));
     }
 
+    /// Every kernel of the tests and the fuzzer tries the format so.
+    #[cfg(feature = "verify-ir")]
+    pub(super) fn check_round_trip(&self) {
+        let mut stored = Writer::default();
+        self.write(&mut stored);
+        assert!(Self::read(&mut Reader(&stored.0)).as_ref() == Some(self), "it is not read back");
+    }
+
     pub(crate) fn read(from: &mut Reader) -> Option<Self> {
         Some(Self {
             atoms: from.list(read_meaning)?,
