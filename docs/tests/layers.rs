@@ -71,7 +71,10 @@ impl Module {
                     self.functions.insert(name.into());
                     self.methods.extend(owner.map(|owner| (owner.into(), name.into())));
                 }
-                [".", name, "()", ..] | [":", ":", name, ..] => _ = self.calls.insert(name.into()),
+                [".", name, "()", ..] => _ = self.calls.insert(name.into()),
+                [ty, ":", ":", name, ..] if ty.starts_with(char::is_uppercase) => {
+                    self.calls.insert(name.into());
+                }
                 _ => {}
             }
             let is_module = matches!(before, [.., "mod", _]);

@@ -4,7 +4,7 @@
 extern crate self as kernel_runtime;
 
 // Layers, lowest first: `append_map`, `cell`, `error`, `poison`, `printing`, `executor`, `describe`,
-// `device_lib`, `jit`, `backend`, `host`, `graph`, `deploy`, `doctor`, `prelude`, `autotune`, `device_wide`.
+// `device_lib`, `jit`, `backend`, `host`, `graph`, `deploy`, `doctor`, `autotune`, `device_wide`, `prelude`.
 mod append_map;
 mod autotune;
 mod backend;

@@ -1,8 +1,10 @@
 //! Each block turns a tile into one number, again and again until one is left.
 
 use super::{On, THREADS, is_checked, on, own_column};
-use crate::prelude::*;
-use crate::{Number, Result};
+use crate::{
+    Atomic, Buffer, DeviceSlice, Number, Result, block, block_idx, gpu_kernel, grid_dim, kernel,
+    launch, thread_idx,
+};
 
 const PER_THREAD: usize = 32;
 const TILE: usize = THREADS * PER_THREAD;

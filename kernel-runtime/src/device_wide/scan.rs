@@ -5,8 +5,10 @@
 //! those of the earlier tiles of its own, one to a thread. So timing never changes the order.
 
 use super::{On, THREADS, is_checked, offset, on, own_column, own_thread};
-use crate::prelude::*;
-use crate::{Error, ErrorKind, Number, Result};
+use crate::{
+    Atomic, DeviceCell, DeviceSlice, Error, ErrorKind, Number, Result, Stream, block, gpu_device,
+    gpu_kernel, kernel, launch, shared, sync_threads,
+};
 
 macro_rules! scans {
     ($($(#[$doc:meta])* fn $name:ident: $inclusive:literal, $checked:literal;)*) => {$(
