@@ -46,7 +46,7 @@ pub fn doctor() -> Diagnosis {
     let variables = env::vars_os().filter(is_ours);
     let mut settings: Vec<_> =
         variables.map(|(name, value)| format!("{}={}", name.display(), value.display())).collect();
-    settings.sort();
+    kernel_support::sort_by_key(&mut settings, String::clone);
     // In a program's own order, and spare compilers last: what is loaded can break what comes next.
     let best = Device::best();
     let devices: Vec<_> =

@@ -7,7 +7,7 @@ use super::report::{Basis, Ranking, Trial, Tuned};
 use super::size::Size;
 use super::{Tuner, saved};
 use crate::{Device, Error, ErrorKind, Result};
-use kernel_support::setting;
+use kernel_support::{setting, sort_by_key};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -150,7 +150,9 @@ impl<'a, 'b> Contest<'a, 'b> {
         if basis != Basis::Timed {
             trials.iter_mut().for_each(|trial| trial.time = None);
         }
-        trials.sort_by_key(|trial| (trial.failure.is_some(), trial.time.is_none(), trial.time));
+        sort_by_key(&mut trials, |trial| {
+            (trial.failure.is_some(), trial.time.is_none(), trial.time)
+        });
         let ranking = Arc::new(Ranking { trials, size: self.size.exact, basis });
         let tuned = Tuned { ranking, place: 0, was_timed_now: basis == Basis::Timed };
         let is_clean = self.errors.is_empty() && !matches!(basis, Basis::NoRoom);

@@ -4,9 +4,9 @@ use super::Tuned;
 use super::report::{Basis, Ranking};
 use super::size::{Size, mix};
 use crate::Device;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::any::TypeId;
-use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 /// So many sizes of a class are each checked by a trial. After that, one stands for all that the
@@ -24,9 +24,8 @@ pub(super) struct Keys {
 
 impl Keys {
     pub fn new(instance: TypeId, device: &Device, candidates: u64, size: Size) -> Self {
-        let mut hasher = Mixer(mix(candidates, device.id() as u64));
-        instance.hash(&mut hasher);
-        Self { setting: hasher.finish(), size }
+        let instance = FxBuildHasher.hash_one(instance);
+        Self { setting: mix(mix(candidates, device.id() as u64), instance), size }
     }
 
     fn exact(&self) -> u64 {
@@ -42,31 +41,18 @@ impl Keys {
     }
 }
 
-struct Mixer(u64);
-
-impl Hasher for Mixer {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    fn write_u64(&mut self, number: u64) {
-        self.0 = mix(self.0, number);
-    }
-}
-
 pub(super) struct Memory {
-    choices: BTreeMap<u64, Tuned>,
+    choices: FxHashMap<u64, Tuned>,
     /// Each with the number of sizes that have been checked against it.
-    rankings: BTreeMap<u64, (Arc<Ranking>, usize)>,
+    rankings: FxHashMap<u64, (Arc<Ranking>, usize)>,
 }
 
 impl Memory {
     pub const fn new() -> Self {
-        Self { choices: BTreeMap::new(), rankings: BTreeMap::new() }
+        Self {
+            choices: FxHashMap::with_hasher(FxBuildHasher),
+            rankings: FxHashMap::with_hasher(FxBuildHasher),
+        }
     }
 
     pub fn choice(&self, keys: &Keys) -> Option<Tuned> {

@@ -9,8 +9,8 @@ use crate::{Backend, Device, Kernel};
 use kernel_compiler::abi::Geometry;
 use kernel_support::digest::Digest;
 use kernel_support::record::Writer;
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
-use std::collections::HashMap;
 
 #[derive(Default)]
 pub(super) struct Plan {
@@ -88,7 +88,7 @@ impl Plan {
 /// Whether two passes differ only in scratch: buffers that the first made, used and dropped.
 fn are_alike(first: &[Held], second: &[Held]) -> bool {
     let storage = |held: &Held| std::ptr::from_ref(held.span().storage);
-    let mut uses = HashMap::new();
+    let mut uses = FxHashMap::default();
     first.iter().for_each(|held| *uses.entry(storage(held)).or_insert(0) += 1);
     first.iter().zip(second).all(|(before, after)| {
         let is_scratch = before.holders() == uses[&storage(before)];

@@ -2,6 +2,7 @@
 
 use crate::backend::{Access, Contents, Held, Span};
 use crate::{Buffer, Result, Stream};
+use kernel_support::sort_by_key;
 use std::ptr;
 
 /// A copy lies as its original does within so many bytes, so the same code runs on it.
@@ -68,7 +69,7 @@ impl Scratch {
     pub fn untouched<'a>(&self, span: Span<'a>) -> Vec<Span<'a>> {
         let copied = self.0.iter().filter(|shadow| shadow.overlaps(span));
         let mut copied: Vec<_> = copied.map(|shadow| shadow.original.span().range()).collect();
-        copied.sort_by_key(|range| range.start);
+        sort_by_key(&mut copied, |range| range.start);
         let starts = [span.offset].into_iter().chain(copied.iter().map(|range| range.end));
         let ends = copied.iter().map(|range| range.start).chain([span.range().end]);
         let gaps = starts.zip(ends).filter(|(start, end)| start < end);

@@ -5,6 +5,7 @@ use crate::jit::Source;
 use crate::jit::machine_code::shipped::{self, ABSENT, STALE, Shipped};
 use crate::{Error, ErrorKind, Result};
 use kernel_driver::Output;
+use kernel_support::sort_by_key;
 use std::io::Read;
 use std::path::Path;
 use std::{fmt, fs};
@@ -35,7 +36,7 @@ pub struct Export {
 
 impl Export {
     pub(super) fn new(outputs: Vec<Output>, mut code: Vec<Shipped>) -> Self {
-        code.sort_by_key(|code| code.fingerprint);
+        sort_by_key(&mut code, |code| code.fingerprint);
         Self { outputs, code }
     }
 
@@ -112,10 +113,8 @@ impl Export {
     }
 
     pub(super) fn check(&self, source: &Source, output: &Output) -> Result<()> {
-        let wanted = source.fingerprint();
-        let from_first = &self.code[self.code.partition_point(|code| code.fingerprint < wanted)..];
-        let mut current = from_first.iter().take_while(|code| code.fingerprint == wanted);
-        if current.any(|code| code.format.output == *output) {
+        let current = shipped::of_source(&self.code, source.fingerprint());
+        if current.iter().any(|code| code.format.output == *output) {
             return Ok(());
         }
         let is_older = |code: &Shipped| code.name == source.name() && code.format.output == *output;

@@ -1,10 +1,9 @@
 //! Runs one job for each kernel on a few threads, reports each, and gathers the failures.
 
 use crate::{Error, Kernel, Result};
-use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
-use std::thread;
+use std::sync::{OnceLock, mpsc};
+use std::{fmt, thread};
 
 /// The vendors' compilers recurse, and expect a main thread's stack.
 const STACK_BYTES: usize = 16 << 20;
@@ -53,11 +52,24 @@ pub(crate) struct Runner<'a> {
 
 impl Runner<'_> {
     /// A failure stops no other job. Results are in the order of the jobs.
-    pub fn run<I: Sync, T: Send>(
-        mut self,
+    pub fn run<I: Sync, T: Send + Sync>(
+        self,
         jobs: &[Job<I>],
         work: impl Fn(&I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
+        let values = Vec::from_iter(jobs.iter().map(|_| OnceLock::new()));
+        let labels = Vec::from_iter(jobs.iter().map(|job| (job.kernel, job.target)));
+        self.run_each(&labels, &|index| {
+            work(&jobs[index].input).map(|it| _ = values[index].set(it))
+        })?;
+        Ok(values.into_iter().filter_map(OnceLock::into_inner).collect())
+    }
+
+    fn run_each(
+        mut self,
+        jobs: &[(Kernel, &str)],
+        work: &(dyn Fn(usize) -> Result<()> + Sync),
+    ) -> Result<()> {
         let threads = match self.threads {
             0 => thread::available_parallelism().map_or(1, usize::from),
             chosen => chosen,
@@ -65,9 +77,9 @@ impl Runner<'_> {
         let next = AtomicUsize::new(0);
         let run_next = || {
             let index = next.fetch_add(1, Ordering::Relaxed);
-            Some((index, work(&jobs.get(index)?.input)))
+            (index < jobs.len()).then(|| (index, work(index)))
         };
-        let mut results = Vec::new();
+        let mut errors = vec![None; jobs.len()];
         thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();
             for sender in std::iter::repeat_n(sender, threads.min(jobs.len())) {
@@ -77,21 +89,18 @@ impl Runner<'_> {
                 let _ = builder.stack_size(STACK_BYTES).spawn_scoped(scope, worker);
             }
             // Jobs are left over only if no thread could be started.
-            for (index, result) in receiver.into_iter().chain(std::iter::from_fn(run_next)) {
-                let (Job { kernel, target, .. }, error) = (&jobs[index], result.as_ref().err());
+            let outcomes = receiver.into_iter().chain(std::iter::from_fn(run_next));
+            for (done, (index, outcome)) in (1..).zip(outcomes) {
+                errors[index] = outcome.err();
                 if let Some(report) = &mut self.report {
-                    let (done, total) = (results.len() + 1, jobs.len());
-                    report(&Progress { done, total, kernel: *kernel, target, error });
+                    let ((kernel, target), error) = (jobs[index], errors[index].as_ref());
+                    report(&Progress { done, total: jobs.len(), kernel, target, error });
                 }
-                results.push((index, result));
             }
         });
-        results.sort_by_key(|(index, _)| *index);
-        let failures = results.iter().filter_map(|(index, result)| {
-            Some((jobs[*index].kernel, jobs[*index].target, result.as_ref().err()?))
-        });
-        check(&failures.collect::<Vec<_>>(), jobs.len())?;
-        results.into_iter().map(|(_, result)| result).collect()
+        let failures =
+            jobs.iter().zip(&errors).filter_map(|(job, it)| Some((job.0, job.1, it.as_ref()?)));
+        check(&Vec::from_iter(failures), jobs.len())
     }
 }
 

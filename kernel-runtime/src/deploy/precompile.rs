@@ -5,7 +5,7 @@ use super::parallel::{Job, Progress, Runner};
 use crate::jit::machine_code::shipped::Shipped;
 use crate::jit::{Listing, Source};
 use crate::{Device, Error, ErrorKind, Kernel, Result, Variant, kernels};
-use kernel_driver::{CompileError, Output, Target};
+use kernel_driver::{Output, Target};
 use std::fmt;
 use std::sync::Arc;
 
@@ -117,8 +117,7 @@ impl<'a> Precompile<'a> {
     }
 
     fn export_for(self, outputs: &[Output]) -> Result<Export> {
-        let find = |output| Target::for_output(output).map_err(CompileError::from);
-        let targets = outputs.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        let targets = outputs.iter().map(Target::for_output).collect::<Result<Vec<_>, _>>()?;
         let code = self.for_each_source(outputs, &|choice, source, index| {
             if source.includes_files() {
                 let why = "its own C++ has an `#include`, so nothing could tell when it is stale: \

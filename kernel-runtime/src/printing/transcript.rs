@@ -2,7 +2,8 @@
 
 use super::limit::VARIABLE;
 use super::{IS_MUTED, Limit, Outlet};
-use std::collections::HashMap;
+use kernel_support::sort_by_key;
+use rustc_hash::FxHashMap;
 
 /// Tells one thread of a launch from the others.
 pub(crate) type ThreadId = [u64; 2];
@@ -13,7 +14,7 @@ pub(crate) struct Transcript {
     /// The bytes that are left. Once a print has been dropped, so is every later one.
     room: Option<usize>,
     /// The lines that `print!` has started, each with the number of the print that did.
-    unfinished: HashMap<(ThreadId, Outlet), (u64, String)>,
+    unfinished: FxHashMap<(ThreadId, Outlet), (u64, String)>,
     ready: Vec<(Outlet, String)>,
 }
 
@@ -22,7 +23,7 @@ impl Transcript {
     pub fn new() -> Self {
         let limit = Limit::get();
         let room = (!IS_MUTED.get()).then_some(limit.bytes);
-        Self { limit, prints: 0, room, unfinished: HashMap::new(), ready: Vec::new() }
+        Self { limit, prints: 0, room, unfinished: FxHashMap::default(), ready: Vec::new() }
     }
 
     /// How long the next print may be, or `None` if it would be dropped anyway.
@@ -69,7 +70,7 @@ impl Transcript {
     /// Gives up on the lines that a kernel's threads have left open, and puts `end` after each.
     pub fn end_lines(&mut self, end: &str) {
         let mut lines: Vec<_> = self.unfinished.drain().collect();
-        lines.sort_unstable_by_key(|(_, (number, _))| *number);
+        sort_by_key(&mut lines, |(_, (number, _))| *number);
         for ((_, outlet), (_, text)) in lines {
             self.queue(outlet, &(text + end));
         }

@@ -118,3 +118,11 @@ fn object_at(address: usize) -> Option<Object> {
 fn object_at(_: usize) -> Option<Object> {
     None
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_build_holds_its_own_functions_alone() {
+    let own = Build::holding(stamp as fn(_) -> _ as usize).unwrap();
+    assert_eq!(own.path, std::env::current_exe().unwrap());
+    assert!(Build::holding(libc::getpid as unsafe extern "C" fn() -> _ as usize).is_none());
+}

@@ -97,6 +97,15 @@ fn code_that_the_driver_rejects_gives_way_to_other_code() {
     failed.says(&["the driver rejected its exported code", "cuModuleLoadData"]);
 }
 
+/// The first release wrote this file, with NVRTC 13.0.
+#[test]
+fn an_export_of_format_1_opens_whole() {
+    let bytes = include_bytes!("format_1.bin");
+    let export = Export::from_bytes(bytes).unwrap();
+    assert_eq!(export.architectures(), ["sm_90", "compute_80"]);
+    assert_eq!(export.to_bytes(), bytes);
+}
+
 #[test]
 fn damage_of_any_kind_is_an_error() {
     let machine = shipped(Vendor::Cuda, "sm_90");

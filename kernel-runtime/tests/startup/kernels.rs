@@ -67,3 +67,11 @@ pub fn reverse(values: &mut [u32]) {
     sync_threads();
     values[i] = tile[block_dim().x - 1 - i];
 }
+
+#[gpu_kernel]
+pub fn describing(index: usize, values: &mut [u32]) {
+    let through_shared = shared!([u32; 1]);
+    through_shared[0] = 31_415_926;
+    println!("writing at {:?}", Some(index));
+    values[index] = through_shared[0];
+}

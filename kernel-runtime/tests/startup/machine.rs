@@ -18,6 +18,7 @@ pub struct Machine {
     root: TempDir,
     emulator: Emulator,
     vendor: Vendor,
+    pub program: PathBuf,
 }
 
 /// All that one run of the program printed.
@@ -30,7 +31,7 @@ impl Machine {
         for variable in ["GPU_KERNEL_CACHE_DIR", "GPU_KERNEL_CACHE_SIZE", "XDG_CACHE_HOME"] {
             emulator = emulator.env_remove(variable);
         }
-        let machine = Self { root, emulator, vendor };
+        let machine = Self { root, emulator, vendor, program: std::env::current_exe().unwrap() };
         let compiler = machine.install_compiler(LibraryCopy::new());
         machine.env("GPU_KERNEL_NVRTC", &compiler).env("GPU_KERNEL_HIPRTC", &compiler)
     }
@@ -86,7 +87,7 @@ impl Machine {
     pub fn command(&self, before: &str, steps: &str) -> Command {
         let mut command = self.emulator.command("sh");
         command.args(["-ec", &format!("{before}\nexec \"$0\" program::main --exact --nocapture")]);
-        command.arg(std::env::current_exe().unwrap());
+        command.arg(&self.program);
         command.env(STEPS, steps).current_dir(self.root.path());
         command
     }

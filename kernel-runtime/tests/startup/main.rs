@@ -14,3 +14,4 @@ mod precompiling;
 mod program;
 mod real_compilers;
 mod reports;
+mod stored_programs;

@@ -51,9 +51,17 @@ fn launch(name: &str, threads: usize) -> Result<()> {
     Ok(())
 }
 
+fn describe(index: usize) -> Result<()> {
+    let mut values = Device::best()?.zeros(4)?;
+    launch!(describing, 1, 1, (index, &mut values))?;
+    println!("gave {:?}", values.to_vec()?);
+    Ok(())
+}
+
 fn step(words: &[&str]) -> Result<()> {
     match *words {
         ["launch", name] => launch(name, 4)?,
+        ["describe", index] => describe(index.parse().unwrap())?,
         ["overrun", name] => launch(name, 5)?,
         ["compile", name, arch] => println!("{:?}", edition(name).compile(arch)?),
         ["precompile"] => {

@@ -9,15 +9,20 @@ use crate::sys::driver::{CAPTURE_RELAXED, CaptureMode, NOT_CAPTURING};
 impl Driver {
     /// Runs `calls` with this thread in relaxed mode, and then gives it back the mode that it had.
     pub(super) fn relaxed<T>(&self, calls: impl FnOnce() -> Result<T>) -> Result<T> {
-        let exchange = |mut mode: CaptureMode| {
-            // SAFETY: the pointer is to a live integer.
-            self.check(unsafe { self.api.exchange_capture_mode(&mut mode) }).map(|()| mode)
-        };
-        let before = exchange(CAPTURE_RELAXED[self.vendor])?;
+        let before = self.exchange_mode(CAPTURE_RELAXED[self.vendor])?;
         let outcome = calls();
-        // The outcome may own something, so a failure here cannot take its place.
-        let _ = exchange(before).or_else(|_| exchange(before));
+        self.restore_mode(before);
         outcome
+    }
+
+    fn exchange_mode(&self, mut mode: CaptureMode) -> Result<CaptureMode> {
+        // SAFETY: the pointer is to a live integer.
+        self.check(unsafe { self.api.exchange_capture_mode(&mut mode) }).map(|()| mode)
+    }
+
+    /// The outcome of the calls may own something, so a failure here cannot take its place.
+    fn restore_mode(&self, mode: CaptureMode) {
+        let _ = self.exchange_mode(mode).or_else(|_| self.exchange_mode(mode));
     }
 }
 

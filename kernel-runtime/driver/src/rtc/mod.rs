@@ -28,13 +28,26 @@ pub use target::Target;
 use super::Unavailable;
 
 /// Why there is no compiled code.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug)]
 pub enum CompileError {
-    #[error("`{0}` is not a GPU architecture; write one such as `sm_90` or `gfx90a`")]
     UnknownArch(String),
     /// No compiler is installed, or none knows the architecture.
-    #[error(transparent)]
-    Unavailable(#[from] Unavailable),
-    #[error("{compiler} could not compile `{name}` for {arch}: {log}")]
-    Failed { compiler: String, name: String, arch: String, log: String },
+    Unavailable(Unavailable),
+    /// With the compiler's name and its log.
+    Failed(String),
+}
+
+impl std::fmt::Display for CompileError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::UnknownArch(typed) => {
+                write!(
+                    f,
+                    "`{typed}` is not a GPU architecture; write one such as `sm_90` or `gfx90a`"
+                )
+            }
+            Self::Unavailable(why) => why.fmt(f),
+            Self::Failed(message) => f.write_str(message),
+        }
+    }
 }

@@ -4,14 +4,13 @@
 //! ends the path, and a backslash or an accent garbles it. So it is given plain stand-ins of the same
 //! length, and the real paths are written over those afterwards.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 const PLAIN: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+~";
 
 /// Each stand-in's real text. A line table holds a path's folder and its file's name apart.
 #[derive(Default)]
-pub(super) struct StandIns(BTreeMap<Vec<u8>, Vec<u8>>);
+pub(super) struct StandIns(Vec<(Vec<u8>, Vec<u8>)>);
 
 impl StandIns {
     /// The source with a stand-in for the path in each `#line`.
@@ -39,8 +38,9 @@ impl StandIns {
                 _ => PLAIN[usize::from(byte) % PLAIN.len()],
             });
             let plain: String = plain.map(char::from).collect();
-            if plain != real {
-                self.0.insert(plain.clone().into(), real.into());
+            let pair = (plain.clone().into(), real.into());
+            if plain != real && !self.0.contains(&pair) {
+                self.0.push(pair);
             }
             plain
         });
@@ -65,7 +65,7 @@ impl StandIns {
     }
 }
 
-/// The text of a C++ string literal that the linker wrote.
+/// The text of a C++ string literal that the emitter wrote.
 fn unescaped(mut literal: &str) -> String {
     let mut text = String::new();
     while let Some((before, escape)) = literal.split_once('\\') {

@@ -131,12 +131,8 @@ impl Target {
     /// `name` labels the program in the compiler's messages.
     pub fn compile(&self, source: &str, name: &str) -> Result<Image, CompileError> {
         program::compile(self.compiler, &self.output, source, name).map_err(|log| {
-            CompileError::Failed {
-                compiler: self.compiler.title(),
-                name: name.to_owned(),
-                arch: self.output.to_string(),
-                log,
-            }
+            let (compiler, arch) = (self.compiler.title(), &self.output);
+            CompileError::Failed(format!("{compiler} could not compile `{name}` for {arch}: {log}"))
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Paths with wildcards.
 
+use kernel_support::sort_by_key;
 use std::cmp::Reverse;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -49,7 +50,7 @@ fn children(folder: &Path, part: &str) -> Vec<PathBuf> {
         .filter(|name| name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)))
         .collect();
     // A name with no version, such as `cuda` beside `cuda-12.9`, is the one that the user chose.
-    names.sort_by_cached_key(|name| {
+    sort_by_key(&mut names, |name| {
         let version = numbers_in(name);
         (!version.is_empty(), Reverse(version), name.clone())
     });

@@ -95,7 +95,7 @@ pub(super) fn python_folders(in_wheels: &[&str]) -> Vec<Pattern> {
 
 fn entries(variable: &str) -> impl Iterator<Item = PathBuf> {
     let list = env::var_os(variable).filter(|list| !list.is_empty());
-    list.into_iter().flat_map(|list| env::split_paths(&list).collect::<Vec<_>>())
+    list.map_or(Vec::new(), |list| env::split_paths(&list).collect()).into_iter()
 }
 
 fn absolute_entries(variable: &str) -> impl Iterator<Item = PathBuf> {

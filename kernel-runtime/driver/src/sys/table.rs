@@ -1,12 +1,9 @@
 //! The macros that turn a table into typed calls and constants.
 
-use std::mem::transmute_copy;
-use std::ops::Index;
-
-use libloading::Library;
-
 use super::Status;
 use crate::Vendor;
+use libloading::Library;
+use std::ops::Index;
 
 /// One row of a table: CUDA's value, then HIP's.
 #[derive(Clone, Copy)]
@@ -37,28 +34,20 @@ impl Call {
 }
 
 /// A function that a library may lack, which matters only once it is called.
-pub(super) struct Symbol<F> {
+pub(super) struct Symbol {
     pub name: &'static str,
-    pub function: Option<F>,
+    /// Its row has its real type.
+    pub function: Option<AnyFunction>,
 }
 
-type AnyFunction = unsafe extern "C" fn();
+pub(super) type AnyFunction = unsafe extern "C" fn();
 
-/// Apart from [`Symbol::find`], so that it is compiled once and not for each signature.
-#[inline(never)]
-fn address(library: &Library, name: Option<&str>) -> Option<AnyFunction> {
-    // SAFETY: it is not called under this type.
-    unsafe { library.get(name?.as_bytes()) }.ok().map(|function| *function)
-}
-
-impl<F: Copy> Symbol<F> {
-    /// # Safety
-    /// `F` is the symbol's type, and the library outlives every call.
-    pub unsafe fn find(library: &Library, name: Option<&'static str>) -> Self {
-        const { assert!(size_of::<F>() == size_of::<AnyFunction>()) };
-        // SAFETY: the caller's promise.
-        let function = address(library, name).map(|found| unsafe { transmute_copy(&found) });
-        Self { name: name.unwrap_or_default(), function }
+impl Symbol {
+    #[inline(never)]
+    pub fn find(library: &Library, name: Option<&'static str>) -> Self {
+        // SAFETY: it is not called under this type.
+        let found = name.and_then(|name| unsafe { library.get(name.as_bytes()) }.ok());
+        Self { name: name.unwrap_or_default(), function: found.map(|function| *function) }
     }
 }
 
@@ -79,7 +68,7 @@ macro_rules! symbols {
     )*}) => {
         $(#[$doc])*
         pub struct $table {
-            $($method: super::table::Symbol<unsafe extern "C" fn($($type),*) -> $returns>,)*
+            $($method: super::table::Symbol,)*
         }
 
         impl $table {
@@ -89,8 +78,7 @@ macro_rules! symbols {
                 Self {$(
                     $method: {
                         let name = super::PerVendor([cell!($cuda), cell!($hip)])[vendor];
-                        // SAFETY: the row has the type that the vendor's header declares.
-                        unsafe { super::table::Symbol::find(library, name) }
+                        super::table::Symbol::find(library, name)
                     },
                 )*}
             }
@@ -99,8 +87,12 @@ macro_rules! symbols {
                 #[inline]
                 #[allow(clippy::too_many_arguments)]
                 pub unsafe fn $method(&self, $($arg: $type),*) -> super::Call<$returns> {
-                    // SAFETY: the caller keeps the vendor's contract.
-                    let returned = self.$method.function.map(|call| unsafe { call($($arg),*) });
+                    type Typed = unsafe extern "C" fn($($type),*) -> $returns;
+                    // SAFETY: the row has the type that the vendor's header declares, and the caller
+                    // keeps the vendor's contract.
+                    let returned = self.$method.function.map(|call| unsafe {
+                        std::mem::transmute::<super::table::AnyFunction, Typed>(call)($($arg),*)
+                    });
                     super::Call { symbol: self.$method.name, returned }
                 }
             )*

@@ -5,6 +5,7 @@
 
 use super::Queue;
 use kernel_driver::DeviceMemory;
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
 
@@ -26,7 +27,7 @@ type Shelf = BTreeMap<usize, VecDeque<Spare>>;
 #[derive(Default)]
 pub(super) struct Cache {
     /// By the address of the queue.
-    shelves: BTreeMap<usize, Shelf>,
+    shelves: FxHashMap<usize, Shelf>,
     spare_bytes: usize,
     used_bytes: usize,
     /// The most that `used_bytes` has been.
@@ -50,26 +51,25 @@ impl Cache {
             [list.len() - 1, 0].into_iter().find(|&at| is_ready(&list[at]))
         };
         let overdue = |list: &VecDeque<Spare>| (list.len() >= MOST_BUSY).then_some(0);
-        let own = queue.key()..=queue.key();
-        self.take_from(own.clone(), bytes, ready)
-            .or_else(|| self.take_from(0..=usize::MAX, bytes, ready))
-            .or_else(|| self.take_from(own, bytes, overdue))
+        self.take_from(Some(queue), bytes, &ready)
+            .or_else(|| self.take_from(None, bytes, &ready))
+            .or_else(|| self.take_from(Some(queue), bytes, &overdue))
     }
 
     /// A spare of the right size, whatever uses it.
     pub fn take_any(&mut self, bytes: usize) -> Option<Spare> {
-        self.take_from(0..=usize::MAX, bytes, |_| Some(0))
+        self.take_from(None, bytes, &|_| Some(0))
     }
 
     /// `choose` sees one list for each size that fits, so the number of blocks does not matter.
     fn take_from(
         &mut self,
-        queues: RangeInclusive<usize>,
+        owner: Option<&Queue>,
         bytes: usize,
-        choose: impl Fn(&VecDeque<Spare>) -> Option<usize>,
+        choose: &dyn Fn(&VecDeque<Spare>) -> Option<usize>,
     ) -> Option<Spare> {
         let sizes = bytes..=rounded(bytes).max(bytes.saturating_add(bytes / 8));
-        let spare = self.shelves.range_mut(queues).find_map(|(_, shelf)| {
+        let take = |shelf: &mut Shelf| {
             let mut lists = shelf.range_mut(sizes.clone());
             let (size, list, at) =
                 lists.find_map(|(&size, list)| choose(list).map(|at| (size, list, at)))?;
@@ -78,7 +78,11 @@ impl Cache {
                 shelf.remove(&size);
             }
             spare
-        })?;
+        };
+        let spare = match owner {
+            Some(queue) => take(self.shelves.get_mut(&queue.key())?),
+            None => self.shelves.values_mut().find_map(take),
+        }?;
         self.spare_bytes -= spare.memory.bytes();
         self.count_as_used(&spare.memory);
         Some(spare)

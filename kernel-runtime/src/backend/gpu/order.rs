@@ -4,11 +4,11 @@ use super::{Context, Queue};
 use crate::Result;
 use kernel_driver::Stream;
 use kernel_support::lock;
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 use std::ptr;
 
 /// How far other queues must get before this one's next work starts, by their addresses.
-pub(super) type Followed = BTreeMap<usize, u64>;
+pub(super) type Followed = FxHashMap<usize, u64>;
 
 impl Queue {
     pub(super) fn key(&self) -> usize {

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::append_map::AppendMap;
 use crate::backend::{Access, Span};
 use crate::poison::PoisonMap;
-use kernel_support::lock;
+use kernel_support::{lock, sort_by_key};
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
@@ -229,7 +229,7 @@ fn condense(parts: &mut Vec<Use>) {
     if parts.len() < MAX_PARTS / 2 {
         return;
     }
-    parts.sort_unstable_by_key(|old| (std::ptr::from_ref(old.queue), old.access == Access::Write));
+    sort_by_key(parts, |old| (std::ptr::from_ref(old.queue), old.access == Access::Write));
     parts.dedup_by(|next, kept| {
         let is_alike = next.queue == kept.queue && next.access == kept.access;
         if is_alike {

@@ -52,7 +52,7 @@ impl BlockOrder {
             .for_each(|thread| *thread = ThreadOrder::default());
         self.threads.resize_with(threads, ThreadOrder::default);
         self.arrays.clear();
-        self.mailboxes.clear();
+        self.mailboxes = Mailboxes::default();
     }
 
     #[inline]

@@ -35,7 +35,7 @@ impl Checker {
             warp_size,
             sites: Sites::new(),
             buffers: Vec::new(),
-            mailboxes: Mailboxes::new(),
+            mailboxes: Mailboxes::default(),
             block: BlockOrder::default(),
             parked: Vec::new(),
             thread: 0,

@@ -6,7 +6,7 @@
 use super::access::AccessKind;
 use super::block::{Common, ThreadOrder};
 use super::clock::Clock;
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,7 +20,7 @@ pub(crate) enum Fence {
 }
 
 /// What has been released through each atomic, by its address.
-pub(super) type Mailboxes = BTreeMap<usize, Clock>;
+pub(super) type Mailboxes = FxHashMap<usize, Clock>;
 
 /// Each pair has a clock for the scope of the block, and one for that of the device.
 #[derive(Clone, Default)]

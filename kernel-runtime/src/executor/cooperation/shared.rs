@@ -8,10 +8,10 @@ use crate::DeviceCell;
 use crate::executor::checked;
 use bytemuck::Pod;
 use kernel_support::lock;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::alloc::{self, Layout};
 use std::any::TypeId;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::panic::Location;
 use std::ptr::NonNull;
 use std::sync::Mutex;
@@ -33,7 +33,7 @@ struct Array {
 // SAFETY: it leads to cells, which any thread may use.
 unsafe impl Send for Array {}
 
-static POOL: Mutex<BTreeMap<Key, Vec<Array>>> = Mutex::new(BTreeMap::new());
+static POOL: Mutex<FxHashMap<Key, Vec<Array>>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
 
 /// The arrays that a block has reached so far.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use crate::{Error, ErrorKind, Result};
 use corosensei::stack::{self, DefaultStack, StackPointer};
 use kernel_support::lock;
 use once_cell::sync::Lazy;
-use std::collections::BTreeMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -26,7 +26,8 @@ static KEPT: Lazy<usize> = Lazy::new(|| {
     MAX_STACKS.min(1024 * std::thread::available_parallelism().map_or(1, usize::from))
 });
 /// By their size.
-static POOL: Mutex<BTreeMap<usize, Vec<Stack>>> = Mutex::new(BTreeMap::new());
+static POOL: Mutex<FxHashMap<usize, Vec<Stack>>> =
+    Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
 
 pub(super) struct Stack {
     mapping: DefaultStack,

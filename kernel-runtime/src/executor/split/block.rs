@@ -11,6 +11,7 @@ use crate::executor::cooperation::{self, BARRIERS_AFTER_FAILURE};
 use crate::executor::job::Job;
 use crate::executor::{CpuKernel, panics, position};
 use kernel_compiler::abi::Geometry;
+use kernel_support::sort_by_key;
 use std::alloc::Layout;
 use std::any::TypeId;
 use std::mem::{needs_drop, replace, take};
@@ -89,7 +90,7 @@ impl BlockRunner {
     ) -> impl Iterator<Item = Box<KernelPanic>> + use<> {
         let first_active = self.ranges.first().map_or(0, |range| range.first);
         self.panics.extend(last.map(|panic| ((self.barriers_since_panic, first_active), panic)));
-        self.panics.sort_by_key(|(order, _)| *order);
+        sort_by_key(&mut self.panics, |(order, _)| *order);
         take(&mut self.panics).into_iter().map(|(_, panic)| panic)
     }
 

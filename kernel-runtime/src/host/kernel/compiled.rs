@@ -4,7 +4,7 @@ use super::{Occupancy, Resources};
 use crate::backend::missing_form;
 use crate::jit::Listing;
 use crate::{Error, ErrorKind, Kernel, Result};
-use kernel_driver::{Arch, CompileError, Image, Multiprocessor, Target};
+use kernel_driver::{Arch, Image, Multiprocessor, Target};
 use std::fmt;
 
 /// A kernel's machine code for one architecture.
@@ -86,7 +86,7 @@ impl Kernel {
     pub(super) fn compile_listing(self, listing: &Listing, arch: &str) -> Result<Compiled> {
         let arch: Arch = arch.parse()?;
         self.check_form(&arch)?;
-        let target = Target::find(&arch, None).map_err(CompileError::from)?;
+        let target = Target::find(&arch, None)?;
         let image = listing.source(arch.vendor()).build(&target)?;
         Ok(Compiled { kernel: self, arch, image })
     }

@@ -1,13 +1,14 @@
 //! The list of a program's kernels. `launch!` never needs it.
 
 use crate::{Error, ErrorKind, Kernel, Result};
+use kernel_support::sort_by_key;
 
 inventory::collect!(Kernel);
 
 /// Every kernel in the program that is not generic, ordered by module and name.
 pub fn kernels() -> impl Iterator<Item = Kernel> {
     let mut all: Vec<Kernel> = inventory::iter::<Kernel>().copied().collect();
-    all.sort_by_key(|kernel| (kernel.module(), kernel.name(), kernel.location()));
+    sort_by_key(&mut all, |kernel| (kernel.module(), kernel.name(), kernel.location()));
     all.into_iter()
 }
 

@@ -9,7 +9,7 @@ use kernel_support::cache::{self, EntryKind};
 use kernel_support::digest::Digest;
 use kernel_support::lock;
 use once_cell::sync::OnceCell;
-use std::collections::BTreeMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::sync::{Arc, Mutex};
 
 pub(crate) enum LoadError {
@@ -23,7 +23,7 @@ type Loaded = (Function, Arc<Image>);
 
 /// What this process has compiled for its GPUs, by key. Threads that race for one source wait for
 /// the first. A failure is kept too, because compiling again would only repeat it.
-static COMPILED: Mutex<BTreeMap<Digest, Slot>> = Mutex::new(BTreeMap::new());
+static COMPILED: Mutex<FxHashMap<Digest, Slot>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
 type Slot = Arc<OnceCell<Result<Arc<Image>, Error>>>;
 
 impl Source<'_> {

@@ -27,7 +27,7 @@ impl From<CompileError> for Error {
         let kind = match error {
             CompileError::UnknownArch(_) => ErrorKind::InvalidSetting,
             CompileError::Unavailable(_) => ErrorKind::Unavailable,
-            CompileError::Failed { .. } => ErrorKind::Compile,
+            CompileError::Failed(_) => ErrorKind::Compile,
         };
         Self::new(kind, error)
     }

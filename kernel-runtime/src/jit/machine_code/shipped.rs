@@ -5,8 +5,8 @@
 use crate::jit::Source;
 use kernel_driver::{Format, Gpu, Image};
 use kernel_support::digest::Digest;
+use kernel_support::sort_by_key;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 /// One variant of one kernel, in one format.
@@ -21,9 +21,8 @@ pub(crate) struct Shipped {
     pub image: Arc<Image>,
 }
 
-type ByFingerprint = BTreeMap<Digest, Vec<Shipped>>;
-
-static INSTALLED: RwLock<ByFingerprint> = RwLock::new(BTreeMap::new());
+/// In the order of their fingerprints.
+static INSTALLED: RwLock<Vec<Shipped>> = RwLock::new(Vec::new());
 
 impl Source<'_> {
     /// Stands for what the source means. Where its Rust was written is left out: that changes with
@@ -46,14 +45,20 @@ impl Shipped {
 /// Each image is what a compiler made of the source that has its fingerprint.
 pub(crate) unsafe fn install(all: &[Shipped]) {
     let mut installed = INSTALLED.write().unwrap_or_else(PoisonError::into_inner);
-    for new in all {
-        let known = installed.entry(new.fingerprint).or_default();
-        known.retain(|old| old.format != new.format);
-        known.push(new.clone());
-    }
+    let mut all = all.to_vec();
+    sort_by_key(&mut all, |code| code.fingerprint);
+    installed
+        .retain(|old| of_source(&all, old.fingerprint).iter().all(|new| new.format != old.format));
+    installed.append(&mut all);
+    sort_by_key(&mut installed, |code| code.fingerprint);
 }
 
-fn installed() -> RwLockReadGuard<'static, ByFingerprint> {
+pub(crate) fn of_source(sorted: &[Shipped], fingerprint: Digest) -> &[Shipped] {
+    let rest = &sorted[sorted.partition_point(|code| code.fingerprint < fingerprint)..];
+    &rest[..rest.partition_point(|code| code.fingerprint == fingerprint)]
+}
+
+fn installed() -> RwLockReadGuard<'static, Vec<Shipped>> {
     INSTALLED.read().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -61,37 +66,39 @@ fn installed() -> RwLockReadGuard<'static, ByFingerprint> {
 pub(super) fn find(source: &Source, gpu: &Gpu) -> Vec<Shipped> {
     let installed = installed();
     // Most programs ship nothing, and need not pay for a fingerprint.
-    let all = (!installed.is_empty()).then(|| installed.get(&source.fingerprint())).flatten();
-    let suited = all.into_iter().flatten().filter(|code| code.obstacle(gpu).is_none());
+    let all = if installed.is_empty() { &[] } else { of_source(&installed, source.fingerprint()) };
+    let suited = all.iter().filter(|code| code.obstacle(gpu).is_none());
     let mut suited: Vec<_> = suited.cloned().collect();
-    suited.sort_by_key(|code| Reverse(code.format.merit()));
+    sort_by_key(&mut suited, |code| Reverse(code.format.merit()));
     suited
 }
 
 /// Whether there is code for this GPU of a kernel with this name. It may be stale.
 pub(crate) fn is_shipped(gpu: &Gpu, name: &str) -> bool {
-    installed().values().flatten().any(|code| code.name == name && code.obstacle(gpu).is_none())
+    installed().iter().any(|code| code.name == name && code.obstacle(gpu).is_none())
 }
 
 /// Whether [`Source::load_if_compiled`] could find a specialised variant of a kernel with this name.
 /// If not, there is no point in writing one to look for.
 pub(crate) fn may_have_variant(gpu: &Gpu, name: &str) -> bool {
     gpu.known_target().is_some()
-        || installed().values().flatten().any(|code| code.is_specialised && code.name == name)
+        || installed().iter().any(|code| code.is_specialised && code.name == name)
 }
 
 /// Whether there is any code for this GPU.
 pub(crate) fn serves(gpu: &Gpu) -> bool {
-    installed().values().flatten().any(|code| code.obstacle(gpu).is_none())
+    installed().iter().any(|code| code.obstacle(gpu).is_none())
 }
 
 /// What keeps code from this GPU, if anything does.
 pub(crate) fn obstacles(gpu: &Gpu) -> Option<String> {
-    list_obstacles(installed().values().flatten(), gpu)
+    list_obstacles(installed().iter(), gpu)
 }
 
 fn list_obstacles<'a>(all: impl Iterator<Item = &'a Shipped>, gpu: &Gpu) -> Option<String> {
-    let obstacles = Vec::from_iter(BTreeSet::from_iter(all.filter_map(|code| code.obstacle(gpu))));
+    let mut obstacles = Vec::from_iter(all.filter_map(|code| code.obstacle(gpu)));
+    sort_by_key(&mut obstacles, String::clone);
+    obstacles.dedup();
     (!obstacles.is_empty()).then(|| format!("the exported code {}", obstacles.join(", and that ")))
 }
 
@@ -101,10 +108,10 @@ pub(super) fn why_missing(source: &Source, gpu: &Gpu) -> Option<String> {
     if installed.is_empty() {
         return None;
     }
-    if let Some(current) = installed.get(&source.fingerprint()) {
+    if let current @ [_, ..] = of_source(&installed, source.fingerprint()) {
         return list_obstacles(current.iter(), gpu);
     }
-    let namesakes = || installed.values().flatten().filter(|code| code.name == source.name());
+    let namesakes = || installed.iter().filter(|code| code.name == source.name());
     if namesakes().any(|code| code.obstacle(gpu).is_none()) {
         return Some(STALE.into());
     }

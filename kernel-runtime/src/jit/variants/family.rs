@@ -8,7 +8,6 @@ use kernel_compiler::Fit;
 use kernel_compiler::abi::{Assumptions, Launches, Sample};
 use kernel_driver::Function;
 use once_cell::sync::OnceCell;
-use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 
 /// Past either, a launch makes do with the programs that there are.
@@ -106,17 +105,21 @@ impl Family {
         let audited = kernel_driver::wants_audits()
             .then(|| marks.kernel.compile(&audit(), launches))
             .transpose()?;
-        let mut watched = BTreeMap::new();
+        let mut watched = Vec::new();
         for (offset, bits) in
             marks.words().chain(listing.program.preconditions.words().iter().copied())
         {
-            *watched.entry(offset / size_of::<u64>()).or_default() |= bits;
+            let index = offset / size_of::<u64>();
+            match watched.iter_mut().find(|(known, _)| *known == index) {
+                Some((_, known)) => *known |= bits,
+                None => watched.push((index, bits)),
+            }
         }
         let to_compile = audited.as_ref().unwrap_or(&listing);
         let same = self.sources.iter().find(|other| other.to_compile().has_source_of(to_compile));
         let shared = same.map(|same| same.code);
         let code = shared.unwrap_or_else(|| Box::leak(Box::default()));
-        let watched = watched.into_iter().collect();
+        let watched = watched.into();
         let runnable = &*Box::leak(Box::new(Runnable { listing, audited, watched, code }));
         self.sources.extend(shared.is_none().then_some(runnable));
         Ok(runnable)

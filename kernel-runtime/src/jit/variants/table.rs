@@ -91,9 +91,8 @@ impl Table {
         let value = |mark| {
             let bits = Some(marks.read(mark, launch));
             let earlier = self.made_by(Demand::Ordinary).map(|row| row.values[mark]);
-            let mut seen: Values = earlier.chain([bits]).collect();
-            seen.sort_unstable();
-            seen.dedup();
+            let mut seen = vec![bits];
+            earlier.for_each(|value| seen.extend(Some(value).filter(|it| !seen.contains(it))));
             let most = match families {
                 FULL.. => 0,
                 CROWDED.. => 1,

@@ -6,6 +6,7 @@
 
 use super::EntryKind;
 use super::folder::{self, Folder, SCRATCH_EXTENSION};
+use crate::sort_by_key;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -61,7 +62,7 @@ fn add(mut tally: &File, blocks: u64) -> io::Result<()> {
 /// Deletes the entries that have been unused for longest, and gives the blocks that remain.
 fn sweep(folder: &Folder, cap: u64) -> io::Result<u64> {
     let mut all = entries(folder)?;
-    all.sort_by_key(|entry| entry.last_use);
+    sort_by_key(&mut all, |entry| entry.last_use);
     let mut total: u64 = all.iter().map(|entry| blocks(entry.bytes)).sum();
     for entry in &all {
         if total <= room_after_sweep(cap) {

@@ -8,11 +8,17 @@ use super::print::Printer;
 use super::{Action, Effects, Label, Loop, Op, Routine, Stmt, Term, VariableId};
 use crate::Refusal;
 use crate::types::{Member, Type, Types};
+use kernel_support::setting;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::LazyLock;
 use terms::is_alike;
 
 /// An `Err` says which rule is broken.
 type Checked<T = ()> = Result<T, String>;
+
+/// The pass whose results are printed.
+static PRINTED: LazyLock<Option<String>> =
+    LazyLock::new(|| setting::text("GPU_KERNEL_PRINT_AFTER"));
 
 /// Checks `routine` as `pass` has left it. It may call any of `callees`.
 pub fn verify(
@@ -21,6 +27,9 @@ pub fn verify(
     callees: &[Routine],
     types: &Types,
 ) -> Result<(), Refusal> {
+    if PRINTED.as_deref() == Some(pass) {
+        eprintln!("after `{pass}`:\n{}", Printer { routine, types }.routine());
+    }
     let mut verifier = Verifier {
         routine,
         callees,
