@@ -47,6 +47,7 @@ impl<'a> Job<'a> {
         warp_size: usize,
         body: Body<'a>,
     ) -> Self {
+        panics::install_hook();
         // A kernel whose threads are slow needs the balance more than the saving.
         let is_slow = kernel.was_slow.load(Relaxed);
         let least_batch = if is_slow { 1 } else { BATCH_THREADS / geometry.block_threads() };

@@ -41,7 +41,6 @@ pub(crate) const MAX_SHARED_BYTES: usize = 227 * 1024;
 
 /// Returns when the kernel has finished.
 pub(crate) fn run(job: Job<'_>) -> Result<()> {
-    panics::install_hook();
     let was_slow = &job.kernel.was_slow;
     let start = Instant::now();
     if !was_slow.load(Relaxed) && job.geometry.threads() < ALWAYS_SHARED {
@@ -61,7 +60,6 @@ pub(crate) fn run(job: Job<'_>) -> Result<()> {
 
 /// Runs it all on the calling thread, and so in an order that is always the same.
 fn run_alone(job: Job<'_>) -> Result<()> {
-    panics::install_hook();
     job.work_while(1, || true);
     job.outcome()
 }
