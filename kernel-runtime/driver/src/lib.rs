@@ -20,7 +20,7 @@ pub use gpu::{Graph, Node, Pool, Transfer, describe_driver, gpus, wants_audits};
 pub use rtc::{
     Arch, CompileError, DebugInfo, Footprint, Format, Image, Mode, Multiprocessor, Output, Target,
 };
-pub use unavailable::Unavailable;
+pub use unavailable::{Unavailable, misconfigured, with_reason};
 pub use vendor::Vendor;
 
 /// A path in the folder that `scripts/toolchains` fills.

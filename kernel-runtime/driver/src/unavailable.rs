@@ -29,24 +29,11 @@ impl Unavailable {
         Self(Arc::new(Details { backend: vendor.name(), reason, tried, help, found_gpu: false }))
     }
 
-    #[doc(hidden)]
-    pub fn misconfigured(backend: &'static str, reason: String, help: &str) -> Self {
-        let (tried, help) = (Vec::new(), help.into());
-        Self(Arc::new(Details { backend, reason, tried, help, found_gpu: false }))
-    }
-
     /// Says that the trouble keeps a GPU that is present from being used.
     pub(super) fn despite(self, gpu_name: &str) -> Self {
         let details = Arc::unwrap_or_clone(self.0);
         let reason = format!("found an {gpu_name} but {}", details.reason);
         Self(Arc::new(Details { reason, found_gpu: true, ..details }))
-    }
-
-    /// Adds a further reason.
-    #[doc(hidden)]
-    pub fn and(self, more: &str) -> Self {
-        let details = Arc::unwrap_or_clone(self.0);
-        Self(Arc::new(Details { reason: format!("{}, and {more}", details.reason), ..details }))
     }
 
     /// What is missing or wrong.
@@ -69,6 +56,17 @@ impl Unavailable {
     pub fn found_gpu(&self) -> bool {
         self.0.found_gpu
     }
+}
+
+pub fn misconfigured(backend: &'static str, reason: String, help: &str) -> Unavailable {
+    let (tried, help) = (Vec::new(), help.into());
+    Unavailable(Arc::new(Details { backend, reason, tried, help, found_gpu: false }))
+}
+
+/// Adds a further reason.
+pub fn with_reason(why: Unavailable, more: &str) -> Unavailable {
+    let details = Arc::unwrap_or_clone(why.0);
+    Unavailable(Arc::new(Details { reason: format!("{}, and {more}", details.reason), ..details }))
 }
 
 impl fmt::Display for Unavailable {

@@ -2,8 +2,8 @@
 
 use super::candidates::Candidates;
 use super::rehearsal::Stage;
-use crate::backend::{self, Held, Request};
-use crate::deploy::parallel::{Job, Runner};
+use crate::backend::{CheckedLaunch, Held};
+use crate::deploy::parallel::{Task, Workers};
 use crate::host::intercept::Work;
 use crate::{Backend, Device, Kernel};
 use kernel_compiler::abi::Geometry;
@@ -51,12 +51,15 @@ impl Plan {
         Some(plan.into_inner())
     }
 
-    fn add(&mut self, &Request { kernel, device, geometry, arguments, .. }: &Request<'_>) {
+    fn add(
+        &mut self,
+        &CheckedLaunch { kernel, device, geometry, arguments, .. }: &CheckedLaunch<'_>,
+    ) {
         if !self.kernels.contains(&kernel) {
             self.kernels.push(kernel);
         }
         if device.compiles() {
-            let (device, parameters) = (device.clone(), backend::encoded(arguments));
+            let (device, parameters) = (device.clone(), arguments.encoded());
             self.launches.push(Launch { device, kernel, geometry, parameters });
         }
     }
@@ -76,12 +79,13 @@ impl Plan {
 
     /// Compiles side by side, each launch with all its constants. A failure shows in its rehearsal.
     pub fn compile(&self) {
-        let job = |input @ &Launch { kernel, .. }| Job { kernel, target: "", input };
-        let jobs: Vec<_> = self.launches.iter().map(job).collect();
-        let _ = Runner::default().run(&jobs, |Launch { device, kernel, geometry, parameters }| {
-            device.prepare_trial(*kernel, geometry, parameters)
-        });
-        backend::forget_recent_launches();
+        let task = |input @ &Launch { kernel, .. }| Task { kernel, target: "", input };
+        let tasks: Vec<_> = self.launches.iter().map(task).collect();
+        let _ =
+            Workers::default().run(&tasks, |Launch { device, kernel, geometry, parameters }| {
+                device.prepare_trial(*kernel, geometry, parameters)
+            });
+        Device::forget_recent_launches();
     }
 }
 

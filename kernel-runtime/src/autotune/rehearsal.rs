@@ -1,7 +1,7 @@
 //! Runs a candidate on streams of its own, with its writes going to copies, and times its work.
 
 use super::scratch::Scratch;
-use crate::backend::{Access, Held, Request, Span};
+use crate::backend::{Access, CheckedLaunch, Held, Span};
 use crate::host::intercept::{self, Bypass, Interceptor, Work};
 use crate::poison::Role;
 use crate::{Device, Error, ErrorKind, Event, Result, Stream, printing};
@@ -122,7 +122,7 @@ impl Rehearsal<'_> {
         Ok(())
     }
 
-    fn launch(&self, launch: &Request<'_>) -> Result<()> {
+    fn launch(&self, launch: &CheckedLaunch<'_>) -> Result<()> {
         if self.stage.is_early && launch.kernel.is_unsafe() {
             let why = "it is `unsafe`, and the work that it may rely on has yet to run";
             return Err(crate::backend::refuse(launch.kernel, why));
@@ -131,7 +131,7 @@ impl Rehearsal<'_> {
         let scratch = self.scratch.borrow();
         let arguments = &launch.arguments.with_spans(|span| scratch.find(span).unwrap_or(span));
         self.timed(launch.device, |stream| {
-            Request { arguments, stream: Some(stream), ..*launch }.run()
+            CheckedLaunch { arguments, stream: Some(stream), ..*launch }.run()
         })
     }
 }

@@ -13,7 +13,6 @@ mod memory;
 pub(crate) use contract::Script;
 pub use contract::{Backend, Device, Event, MemoryInfo, Stream};
 pub use cpu::CpuArguments;
-pub(crate) use gpu::{encoded, forget_recent_launches};
 pub use kernel::*;
 pub use launch::*;
 pub(crate) use memory::*;

@@ -1,4 +1,4 @@
-//! Runs one job for each kernel on a few threads, reports each, and gathers the failures.
+//! Runs one task for each kernel on a few threads, reports each, and gathers the failures.
 
 use crate::{Error, Kernel, Result};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -35,7 +35,7 @@ impl fmt::Display for Progress<'_> {
     }
 }
 
-pub(crate) struct Job<'a, I> {
+pub(crate) struct Task<'a, I> {
     pub kernel: Kernel,
     pub target: &'a str,
     pub input: I,
@@ -44,30 +44,30 @@ pub(crate) struct Job<'a, I> {
 type Report<'a> = Box<dyn FnMut(&Progress<'_>) + 'a>;
 
 #[derive(Default)]
-pub(crate) struct Runner<'a> {
+pub(crate) struct Workers<'a> {
     /// Zero means one for each core.
     pub threads: usize,
     pub report: Option<Report<'a>>,
 }
 
-impl Runner<'_> {
-    /// A failure stops no other job. Results are in the order of the jobs.
+impl Workers<'_> {
+    /// A failure stops no other task. Results are in the order of the tasks.
     pub fn run<I: Sync, T: Send + Sync>(
         self,
-        jobs: &[Job<I>],
+        tasks: &[Task<I>],
         work: impl Fn(&I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let values = Vec::from_iter(jobs.iter().map(|_| OnceLock::new()));
-        let labels = Vec::from_iter(jobs.iter().map(|job| (job.kernel, job.target)));
+        let values = Vec::from_iter(tasks.iter().map(|_| OnceLock::new()));
+        let labels = Vec::from_iter(tasks.iter().map(|task| (task.kernel, task.target)));
         self.run_each(&labels, &|index| {
-            work(&jobs[index].input).map(|it| _ = values[index].set(it))
+            work(&tasks[index].input).map(|it| _ = values[index].set(it))
         })?;
         Ok(values.into_iter().filter_map(OnceLock::into_inner).collect())
     }
 
     fn run_each(
         mut self,
-        jobs: &[(Kernel, &str)],
+        tasks: &[(Kernel, &str)],
         work: &(dyn Fn(usize) -> Result<()> + Sync),
     ) -> Result<()> {
         let threads = match self.threads {
@@ -77,30 +77,30 @@ impl Runner<'_> {
         let next = AtomicUsize::new(0);
         let run_next = || {
             let index = next.fetch_add(1, Ordering::Relaxed);
-            (index < jobs.len()).then(|| (index, work(index)))
+            (index < tasks.len()).then(|| (index, work(index)))
         };
-        let mut errors = vec![None; jobs.len()];
+        let mut errors = vec![None; tasks.len()];
         thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();
-            for sender in std::iter::repeat_n(sender, threads.min(jobs.len())) {
+            for sender in std::iter::repeat_n(sender, threads.min(tasks.len())) {
                 // Sending fails once a report has panicked, which ends the work.
                 let worker = move || std::iter::from_fn(run_next).all(|it| sender.send(it).is_ok());
                 let builder = thread::Builder::new().name("kernel compiler".into());
                 let _ = builder.stack_size(STACK_BYTES).spawn_scoped(scope, worker);
             }
-            // Jobs are left over only if no thread could be started.
+            // Tasks are left over only if no thread could be started.
             let outcomes = receiver.into_iter().chain(std::iter::from_fn(run_next));
             for (done, (index, outcome)) in (1..).zip(outcomes) {
                 errors[index] = outcome.err();
                 if let Some(report) = &mut self.report {
-                    let ((kernel, target), error) = (jobs[index], errors[index].as_ref());
-                    report(&Progress { done, total: jobs.len(), kernel, target, error });
+                    let ((kernel, target), error) = (tasks[index], errors[index].as_ref());
+                    report(&Progress { done, total: tasks.len(), kernel, target, error });
                 }
             }
         });
         let failures =
-            jobs.iter().zip(&errors).filter_map(|(job, it)| Some((job.0, job.1, it.as_ref()?)));
-        check(&Vec::from_iter(failures), jobs.len())
+            tasks.iter().zip(&errors).filter_map(|(task, it)| Some((task.0, task.1, it.as_ref()?)));
+        check(&Vec::from_iter(failures), tasks.len())
     }
 }
 

@@ -1,7 +1,7 @@
 //! A choice of kernels, and what can be done with them ahead of time.
 
 use super::export::Export;
-use super::parallel::{Job, Progress, Runner};
+use super::parallel::{Progress, Task, Workers};
 use crate::jit::machine_code::shipped::Shipped;
 use crate::jit::{Listing, Source};
 use crate::{Device, Error, ErrorKind, Kernel, Result, Variant, kernels};
@@ -28,7 +28,7 @@ use std::sync::Arc;
 #[must_use = "nothing is compiled until `load` or `export` is called"]
 pub struct Precompile<'a> {
     choices: Vec<Choice>,
-    runner: Runner<'a>,
+    workers: Workers<'a>,
 }
 
 /// It gets each source that an export holds, with the index of its output.
@@ -47,12 +47,12 @@ impl<'a> Precompile<'a> {
     /// memory than the GPU in question has. Instances of generic kernels have to be [added](Self::and).
     pub fn all() -> Self {
         let choices = kernels().map(|kernel| Choice { kernel, variant: None, is_named: false });
-        Self { choices: choices.collect(), runner: Runner::default() }
+        Self { choices: choices.collect(), workers: Workers::default() }
     }
 
     /// These kernels, from `kernel!` or [`find_kernel`](crate::find_kernel).
     pub fn of(kernels: impl IntoIterator<Item = Kernel>) -> Self {
-        Self { choices: Vec::new(), runner: Runner::default() }.and(kernels)
+        Self { choices: Vec::new(), workers: Workers::default() }.and(kernels)
     }
 
     /// Adds kernels, or instances of generic ones.
@@ -78,13 +78,13 @@ impl<'a> Precompile<'a> {
 
     /// Compiles on at most this many threads. The default, and zero, mean one for each core.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.runner.threads = threads;
+        self.workers.threads = threads;
         self
     }
 
     /// Calls `report` on the calling thread as each kernel succeeds or fails.
     pub fn on_progress(mut self, report: impl FnMut(&Progress<'_>) + 'a) -> Self {
-        self.runner.report = Some(Box::new(report));
+        self.workers.report = Some(Box::new(report));
         self
     }
 
@@ -98,12 +98,12 @@ impl<'a> Precompile<'a> {
         let label = device.to_string();
         let wanted =
             self.choices.iter().filter(|it| it.is_named || device.meets_needs(it.kernel).is_ok());
-        let jobs: Vec<_> = wanted
-            .map(|choice| Job { kernel: choice.kernel, target: &label, input: choice })
+        let tasks: Vec<_> = wanted
+            .map(|choice| Task { kernel: choice.kernel, target: &label, input: choice })
             .collect();
         let load =
             |it: &&Choice| device.prepare(it.kernel, it.variant.as_ref().map(Variant::listing));
-        self.runner.run(&jobs, load).map(drop)
+        self.workers.run(&tasks, load).map(drop)
     }
 
     /// Compiles the kernels for architectures such as `sm_90`, `gfx90a`, or `compute_80` for PTX.
@@ -152,12 +152,12 @@ impl<'a> Precompile<'a> {
 
     fn for_each_source(self, outputs: &[Output], work: &Work<'_>) -> Result<Vec<Shipped>> {
         let labels: Vec<_> = outputs.iter().map(Output::to_string).collect();
-        let mut jobs = Vec::new();
+        let mut tasks = Vec::new();
         for choice @ &Choice { kernel, is_named, .. } in &self.choices {
             let is_wanted =
                 |&at: &usize| is_named || kernel.check_form(&outputs[at].arch()).is_ok();
-            let job = |at: usize| Job { kernel, target: &labels[at], input: (choice, at) };
-            jobs.extend((0..outputs.len()).filter(is_wanted).map(job));
+            let task = |at: usize| Task { kernel, target: &labels[at], input: (choice, at) };
+            tasks.extend((0..outputs.len()).filter(is_wanted).map(task));
         }
         let each = |&(choice, index): &(&Choice, usize)| {
             let arch = outputs[index].arch();
@@ -167,7 +167,7 @@ impl<'a> Precompile<'a> {
             let run = |listing: &&Listing| work(choice, &listing.source(arch.vendor()), index);
             listings.iter().map(run).collect::<Result<Vec<_>>>()
         };
-        Ok(self.runner.run(&jobs, each)?.into_iter().flatten().flatten().collect())
+        Ok(self.workers.run(&tasks, each)?.into_iter().flatten().flatten().collect())
     }
 }
 

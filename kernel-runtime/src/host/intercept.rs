@@ -1,6 +1,6 @@
 //! Lets a recording or a tuner stand between a thread and the work that it queues.
 
-use crate::backend::{self, Access, Held, Request, Span};
+use crate::backend::{self, Access, CheckedLaunch, Held, Span};
 use crate::{Error, ErrorKind, Result, Stream};
 use std::cell::Cell;
 use std::ptr::NonNull;
@@ -8,7 +8,7 @@ use std::ptr::NonNull;
 /// Something that a stream can queue. Its caller has the sole right to whatever it writes.
 #[derive(Clone, Copy)]
 pub(crate) enum Work<'a> {
-    Launch(&'a Request<'a>),
+    Launch(&'a CheckedLaunch<'a>),
     Fill {
         stream: &'a Stream,
         to: Span<'a>,

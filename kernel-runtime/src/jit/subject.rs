@@ -88,7 +88,7 @@ impl Subject {
     fn answer(&self, question: impl Hash) -> Option<Answer> {
         cache::is_on().then_some(())?;
         let (build, mut key) = (Build::holding(self.input.kernel as usize)?, Writer::default());
-        (&build.path, self.instance, question).hash(&mut key);
+        (&build.file.path, self.instance, question).hash(&mut key);
         Some(Answer { key: Digest::of(&[&key.0]), build: build.digest })
     }
 }

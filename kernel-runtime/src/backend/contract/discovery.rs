@@ -76,7 +76,7 @@ impl Backend {
     }
 
     /// Whose C++ it compiles.
-    pub(crate) fn language(self) -> Result<Vendor> {
+    pub(crate) fn vendor_for_source(self) -> Result<Vendor> {
         self.vendor().ok_or_else(|| {
             let message = format!("{self} runs a kernel's Rust: only cuda and hip have source");
             Error::new(ErrorKind::InvalidSetting, message)
@@ -112,7 +112,7 @@ impl Backend {
         };
         width.and_then(|width| self.cpu(width)).ok_or_else(|| {
             let reason = format!("{WARP_VARIABLE} is {:?}", *SETTING);
-            Unavailable::misconfigured(self.name(), reason, "set it to 32 or 64, or unset it")
+            kernel_driver::misconfigured(self.name(), reason, "set it to 32 or 64, or unset it")
         })
     }
 

@@ -1,38 +1,41 @@
 //! Whether a device can run a kernel, making it ready there, and launching it.
 
 use super::{Backend, Device, Engine};
-use crate::backend::{Arguments, Kernel, Order, Request, Sizes, cpu, gpu, missing_form, refuse};
+use crate::backend::{
+    Arguments, CheckedLaunch, Kernel, Sizes, UncheckedLaunch, cpu, gpu, missing_form, refuse,
+};
 use crate::jit::{Demand, Listing};
 use crate::{Error, ErrorKind, Result};
+use kernel_compiler::Needs;
 use kernel_compiler::abi::Geometry;
 use kernel_driver::Footprint;
 
 /// The blocks that fill the CPU. A fixed number keeps a test's blocks the same on every machine.
 const CPU_BLOCKS: u32 = 64;
 
-impl Order<'_> {
+impl UncheckedLaunch<'_> {
     /// Checks it and queues it.
     #[inline(always)]
     pub fn run(&self) -> Result<()> {
         match self.device.on_gpu() {
             // It checks the sizes itself, unless it has just seen them.
             Some(context) => context.launch(self),
-            None => self.checked(|request| request.run()),
+            None => self.checked(|launch| launch.run()),
         }
     }
 
     /// Checks it, and hands it on unless its grid is empty.
     #[inline(never)]
-    pub fn checked(&self, then: fn(&Request<'_>) -> Result<()>) -> Result<()> {
+    pub fn checked(&self, then: fn(&CheckedLaunch<'_>) -> Result<()>) -> Result<()> {
         let Self { kernel, device, sizes, arguments, stream } = *self;
         match sizes.fit(kernel, device)? {
-            Some(geometry) => then(&Request { kernel, device, geometry, arguments, stream }),
+            Some(geometry) => then(&CheckedLaunch { kernel, device, geometry, arguments, stream }),
             None => device.on_gpu().map_or(Ok(()), gpu::Context::check),
         }
     }
 }
 
-impl Request<'_> {
+impl CheckedLaunch<'_> {
     /// Queues it.
     pub fn run(&self) -> Result<()> {
         let Self { kernel, device, ref geometry, arguments, stream } = *self;
@@ -40,7 +43,7 @@ impl Request<'_> {
             Engine::Cpu(runner) => cpu::launch(self, *runner),
             Engine::Gpu(context) => {
                 let sizes = &Sizes::of(kernel, geometry);
-                context.launch(&Order { kernel, device, sizes, arguments, stream })
+                context.launch(&UncheckedLaunch { kernel, device, sizes, arguments, stream })
             }
         }
     }
@@ -60,13 +63,14 @@ impl Device {
         context.load(kernel.variants().typical()?).map(drop)
     }
 
-    /// Why this kind of device cannot run the kernel, whatever its limits.
+    /// What the kernel needs of it, or else why this kind of device cannot run the kernel at all.
     #[inline]
-    pub(in crate::backend) fn obstacle(&self, kernel: Kernel) -> Option<String> {
-        match self.on_gpu() {
-            Some(context) => missing_form(kernel, Some(context.gpu.arch())),
-            None => kernel.on_cpu().obstacle().or_else(|| missing_form(kernel, None)),
-        }
+    pub(in crate::backend) fn needs_of(&self, kernel: Kernel) -> Result<&'static Needs, String> {
+        let (needs, arch) = match self.on_gpu() {
+            Some(context) => (kernel.stored_needs(), Some(context.gpu.arch())),
+            None => (kernel.on_cpu().obstacle().map_or(Ok(kernel.needs()), Err)?, None),
+        };
+        missing_form(needs, arch).map_or(Ok(needs), Err)
     }
 
     /// Checks a launch that has atomics in pinned memory.
@@ -114,7 +118,8 @@ impl Device {
         variant.map_or_else(|| context.preload(kernel), |it| context.load_apart(it).map(drop))
     }
 
-    /// Compiles a launch that the tuner is to time, with all its constants.
+    /// Compiles a launch that the tuner is to time, with all its constants. A thread's own launches
+    /// get that code once it has called [`Self::forget_recent_launches`].
     pub(crate) fn prepare_trial(
         &self,
         kernel: Kernel,
@@ -125,18 +130,19 @@ impl Device {
         context.select_afresh(kernel, geometry, parameters, Demand::Trial).map(drop)
     }
 
-    /// What the driver says that a kernel's typical code takes, and whether its spills are known.
-    pub(crate) fn usage(&self, kernel: Kernel) -> Result<(Footprint, bool)> {
+    pub(crate) fn forget_recent_launches() {
+        gpu::forget_recent_launches();
+    }
+
+    /// What the driver says that a kernel's typical code takes, and the spills, if its compiler told.
+    pub(crate) fn footprint(&self, kernel: Kernel) -> Result<(Footprint, Option<usize>)> {
         let context = self.to_examine(kernel)?;
         let (function, image) = context.load_apart(&kernel.variants().typical()?.listing)?;
         let usage = context.gpu.usage(&function);
         let usage = usage.map_err(|error| context.failed("examine a kernel", &error))?;
         let [registers, shared, local] = usage.map(|number| number as usize);
         let spilled = image.usage(context.gpu.vendor()).map(|usage| usage.spilled);
-        Ok((
-            Footprint { registers, shared, local, spilled: spilled.unwrap_or(0) },
-            spilled.is_some(),
-        ))
+        Ok((Footprint { registers, shared, local, spilled: 0 }, spilled))
     }
 
     /// How many blocks of that code a multiprocessor holds, and the most threads that it can.

@@ -2,7 +2,7 @@
 
 use super::{Device, Stream};
 use crate::Result;
-use crate::backend::{Held, Request, Span, Watch, cpu, gpu};
+use crate::backend::{CheckedLaunch, Held, Span, Watch, cpu, gpu};
 
 /// Its caller has checked that all the work is of its device.
 pub(crate) struct Script(Player);
@@ -32,7 +32,7 @@ impl Script {
         either!(self.clear());
     }
 
-    pub fn launch(&mut self, launch: &Request<'_>) -> Result<()> {
+    pub fn launch(&mut self, launch: &CheckedLaunch<'_>) -> Result<()> {
         either!(self.launch(launch))
     }
 

@@ -8,7 +8,7 @@ pub use arguments::CpuArguments;
 pub(super) use memory::Memory;
 pub(super) use script::Player;
 
-use super::Request;
+use super::CheckedLaunch;
 use crate::Result;
 use crate::executor::{Job, Threads};
 use crate::poison::{Poison, spread};
@@ -16,8 +16,8 @@ use crate::poison::{Poison, spread};
 /// How the executor is to run a launch: on all cores, or under the checker.
 pub(super) type Runner = fn(Job<'_>) -> Result<()>;
 
-pub(super) fn launch(request: &Request<'_>, run: Runner) -> Result<()> {
-    let Request { kernel, device, geometry, arguments, .. } = *request;
+pub(super) fn launch(launch: &CheckedLaunch<'_>, run: Runner) -> Result<()> {
+    let CheckedLaunch { kernel, device, geometry, arguments, .. } = *launch;
     arguments.buffers().for_each(|(span, access)| span.announce(access));
     let on_cpu = kernel.on_cpu();
     let body =

@@ -1,6 +1,6 @@
 //! Recorded work on the CPU, which has no graphs: each piece is kept, and done again in its turn.
 
-use crate::backend::{Access, AnyValue, Arguments, Held, Piece, Request, Span};
+use crate::backend::{Access, AnyValue, Arguments, CheckedLaunch, Held, Piece, Span};
 use crate::{Kernel, Result, Stream};
 use kernel_compiler::abi::Geometry;
 
@@ -24,7 +24,7 @@ impl Player {
         self.0.clear();
     }
 
-    pub fn launch(&mut self, launch: &Request<'_>) -> Result<()> {
+    pub fn launch(&mut self, launch: &CheckedLaunch<'_>) -> Result<()> {
         let pieces = launch.arguments.pieces().iter().map(|&(_, piece)| match piece {
             Piece::Value(value) => OwnedPiece::Value(value.boxed()),
             Piece::Buffer(span, access, len) => OwnedPiece::Buffer(span.hold(), access, len),
@@ -66,7 +66,7 @@ impl Step {
                     });
                 }
                 let (device, arguments) = (&stream.device, &arguments);
-                Request { kernel, device, geometry, arguments, stream: None }.run()
+                CheckedLaunch { kernel, device, geometry, arguments, stream: None }.run()
             }
             Self::Fill { ref to, ref pattern } => stream.fill_span(to.span(), pattern),
             Self::Copy { ref from, ref to } => stream.copy_span(from.span(), to.span()),

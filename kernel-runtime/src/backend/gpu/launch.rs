@@ -4,43 +4,47 @@ use super::recent::Likeness;
 use super::select::Selection;
 use super::{Context, Queue};
 use crate::Result;
-use crate::backend::{Arguments, MAX_BLOCK_BYTES, Order, Piece};
+use crate::backend::{Arguments, MAX_BLOCK_BYTES, Piece, UncheckedLaunch, WORD};
 use kernel_compiler::abi::{Geometry, LaunchTag};
 use kernel_driver::{DriverError, Stream};
 
-const WORD: usize = size_of::<u64>();
 /// Most parameter blocks fit in this, and clearing the largest would double a launch's cost.
 const SMALL_BLOCK_BYTES: usize = 128;
 
 impl Context {
     #[inline(always)]
-    pub fn launch(&'static self, order: &Order<'_>) -> Result<()> {
-        if order.arguments.block_bytes() <= SMALL_BLOCK_BYTES {
-            self.enqueue::<{ SMALL_BLOCK_BYTES / WORD }>(order)
+    pub fn launch(&'static self, launch: &UncheckedLaunch<'_>) -> Result<()> {
+        if launch.arguments.block_bytes() <= SMALL_BLOCK_BYTES {
+            self.enqueue::<{ SMALL_BLOCK_BYTES / WORD }>(launch)
         } else {
-            self.enqueue::<{ MAX_BLOCK_BYTES / WORD }>(order)
+            self.enqueue::<{ MAX_BLOCK_BYTES / WORD }>(launch)
         }
     }
 
     #[inline(never)]
-    fn enqueue<const WORDS: usize>(&'static self, order: &Order<'_>) -> Result<()> {
+    fn enqueue<const WORDS: usize>(&'static self, launch: &UncheckedLaunch<'_>) -> Result<()> {
         let mut room = [0; WORDS];
-        let block = &mut room[..order.arguments.block_bytes() / WORD];
-        encode(order.arguments, block);
-        let Some(selection) = Likeness::new(self, order.kernel, order.sizes, block).recall() else {
-            return self.enqueue_unlike(order, block);
+        let block = &mut room[..launch.arguments.block_bytes() / WORD];
+        launch.arguments.encode(block);
+        let Some(selection) = Likeness::new(self, launch.kernel, launch.sizes, block).recall()
+        else {
+            return self.enqueue_unlike(launch, block);
         };
         self.with_queue(
-            order.stream,
+            launch.stream,
             #[inline(always)]
-            |queue| submit(queue, &selection, order.arguments, block),
+            |queue| submit(queue, &selection, launch.arguments, block),
         )
     }
 
     /// For a launch that is like no recent one.
     #[cold]
-    fn enqueue_unlike(&'static self, order: &Order<'_>, block: &mut [u64]) -> Result<()> {
-        let Order { kernel, device, sizes, arguments, stream } = *order;
+    fn enqueue_unlike(
+        &'static self,
+        launch: &UncheckedLaunch<'_>,
+        block: &mut [u64],
+    ) -> Result<()> {
+        let UncheckedLaunch { kernel, device, sizes, arguments, stream } = *launch;
         let Some(geometry) = sizes.fit(kernel, device)? else { return self.check() };
         let selection = Likeness::new(self, kernel, sizes, block)
             .renew(|demand| self.select_afresh(kernel, &geometry, block, demand))?;
@@ -94,36 +98,6 @@ impl Selection {
         let Geometry { grid, block, shared_bytes } = self.geometry;
         // SAFETY: the caller's promise.
         unsafe { stream.launch(&self.loaded.function, grid, block, shared_bytes, parameters) }
-    }
-}
-
-/// A launch's parameter block, whose tag is still zero.
-pub(crate) fn encoded(arguments: &Arguments<'_>) -> Vec<u64> {
-    let mut block = Vec::new();
-    encode_onto(arguments, &mut block);
-    block
-}
-
-/// Appends the same to other blocks.
-pub(super) fn encode_onto(arguments: &Arguments<'_>, blocks: &mut Vec<u64>) {
-    let start = blocks.len();
-    blocks.resize(start + arguments.block_bytes() / WORD, 0);
-    encode(arguments, &mut blocks[start..]);
-}
-
-/// `block` is all zero, and has the arguments' size.
-#[inline(always)]
-fn encode(arguments: &Arguments<'_>, block: &mut [u64]) {
-    for &(offset, piece) in arguments.pieces() {
-        match piece {
-            Piece::Value(value) => value.encode(&mut bytemuck::cast_slice_mut(block)[offset..]),
-            Piece::Buffer(span, _, len) => {
-                // An empty buffer has no memory, but a slice's pointer is aligned and never null.
-                const DANGLING: u64 = 256;
-                let address = span.address().max(DANGLING);
-                block[offset / WORD..][..2].copy_from_slice(&[address, len as u64]);
-            }
-        }
     }
 }
 

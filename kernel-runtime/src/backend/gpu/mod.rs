@@ -28,7 +28,6 @@ mod uses;
 
 pub(crate) use context::Context;
 pub(crate) use graph::Player;
-pub(crate) use launch::encoded;
 pub(crate) use lease::Lease;
 pub(crate) use memory::Memory;
 pub(crate) use point::Point;

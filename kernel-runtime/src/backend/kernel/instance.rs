@@ -52,9 +52,9 @@ impl Kernel {
         self.instance().needs.get_or_init(|| Needs::of(&self.input()))
     }
 
-    /// The same, which the disk cache may know. The CPU backend keeps out of that.
+    /// As [`Self::needs`], but from the disk cache if that has them. The CPU backend keeps out of it.
     #[inline]
-    pub(in crate::backend) fn needs_on_gpu(self) -> &'static Needs {
+    pub(in crate::backend) fn stored_needs(self) -> &'static Needs {
         self.instance().needs.get_or_init(|| self.subject().needs())
     }
 

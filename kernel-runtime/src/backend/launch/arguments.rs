@@ -12,6 +12,7 @@ use std::any::Any;
 pub(crate) const MAX_BLOCK_BYTES: usize = 4096;
 /// The most values and buffers in one launch. They are kept on the stack.
 pub(crate) const MAX_PIECES: usize = 96;
+pub(crate) const WORD: usize = size_of::<u64>();
 const BUFFER_SIZE_AND_ALIGN: (usize, usize) = (size_of::<[u64; 2]>(), size_of::<u64>());
 
 #[derive(Clone, Copy)]
@@ -148,5 +149,35 @@ impl<'a> Arguments<'a> {
     #[inline]
     pub(crate) fn block_bytes(&self) -> usize {
         self.end.next_multiple_of(size_of::<u64>()) + size_of::<LaunchTag>()
+    }
+
+    /// The block, with a tag that is still zero.
+    pub(crate) fn encoded(&self) -> Vec<u64> {
+        let mut block = Vec::new();
+        self.encode_onto(&mut block);
+        block
+    }
+
+    /// Appends the same to other blocks.
+    pub(crate) fn encode_onto(&self, blocks: &mut Vec<u64>) {
+        let start = blocks.len();
+        blocks.resize(start + self.block_bytes() / WORD, 0);
+        self.encode(&mut blocks[start..]);
+    }
+
+    /// `block` is all zero, and has the arguments' size.
+    #[inline(always)]
+    pub(crate) fn encode(&self, block: &mut [u64]) {
+        for &(offset, piece) in self.pieces() {
+            match piece {
+                Piece::Value(value) => value.encode(&mut bytemuck::cast_slice_mut(block)[offset..]),
+                Piece::Buffer(span, _, len) => {
+                    // An empty buffer has no memory, but a slice's pointer is aligned and never null.
+                    const DANGLING: u64 = 256;
+                    let address = span.address().max(DANGLING);
+                    block[offset / WORD..][..2].copy_from_slice(&[address, len as u64]);
+                }
+            }
+        }
     }
 }

@@ -7,7 +7,7 @@ mod needs;
 mod sizes;
 
 pub use arguments::Arguments;
-pub(crate) use arguments::{AnyValue, MAX_BLOCK_BYTES, MAX_PIECES, Piece};
+pub(crate) use arguments::{AnyValue, MAX_BLOCK_BYTES, MAX_PIECES, Piece, WORD};
 pub(crate) use limits::Limits;
 pub(crate) use needs::missing_form;
 pub(crate) use sizes::Sizes;
@@ -20,7 +20,7 @@ use std::fmt::Display;
 
 /// A launch whose sizes have yet to be checked. Its arguments suit its device.
 #[derive(Clone, Copy)]
-pub(crate) struct Order<'a> {
+pub(crate) struct UncheckedLaunch<'a> {
     pub kernel: Kernel,
     pub device: &'a Device,
     pub sizes: &'a Sizes,
@@ -30,7 +30,7 @@ pub(crate) struct Order<'a> {
 
 /// A launch that has passed every check. Its grid is not empty.
 #[derive(Clone, Copy)]
-pub(crate) struct Request<'a> {
+pub(crate) struct CheckedLaunch<'a> {
     pub kernel: Kernel,
     pub device: &'a Device,
     pub geometry: Geometry,

@@ -2,7 +2,7 @@
 
 use super::refuse;
 use crate::{Device, Error, ErrorKind, Kernel, Result};
-use kernel_compiler::NativeOnly;
+use kernel_compiler::{NativeOnly, Needs};
 use kernel_driver::Arch;
 
 impl Device {
@@ -16,10 +16,10 @@ impl Device {
 }
 
 fn obstacle(device: &Device, kernel: Kernel) -> Option<String> {
-    if let Some(why) = device.obstacle(kernel) {
-        return Some(why);
-    }
-    let needs = kernel.needs();
+    let needs = match device.needs_of(kernel) {
+        Ok(needs) => needs,
+        Err(why) => return Some(why),
+    };
     let (bytes, most) = (needs.static_shared_bytes, device.max_shared_bytes());
     if bytes > most {
         return Some(format!(
@@ -79,8 +79,7 @@ pub(super) fn check_block(kernel: Kernel, block: [u32; 3]) -> Result<()> {
 
 /// Why a GPU, or for `None` the CPU, cannot run a function of the kernel's that has no fallback.
 #[inline]
-pub(crate) fn missing_form(kernel: Kernel, arch: Option<&Arch>) -> Option<String> {
-    let needs = if arch.is_some() { kernel.needs_on_gpu() } else { kernel.needs() };
+pub(crate) fn missing_form(needs: &Needs, arch: Option<&Arch>) -> Option<String> {
     needs.without_fallback.iter().find_map(|native| lack_of(native, arch))
 }
 

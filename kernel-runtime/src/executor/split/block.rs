@@ -1,8 +1,8 @@
 //! The block that a split kernel is running, and which of its threads take part in the next thread loop.
 
 use super::ranges::{ThreadRange, extend_within};
-use super::slot::{ANY_LEFT, Arena};
 use super::thread::Frame;
+use super::thread_array::{ANY_LEFT, Arena};
 use super::thread_loop::{Cursor, Stretch, ThreadLoop};
 use super::verdict::Survey;
 use super::{Mask, SplitAssumptions, Thread, ThreadArray};
@@ -105,7 +105,7 @@ impl BlockRunner {
         self.survey.is_unfit |= !holds;
     }
 
-    /// A new slot. The compiler looks for references in `T` if the variable `may_borrow` a local.
+    /// A new array. The compiler looks for references in `T` if the variable `may_borrow` a local.
     #[inline]
     pub fn slot<T>(&mut self, may_borrow: bool) -> ThreadArray<T> {
         self.survey.is_unfit |= needs_drop::<T>();

@@ -40,7 +40,7 @@ impl<T: Copy> ThreadArray<T> {
     }
 }
 
-/// Stands in for a slot's own method where that does not apply.
+/// Stands in for an array's own method where that does not apply.
 pub trait NotCopy: Copy {
     /// See [`ThreadArray::is_copy`].
     fn is_copy(self, _gate: ThreadArray<Infallible>) -> bool {

@@ -1,8 +1,8 @@
 //! Runs the copy of a kernel that the macro has split at its barriers.
 //!
 //! That copy runs once for each `block`. It hands each stretch between barriers to a `thread_loop`, which
-//! loops over `ranges` of threads, and keeps what a thread needs later in a `slot`. The copy rests on
-//! `assumptions` that only the compiler can check, so a kernel's first launch checks them.
+//! loops over `ranges` of threads, and keeps what a thread needs later in a `thread_array`. The copy rests on
+//! split assumptions that only the compiler can check, so a kernel's first launch checks them.
 
 mod block;
 mod copied;
@@ -10,8 +10,8 @@ mod narrowing;
 mod offer;
 mod ranges;
 mod rising;
-mod slot;
 mod thread;
+mod thread_array;
 mod thread_loop;
 mod verdict;
 
@@ -20,8 +20,8 @@ pub use copied::NotCopy;
 pub use kernel_compiler::cpu::{AssumedCall, SplitAssumptions};
 pub use offer::first;
 pub(super) use offer::{Offer, second_argument};
-pub use slot::{ThreadArray, duplicate};
 pub use thread::Thread;
+pub use thread_array::{ThreadArray, duplicate};
 pub(crate) use verdict::Verdict;
 
 pub use super::mask::Mask;

@@ -1,7 +1,7 @@
 //! Branches and loops on which the threads of a split block differ.
 //!
 //! Where neighbours mostly agree, one thread answers for a range. Otherwise each leaves its answer in
-//! a slot, and those that do not take the branch are set aside in a mask.
+//! an array, and those that do not take the branch are set aside in a mask.
 
 use super::ranges::{Rounds, ThreadRange};
 use super::thread_loop::{Stretch, Turn};
@@ -32,9 +32,9 @@ impl BlockRunner {
     /// Leaves active the threads whose flag is set, and moves the others to `aside`.
     ///
     /// # Safety
-    /// The slot must be this block's.
+    /// The array must be this block's.
     pub unsafe fn branch(&mut self, flags: ThreadArray<bool>, aside: &mut Mask) -> bool {
-        // SAFETY: the slot has a byte for each thread, which started as zero.
+        // SAFETY: the array has a byte for each thread, which started as zero.
         let flags = unsafe {
             std::slice::from_raw_parts(self.arena.start().add(flags.offset), self.threads)
         };
@@ -67,7 +67,7 @@ impl BlockRunner {
         self.stand_for_active()
     }
 
-    /// Until [`Self::widen`], thread loops only the threads that pass `test`.
+    /// Until [`Self::widen`], thread loops visit only the threads that pass `test`.
     pub fn narrow(&mut self, test: &dyn Fn(Thread<'_>) -> bool) -> bool {
         let passing = self.passing(test);
         self.wider.push(replace(&mut self.ranges, passing));

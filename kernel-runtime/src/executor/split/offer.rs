@@ -9,7 +9,7 @@ use crate::executor::mask::lanes;
 use std::any::TypeId;
 use std::cell::Cell;
 
-/// The start of a slot, and its type.
+/// The start of an array, and its type.
 type Column = Option<(*mut u8, TypeId)>;
 
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ thread_local! {
 
 impl BlockRunner {
     /// # Safety
-    /// The slots must be this block's, and the first two must hold each active thread's value. The
+    /// The arrays must be this block's, and the first two must hold each active thread's value. The
     /// block must not change until the function that they are for has returned.
     #[inline]
     pub unsafe fn offer<T, A, R>(
@@ -61,7 +61,7 @@ impl BlockRunner {
 /// The first active thread's value.
 ///
 /// # Safety
-/// The slot must be the block's, and hold that value.
+/// The array must be the block's, and hold that value.
 #[inline]
 pub unsafe fn first<T>(block: &BlockRunner, slot: ThreadArray<T>) -> T {
     let (arena, thread) = (block.arena.lines.as_ptr(), block.ranges[0].first);
@@ -80,7 +80,7 @@ fn start_of<T: 'static>(column: Column) -> Option<*mut T> {
 #[inline]
 pub(in crate::executor) fn second_argument<A: Copy + 'static>(own: A) -> impl Fn(usize) -> A {
     let start = OFFER.get().and_then(|offer| start_of::<A>(offer.second));
-    // SAFETY: only a collective calls it, for active threads, whose values the slot holds.
+    // SAFETY: only a collective calls it, for active threads, whose values the array holds.
     move |thread| start.map_or(own, |start| unsafe { start.add(thread).read() })
 }
 
@@ -102,10 +102,10 @@ impl Offer {
         let BlockRunner { active, all, threads, ranges, .. } = unsafe { &*self.block };
         let start = start_of::<T>(self.values).expect("values are always offered");
         if active != all {
-            // SAFETY: the slot has room for each thread.
+            // SAFETY: the array has room for each thread.
             absent(active, *threads).for_each(|thread| unsafe { start.add(thread).write(value) });
         }
-        // SAFETY: the slot now holds a value for each thread, and nothing else refers to it.
+        // SAFETY: the array now holds a value for each thread, and nothing else refers to it.
         let values = unsafe { std::slice::from_raw_parts_mut(start, *threads) };
         let (results, width) = (start_of::<R>(self.results), scope.width());
         let mut of_first = None;
@@ -116,7 +116,7 @@ impl Offer {
             }
             let summary = prepare(Group { values, present: active, first });
             let Some(results) = results else { return finish(values, &summary, ranges[0].first) };
-            // SAFETY: the slot has room for each thread.
+            // SAFETY: the array has room for each thread.
             let give =
                 |thread| unsafe { results.add(thread).write(finish(values, &summary, thread)) };
             let members = first..first + values.len();

@@ -1,7 +1,7 @@
 //! One thread, as the code of a thread loop sees it: all in values that LLVM can follow.
 
 use super::ThreadArray;
-use super::slot::ANY_LEFT;
+use super::thread_array::ANY_LEFT;
 use std::cell::Cell;
 
 /// What the threads of a block have in common.
@@ -57,7 +57,7 @@ impl Thread<'_> {
     }
 
     /// # Safety
-    /// The slot must be this block's, and hold a value of this thread's.
+    /// The array must be this block's, and hold a value of this thread's.
     #[inline(always)]
     pub unsafe fn get<T>(self, slot: ThreadArray<T>) -> T {
         // SAFETY: the caller says so.
@@ -65,7 +65,7 @@ impl Thread<'_> {
     }
 
     /// # Safety
-    /// The slot must be this block's, and `V` must be `T` but for its lifetimes.
+    /// The array must be this block's, and `V` must be `T` but for its lifetimes.
     #[inline(always)]
     pub unsafe fn put<T, V>(self, slot: ThreadArray<T>, value: &V) {
         // SAFETY: the caller says so.

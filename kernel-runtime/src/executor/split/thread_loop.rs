@@ -2,8 +2,8 @@
 
 use super::Thread;
 use super::ranges::ThreadRange;
-use super::slot::Line;
 use super::thread::Frame;
+use super::thread_array::Line;
 use crate::executor::features::with_features;
 use crate::executor::{checked, position};
 

@@ -93,7 +93,7 @@ impl Kernel {
 
     /// Checks that each function that it reaches has a form for this architecture.
     pub(crate) fn check_form(self, arch: &Arch) -> Result<()> {
-        missing_form(self, Some(arch)).map_or(Ok(()), |why| {
+        missing_form(self.needs(), Some(arch)).map_or(Ok(()), |why| {
             let message = format!("kernel `{}` cannot run on {arch}: {why}", self.name());
             Err(Error::new(ErrorKind::Unsupported, message))
         })

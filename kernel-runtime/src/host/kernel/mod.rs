@@ -20,7 +20,9 @@ impl Kernel {
     /// # Errors
     /// If the backend runs the Rust body, or the kernel reaches code that has no C++ form.
     pub fn source(&self, backend: Backend) -> Result<String> {
-        backend.language().and_then(|vendor| Ok(self.typical()?.source(vendor).text().into()))
+        backend
+            .vendor_for_source()
+            .and_then(|vendor| Ok(self.typical()?.source(vendor).text().into()))
     }
 
     /// The checks that are left for a usual launch, in the order of the source. For those of one

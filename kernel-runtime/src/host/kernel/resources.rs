@@ -64,10 +64,8 @@ impl Kernel {
     /// Of the kind [`Unsupported`](crate::ErrorKind::Unsupported) if the device is no GPU, or else as
     /// for a launch.
     pub fn resources(&self, device: &Device) -> Result<Resources> {
-        let (usage, knows_spills) = device.usage(*self)?;
-        let (spilled_bytes, resources) =
-            (knows_spills.then_some(usage.spilled), Resources::new(*self, usage));
-        Ok(Resources { spilled_bytes, ..resources })
+        let (footprint, spilled_bytes) = device.footprint(*self)?;
+        Ok(Resources { spilled_bytes, ..Resources::new(*self, footprint) })
     }
 
     /// The occupancy that the driver works out for blocks of `threads` threads. `shared_bytes` is

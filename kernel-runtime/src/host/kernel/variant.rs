@@ -37,7 +37,7 @@ impl Variant {
     /// # Errors
     /// If the backend runs the Rust body.
     pub fn source(&self, backend: Backend) -> Result<String> {
-        Ok(self.listing.source(backend.language()?).text().into())
+        Ok(self.listing.source(backend.vendor_for_source()?).text().into())
     }
 
     /// The checks that are left for this launch, in the order of the source.

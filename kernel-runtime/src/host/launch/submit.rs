@@ -1,7 +1,7 @@
 //! Checks a launch's arguments, and hands it to its device or to whatever intercepts it.
 
 use super::Target;
-use crate::backend::{self, Arguments, MAX_BLOCK_BYTES, MAX_PIECES, Order, Sizes, refuse};
+use crate::backend::{Arguments, MAX_BLOCK_BYTES, MAX_PIECES, Sizes, UncheckedLaunch, refuse};
 use crate::host::intercept::{self, Work};
 use crate::{Device, Error, Kernel, Result, Variant};
 use kernel_compiler::abi::Sample;
@@ -13,8 +13,12 @@ pub(super) fn submit(
     target: &Target<'_>,
 ) -> Result<()> {
     let (device, stream) = (&device_for(kernel, arguments, target)?, target.stream);
-    let order = Order { kernel, device, sizes, arguments, stream };
-    if intercept::is_active() { order.checked(|it| Work::Launch(it).submit()) } else { order.run() }
+    let launch = UncheckedLaunch { kernel, device, sizes, arguments, stream };
+    if intercept::is_active() {
+        launch.checked(|it| Work::Launch(it).submit())
+    } else {
+        launch.run()
+    }
 }
 
 pub(super) fn variant(
@@ -27,7 +31,7 @@ pub(super) fn variant(
     let geometry = sizes.fit(kernel, &device)?;
     let geometry =
         geometry.ok_or_else(|| refuse(kernel, "its grid is empty, so no code would run"))?;
-    let parameters = backend::encoded(arguments);
+    let parameters = arguments.encoded();
     let (parameters, warp_size) = (bytemuck::cast_slice(&parameters), device.warp_size() as u32);
     Variant::of(kernel, &Sample { parameters, geometry, warp_size })
 }

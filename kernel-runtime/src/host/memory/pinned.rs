@@ -2,6 +2,7 @@
 
 use super::{Buffer, DeviceSlice};
 use crate::backend::Access;
+use crate::host::intercept::{self, Work};
 use crate::{Device, Error, ErrorKind, Result};
 use bytemuck::Pod;
 use std::fmt;
@@ -22,8 +23,10 @@ impl Device {
     /// If the host cannot lock so much memory, or the driver fails.
     pub fn pinned<T: Pod>(&self, len: usize) -> Result<PinnedBuffer<T>> {
         let place = &"the host's pinned memory";
-        let buffer = Buffer::with_storage(len, place, |layout| self.allocate_pinned(layout));
-        buffer.map(PinnedBuffer)
+        let buffer = Buffer::with_storage(len, place, |layout| self.allocate_pinned(layout))?;
+        let stream = &self.default_stream();
+        Work::Fill { stream, to: buffer.span(), pattern: &[0] }.repeat_if_deferring()?;
+        Ok(PinnedBuffer(buffer))
     }
 }
 
@@ -64,7 +67,7 @@ impl<T: Pod> PinnedBuffer<T> {
 }
 
 fn settled<T>(slice: &DeviceSlice<T>, access: Access) -> Result<NonNull<[T]>> {
-    crate::host::intercept::allow_loan("use pinned memory on the host", access)?;
+    intercept::allow_loan("use pinned memory on the host", access)?;
     slice.span().settle(access)?;
     slice.span().vouch("read")?;
     slice.span().elements(slice.len()).ok_or_else(|| {

@@ -17,7 +17,7 @@ pub(crate) fn check_supply(gpu: &Gpu) -> Result<(), Unavailable> {
         return Ok(());
     }
     gpu.target().map(drop).map_err(|why| match shipped::obstacles(gpu) {
-        Some(obstacles) => why.and(&obstacles),
+        Some(obstacles) => kernel_driver::with_reason(why, &obstacles),
         None => why,
     })
 }

@@ -79,7 +79,7 @@ pub(crate) fn is_shipped(gpu: &Gpu, name: &str) -> bool {
 }
 
 /// Whether [`Source::load_if_compiled`] could find a specialised variant of a kernel with this name.
-/// If not, there is no point in writing one to look for.
+/// If not, there is no point in generating its C++ to look for.
 pub(crate) fn may_have_variant(gpu: &Gpu, name: &str) -> bool {
     gpu.known_target().is_some()
         || installed().iter().any(|code| code.is_specialised && code.name == name)

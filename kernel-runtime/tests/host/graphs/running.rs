@@ -123,13 +123,16 @@ fn elements_of_any_size_can_be_filled() {
 
 #[test]
 fn buffers_that_the_closure_makes_and_drops_start_afresh_in_each_replay() {
-    let (mut graph, mut out) = (graph(), zeros(2));
+    let (mut graph, mut out) = (graph(), zeros(3));
     let with_scratch = || {
+        let mut pinned = device().pinned(1)?;
+        bump(1, &mut pinned)?;
+        step(0, &pinned, &mut out[2..])?;
         let (mut zeroed, mut uploaded) = (zeros(1), device().upload(&[10])?);
         bump(1, &mut zeroed)?;
         bump(1, &mut uploaded)?;
         step(0, &zeroed, &mut out[..1])?;
-        step(0, &uploaded, &mut out[1..])
+        step(0, &uploaded, &mut out[1..2])
     };
     let mut recording = graph.record(with_scratch).unwrap();
     for _ in 0..3 {
@@ -137,7 +140,7 @@ fn buffers_that_the_closure_makes_and_drops_start_afresh_in_each_replay() {
         recording.replay().unwrap();
     }
     drop(recording);
-    assert_eq!(out.to_vec().unwrap(), [3, 33]);
+    assert_eq!(out.to_vec().unwrap(), [3, 33, 3]);
 }
 
 #[test]

@@ -5,10 +5,9 @@ mod chain;
 
 use super::fill::FillPlan;
 use super::journal::{Fate, Flow};
-use super::launch::encode_onto;
 use super::{Context, Queue};
 use crate::Result;
-use crate::backend::{Access, Contents, Held, Request, Span};
+use crate::backend::{Access, CheckedLaunch, Contents, Held, Span};
 use crate::error::out_of_memory;
 use crate::poison::{Role, Touch};
 use built::Shelf;
@@ -39,10 +38,10 @@ impl Player {
         (self.prints, self.ready_on) = (false, None);
     }
 
-    pub fn launch(&mut self, launch: &Request<'_>) -> Result<()> {
+    pub fn launch(&mut self, launch: &CheckedLaunch<'_>) -> Result<()> {
         let Chain { steps, blocks } = &mut self.chain;
         let start = blocks.len();
-        encode_onto(launch.arguments, blocks);
+        launch.arguments.encode_onto(blocks);
         let selected = self.context.select(launch.kernel, &launch.geometry, &blocks[start..]);
         let loaded = selected.inspect_err(|_| blocks.truncate(start))?;
         steps.push(Step::Launch { loaded, geometry: launch.geometry, block: start..blocks.len() });

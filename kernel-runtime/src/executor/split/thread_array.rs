@@ -32,7 +32,7 @@ impl<T> ThreadArray<T> {
         Self { offset, content: PhantomData }
     }
 
-    /// Gives the slot its type. Called only in dead code, it tells the borrow checker nothing.
+    /// Gives the array its type. Called only in dead code, it tells the borrow checker nothing.
     pub fn holds(self, _: &T) {}
 
     /// Just `value`, without the borrow checker's knowledge of what it borrows.
@@ -62,7 +62,7 @@ pub(super) struct Line(
     #[expect(dead_code, reason = "read through pointers")] MaybeUninit<[u8; 64]>,
 );
 
-/// The slots of one block. They follow a byte for each thread, which it sets as it returns, and one
+/// The arrays of one block. They follow a byte for each thread, which it sets as it returns, and one
 /// that any sets.
 #[derive(Default)]
 pub(super) struct Arena {
@@ -74,16 +74,16 @@ pub(super) struct Arena {
 pub(super) const ANY_LEFT: usize = MAX_THREADS;
 
 impl Arena {
-    /// Makes ready for the same slots to be asked for again.
+    /// Makes ready for the same arrays to be asked for again.
     pub fn rewind(&mut self) {
         self.used = 0;
         self.take(ANY_LEFT + 1);
     }
 
-    /// The offset of a new slot, unless its type is unfit.
+    /// The offset of a new array, unless its type is unfit.
     pub fn allocate(&mut self, content: Layout, threads: usize) -> Option<usize> {
         let fits = content.size() <= MAX_BYTES && content.align() <= align_of::<Line>();
-        // The gap keeps one slot clear of the next in the checks that guard a vector loop.
+        // The gap keeps one array clear of the next in the checks that guard a vector loop.
         fits.then(|| self.take(content.size() * (threads + 1)))
     }
 
