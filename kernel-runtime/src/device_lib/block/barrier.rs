@@ -57,7 +57,6 @@ pub fn sync_threads_any(vote: bool) -> bool {
 }
 
 #[gpu_library]
-#[inline(always)]
 #[stands_for(sync_threads_any)]
 pub fn sync_threads_any(vote: bool) -> bool {
     sync_threads_count(vote) != 0
@@ -70,7 +69,6 @@ pub fn sync_threads_all(vote: bool) -> bool {
 }
 
 #[gpu_library]
-#[inline(always)]
 #[stands_for(sync_threads_all)]
 pub fn sync_threads_all(vote: bool) -> bool {
     sync_threads_count(!vote) == 0

@@ -5,8 +5,6 @@ use crate::{DeviceValue, Number, block_dim, sync_threads, thread_idx, warp};
 use kernel_macros::gpu_library;
 
 #[gpu_library]
-#[inline(always)]
-#[track_caller]
 #[stands_for(super::reduce::<T>)]
 pub fn reduce<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T {
     let of_warp = warp::reduce(value, &combine);
@@ -14,32 +12,24 @@ pub fn reduce<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T {
 }
 
 #[gpu_library]
-#[inline(always)]
-#[track_caller]
 #[stands_for(super::sum::<T>)]
 pub fn sum<T: Number>(value: T) -> T {
     total(warp::sum(value), T::plus)
 }
 
 #[gpu_library]
-#[inline(always)]
-#[track_caller]
 #[stands_for(super::min::<T>)]
 pub fn min<T: Number>(value: T) -> T {
     total(warp::min(value), T::lesser)
 }
 
 #[gpu_library]
-#[inline(always)]
-#[track_caller]
 #[stands_for(super::max::<T>)]
 pub fn max<T: Number>(value: T) -> T {
     total(warp::max(value), T::greater)
 }
 
 #[gpu_library]
-#[inline(always)]
-#[track_caller]
 #[stands_for(super::inclusive_scan::<T>)]
 pub fn inclusive_scan<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> T {
     let in_warp = warp::inclusive_scan(value, &combine);
@@ -50,8 +40,6 @@ pub fn inclusive_scan<T: DeviceValue>(value: T, combine: impl Fn(T, T) -> T) -> 
 }
 
 #[gpu_library]
-#[inline(always)]
-#[track_caller]
 #[stands_for(super::exclusive_scan::<T>)]
 pub fn exclusive_scan<T: DeviceValue>(value: T, initial: T, combine: impl Fn(T, T) -> T) -> T {
     let in_warp = warp::inclusive_scan(value, &combine);
@@ -70,24 +58,18 @@ pub fn exclusive_scan<T: DeviceValue>(value: T, initial: T, combine: impl Fn(T, 
 }
 
 #[gpu_library]
-#[inline(always)]
-#[track_caller]
 #[stands_for(super::inclusive_sum::<T>)]
 pub fn inclusive_sum<T: Number>(value: T) -> T {
     inclusive_scan(value, T::plus)
 }
 
 #[gpu_library]
-#[inline(always)]
-#[track_caller]
 #[stands_for(super::exclusive_sum::<T>)]
 pub fn exclusive_sum<T: Number>(value: T) -> T {
     exclusive_scan(value, T::zero(), T::plus)
 }
 
 #[gpu_library]
-#[inline(always)]
-#[track_caller]
 fn total<T: DeviceValue>(of_warp: T, combine: impl Fn(T, T) -> T) -> T {
     if is_whole() {
         scan_all_warps(of_warp, &combine);
@@ -98,8 +80,6 @@ fn total<T: DeviceValue>(of_warp: T, combine: impl Fn(T, T) -> T) -> T {
 }
 
 #[gpu_library]
-#[inline(always)]
-#[track_caller]
 fn of_earlier_warps<T: DeviceValue>(in_warp: T, combine: &impl Fn(T, T) -> T) -> Option<T> {
     if is_whole() {
         scan_all_warps(in_warp, combine);
@@ -115,8 +95,6 @@ fn of_earlier_warps<T: DeviceValue>(in_warp: T, combine: &impl Fn(T, T) -> T) ->
 /// Each half of the slots is written on the other side of a barrier from where it is read, so one
 /// call can follow another with no barrier between.
 #[gpu_library]
-#[inline(always)]
-#[track_caller]
 fn scan_all_warps<T: DeviceValue>(value: T, combine: &impl Fn(T, T) -> T) {
     if warp::lane() == warp::size() - 1 {
         write_slot(own_warp(), value);
@@ -134,8 +112,6 @@ fn scan_all_warps<T: DeviceValue>(value: T, combine: &impl Fn(T, T) -> T) {
 
 /// The same where threads may be absent. Gives the mask of the warps that are present.
 #[gpu_library]
-#[inline(always)]
-#[track_caller]
 fn scan_warps<T: DeviceValue>(value: T, combine: &impl Fn(T, T) -> T) -> u64 {
     let (lanes, lane, me) = (warp::ballot(true), warp::lane(), own_warp());
     let is_last = lane == highest(lanes);
@@ -169,7 +145,6 @@ fn scan_warps<T: DeviceValue>(value: T, combine: &impl Fn(T, T) -> T) -> u64 {
 
 /// The same scan by one thread, whose warp is the first of `warps` and has the total `sum`.
 #[gpu_library]
-#[track_caller]
 fn scan_alone<T: DeviceValue>(mut warps: u64, mut sum: T, combine: &impl Fn(T, T) -> T) {
     loop {
         write_slot(MAX_WARPS | warps.trailing_zeros() as usize, sum);
@@ -182,8 +157,6 @@ fn scan_alone<T: DeviceValue>(mut warps: u64, mut sum: T, combine: &impl Fn(T, T
 }
 
 #[gpu_library]
-#[inline]
-#[track_caller]
 fn own_warp() -> usize {
     let (at, size) = (thread_idx(), block_dim());
     let row = at.z.wrapping_mul(size.y).wrapping_add(at.y);
@@ -191,30 +164,24 @@ fn own_warp() -> usize {
 }
 
 #[gpu_library]
-#[inline]
-#[track_caller]
 fn thread_count() -> usize {
     let size = block_dim();
     size.x.wrapping_mul(size.y).wrapping_mul(size.z)
 }
 
 #[gpu_library]
-#[inline]
-#[track_caller]
 fn warp_count() -> usize {
     (thread_count().wrapping_sub(1) / warp::size()).wrapping_add(1)
 }
 
 /// The bits of `mask` under the bit `end`, which is less than 64.
 #[gpu_library]
-#[inline]
 fn below(mask: u64, end: usize) -> u64 {
     mask & !u64::MAX.wrapping_shl(end as u32)
 }
 
 /// The highest bit of a mask, or more than 63 if it has none.
 #[gpu_library]
-#[inline]
 fn highest(mask: u64) -> usize {
     (mask.leading_zeros() ^ 63) as usize
 }

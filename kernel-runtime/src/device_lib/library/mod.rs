@@ -1,7 +1,8 @@
 //! `core` for GPUs, written in Rust and linked on demand. The CPU runs the real `core`.
 //!
 //! `#[gpu_library]` is `#[gpu_device]` for code that stands in for another crate's. Such code
-//! reports panics at the user's call, and checks for overflow if the user's code does.
+//! reports panics at the user's call, checks for overflow if the user's code does, and is inlined.
+//! So `#[track_caller]` and `#[inline]` matter only with `(real)`, where they are for the CPU.
 //!
 //! | on | it emits |
 //! | --- | --- |

@@ -10,8 +10,6 @@ use kernel_macros::gpu_library;
 
 #[gpu_library]
 impl Part {
-    #[inline(always)]
-    #[track_caller]
     pub fn reduce<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
         self.butterfly(value, |own, other, own_is_first| {
             let (first, second) = if own_is_first { (own, other) } else { (other, own) };
@@ -19,32 +17,22 @@ impl Part {
         })
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn sum<T: Number>(self, value: T) -> T {
         self.reduce_numbers(value, SUM, |own: T, other, _| own.plus(other))
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn min<T: Number>(self, value: T) -> T {
         self.reduce_numbers(value, MIN, |own: T, other, _| own.lesser(other))
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn max<T: Number>(self, value: T) -> T {
         self.reduce_numbers(value, MAX, |own: T, other, _| own.greater(other))
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn inclusive_scan<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> T {
         self.scan(self.present(), value, combine)
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn exclusive_scan<T: DeviceValue>(
         self,
         value: T,
@@ -57,20 +45,14 @@ impl Part {
         }
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn inclusive_sum<T: Number>(self, value: T) -> T {
         self.inclusive_scan(value, T::plus)
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn exclusive_sum<T: Number>(self, value: T) -> T {
         self.scan_of_earlier(value, T::plus).unwrap_or(T::zero())
     }
 
-    #[inline(always)]
-    #[track_caller]
     fn reduce_numbers<T: Number>(
         self,
         value: T,
@@ -85,8 +67,6 @@ impl Part {
     }
 
     /// After each step, every lane holds the result of its group of twice that many lanes.
-    #[inline(always)]
-    #[track_caller]
     fn butterfly<T: DeviceValue>(self, mut value: T, combine: impl Fn(T, T, bool) -> T) -> T {
         if is_whole() {
             return self.butterfly_of_all(value, &combine);
@@ -106,8 +86,6 @@ impl Part {
         value
     }
 
-    #[inline(always)]
-    #[track_caller]
     fn butterfly_of_all<T: DeviceValue>(
         self,
         mut value: T,
@@ -122,8 +100,6 @@ impl Part {
         value
     }
 
-    #[inline(always)]
-    #[track_caller]
     fn scan<T: DeviceValue>(self, present: u64, mut value: T, combine: impl Fn(T, T) -> T) -> T {
         if is_whole() {
             return self.scan_of_all((self.rank(), self.width()), value, &combine);
@@ -146,8 +122,6 @@ impl Part {
     }
 
     /// Scans each run of `count` lanes of a complete part, given the caller's `rank` in its run.
-    #[inline(always)]
-    #[track_caller]
     pub(in crate::device_lib) fn scan_of_all<T: DeviceValue>(
         self,
         (rank, count): (u32, u32),
@@ -169,8 +143,6 @@ impl Part {
         value
     }
 
-    #[inline(always)]
-    #[track_caller]
     fn scan_of_earlier<T: DeviceValue>(self, value: T, combine: impl Fn(T, T) -> T) -> Option<T> {
         let present = self.present();
         let before = present & !u64::MAX.wrapping_shl(own_lane());
@@ -181,6 +153,5 @@ impl Part {
 
 /// The highest lane in a mask, or any number if it is empty.
 #[gpu_library]
-#[inline]
 #[intrinsic(LastLane)]
 fn last(lanes: u64) -> u32;

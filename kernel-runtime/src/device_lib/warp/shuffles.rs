@@ -7,97 +7,67 @@ use kernel_macros::gpu_library;
 
 #[gpu_library]
 impl Part {
-    #[inline(always)]
-    #[track_caller]
     pub fn sync(self) {
         intrinsics::wait(self.awaited());
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn ballot(self, vote: bool) -> u64 {
         self.ayes(vote).wrapping_shr(self.first())
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn any(self, vote: bool) -> bool {
         self.ayes(vote) != 0
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn all(self, vote: bool) -> bool {
         !self.any(!vote)
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn shuffle<T: DeviceValue>(self, value: T, lane: usize) -> T {
         let (source, exists) = (self.first().wrapping_add(lane as u32), lane < self.size());
         let is_there = if is_whole() { exists } else { can_read(self.present(), source, exists) };
         self.read(value, source, is_there)
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn shuffle_up<T: DeviceValue>(self, value: T, by: usize) -> T {
         self.shuffle(value, self.lane().wrapping_sub(by.min(super::MAX_SIZE)))
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn shuffle_down<T: DeviceValue>(self, value: T, by: usize) -> T {
         self.shuffle(value, self.lane().wrapping_add(by.min(super::MAX_SIZE)))
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn shuffle_xor<T: DeviceValue>(self, value: T, mask: usize) -> T {
         self.shuffle(value, self.lane() ^ mask)
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub fn broadcast<T: DeviceValue>(self, value: T) -> T {
         self.read(value, self.present().trailing_zeros(), true)
     }
 
-    #[inline(always)]
-    #[track_caller]
     fn ayes(self, vote: bool) -> u64 {
         intrinsics::ayes(self.awaited(), vote) & self.lanes()
     }
 
-    #[inline]
-    #[track_caller]
     fn first(self) -> u32 {
         own_lane() & self.width().wrapping_neg()
     }
 
     /// Its lanes, numbered within the warp, as they are from here on.
-    #[inline]
-    #[track_caller]
     pub(super) fn lanes(self) -> u64 {
         lanes_around(own_lane(), self.width())
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub(super) fn present(self) -> u64 {
         if is_whole() { self.lanes() } else { intrinsics::roll_call(self.lanes()) }
     }
 
     /// The lanes that an exchange waits for. NVIDIA is quickest with a constant mask, and does not
     /// wait for lanes that have left.
-    #[inline(always)]
-    #[track_caller]
     pub(super) fn awaited(self) -> u64 {
         if is_whole() { u64::MAX } else { self.lanes() }
     }
 
-    #[inline(always)]
-    #[track_caller]
     pub(super) fn read<T: DeviceValue>(self, value: T, source: u32, is_wanted: bool) -> T {
         intrinsics::fetch(self.awaited(), value, BY_NUMBER, 0, source, is_wanted)
     }
