@@ -1,7 +1,7 @@
 //! The shapes of the types that the language itself provides.
 
 use super::{
-    Datum, DeviceType, Fact, Facts, Joiner, Part, Shape, Shaped, name, plain_record, shape,
+    Datum, DeviceType, Fact, Facts, Joiner, Part, Shape, Shaped, made_of, name, plain_record, shape,
     shape_with_parts,
 };
 use std::any::TypeId;
@@ -34,13 +34,7 @@ unsafe impl<T, const N: usize> Shaped for [T; N] {
     }
 }
 
-#[diagnostic::do_not_recommend]
-// SAFETY: it describes each type that it holds.
-unsafe impl<T: DeviceType, const N: usize> DeviceType for [T; N] {
-    fn describe(facts: &mut Facts) -> TypeId {
-        shape_with_parts::<Self>(facts, &[T::describe])
-    }
-}
+made_of!([T: DeviceType, const N: usize] [T; N]: T);
 
 #[diagnostic::do_not_recommend]
 // SAFETY: a GPU builds its values from these parts alone.
@@ -125,13 +119,7 @@ unsafe impl<T: ?Sized> Shaped for PhantomData<T> {
     }
 }
 
-#[diagnostic::do_not_recommend]
-// SAFETY: it describes each type that it holds.
-unsafe impl<T: ?Sized> DeviceType for PhantomData<T> {
-    fn describe(facts: &mut Facts) -> TypeId {
-        shape::<Self>(facts)
-    }
-}
+made_of!([T: ?Sized] PhantomData<T>);
 
 /// Calls `$each!` for tuples of every length up to twelve, as `core` does, with `index: Type` pairs.
 macro_rules! for_tuples {
@@ -170,13 +158,7 @@ macro_rules! tuple {
             }
         }
 
-        #[diagnostic::do_not_recommend]
-        // SAFETY: it describes each type that it holds.
-        unsafe impl<$($type: DeviceType),*> DeviceType for ($($type,)*) {
-            fn describe(facts: &mut Facts) -> TypeId {
-                shape_with_parts::<Self>(facts, &[$($type::describe),*])
-            }
-        }
+        made_of!([$($type: DeviceType),*] ($($type,)*): $($type),*);
     };
 }
 for_tuples!(tuple);

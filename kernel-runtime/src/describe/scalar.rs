@@ -1,7 +1,6 @@
 //! The primitive types.
 
-use super::{Datum, DeviceType, Facts, Joiner, Scalar, Shape, Shaped, name, shape};
-use std::any::TypeId;
+use super::{Datum, Facts, Joiner, Scalar, Shape, Shaped, made_of, name, shape};
 
 macro_rules! scalars {
     ($($variant:ident: $type:ident)*) => {
@@ -34,13 +33,7 @@ macro_rules! scalars {
                 }
             }
 
-            #[diagnostic::do_not_recommend]
-            // SAFETY: it describes each type that it holds.
-            unsafe impl DeviceType for $type {
-                fn describe(facts: &mut Facts) -> TypeId {
-                    shape::<Self>(facts)
-                }
-            }
+            made_of!([] $type);
         )*
     };
 }

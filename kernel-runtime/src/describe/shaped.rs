@@ -75,3 +75,19 @@ pub fn shape_with_parts<T: Shaped>(facts: &mut Facts, parts: &[TypeHole]) -> Typ
     let id = shape::<T>(facts);
     facts.learn_parts(id, parts)
 }
+
+/// `made_of!([generics] Type: Part, …)` makes a [`Shaped`] type a [`DeviceType`]. The parts must be
+/// all the types that it holds and that its shape only names.
+macro_rules! made_of {
+    ([$($generics:tt)*] $type:ty $(: $($part:ty),*)?) => {
+        #[diagnostic::do_not_recommend]
+        // SAFETY: it describes each type that it holds.
+        unsafe impl<$($generics)*> $crate::describe::DeviceType for $type {
+            fn describe(facts: &mut $crate::describe::Facts) -> ::std::any::TypeId {
+                let parts: &[$crate::describe::TypeHole] = &[$($(<$part>::describe),*)?];
+                $crate::describe::shape_with_parts::<Self>(facts, parts)
+            }
+        }
+    };
+}
+pub(crate) use made_of;

@@ -2,9 +2,8 @@
 
 use super::{block_dim, block_idx, grid_dim, thread_idx};
 use crate::DeviceCell;
-use crate::describe::{DeviceType, Facts, shape_with_parts};
+use crate::describe::{DeviceType, made_of};
 use kernel_macros::gpu_library;
-use std::any::TypeId;
 
 /// A thread's share of an output that the host has cut up with
 /// [`chunks_mut`](crate::DeviceSlice::chunks_mut) or [`rows_mut`](crate::DeviceSlice::rows_mut).
@@ -35,13 +34,7 @@ pub struct OwnedChunks<'a, T> {
     pub(crate) cells: &'a [DeviceCell<T>],
 }
 
-#[diagnostic::do_not_recommend]
-// SAFETY: it describes each type that it holds.
-unsafe impl<T: DeviceType> DeviceType for OwnedChunks<'_, T> {
-    fn describe(facts: &mut Facts) -> TypeId {
-        shape_with_parts::<Self>(facts, &[<[usize; 2]>::describe, <[DeviceCell<T>]>::describe])
-    }
-}
+made_of!([T: DeviceType] OwnedChunks<'_, T>: [usize; 2], [DeviceCell<T>]);
 
 #[gpu_library(real)]
 impl<T> OwnedChunks<'_, T> {

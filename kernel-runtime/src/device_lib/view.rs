@@ -1,9 +1,8 @@
 //! Slices with two or three dimensions, each of which is checked.
 
-use crate::describe::{DeviceType, Facts, shape_with_parts};
+use crate::describe::{DeviceType, made_of};
 use crate::{DeviceCell, Error, ErrorKind, Result};
 use kernel_macros::gpu_library;
-use std::any::TypeId;
 use std::ops::Index;
 
 /// A matrix to read, indexed by `[(row, column)]`. Pass `buffer.view((rows, columns))?` for it.
@@ -36,13 +35,7 @@ impl<T, const N: usize> Clone for View<'_, T, N> {
     }
 }
 
-#[diagnostic::do_not_recommend]
-// SAFETY: it describes each type that it holds.
-unsafe impl<T: DeviceType, const N: usize> DeviceType for View<'_, T, N> {
-    fn describe(facts: &mut Facts) -> TypeId {
-        shape_with_parts::<Self>(facts, &[<[usize; N]>::describe, <[T]>::describe])
-    }
-}
+made_of!([T: DeviceType, const N: usize] View<'_, T, N>: [usize; N], [T]);
 
 pub(crate) fn check_shape<const N: usize>(extents: [usize; N], len: usize) -> Result<[usize; N]> {
     let count = extents.iter().try_fold(1_usize, |count, &extent| count.checked_mul(extent));

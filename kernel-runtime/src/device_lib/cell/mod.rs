@@ -162,23 +162,27 @@ scalars! {
     AtomicUsize: usize, isize;
 }
 
-macro_rules! wide_scalars {
-    ($($type:ty),*) => {$(
+/// `stored_as!([generics] Type: Stored)` makes an element of a type that has the bytes of another.
+macro_rules! stored_as {
+    ([$($generics:tt)*] $type:ty: $stored:ty) => {
         // SAFETY: each scalar in a cell is accessed as one atomic.
-        unsafe impl Element for $type {
+        unsafe impl<$($generics)*> Element for $type {
             #[inline]
-            fn load(cell: &DeviceCell<Self>, site: Site) -> Self {
-                bytemuck::cast(<[u64; 2]>::load(access::at(cell, 0), site))
+            fn load(cell: &DeviceCell<Self>, site: access::Site) -> Self {
+                bytemuck::cast(<$stored>::load(access::at(cell, 0), site))
             }
 
             #[inline]
-            fn store(cell: &DeviceCell<Self>, value: Self, site: Site) {
-                <[u64; 2]>::store(access::at(cell, 0), bytemuck::cast(value), site);
+            fn store(cell: &DeviceCell<Self>, value: Self, site: access::Site) {
+                <$stored>::store(access::at(cell, 0), bytemuck::cast(value), site);
             }
         }
-    )*};
+    };
 }
-wide_scalars!(u128, i128);
+pub(super) use stored_as;
+
+stored_as!([] u128: [u64; 2]);
+stored_as!([] i128: [u64; 2]);
 
 // SAFETY: each scalar in a cell is accessed as one atomic.
 unsafe impl<T: Element, const N: usize> Element for [T; N] {

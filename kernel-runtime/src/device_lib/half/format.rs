@@ -1,12 +1,11 @@
 //! The two formats, as types of a GPU and as the leaves that the other twins build on.
 
-use crate::describe::{Datum, DeviceType, Facts, Joiner, Shape, Shaped, plain_record, shape};
-use crate::device_lib::cell::access;
+use crate::describe::{Datum, Facts, Joiner, Shape, Shaped, made_of, plain_record, shape};
+use crate::device_lib::cell::{access, stored_as};
 use crate::device_lib::library::traits::PartialOrdTwin;
 use crate::{DeviceCell, DeviceValue, Element};
 use half::{bf16, f16};
 use kernel_macros::gpu_library;
-use std::any::TypeId;
 
 /// `f16` or `bf16`.
 #[gpu_library]
@@ -65,13 +64,7 @@ macro_rules! half_format {
             }
         }
 
-        #[diagnostic::do_not_recommend]
-        // SAFETY: it describes each type that it holds.
-        unsafe impl DeviceType for $type {
-            fn describe(facts: &mut Facts) -> TypeId {
-                shape::<Self>(facts)
-            }
-        }
+        made_of!([] $type);
 
         #[diagnostic::do_not_recommend]
         // SAFETY: that is how a GPU lays out the type that it describes.
@@ -85,18 +78,7 @@ macro_rules! half_format {
             }
         }
 
-        // SAFETY: each scalar in a cell is accessed as one atomic.
-        unsafe impl Element for $type {
-            #[inline]
-            fn load(cell: &DeviceCell<Self>, site: access::Site) -> Self {
-                Self::from_bits(u16::load(access::at(cell, 0), site))
-            }
-
-            #[inline]
-            fn store(cell: &DeviceCell<Self>, value: Self, site: access::Site) {
-                u16::store(access::at(cell, 0), value.to_bits(), site);
-            }
-        }
+        stored_as!([] $type: u16);
     };
 }
 half_format!(f16, rounds_twice: true);

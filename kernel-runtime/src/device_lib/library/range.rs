@@ -1,9 +1,8 @@
 //! The range types and their own methods. `iterator` has what makes them iterators.
 
 use super::model::{from_model, into_model, model, models};
-use crate::describe::{Datum, DeviceType, Facts, Part, shape_with_parts};
+use crate::describe::{Datum, DeviceType, Facts, Part, made_of};
 use kernel_macros::gpu_library;
-use std::any::TypeId;
 use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
 #[gpu_library(foreign)]
@@ -64,13 +63,7 @@ models! {
     };
 }
 
-#[diagnostic::do_not_recommend]
-// SAFETY: it describes each type that it holds.
-unsafe impl<T: DeviceType> DeviceType for RangeInclusive<T> {
-    fn describe(facts: &mut Facts) -> TypeId {
-        shape_with_parts::<Self>(facts, &[T::describe])
-    }
-}
+made_of!([T: DeviceType] RangeInclusive<T>: T);
 
 #[gpu_library(RangeTwins)]
 impl<T> Range<T> {

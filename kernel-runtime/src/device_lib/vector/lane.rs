@@ -1,13 +1,12 @@
 //! Which vectors exist, and their layout.
 
 use super::Vector;
-use crate::describe::{Datum, DeviceType, Facts, Joiner, Shape, Shaped, plain_record, shape};
-use crate::device_lib::cell::access;
+use crate::describe::{Datum, DeviceType, Facts, Joiner, Shape, Shaped, made_of, plain_record};
+use crate::device_lib::cell::{access, stored_as};
 use crate::{DeviceCell, DeviceValue, Element};
 use bytemuck::{Pod, Zeroable};
 use half::{bf16, f16};
 use kernel_macros::gpu_library;
-use std::any::TypeId;
 
 /// A number of which `N` make a [`Vector`].
 ///
@@ -67,13 +66,7 @@ unsafe impl<T: Lane<N>, const N: usize> Shaped for Vector<T, N> {
     }
 }
 
-#[diagnostic::do_not_recommend]
-// SAFETY: it describes each type that it holds.
-unsafe impl<T: Lane<N>, const N: usize> DeviceType for Vector<T, N> {
-    fn describe(facts: &mut Facts) -> TypeId {
-        shape::<Self>(facts)
-    }
-}
+made_of!([T: Lane<N>, const N: usize] Vector<T, N>);
 
 #[diagnostic::do_not_recommend]
 // SAFETY: that is how a GPU lays out the type that it describes.
@@ -87,18 +80,7 @@ unsafe impl<T: Lane<N>, const N: usize> DeviceValue for Vector<T, N> {
     }
 }
 
-// SAFETY: each scalar in a cell is accessed as one atomic.
-unsafe impl<T: Lane<N>, const N: usize> Element for Vector<T, N> {
-    #[inline]
-    fn load(cell: &DeviceCell<Self>, site: access::Site) -> Self {
-        Self::new(<[T; N]>::load(cells(cell), site))
-    }
-
-    #[inline]
-    fn store(cell: &DeviceCell<Self>, value: Self, site: access::Site) {
-        <[T; N]>::store(cells(cell), value.lanes, site);
-    }
-}
+stored_as!([T: Lane<N>, const N: usize] Vector<T, N>: [T; N]);
 
 #[gpu_library(real)]
 #[inline]

@@ -1,9 +1,8 @@
 //! The errors of `core`'s conversions, which hold no data.
 
 use crate::DeviceValue;
-use crate::describe::{Datum, DeviceType, Facts, Joiner, Shape, Shaped, shape};
+use crate::describe::{Datum, Facts, Joiner, Shape, Shaped, made_of};
 use kernel_macros::gpu_library;
-use std::any::TypeId;
 use std::array::TryFromSliceError;
 use std::char::{CharTryFromError, TryFromCharError};
 use std::convert::Infallible;
@@ -34,13 +33,7 @@ macro_rules! errors {
             }
         }
 
-        #[diagnostic::do_not_recommend]
-        // SAFETY: it describes each type that it holds.
-        unsafe impl DeviceType for $error {
-            fn describe(facts: &mut Facts) -> TypeId {
-                shape::<Self>(facts)
-            }
-        }
+        made_of!([] $error);
 
         #[diagnostic::do_not_recommend]
         // SAFETY: that is how a GPU lays out the type that it describes.

@@ -2,16 +2,9 @@
 
 use super::bounds::{fail, resolve};
 use super::unchecked::{element, exchange, mutable, part, read};
+use crate::device_lib::cell::access::check_lengths;
 use kernel_macros::gpu_library;
 use std::ops::RangeBounds;
-
-#[gpu_library]
-fn check_lengths(source: usize, target: usize) {
-    assert!(
-        source == target,
-        "copy_from_slice: source slice length ({source}) does not match destination slice length ({target})"
-    );
-}
 
 /// Moves the first `mid` elements to the end, with no storage beyond one element.
 #[gpu_library]
