@@ -47,13 +47,6 @@ exports! { driver;
     Cuda cuDevicePrimaryCtxRelease_v2: fn(device: i32) |driver| { driver.release(device) }
     Cuda cuCtxGetCurrent: fn(context: Out<Handle>) |driver| { context.set(driver.current()?) }
     Cuda cuCtxSetCurrent: fn(context: Handle) |driver| { driver.set_current(context) }
-    Cuda cuCtxPushCurrent_v2: fn(context: Handle) |driver| { driver.push_current(context) }
-    Cuda cuCtxPopCurrent_v2: fn(context: Out<Handle>) |driver| {
-        let popped = driver.pop_current()?;
-        if context.0.is_null() { Ok(()) } else { context.set(popped) }
-    }
-    Cuda cuCtxGetDevice: fn(device: Out<i32>) |driver| { device.set(driver.context()?.gpu.ordinal) }
-    Hip hipGetDevice: fn(device: Out<i32>) |driver| { device.set(driver.hip_device()?) }
     Hip hipSetDevice: fn(device: i32) |driver| { driver.set_hip_device(device) }
     Cuda cuCtxSynchronize, Hip hipDeviceSynchronize: fn() |driver| {
         driver.context()?.synchronize_device()

@@ -81,9 +81,6 @@ exports! { driver;
     fn(to: u64, value: u32, count: usize, stream: Handle) |driver| {
         driver.context()?.fill(to, &value.to_ne_bytes(), count, stream)
     }
-    Hip hipMemsetAsync: fn(to: u64, value: i32, count: usize, stream: Handle) |driver| {
-        driver.context()?.fill(to, &[value as u8], count, stream)
-    }
     Cuda cuMemsetD8_v2, Hip hipMemsetD8: fn(to: u64, value: u8, count: usize) |driver| {
         driver.context()?.fill(to, &[value], count, NULL_STREAM)
     }

@@ -45,12 +45,10 @@ fn state() -> MutexGuard<'static, State> {
     STATE.lock().expect("a panic in an export aborts")
 }
 
-const STACK_DEPTH: usize = 16;
-
 // These have no destructors, so they still work while the caller's thread-locals are dropped.
 thread_local! {
-    /// CUDA's stack of current contexts, top first, ending in zeros.
-    static CONTEXTS: Cell<[Handle; STACK_DEPTH]> = const { Cell::new([0; STACK_DEPTH]) };
+    /// CUDA's current context, or zero.
+    static CONTEXT: Cell<Handle> = const { Cell::new(0) };
     static HIP_DEVICE: Cell<i32> = const { Cell::new(0) };
 }
 
@@ -111,7 +109,7 @@ impl Driver {
     /// The calling thread's context, if it has one and that is healthy.
     pub fn context(&mut self) -> Result<&mut Context> {
         let context = match self.vendor {
-            Vendor::Cuda => self.find_context(CONTEXTS.get()[0])?,
+            Vendor::Cuda => self.find_context(CONTEXT.get())?,
             Vendor::Hip => self.primary_context(HIP_DEVICE.get())?,
         };
         context.lost.map_or(Ok(context), |code| Err(code.into()))
@@ -147,40 +145,14 @@ impl Driver {
     }
 
     pub fn current(&mut self) -> Result<Handle> {
-        self.device_count().map(|_| CONTEXTS.get()[0])
+        self.device_count().map(|_| CONTEXT.get())
     }
 
     pub fn set_current(&mut self, handle: Handle) -> Result {
         if handle != 0 {
             self.find_context(handle)?;
         }
-        if self.current()? != 0 {
-            self.pop_current()?;
-        }
-        if handle == 0 { Ok(()) } else { self.push_current(handle) }
-    }
-
-    pub fn push_current(&mut self, handle: Handle) -> Result {
-        self.find_context(handle)?;
-        let mut stack = CONTEXTS.get();
-        stack.rotate_right(1);
-        require!(stack[0] == 0, INVALID_VALUE, "{STACK_DEPTH} contexts were pushed and not popped");
-        stack[0] = handle;
-        CONTEXTS.set(stack);
-        Ok(())
-    }
-
-    pub fn pop_current(&mut self) -> Result<Handle> {
-        require!(self.current()? != 0, INVALID_CONTEXT, "this thread has no current context");
-        let mut stack = CONTEXTS.get();
-        let top = std::mem::take(&mut stack[0]);
-        stack.rotate_left(1);
-        CONTEXTS.set(stack);
-        Ok(top)
-    }
-
-    pub fn hip_device(&mut self) -> Result<i32> {
-        self.device_count().map(|_| HIP_DEVICE.get())
+        self.device_count().map(|_| CONTEXT.set(handle))
     }
 
     pub fn set_hip_device(&mut self, ordinal: i32) -> Result {
