@@ -123,7 +123,8 @@ pub fn run(session: &mut Session) -> Result {
         || machine.sample("warm", 1, "warm"),
     )?;
     let crowded = format!("warm, among {others} entries");
-    let rows = [("warm", warm[0], 200.0), (&crowded, warm[1], 200.0), ("from an export", shipped, 1e3)];
+    let rows =
+        [("warm", warm[0], 200.0), (&crowded, warm[1], 200.0), ("from an export", shipped, 1e3)];
     for (label, time, limit) in rows {
         session.row(label, [time * 1e3, limit], Some(Target::AtMost(1.0)));
     }

@@ -24,13 +24,13 @@ const PATTERNS: [(&str, Pattern); 6] = [
     ("scattered threads leave", |thread| (thread.wrapping_mul(0x9E37_79B9) >> 28).min(STAYS)),
 ];
 
-pub struct EarlyExit {
+pub struct Probe {
     /// Otherwise the threads that stay meet at ballots and shuffles.
     at_barrier: bool,
     way: &'static str,
 }
 
-impl EarlyExit {
+impl Probe {
     pub fn all() -> impl Iterator<Item = Self> {
         let both = [true, false].into_iter();
         both.flat_map(|at_barrier| WAYS_TO_LEAVE.map(|way| Self { at_barrier, way }))
@@ -44,11 +44,16 @@ impl EarlyExit {
         format!("{}/{}", self.meeting(), self.way).to_lowercase().replace('_', "-")
     }
 
+    pub fn print(&self, outcome: &str) {
+        println!("  {:<28}{outcome}", self.name());
+    }
+
     pub fn source(&self) -> String {
         let text = include_str!("../../cuda/early_exit.cu");
         format!("#define {}\n#define {}\n{text}", self.meeting(), self.way)
     }
 
+    /// Gives a remark on what held.
     pub fn run(&self, gpu: &Gpu) -> Result<String> {
         let function = gpu.kernel(&self.source(), "probe")?;
         for (name, pattern) in PATTERNS {

@@ -1,7 +1,6 @@
 //! Checks, in hand-written CUDA C++, what the design assumes and only a real GPU can confirm.
 
 mod early_exit;
-mod fault_record;
 
 use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -10,7 +9,7 @@ use std::time::Duration;
 use benches::Result;
 use benches::compiler::Compiler;
 use benches::peer::{Gpu, run_with_driver, this_program};
-use early_exit::EarlyExit;
+use early_exit::Probe;
 
 const USAGE: &str = "usage: probes [--compile-only] [PART-OF-A-NAME]";
 
@@ -19,46 +18,12 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// A child whose probe failed exits with this plus the probe's index.
 const FAILED_AT: usize = 10;
 
-enum Probe {
-    FaultRecord,
-    EarlyExit(EarlyExit),
-}
-
-impl Probe {
-    fn matching(part: &str) -> Result<Vec<Self>> {
-        let all = [Self::FaultRecord].into_iter().chain(EarlyExit::all().map(Self::EarlyExit));
-        let chosen: Vec<_> = all.filter(|probe| probe.name().contains(part)).collect();
-        if chosen.is_empty() {
-            return Err(format!("no probe has `{part}` in its name\n{USAGE}").into());
-        }
-        Ok(chosen)
+fn matching(part: &str) -> Result<Vec<Probe>> {
+    let chosen: Vec<_> = Probe::all().filter(|probe| probe.name().contains(part)).collect();
+    if chosen.is_empty() {
+        return Err(format!("no probe has `{part}` in its name\n{USAGE}").into());
     }
-
-    fn name(&self) -> String {
-        match self {
-            Self::FaultRecord => "fault-record".into(),
-            Self::EarlyExit(probe) => probe.name(),
-        }
-    }
-
-    fn source(&self) -> String {
-        match self {
-            Self::FaultRecord => fault_record::SOURCE.into(),
-            Self::EarlyExit(probe) => probe.source(),
-        }
-    }
-
-    /// Gives a remark on what held.
-    fn run(&self, gpu: &Gpu) -> Result<String> {
-        match self {
-            Self::FaultRecord => fault_record::run(gpu),
-            Self::EarlyExit(probe) => probe.run(gpu),
-        }
-    }
-
-    fn print(&self, outcome: &str) {
-        println!("  {:<28}{outcome}", self.name());
-    }
+    Ok(chosen)
 }
 
 /// Stops at the first failure, which may have cost the context. Gives the exit status.
@@ -92,7 +57,7 @@ fn run_from(probes: &[Probe], first: usize) -> Result<usize> {
 
 /// Runs the probes in a child, and those after a failure in a new one.
 fn run_all(part: &str) -> Result<usize> {
-    let (count, mut next) = (Probe::matching(part)?.len(), 0);
+    let (count, mut next) = (matching(part)?.len(), 0);
     while next < count {
         let status =
             run_with_driver(this_program()?.args(["--from", &next.to_string(), part]), None)?;
@@ -109,7 +74,7 @@ fn run_all(part: &str) -> Result<usize> {
 
 fn compile_all(part: &str) -> Result<usize> {
     let nvrtc = Compiler::load("sm_90")?;
-    for probe in Probe::matching(part)? {
+    for probe in matching(part)? {
         nvrtc.compile(&probe.source())?;
         probe.print("compiles");
     }
@@ -118,7 +83,7 @@ fn compile_all(part: &str) -> Result<usize> {
 
 fn run(arguments: &[&str]) -> Result<usize> {
     match arguments {
-        ["--from", first, part] => run_from(&Probe::matching(part)?, first.parse()?),
+        ["--from", first, part] => run_from(&matching(part)?, first.parse()?),
         ["--compile-only"] => compile_all(""),
         ["--compile-only", part] => compile_all(part),
         [] => run_all(""),

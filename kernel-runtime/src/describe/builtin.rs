@@ -1,8 +1,8 @@
 //! The shapes of the types that the language itself provides.
 
 use super::{
-    Datum, DeviceType, Fact, Facts, Joiner, Part, Shape, Shaped, made_of, name, plain_record, shape,
-    shape_with_parts,
+    Datum, DeviceType, Fact, Facts, Joiner, Part, Shape, Shaped, made_of, name, plain_record,
+    shape, shape_with_parts,
 };
 use std::any::TypeId;
 use std::marker::PhantomData;
