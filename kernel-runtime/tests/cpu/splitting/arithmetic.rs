@@ -2,7 +2,7 @@
 
 #![allow(clippy::suspicious_arithmetic_impl)]
 
-use super::harness::{BLOCKS, SHAPES, kernels, number, outcome};
+use super::harness::{BLOCKS, SHAPES, ends_alike, kernels, number};
 use kernel_runtime::CpuPath;
 use kernel_runtime::prelude::*;
 use std::cmp::Ordering;
@@ -127,62 +127,50 @@ kernels! {
     }
 }
 
-mod unsplit {
-    use super::*;
+kernels! {
+    CpuPath::Coroutines, &SHAPES;
 
-    kernels! {
-        CpuPath::Coroutines, &SHAPES;
-
-        fn a_step_with_the_users_operator(x: &[u32], out: &mut [u32]) {
-            let (mut k, mut sum) = (thread_idx().x, 0);
-            sync_threads();
-            while k < 300 {
-                sum += x[k];
-                k += Odd(1);
-            }
-            out[number()] = sum;
+    fn a_step_with_the_users_operator(x: &[u32], out: &mut [u32]) {
+        let (mut k, mut sum) = (thread_idx().x, 0);
+        sync_threads();
+        while k < 300 {
+            sum += x[k];
+            k += Odd(1);
         }
+        out[number()] = sum;
+    }
 
-        fn a_limit_with_the_users_operator(x: &[u32], out: &mut [u32]) {
-            let (mut k, mut sum) = (thread_idx().x, 0);
-            sync_threads();
-            while k < Odd(3) {
-                sum += x[k];
-                k += 1;
-            }
-            out[number()] = sum;
+    fn a_limit_with_the_users_operator(x: &[u32], out: &mut [u32]) {
+        let (mut k, mut sum) = (thread_idx().x, 0);
+        sync_threads();
+        while k < Odd(3) {
+            sum += x[k];
+            k += 1;
         }
+        out[number()] = sum;
+    }
 
-        fn a_range_of_another_type(x: &[u32], out: &mut [u32]) {
-            let (start, mut sum) = (Odd(5) + thread_idx().x, 0);
-            sync_threads();
-            for k in (start..200).step_by(64) {
-                sum += x[k as usize];
-            }
-            out[number()] = sum;
+    fn a_range_of_another_type(x: &[u32], out: &mut [u32]) {
+        let (start, mut sum) = (Odd(5) + thread_idx().x, 0);
+        sync_threads();
+        for k in (start..200).step_by(64) {
+            sum += x[k as usize];
         }
+        out[number()] = sum;
     }
 }
 
-/// Declares kernels that panic or wrap, and a test that each does so just as on `Checked`.
+/// A test for each kernel that it panics or wraps just as on `Checked`.
 macro_rules! edges {
-    ($(fn $name:ident $inputs:tt $body:block)*) => {
-        $(#[gpu_kernel] fn $name $inputs $body)*
-
-        mod ends_alike {
-            use super::*;
-            $(#[test] fn $name() {
-                let [ours, expected] = [Backend::Cpu, Backend::Checked].map(|backend| {
-                    outcome(backend, 32, SHAPES[1], &|shape, x, out| {
-                        launch!(super::$name, BLOCKS, shape, (usize::MAX, x, out))
-                    })
-                    .map_err(|error| error.to_string())
-                });
-                assert_eq!(ours, expected);
-                assert_eq!(kernel!(super::$name).cpu_path(), Some(CpuPath::Split));
-            })*
+    ($(fn $name:ident $inputs:tt $body:block)*) => {$(
+        #[test]
+        fn $name() {
+            #[gpu_kernel] fn $name $inputs $body
+            _ = ends_alike(kernel!($name), SHAPES[1], &|shape, x, out| {
+                launch!($name, BLOCKS, shape, (usize::MAX, x, out))
+            });
         }
-    };
+    )*};
 }
 
 edges! {

@@ -50,20 +50,16 @@ kernels! {
     }
 }
 
-mod whole_warps {
-    use super::*;
+kernels! {
+    CpuPath::Split, &[(128, 1), (16, 8)];
 
-    kernels! {
-        CpuPath::Split, &[(128, 1), (16, 8)];
-
-        fn shuffles(x: &[u32], out: &mut [u32]) {
-            let (mut value, mut by) = (x[number()], warp::size() / 2);
-            while by > 0 {
-                value += warp::shuffle_down(value, by);
-                by /= 2;
-            }
-            let far = warp::shuffle((value, true), x[number()] as usize % 70).0;
-            out[number()] = far + warp::shuffle_xor(value, 3) + warp::shuffle_up(value, 2);
+    fn shuffles(x: &[u32], out: &mut [u32]) {
+        let (mut value, mut by) = (x[number()], warp::size() / 2);
+        while by > 0 {
+            value += warp::shuffle_down(value, by);
+            by /= 2;
         }
+        let far = warp::shuffle((value, true), x[number()] as usize % 70).0;
+        out[number()] = far + warp::shuffle_xor(value, 3) + warp::shuffle_up(value, 2);
     }
 }

@@ -1,22 +1,8 @@
 //! What an arm moves is still there after it, if rustc knows that the arm never ends.
 
-use super::harness::{SHAPES, kernels, number};
+use super::harness::{SHAPES, Token, fail, kernels, number, spend};
 use kernel_runtime::CpuPath;
 use kernel_runtime::prelude::*;
-
-/// It is not `Copy`.
-#[gpu_device]
-struct Token(u32);
-
-#[gpu_device]
-fn spend(token: Token) -> u32 {
-    token.0
-}
-
-#[gpu_device]
-fn fail() -> ! {
-    panic!("no block comes here")
-}
 
 #[gpu_device]
 fn store(out: &[DeviceCell<u32>], value: u32) {
@@ -104,21 +90,17 @@ kernels! {
     }
 }
 
-mod split {
-    use super::*;
+kernels! {
+    CpuPath::Split, &SHAPES;
 
-    kernels! {
-        CpuPath::Split, &SHAPES;
-
-        fn only_copies_in_an_arm_that_a_call_ends(x: &[u32], out: &mut [u32]) {
-            let (token, mut own) = (Token(x[1]), x[number()]);
-            if block_idx().x > 0 {
-                let twice = token.0 * 2;
-                own += twice;
-                sync_threads();
-                store(out, own + twice);
-            }
-            out[number()] += own + spend(token);
+    fn only_copies_in_an_arm_that_a_call_ends(x: &[u32], out: &mut [u32]) {
+        let (token, mut own) = (Token(x[1]), x[number()]);
+        if block_idx().x > 0 {
+            let twice = token.0 * 2;
+            own += twice;
+            sync_threads();
+            store(out, own + twice);
         }
+        out[number()] += own + spend(token);
     }
 }

@@ -108,30 +108,26 @@ kernels! {
     }
 }
 
-mod split {
-    use super::*;
+kernels! {
+    CpuPath::Split, &SHAPES;
 
-    kernels! {
-        CpuPath::Split, &SHAPES;
+    fn arms_of_which_one_is_a_number(x: &[u32], out: &mut [u32]) {
+        let own = x[number()];
+        let pair = if block_idx().x == 0 { (block::sum(own), 1) } else { Default::default() };
+        out[number()] = total(x, if block_idx().x == 1 { sync_threads(); own } else { pair.0 + pair.1 });
+    }
 
-        fn arms_of_which_one_is_a_number(x: &[u32], out: &mut [u32]) {
-            let own = x[number()];
-            let pair = if block_idx().x == 0 { (block::sum(own), 1) } else { Default::default() };
-            out[number()] = total(x, if block_idx().x == 1 { sync_threads(); own } else { pair.0 + pair.1 });
-        }
+    fn arms_where_a_number_is_expected(x: &[u32], out: &mut [u32]) {
+        let first: u32 = if block_idx().x == 0 { sync_threads(); total(x, 0) } else { total(two(), 0) };
+        out[number()] = if block_idx().x == 1 { sync_threads(); total(x, first) } else { total(two(), first) };
+    }
 
-        fn arms_where_a_number_is_expected(x: &[u32], out: &mut [u32]) {
-            let first: u32 = if block_idx().x == 0 { sync_threads(); total(x, 0) } else { total(two(), 0) };
-            out[number()] = if block_idx().x == 1 { sync_threads(); total(x, first) } else { total(two(), first) };
-        }
+    fn an_earlier_argument_from_a_helper(x: &[u32], out: &mut [u32]) {
+        out[number()] = total_of_two(total(&x[..9], 1), block::sum(x[number()]));
+    }
 
-        fn an_earlier_argument_from_a_helper(x: &[u32], out: &mut [u32]) {
-            out[number()] = total_of_two(total(&x[..9], 1), block::sum(x[number()]));
-        }
-
-        fn a_block_of_which_nothing_is_expected(x: &[u32], out: &mut [u32]) {
-            let sum = { sync_threads(); total(two(), x[number()]) };
-            out[number()] = sum;
-        }
+    fn a_block_of_which_nothing_is_expected(x: &[u32], out: &mut [u32]) {
+        let sum = { sync_threads(); total(two(), x[number()]) };
+        out[number()] = sum;
     }
 }

@@ -19,9 +19,23 @@ pub fn number() -> usize {
     block_idx().x * place().1 + place().0
 }
 
-pub type Launch<'a> = &'a dyn Fn((usize, usize), &Buffer<u32>, &mut Buffer<u32>) -> Result<()>;
+/// It is not `Copy`.
+#[gpu_device]
+pub struct Token(pub u32);
 
-pub fn outcome(
+#[gpu_device]
+pub fn spend(token: Token) -> u32 {
+    token.0
+}
+
+#[gpu_device]
+pub fn fail() -> ! {
+    panic!("no block comes here")
+}
+
+type Launch<'a> = &'a dyn Fn((usize, usize), &Buffer<u32>, &mut Buffer<u32>) -> Result<()>;
+
+fn outcome(
     backend: Backend,
     width: usize,
     shape: (usize, usize),
@@ -47,19 +61,30 @@ pub fn compare(kernel: Kernel, path: CpuPath, shapes: &[(usize, usize)], launch:
     assert_eq!(kernel.cpu_path(), Some(path), "{kernel:?}");
 }
 
-/// Declares kernels that take an input and an output, and a test that each goes by `$path`.
-macro_rules! kernels {
-    ($path:expr, $shapes:expr; $($(#[$attribute:meta])* fn $name:ident $inputs:tt $body:block)*) => {
-        $(#[gpu_kernel] $(#[$attribute])* fn $name $inputs $body)*
+/// Checks that a split kernel returns or panics just as on `Checked`, and gives that outcome.
+#[track_caller]
+pub fn ends_alike(
+    kernel: Kernel,
+    shape: (usize, usize),
+    launch: Launch,
+) -> Result<Vec<u32>, String> {
+    let [ours, expected] = [Backend::Cpu, Backend::Checked]
+        .map(|backend| outcome(backend, 32, shape, launch).map_err(|error| error.to_string()));
+    assert_eq!(ours, expected);
+    assert_eq!(kernel.cpu_path(), Some(CpuPath::Split), "{kernel:?}");
+    ours
+}
 
-        mod agrees {
-            use super::*;
-            $(#[test] fn $name() {
-                $crate::splitting::harness::compare(kernel!(super::$name), $path, $shapes, &|shape, x, out| {
-                    launch!(super::$name, $crate::splitting::harness::BLOCKS, shape, (x, out))
-                });
-            })*
+/// A test for each kernel, which takes an input and an output, that it goes by `$path`.
+macro_rules! kernels {
+    ($path:expr, $shapes:expr; $($(#[$attribute:meta])* fn $name:ident $inputs:tt $body:block)*) => {$(
+        #[test]
+        fn $name() {
+            #[gpu_kernel] $(#[$attribute])* fn $name $inputs $body
+            $crate::splitting::harness::compare(kernel!($name), $path, $shapes, &|shape, x, out| {
+                launch!($name, $crate::splitting::harness::BLOCKS, shape, (x, out))
+            });
         }
-    };
+    )*};
 }
 pub(crate) use kernels;

@@ -108,15 +108,11 @@ macro_rules! stale_reads {
     };
 }
 
-mod stale {
-    use super::*;
-
-    stale_reads! {
-        a_length: |word| Word(word), |held| held.len();
-        an_operator: |word| Word(word), |held| !held;
-        a_raw_pointer: |word| Raw(word as *const [DeviceCell<usize>] as *const usize), |held| held.len();
-        a_closure_in_a_struct: |word| Lazy(|| word[0]), |held| held.len();
-    }
+stale_reads! {
+    a_length: |word| Word(word), |held| held.len();
+    an_operator: |word| Word(word), |held| !held;
+    a_raw_pointer: |word| Raw(word as *const [DeviceCell<usize>] as *const usize), |held| held.len();
+    a_closure_in_a_struct: |word| Lazy(|| word[0]), |held| held.len();
 }
 
 mod renamed {
@@ -235,82 +231,74 @@ kernels! {
     }
 }
 
-mod unsplit {
-    use super::*;
+kernels! {
+    CpuPath::Coroutines, &SHAPES;
 
-    kernels! {
-        CpuPath::Coroutines, &SHAPES;
+    fn a_familiar_method_that_changes_its_receiver(x: &[u32], out: &mut [u32]) {
+        let mut counter = Counter(0);
+        let at = counter.rows() + number();
+        sync_threads();
+        out[number()] = x[at + counter.0];
+    }
 
-        fn a_familiar_method_that_changes_its_receiver(x: &[u32], out: &mut [u32]) {
-            let mut counter = Counter(0);
-            let at = counter.rows() + number();
-            sync_threads();
-            out[number()] = x[at + counter.0];
-        }
+    fn a_barrier_in_a_helper(x: &[u32], out: &mut [u32]) {
+        let word = shared!([usize; 1]);
+        write_first(word, 5);
+        out[number()] = block::sum(x[Word(word).len()]);
+    }
 
-        fn a_barrier_in_a_helper(x: &[u32], out: &mut [u32]) {
-            let word = shared!([usize; 1]);
-            write_first(word, 5);
-            out[number()] = block::sum(x[Word(word).len()]);
-        }
-
-        fn a_borrow_of_a_closure(x: &[u32], out: &mut [u32]) {
-            let t = thread_idx().x;
-            let plus = &|more: usize| t + more;
-            sync_threads();
-            out[number()] = x[plus(1)];
-        }
+    fn a_borrow_of_a_closure(x: &[u32], out: &mut [u32]) {
+        let t = thread_idx().x;
+        let plus = &|more: usize| t + more;
+        sync_threads();
+        out[number()] = x[plus(1)];
     }
 }
 
-mod split {
-    use super::*;
+kernels! {
+    CpuPath::Split, &SHAPES;
 
-    kernels! {
-        CpuPath::Split, &SHAPES;
+    fn a_length_that_each_thread_reads_in_its_place(x: &[u32], out: &mut [u32]) {
+        let word = shared!([usize; 1]);
+        if place().0 == 0 {
+            word[0] = 3;
+        }
+        sync_threads();
+        out[number()] = x[Word(word).len() + number()];
+    }
 
-        fn a_length_that_each_thread_reads_in_its_place(x: &[u32], out: &mut [u32]) {
-            let word = shared!([usize; 1]);
+    fn a_raw_pointer_in_the_kernels_own_body(x: &[u32], out: &mut [u32]) {
+        let word = shared!([usize; 1]);
+        let pointer = word as *const [DeviceCell<usize>] as *const usize;
+        // SAFETY: it points to shared memory, and barriers part its reads from the writes.
+        unsafe {
             if place().0 == 0 {
                 word[0] = 3;
             }
             sync_threads();
-            out[number()] = x[Word(word).len() + number()];
-        }
-
-        fn a_raw_pointer_in_the_kernels_own_body(x: &[u32], out: &mut [u32]) {
-            let word = shared!([usize; 1]);
-            let pointer = word as *const [DeviceCell<usize>] as *const usize;
-            // SAFETY: it points to shared memory, and barriers part its reads from the writes.
-            unsafe {
-                if place().0 == 0 {
-                    word[0] = 3;
-                }
-                sync_threads();
-                let at = *pointer + thread_idx().x;
-                sync_threads();
-                if place().0 == 0 {
-                    word[0] = 9;
-                }
-                sync_threads();
-                out[number()] = x[at];
-            }
-        }
-
-        fn a_name_that_is_raw_only_where_it_is_declared(x: &[u32], out: &mut [u32]) {
-            let r#own = thread_idx().x;
+            let at = *pointer + thread_idx().x;
             sync_threads();
-            if own < 5 {
-                out[number()] = x[number()];
+            if place().0 == 0 {
+                word[0] = 9;
             }
-        }
-
-        fn a_module_that_the_body_imports(x: &[u32], out: &mut [u32]) {
-            use kernel_runtime::prelude;
-            let at = prelude::thread_idx().x;
             sync_threads();
             out[number()] = x[at];
         }
+    }
+
+    fn a_name_that_is_raw_only_where_it_is_declared(x: &[u32], out: &mut [u32]) {
+        let r#own = thread_idx().x;
+        sync_threads();
+        if own < 5 {
+            out[number()] = x[number()];
+        }
+    }
+
+    fn a_module_that_the_body_imports(x: &[u32], out: &mut [u32]) {
+        use kernel_runtime::prelude;
+        let at = prelude::thread_idx().x;
+        sync_threads();
+        out[number()] = x[at];
     }
 }
 

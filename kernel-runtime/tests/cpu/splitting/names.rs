@@ -1,6 +1,6 @@
 //! Names that change their meaning, and calls that do more than their names say.
 
-use super::harness::{SHAPES, kernels, number, outcome, place};
+use super::harness::{SHAPES, ends_alike, kernels, number, place};
 use kernel_runtime::CpuPath;
 use kernel_runtime::prelude::*;
 use std::cmp::min;
@@ -155,40 +155,36 @@ kernels! {
     }
 }
 
-mod unsplit {
-    use super::*;
+kernels! {
+    CpuPath::Coroutines, &SHAPES;
 
-    kernels! {
-        CpuPath::Coroutines, &SHAPES;
-
-        fn a_helper_that_calls_a_named_closure(x: &[u32], out: &mut [u32]) {
-            let own = |step: usize| thread_idx().x + step;
-            let at = at_one(own);
-            if at < x.len() {
-                sync_threads();
-            }
-            out[number()] = x[at];
-        }
-
-        fn arms_that_are_coerced_to_one_type(x: &[u32], out: &mut [u32]) {
-            let table: &[u32] = if block_idx().x == 0 {
-                sync_threads();
-                &TABLE
-            } else {
-                x
-            };
-            out[number()] = table[number() % 4];
-        }
-
-        fn a_part_of_a_slice_that_now_leads_to_a_local(x: &[u32], out: &mut [u32]) {
-            let (local, mut source) = ([x[number()], 1], x);
-            if number() > 9 {
-                source = &local;
-            }
-            let part = &source[number() % 2..];
+    fn a_helper_that_calls_a_named_closure(x: &[u32], out: &mut [u32]) {
+        let own = |step: usize| thread_idx().x + step;
+        let at = at_one(own);
+        if at < x.len() {
             sync_threads();
-            out[number()] = part[0];
         }
+        out[number()] = x[at];
+    }
+
+    fn arms_that_are_coerced_to_one_type(x: &[u32], out: &mut [u32]) {
+        let table: &[u32] = if block_idx().x == 0 {
+            sync_threads();
+            &TABLE
+        } else {
+            x
+        };
+        out[number()] = table[number() % 4];
+    }
+
+    fn a_part_of_a_slice_that_now_leads_to_a_local(x: &[u32], out: &mut [u32]) {
+        let (local, mut source) = ([x[number()], 1], x);
+        if number() > 9 {
+            source = &local;
+        }
+        let part = &source[number() % 2..];
+        sync_threads();
+        out[number()] = part[0];
     }
 }
 
@@ -203,13 +199,10 @@ fn divide_by_zero(x: &[u32], out: &mut [u32]) {
 
 #[test]
 fn a_division_in_a_loops_range_panics_in_its_own_place() {
-    let [ours, expected] = [Backend::Cpu, Backend::Checked].map(|backend| {
-        outcome(backend, 32, FLAT[0], &|shape, x, out| launch!(divide_by_zero, 1, shape, (x, out)))
-            .unwrap_err()
-            .to_string()
-    });
-    assert_eq!(ours, expected);
-    assert_eq!(kernel!(divide_by_zero).cpu_path(), Some(CpuPath::Split));
+    ends_alike(kernel!(divide_by_zero), FLAT[0], &|shape, x, out| {
+        launch!(divide_by_zero, 1, shape, (x, out))
+    })
+    .unwrap_err();
 }
 
 mod like_the_preludes {
@@ -240,39 +233,35 @@ mod like_the_preludes {
     }
 }
 
-mod labels {
-    use super::*;
+/// The `$label` is the caller's, and is not the macro's of the same name.
+macro_rules! leaving {
+    ($label:lifetime) => {
+        kernels! {
+            CpuPath::Split, &SHAPES;
 
-    /// The `$label` is the caller's, and is not the macro's of the same name.
-    macro_rules! leaving {
-        ($label:lifetime) => {
-            kernels! {
-                CpuPath::Split, &SHAPES;
-
-                fn a_loop_that_waits(x: &[u32], out: &mut [u32]) {
-                    $label: for _ in 0..3 {
-                        'turns: for turn in 0..3 {
-                            out[number()] += block::sum(x[number()]);
-                            if turn == 0 { continue 'turns } else { break $label }
-                        }
-                    }
-                }
-
-                fn a_loop_inside_one_that_waits(x: &[u32], out: &mut [u32]) {
-                    $label: for _ in 0..3 {
-                        sync_threads();
-                        'turns: for turn in 0..3 {
-                            out[number()] += x[number()];
-                            if turn == 0 { continue 'turns } else { break $label }
-                        }
+            fn a_loop_that_waits(x: &[u32], out: &mut [u32]) {
+                $label: for _ in 0..3 {
+                    'turns: for turn in 0..3 {
+                        out[number()] += block::sum(x[number()]);
+                        if turn == 0 { continue 'turns } else { break $label }
                     }
                 }
             }
-        };
-    }
 
-    leaving!('turns);
+            fn a_loop_inside_one_that_waits(x: &[u32], out: &mut [u32]) {
+                $label: for _ in 0..3 {
+                    sync_threads();
+                    'turns: for turn in 0..3 {
+                        out[number()] += x[number()];
+                        if turn == 0 { continue 'turns } else { break $label }
+                    }
+                }
+            }
+        }
+    };
 }
+
+leaving!('turns);
 
 mod traits {
     use super::*;

@@ -122,28 +122,24 @@ fn threads_that_never_meet_are_split_where_that_is_optimised() {
 }
 
 /// Only the first hundred are opened.
-mod many_guards {
-    use super::*;
+macro_rules! guarded {
+    ($($limit:literal)*) => {
+        kernels! {
+            CpuPath::Split, &SHAPES;
 
-    macro_rules! guarded {
-        ($($limit:literal)*) => {
-            kernels! {
-                CpuPath::Split, &SHAPES;
-
-                fn the_rest_stay_whole(x: &[u32], out: &mut [u32]) {
-                    let (i, mut sum) = (thread_idx().x, x[1]);
-                    sync_threads();
-                    $(
-                        if i < $limit { sum += 1; }
-                        if i > $limit { sum += 2; }
-                        if i == $limit { sum *= 2; }
-                        if i > $limit + 40 { sum += 3; }
-                    )*
-                    out[number()] = sum;
-                }
+            fn the_rest_stay_whole(x: &[u32], out: &mut [u32]) {
+                let (i, mut sum) = (thread_idx().x, x[1]);
+                sync_threads();
+                $(
+                    if i < $limit { sum += 1; }
+                    if i > $limit { sum += 2; }
+                    if i == $limit { sum *= 2; }
+                    if i > $limit + 40 { sum += 3; }
+                )*
+                out[number()] = sum;
             }
-        };
-    }
-
-    guarded!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27);
+        }
+    };
 }
+
+guarded!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27);

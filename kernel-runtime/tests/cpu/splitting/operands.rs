@@ -1,6 +1,6 @@
 //! What a statement evaluates before a meeting happens before it.
 
-use super::harness::{BLOCKS, Launch, SHAPES, kernels, number, outcome, place};
+use super::harness::{BLOCKS, SHAPES, ends_alike, kernels, number, place};
 use kernel_runtime::CpuPath;
 use kernel_runtime::prelude::*;
 
@@ -66,15 +66,11 @@ reading! {
     as_a_receiver: |word| word_plus(word, 0).pow(block::min(number() as u32 % 2 + 1));
 }
 
-mod not_split {
-    use super::*;
-
-    reading! {
-        CpuPath::Coroutines;
-        by_a_familiar_name: |word| { let word = Word(word); word.len() + block::sum(number() as u32) };
-        in_a_helper_between_meetings: |word| word_plus(word, warp::sum(1)) + block::sum(number() as u32);
-        in_what_gives_the_function: |word| adder(word[0])(block::sum(number() as u32));
-    }
+reading! {
+    CpuPath::Coroutines;
+    by_a_familiar_name: |word| { let word = Word(word); word.len() + block::sum(number() as u32) };
+    in_a_helper_between_meetings: |word| word_plus(word, warp::sum(1)) + block::sum(number() as u32);
+    in_what_gives_the_function: |word| adder(word[0])(block::sum(number() as u32));
 }
 
 macro_rules! panicking {
@@ -83,12 +79,10 @@ macro_rules! panicking {
 
         #[test]
         fn the_first_panic_is_the_one_that_is_reported() {
-            $(let [ours, expected] = [Backend::Cpu, Backend::Checked].map(|backend| {
-                let run: Launch = &|shape, x, out| launch!($name, BLOCKS, shape, (x, out));
-                outcome(backend, 32, SHAPES[0], run).unwrap_err().to_string()
-            });
-            assert_eq!(ours, expected);
-            assert_eq!(kernel!($name).cpu_path(), Some(CpuPath::Split), "{ours}");)*
+            $(ends_alike(kernel!($name), SHAPES[0], &|shape, x, out| {
+                launch!($name, BLOCKS, shape, (x, out))
+            })
+            .unwrap_err();)*
         }
     };
 }

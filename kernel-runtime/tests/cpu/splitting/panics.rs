@@ -1,8 +1,7 @@
 //! A panic in a split kernel is the one that the body as written gives.
 
-use super::harness::{BLOCKS, outcome};
+use super::harness::{BLOCKS, ends_alike};
 use crate::common::{assert_mentions, cpu};
-use kernel_runtime::CpuPath;
 use kernel_runtime::prelude::*;
 
 #[gpu_kernel]
@@ -42,16 +41,11 @@ fn each_panic_keeps_its_message_line_block_and_thread() {
         ["thread 7 gave up", "thread (7, 2, 0)"],
     ];
     for (how, parts) in cases.iter().enumerate() {
-        let [ours, expected] = [Backend::Cpu, Backend::Checked].map(|backend| {
-            let launched = outcome(backend, 32, (12, 7), &|shape, x, out| {
-                launch!(fail, BLOCKS, shape, (how, x, out, &mut x.device().zeros(1)?))
-            });
-            launched.unwrap_err().to_string()
+        let outcome = ends_alike(kernel!(fail), (12, 7), &|shape, x, out| {
+            launch!(fail, BLOCKS, shape, (how, x, out, &mut x.device().zeros(1)?))
         });
-        assert_eq!(ours, expected);
-        assert_mentions(&ours, parts);
+        assert_mentions(&outcome.unwrap_err(), parts);
     }
-    assert_eq!(kernel!(fail).cpu_path(), Some(CpuPath::Split));
 }
 
 #[test]

@@ -23,31 +23,27 @@ kernels! {
     }
 }
 
-mod unsplit {
-    use super::*;
+kernels! {
+    CpuPath::Coroutines, &SHAPES;
 
-    kernels! {
-        CpuPath::Coroutines, &SHAPES;
-
-        fn a_borrow_of_a_temporary_slice(x: &[u32], out: &mut [u32]) {
-            let tile = shared!([u32; 128]);
-            let (ref before, _) = tile.split_at(x[number()] as usize % 128);
-            sync_threads();
-            out[number()] = before.len() as u32;
-        }
+    fn a_borrow_of_a_temporary_slice(x: &[u32], out: &mut [u32]) {
+        let tile = shared!([u32; 128]);
+        let (ref before, _) = tile.split_at(x[number()] as usize % 128);
+        sync_threads();
+        out[number()] = before.len() as u32;
     }
+}
 
-    #[test]
-    fn a_borrow_of_a_parameter() {
-        #[gpu_kernel]
-        #[allow(clippy::toplevel_ref_arg)]
-        fn count(ref mut start: u32, out: &mut [u32]) {
-            *start += 1;
-            out[number()] = *start;
-            sync_threads();
-        }
-        compare(kernel!(count), CpuPath::Coroutines, &SHAPES, &|shape, _, out| {
-            launch!(count, BLOCKS, shape, (1, out))
-        });
+#[test]
+fn a_borrow_of_a_parameter() {
+    #[gpu_kernel]
+    #[allow(clippy::toplevel_ref_arg)]
+    fn count(ref mut start: u32, out: &mut [u32]) {
+        *start += 1;
+        out[number()] = *start;
+        sync_threads();
     }
+    compare(kernel!(count), CpuPath::Coroutines, &SHAPES, &|shape, _, out| {
+        launch!(count, BLOCKS, shape, (1, out))
+    });
 }

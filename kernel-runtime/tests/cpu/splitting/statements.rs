@@ -1,6 +1,6 @@
 //! Statements that mean more whole than in pieces: by their temporaries, coercions and literals.
 
-use super::harness::{SHAPES, kernels, number};
+use super::harness::{SHAPES, fail, kernels, number};
 use kernel_runtime::CpuPath;
 use kernel_runtime::prelude::*;
 
@@ -17,11 +17,6 @@ fn second(pair: &[u32; 2]) -> &u32 {
 #[gpu_device]
 fn tolerance(len: usize) -> u32 {
     len as u32 / 1000
-}
-
-#[gpu_device]
-fn fail() -> ! {
-    panic!("no block comes here")
 }
 
 /// It is not `Copy`.
@@ -140,55 +135,51 @@ kernels! {
     }
 }
 
-mod split {
-    use super::*;
+kernels! {
+    CpuPath::Split, &SHAPES;
 
-    kernels! {
-        CpuPath::Split, &SHAPES;
+    fn results_that_are_changed_as_temporaries(x: &[u32], out: &mut [u32]) {
+        let sum = &mut block::sum(x[number()]);
+        *sum += number() as u32;
+        out[number()] = *sum;
+        out[number()] += { sync_threads(); 3..9 }.next().unwrap();
+    }
 
-        fn results_that_are_changed_as_temporaries(x: &[u32], out: &mut [u32]) {
-            let sum = &mut block::sum(x[number()]);
-            *sum += number() as u32;
-            out[number()] = *sum;
-            out[number()] += { sync_threads(); 3..9 }.next().unwrap();
+    fn an_index_that_moves_the_rest_of_a_variable(x: &[u32], out: &mut [u32]) {
+        let ranges = (1..5, 2..9);
+        let second = Some(ranges.1);
+        let item = x[ranges.0][block::min(number() % 4)];
+        out[number()] = item + second.map_or(0, |range| range.end);
+    }
+
+    fn a_helpers_result_on_the_way_to_a_barrier(x: &[u32], out: &mut [u32]) {
+        let mut error = x[number()];
+        while tolerance(x.len()) < block::max(error) {
+            error /= 2;
         }
+        out[number()] = error + 1;
+    }
 
-        fn an_index_that_moves_the_rest_of_a_variable(x: &[u32], out: &mut [u32]) {
-            let ranges = (1..5, 2..9);
-            let second = Some(ranges.1);
-            let item = x[ranges.0][block::min(number() % 4)];
-            out[number()] = item + second.map_or(0, |range| range.end);
-        }
+    #[allow(clippy::unnecessary_literal_unwrap)]
+    fn a_literal_whose_type_a_later_operand_gives(x: &[u32], out: &mut [u32]) {
+        let shift = thread_idx().x % 2 + 40;
+        let sum = Some(1 << shift).unwrap_or(0) + block::sum(u64::from(x[number()]));
+        out[number()] = (sum >> 12) as u32;
+    }
 
-        fn a_helpers_result_on_the_way_to_a_barrier(x: &[u32], out: &mut [u32]) {
-            let mut error = x[number()];
-            while tolerance(x.len()) < block::max(error) {
-                error /= 2;
-            }
-            out[number()] = error + 1;
+    fn an_iterator_and_an_operand_that_borrow_nothing(x: &[u32], out: &mut [u32]) {
+        for (turn, step) in (3..6).enumerate() {
+            out[number()] += u32::try_from(turn).unwrap() + warp::sum(x[number() + step]);
         }
+    }
 
-        #[allow(clippy::unnecessary_literal_unwrap)]
-        fn a_literal_whose_type_a_later_operand_gives(x: &[u32], out: &mut [u32]) {
-            let shift = thread_idx().x % 2 + 40;
-            let sum = Some(1 << shift).unwrap_or(0) + block::sum(u64::from(x[number()]));
-            out[number()] = (sum >> 12) as u32;
+    fn a_constant_length_whose_function_a_variable_hides(x: &[u32], out: &mut [u32]) {
+        let tile = shared!([u32; size_of::<u32>()]);
+        let size_of = block::sum(x[number()]);
+        if thread_idx().x + thread_idx().y == 0 {
+            tile[3] = size_of;
         }
-
-        fn an_iterator_and_an_operand_that_borrow_nothing(x: &[u32], out: &mut [u32]) {
-            for (turn, step) in (3..6).enumerate() {
-                out[number()] += u32::try_from(turn).unwrap() + warp::sum(x[number() + step]);
-            }
-        }
-
-        fn a_constant_length_whose_function_a_variable_hides(x: &[u32], out: &mut [u32]) {
-            let tile = shared!([u32; size_of::<u32>()]);
-            let size_of = block::sum(x[number()]);
-            if thread_idx().x + thread_idx().y == 0 {
-                tile[3] = size_of;
-            }
-            sync_threads();
-            out[number()] = tile[3];
-        }
+        sync_threads();
+        out[number()] = tile[3];
     }
 }
