@@ -1,5 +1,6 @@
 //! What only the compiler can see is an `Err` that names the line, and never another result.
 
+use crate::common::assert_mentions;
 use kernel_runtime::Kernel;
 use kernel_runtime::prelude::*;
 
@@ -11,24 +12,12 @@ fn swap(a: &mut u32, b: &mut u32) {
     *a += *b;
 }
 
-#[gpu_kernel]
-fn calls_an_impostor(out: &mut [u32]) {
-    let (mut a, mut b) = (1, 2);
-    swap(&mut a, &mut b);
-    out[0] = a;
-}
-
-#[test]
-fn an_unmarked_function_does_not_get_the_twin_of_cores() {
-    let message = refusal(kernel!(calls_an_impostor));
-    assert!(message.contains("refusals::swap` cannot be called from GPU code"), "{message}");
-}
-
 #[gpu_device]
 fn is_even(n: u32) -> bool {
     n == 0 || is_odd(n - 1)
 }
 
+const IS_ODD_LINE: u32 = line!() + 3;
 #[gpu_device]
 fn is_odd(n: u32) -> bool {
     n != 0 && is_even(n - 1)
@@ -41,21 +30,20 @@ fn recurses(out: &mut [u32]) {
 
 #[test]
 fn mutual_recursion() {
-    let message = refusal(kernel!(recurses));
-    assert!(message.contains(&format!("{}:34: `is_even` calls itself", file!())), "{message}");
+    let expected = format!("{}:{IS_ODD_LINE}: `is_even` calls itself", file!());
+    assert_mentions(&refusal(kernel!(recurses)), &[&expected]);
 }
 
-/// A test that a kernel with this expression is refused, in words that include `$message`.
+/// A test that a kernel with this expression is refused, in words that include each `$message`.
 macro_rules! refused {
-    ($($test:ident: $value:expr => $message:literal;)*) => {$(
+    ($($test:ident: $value:expr => $($message:literal),+;)*) => {$(
         #[test]
         fn $test() {
             #[gpu_kernel]
             fn kernel(out: &mut [u32]) {
                 out[0] = $value;
             }
-            let message = refusal(kernel!(kernel));
-            assert!(message.contains($message), "{message}");
+            $crate::common::assert_mentions(&refusal(kernel!(kernel)), &[$($message),+]);
         }
     )*};
 }
@@ -83,11 +71,6 @@ impl std::ops::Deref for Counted {
     }
 }
 
-#[gpu_kernel]
-fn clones(out: &mut [u32]) {
-    out[0] = Counted(1).clone().0;
-}
-
 #[gpu_device]
 struct Token;
 
@@ -97,32 +80,16 @@ impl Clone for Token {
     }
 }
 
-#[gpu_kernel]
-fn clones_an_empty_field(out: &mut [u32]) {
-    out[0] = (Token, 1).clone().1;
-}
-
-#[gpu_kernel]
-fn clones_an_empty_capture(out: &mut [u32]) {
-    let pair = (Token, 1);
-    let read = move || {
-        let _token = &pair.0;
-        1
-    };
-    out[0] = read.clone()();
-}
-
-#[gpu_kernel]
-fn dereferences(out: &mut [u32]) {
-    out[0] = Counted(1).count_ones();
-}
-
-#[test]
-fn unmarked_impls_that_rust_calls_unasked() {
-    assert!(refusal(kernel!(clones)).contains("`compiler::refusals::Counted` cannot be cloned"));
-    assert!(refusal(kernel!(clones_an_empty_field)).contains("cannot be cloned"));
-    assert!(refusal(kernel!(clones_an_empty_capture)).contains("cannot be cloned"));
-    assert!(refusal(kernel!(dereferences)).contains("`Deref` impls"));
+// Rust calls these impls unasked.
+refused! {
+    unmarked_clone: Counted(1).clone().0 => "`compiler::refusals::Counted` cannot be cloned";
+    of_an_empty_field: (Token, 1).clone().1 => "cannot be cloned";
+    of_an_empty_capture: {
+        let pair = (Token, 1);
+        let read = move || { let _token = &pair.0; 1 };
+        read.clone()()
+    } => "cannot be cloned";
+    unmarked_deref: Counted(1).count_ones() => "`Deref` impls";
 }
 
 mod functions {
@@ -345,5 +312,10 @@ mod bindings {
 }
 
 refused! {
+    an_unmarked_function_does_not_get_the_twin_of_cores: {
+        let (mut a, mut b) = (1, 2);
+        swap(&mut a, &mut b);
+        a
+    } => "refusals::swap` cannot be called from GPU code";
     size_of_a_closure: { let n = 1; size_of_val(&(0..3).map(move |i| i + n)) as u32 } => "the alignment of a closure";
 }
