@@ -2,7 +2,7 @@
 //! the program's kernels with the real compilers.
 #![allow(dead_code)]
 
-use kernel_emulator::{Emulator, Vendor, counters};
+use kernel_emulator::{Emulator, Setting, counters};
 use kernel_runtime::{Backend, Device, Error, Kernel, Result};
 use std::fmt::Display;
 
@@ -31,15 +31,25 @@ pub fn widths_of(device: &Device) -> Vec<Device> {
     devices
 }
 
-/// Runs `body` on each vendor's emulated GPU, in a process of its own. It must not misuse the driver.
+/// Runs `body` on each of these machines, in a process of its own. It must not misuse the driver.
 #[track_caller]
-pub fn on_both(configure: impl Fn(Emulator) -> Emulator, body: impl Fn()) {
-    for vendor in [Vendor::Cuda, Vendor::Hip] {
-        configure(Emulator::new(vendor)).isolate(|| {
+pub fn on_each(emulators: impl IntoIterator<Item = Emulator>, body: impl Fn()) {
+    for emulator in emulators {
+        emulator.isolate(|| {
             body();
             assert_eq!(counters().misuses, 0);
         });
     }
+}
+
+#[track_caller]
+pub fn on_both(body: impl Fn()) {
+    on_each([Emulator::cuda(), Emulator::hip()], body);
+}
+
+#[track_caller]
+pub fn on_both_with(setting: Setting, value: usize, body: impl Fn()) {
+    on_each([Emulator::cuda(), Emulator::hip()].map(|it| it.set(setting, value)), body);
 }
 
 /// Runs `work` on a new thread, which has a default stream of its own.

@@ -2,12 +2,11 @@
 //! on the emulator, in a process of its own for each vendor.
 
 use crate::allocator::ALLOCATIONS;
-use crate::common::{assert_mentions, cpu, device, on_both};
+use crate::common::{assert_mentions, cpu, device, on_both, on_both_with};
 use kernel_emulator::{Emulator, Setting, Vendor, counters, inject};
 use kernel_runtime::prelude::*;
 use kernel_runtime::{ErrorKind, Result};
 use std::cell::RefCell;
-use std::convert::identity;
 use std::sync::Barrier;
 use std::thread;
 
@@ -27,7 +26,7 @@ fn add_once(device: &Device) -> Result<Vec<u32>> {
 
 #[test]
 fn a_kernel_is_compiled_on_its_first_launch_and_once_however_many_threads_race() {
-    on_both(identity, || {
+    on_both(|| {
         let (device, start) = (device(), Barrier::new(8));
         assert_eq!(counters().compiles, 0);
         thread::scope(|scope| {
@@ -44,7 +43,7 @@ fn a_kernel_is_compiled_on_its_first_launch_and_once_however_many_threads_race()
 
 #[test]
 fn a_launch_makes_two_driver_calls_and_no_allocation_even_with_another_threads_input() {
-    on_both(identity, || {
+    on_both(|| {
         let mut totals = device().zeros(1).unwrap();
         let amounts = thread::spawn(|| device().upload(&[1]).unwrap()).join().unwrap();
         launch!(add, 1, 1, (&amounts, &mut totals)).unwrap();
@@ -60,7 +59,7 @@ fn a_launch_makes_two_driver_calls_and_no_allocation_even_with_another_threads_i
 
 #[test]
 fn launches_that_nothing_waits_for_allocate_nothing_and_keep_a_thousand_ahead() {
-    on_both(identity, || {
+    on_both(|| {
         let (amounts, mut totals) = (device().upload(&[1]).unwrap(), device().zeros(1).unwrap());
         launch!(add, 1, 1, (&amounts, &mut totals)).unwrap();
         let mut run = |launches| {
@@ -79,7 +78,7 @@ fn launches_that_nothing_waits_for_allocate_nothing_and_keep_a_thousand_ahead() 
 
 #[test]
 fn threads_that_come_and_go_share_one_stream_and_leak_no_memory() {
-    on_both(identity, || {
+    on_both(|| {
         let on_a_new_thread = || thread::spawn(|| add_once(&device())).join().unwrap().unwrap();
         on_a_new_thread();
         let allocations = counters().allocations;
@@ -90,39 +89,30 @@ fn threads_that_come_and_go_share_one_stream_and_leak_no_memory() {
 
 #[test]
 fn two_devices_alternate_but_cannot_share_a_launch() {
-    on_both(
-        |emulator| emulator.set(Setting::Devices, 2),
-        || {
-            let [first, second] = &device().backend().devices().unwrap()[..] else { panic!() };
-            for device in [first, second, first, second] {
-                assert_eq!(add_once(device).unwrap(), [3]);
-            }
-            assert_eq!((counters().compiles, counters().modules), (1, 2));
+    on_both_with(Setting::Devices, 2, || {
+        let [first, second] = &device().backend().devices().unwrap()[..] else { panic!() };
+        for device in [first, second, first, second] {
+            assert_eq!(add_once(device).unwrap(), [3]);
+        }
+        assert_eq!((counters().compiles, counters().modules), (1, 2));
 
-            let mut totals = first.zeros(1).unwrap();
-            for other in [second, &cpu()] {
-                let names = [&*first.to_string(), &*other.to_string()];
-                let (there, here) = (other.zeros(1).unwrap(), first.zeros(1).unwrap());
-                assert_mentions(&launch!(add, 1, 1, (&there, &mut totals)).unwrap_err(), &names);
-                let launched = launch!(add, 1, 1, (&here, &mut totals), device = other);
-                assert_mentions(&launched.unwrap_err(), &names);
-            }
-        },
-    );
+        let mut totals = first.zeros(1).unwrap();
+        for other in [second, &cpu()] {
+            let names = [&*first.to_string(), &*other.to_string()];
+            let (there, here) = (other.zeros(1).unwrap(), first.zeros(1).unwrap());
+            assert_mentions(&launch!(add, 1, 1, (&there, &mut totals)).unwrap_err(), &names);
+            let launched = launch!(add, 1, 1, (&here, &mut totals), device = other);
+            assert_mentions(&launched.unwrap_err(), &names);
+        }
+    });
 }
 
 #[test]
 fn a_block_too_large_for_a_kernels_registers_is_refused_with_the_largest_that_fits() {
-    on_both(
-        |emulator| emulator.set(Setting::KernelMaxThreads, 384),
-        || {
-            assert_mentions(
-                &launch!(nothing, 1, 1024, ()).unwrap_err(),
-                &["1024", "registers", "384"],
-            );
-            launch!(nothing, 1, 384, ()).and_then(|()| device().synchronize()).unwrap();
-        },
-    );
+    on_both_with(Setting::KernelMaxThreads, 384, || {
+        assert_mentions(&launch!(nothing, 1, 1024, ()).unwrap_err(), &["1024", "registers", "384"]);
+        launch!(nothing, 1, 384, ()).and_then(|()| device().synchronize()).unwrap();
+    });
 }
 
 #[test]
@@ -135,23 +125,20 @@ fn hip_refuses_a_grid_of_more_threads_than_it_can_count() {
 
 #[test]
 fn running_out_of_memory_names_the_size_and_freeing_makes_room() {
-    on_both(
-        |emulator| emulator.set(Setting::Memory, 1 << 20),
-        || {
-            let first = device().zeros::<u8>(700_000).unwrap();
-            let error = device().upload(&vec![0_u32; 150_000]).unwrap_err();
-            assert_eq!(error.kind(), ErrorKind::OutOfMemory);
-            assert_mentions(&error, &["600000 bytes"]);
-            assert_eq!(add_once(&device()).unwrap(), [3]);
-            drop(first);
-            device().zeros::<u32>(150_000).unwrap();
-        },
-    );
+    on_both_with(Setting::Memory, 1 << 20, || {
+        let first = device().zeros::<u8>(700_000).unwrap();
+        let error = device().upload(&vec![0_u32; 150_000]).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+        assert_mentions(&error, &["600000 bytes"]);
+        assert_eq!(add_once(&device()).unwrap(), [3]);
+        drop(first);
+        device().zeros::<u32>(150_000).unwrap();
+    });
 }
 
 #[test]
 fn after_the_context_is_lost_every_call_cites_the_first_fault() {
-    on_both(identity, || {
+    on_both(|| {
         let (amounts, mut totals) = (device().upload(&[1]).unwrap(), device().zeros(1).unwrap());
         let empty = device().zeros::<u32>(0).unwrap();
         launch!(add, 1, 1, (&amounts, &mut totals)).unwrap();
@@ -181,7 +168,7 @@ fn after_the_context_is_lost_every_call_cites_the_first_fault() {
 
 #[test]
 fn a_failure_of_any_one_driver_call_gives_no_wrong_result_and_passes() {
-    on_both(identity, || {
+    on_both(|| {
         add_once(&device()).unwrap();
         let before = counters().calls;
         add_once(&device()).unwrap();
@@ -262,7 +249,7 @@ fn a_local_that_no_gpu_can_hold_is_refused_before_any_compile() {
     fn made_by_core<const WORDS: usize>(at: usize, y: &mut [usize]) {
         y[0] = std::array::from_fn::<_, WORDS, _>(|it| it)[at];
     }
-    on_both(identity, || {
+    on_both(|| {
         for kernel in [kernel!(unnamed::<65_537>), kernel!(made_by_core::<65_537>)] {
             assert_mentions(&device().supports(kernel).unwrap_err(), &[file!(), "524296 bytes"]);
         }
@@ -274,7 +261,7 @@ fn a_local_that_no_gpu_can_hold_is_refused_before_any_compile() {
 
 #[test]
 fn locals_count_together_against_the_vendors_limit() {
-    on_both(identity, || {
+    on_both(|| {
         assert_eq!(hoarded::<16_000, 2>().unwrap(), 13);
         let is_cuda = device().backend() == Backend::Cuda;
         assert_eq!(hoarded::<130_000, 1>().ok(), is_cuda.then_some(1));
@@ -313,7 +300,7 @@ fn supports_gives_the_errors_of_both_compilers_and_the_loader() {
         // SAFETY: it never runs.
         unsafe { misspelt() };
     }
-    on_both(identity, || {
+    on_both(|| {
         for (kernel, launched, why) in [
             (kernel!(recursive::<u8>), launch!(recursive::<u8>, 1, 1, ()), "cannot recurse"),
             (kernel!(uncompiled::<u8>), launch!(uncompiled::<u8>, 1, 1, ()), "nonsense"),

@@ -4,12 +4,11 @@ use super::{bump, divide, graph, step, zeros};
 use kernel_emulator::{Emulator, Setting, calls_to, counters, inject};
 use kernel_runtime::ErrorKind;
 use kernel_runtime::prelude::*;
-use std::convert::identity;
 use std::mem::swap;
 
 #[track_caller]
 fn on_both(body: impl Fn()) {
-    crate::common::on_both(identity, || {
+    crate::common::on_both(|| {
         body();
         assert_eq!(counters().graphs, 0);
     });

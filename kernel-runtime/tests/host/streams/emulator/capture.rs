@@ -7,7 +7,6 @@ use crate::streams::{add_on, counting, step_on, streams};
 use kernel_emulator::{Emulator, Setting, counters};
 use kernel_runtime::prelude::*;
 use kernel_runtime::{ErrorKind, Result};
-use std::convert::identity;
 
 /// Gives the status of ending the capture, which is zero unless `work` broke it.
 fn while_capturing(stream: u64, work: impl FnOnce()) -> i32 {
@@ -47,7 +46,7 @@ fn use_everything() {
 
 #[test]
 fn everything_works_during_a_capture_and_leaves_it_and_the_threads_mode_intact() {
-    on_both(identity, || {
+    on_both(|| {
         let status = while_capturing(their_stream(0), || {
             std::thread::spawn(use_everything).join().unwrap();
             use_everything();
@@ -62,7 +61,7 @@ fn everything_works_during_a_capture_and_leaves_it_and_the_threads_mode_intact()
 
 #[test]
 fn a_launch_makes_two_calls_on_any_stream_during_a_capture() {
-    on_both(identity, || {
+    on_both(|| {
         let ([own], borrowed) = (streams(), borrow(their_stream(1)).unwrap());
         for stream in [&own, &borrowed] {
             let mut x = counting(1);
@@ -79,7 +78,7 @@ fn a_launch_makes_two_calls_on_any_stream_during_a_capture() {
 
 #[test]
 fn a_shared_stream_that_is_being_captured_gives_errors_and_works_afterwards() {
-    on_both(identity, || {
+    on_both(|| {
         for stream in [borrow(their_stream(1)).unwrap(), device().stream().unwrap()] {
             let (raw, mut x) = (stream.as_raw().unwrap() as u64, counting(2));
             let (mut graph, mut pinned) = (Graph::new(&device()), device().pinned(2).unwrap());
@@ -108,7 +107,7 @@ fn a_shared_stream_that_is_being_captured_gives_errors_and_works_afterwards() {
 
 #[test]
 fn the_null_stream_gives_errors_while_a_blocking_stream_is_captured() {
-    on_both(identity, || {
+    on_both(|| {
         let null = borrow(0).unwrap();
         let x = null.filled(1, 7).unwrap();
         assert_eq!(while_capturing(their_stream(0), || assert_refused(null.download(&x))), 0);
@@ -118,7 +117,7 @@ fn the_null_stream_gives_errors_while_a_blocking_stream_is_captured() {
 
 #[test]
 fn the_null_streams_work_is_not_lost_if_it_is_dropped_during_a_capture() {
-    on_both(identity, || {
+    on_both(|| {
         let (null, mut x) = (borrow(0).unwrap(), counting(1));
         step_on(&null, 1, 5, &mut x);
         assert_eq!(while_capturing(their_stream(0), || drop(null)), 0);

@@ -1,19 +1,18 @@
 //! Two GPUs of each vendor and the CPU, in one process.
 
 use super::waits_in;
-use crate::common::assert_mentions;
+use crate::common::{assert_mentions, on_each};
 use crate::streams::{step, step_on};
-use kernel_emulator::{Emulator, Setting, counters, inject};
+use kernel_emulator::{Emulator, Setting, inject};
 use kernel_runtime::ErrorKind;
 use kernel_runtime::prelude::*;
 
 #[track_caller]
-fn with_devices(body: impl FnOnce([Device; 5])) {
-    Emulator::cuda().set(Setting::Devices, 2).isolate(|| {
+fn with_devices(body: impl Fn([Device; 5])) {
+    on_each([Emulator::cuda().set(Setting::Devices, 2)], || {
         let all =
             [Backend::Cuda, Backend::Hip, Backend::Cpu].map(|backend| backend.devices().unwrap());
         body(all.concat().try_into().unwrap());
-        assert_eq!(counters().misuses, 0);
     });
 }
 

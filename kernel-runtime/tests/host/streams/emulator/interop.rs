@@ -2,19 +2,16 @@
 
 use super::driver::{call, create};
 use super::waits_in;
-use crate::common::{cpu, device};
+use crate::common::{cpu, device, on_each};
 use crate::streams::{counting, step_on, streams};
-use kernel_emulator::{Emulator, Setting, counters};
+use kernel_emulator::{Emulator, Setting};
 use kernel_runtime::ErrorKind;
 use kernel_runtime::prelude::*;
 use std::ptr::without_provenance_mut;
 
 #[track_caller]
-fn on_cuda(body: impl FnOnce()) {
-    Emulator::cuda().set(Setting::Devices, 2).isolate(|| {
-        body();
-        assert_eq!(counters().misuses, 0);
-    });
+fn on_cuda(body: impl Fn()) {
+    on_each([Emulator::cuda().set(Setting::Devices, 2)], body);
 }
 
 #[test]

@@ -2,12 +2,11 @@
 
 use super::driver::{borrow, create, symbol, their_stream};
 use super::{on_both, waits_in};
-use crate::common::device;
+use crate::common::{device, on_both_with, on_each};
 use crate::streams::{add_on, counting, step_on, streams};
 use kernel_emulator::{Emulator, LibraryCopy, Setting, calls_to, counters, inject};
 use kernel_runtime::ErrorKind;
 use kernel_runtime::prelude::*;
-use std::convert::identity;
 
 fn free_bytes() -> usize {
     device().memory_info().unwrap().unwrap().free_bytes
@@ -15,7 +14,7 @@ fn free_bytes() -> usize {
 
 #[test]
 fn temporaries_in_a_loop_neither_wait_nor_grow() {
-    on_both(identity, || {
+    on_both(|| {
         let (stream, input) = (device().default_stream(), counting(9000));
         let (mut total, mut sums) = (counting(1), counting(9000));
         let mut round = || {
@@ -33,7 +32,7 @@ fn temporaries_in_a_loop_neither_wait_nor_grow() {
 
 #[test]
 fn dropping_what_two_streams_read_holds_up_neither_them_nor_the_host() {
-    on_both(identity, || {
+    on_both(|| {
         let ([first, second], input) = (streams(), counting(2));
         let [mut x, mut y] = [counting(2), counting(2)];
         add_on(&first, &input, &mut x);
@@ -49,25 +48,22 @@ fn dropping_what_two_streams_read_holds_up_neither_them_nor_the_host() {
 
 #[test]
 fn memory_that_another_stream_has_yet_to_free_is_reclaimed_before_running_out() {
-    on_both(
-        |emulator| emulator.set(Setting::Memory, 1 << 20),
-        || {
-            let ([first, second], free) = (streams(), free_bytes());
-            drop(first.zeros::<u8>(700_000).unwrap());
-            let kept = second.zeros::<u8>(800_000).unwrap();
-            assert_eq!(first.zeros::<u8>(700_000).unwrap_err().kind(), ErrorKind::OutOfMemory);
-            drop(kept);
-            second.synchronize().unwrap();
-            assert!(free_bytes() <= free - 800_000);
-            device().release_unused_memory().unwrap();
-            assert_eq!(free_bytes(), free);
+    on_both_with(Setting::Memory, 1 << 20, || {
+        let ([first, second], free) = (streams(), free_bytes());
+        drop(first.zeros::<u8>(700_000).unwrap());
+        let kept = second.zeros::<u8>(800_000).unwrap();
+        assert_eq!(first.zeros::<u8>(700_000).unwrap_err().kind(), ErrorKind::OutOfMemory);
+        drop(kept);
+        second.synchronize().unwrap();
+        assert!(free_bytes() <= free - 800_000);
+        device().release_unused_memory().unwrap();
+        assert_eq!(free_bytes(), free);
 
-            // A new stream needs a little memory too.
-            drop(second.zeros::<u8>(free).unwrap());
-            second.synchronize().unwrap();
-            device().stream().unwrap();
-        },
-    );
+        // A new stream needs a little memory too.
+        drop(second.zeros::<u8>(free).unwrap());
+        second.synchronize().unwrap();
+        device().stream().unwrap();
+    });
 }
 
 #[test]
@@ -79,7 +75,7 @@ fn a_gpu_or_a_driver_without_pools_works_without_waiting() {
         device().release_unused_memory().unwrap();
         assert_eq!(x.to_vec().unwrap(), [0, 2]);
     };
-    on_both(|emulator| emulator.set(Setting::Pools, 0), body);
+    on_both_with(Setting::Pools, 0, body);
     let folder = tempfile::tempdir().unwrap();
     let old = LibraryCopy::new().without("cuMemPoolCreate").without("cuMemFreeAsync");
     let driver = old.write(folder.path().join("libcuda.so.1"));
@@ -102,17 +98,13 @@ fn plain_allocations() -> u64 {
 /// With a GPU of 1 MiB, where the runtime's own cache serves.
 #[track_caller]
 fn with_the_cache(body: impl Fn()) {
-    for emulator in [Emulator::hip(), Emulator::cuda().set(Setting::Pools, 0)] {
-        emulator.set(Setting::Memory, 1 << 20).isolate(|| {
-            body();
-            assert_eq!(counters().misuses, 0);
-        });
-    }
+    let emulators = [Emulator::hip(), Emulator::cuda().set(Setting::Pools, 0)];
+    on_each(emulators.map(|it| it.set(Setting::Memory, 1 << 20)), body);
 }
 
 #[test]
 fn a_wait_for_an_event_does_not_give_away_what_is_dropped_after_it() {
-    on_both(identity, || {
+    on_both(|| {
         let ([first, second], mut total) = (streams(), counting(2));
         let early = first.record().unwrap();
         add_on(&first, &first.filled(2, 5).unwrap(), &mut total);
@@ -124,7 +116,7 @@ fn a_wait_for_an_event_does_not_give_away_what_is_dropped_after_it() {
 
 #[test]
 fn a_stream_that_was_borrowed_does_not_get_back_a_block_that_is_in_use() {
-    on_both(identity, || {
+    on_both(|| {
         let (raw, mut total) = (their_stream(1), counting(2));
         let [busy] = streams();
         let input = borrow(raw).unwrap().filled(2, 5).unwrap();
@@ -138,19 +130,16 @@ fn a_stream_that_was_borrowed_does_not_get_back_a_block_that_is_in_use() {
 
 #[test]
 fn a_small_buffer_does_not_pin_a_large_block() {
-    on_both(
-        |emulator| emulator.set(Setting::Memory, 1 << 20),
-        || {
-            drop(device().zeros::<u8>(700_000).unwrap());
-            let _small = device().zeros::<u8>(4).unwrap();
-            device().zeros::<u8>(800_000).unwrap();
-        },
-    );
+    on_both_with(Setting::Memory, 1 << 20, || {
+        drop(device().zeros::<u8>(700_000).unwrap());
+        let _small = device().zeros::<u8>(4).unwrap();
+        device().zeros::<u8>(800_000).unwrap();
+    });
 }
 
 #[test]
 fn a_block_is_reused_at_once_on_its_stream_and_on_another_once_that_is_safe() {
-    on_both(identity, || {
+    on_both(|| {
         let [first, second] = streams();
         let temporary = |stream: &Stream| address(stream, &stream.zeros(1000).unwrap());
         let block = temporary(&first);

@@ -5,13 +5,12 @@ use crate::common::device;
 use crate::streams::{add_on, counting, step_on, streams};
 use kernel_emulator::counters;
 use kernel_runtime::prelude::*;
-use std::convert::identity;
 use std::os::fd::AsRawFd;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 #[test]
 fn a_buffer_pays_once_for_each_change_of_stream() {
-    on_both(identity, || {
+    on_both(|| {
         let ([first, second], mut x) = (streams(), counting(4));
         assert_eq!(waits_in(|| step_on(&first, 1, 1, &mut x)), [0, 0]);
         assert_eq!(waits_in(|| step_on(&second, 2, 0, &mut x)), [0, 1]);
@@ -24,7 +23,7 @@ fn a_buffer_pays_once_for_each_change_of_stream() {
 
 #[test]
 fn streams_that_share_an_input_and_write_parts_of_one_output_never_wait_for_each_other() {
-    on_both(identity, || {
+    on_both(|| {
         let (streams, input, mut output) = (streams::<3>(), counting(2), counting(600));
         let waits = waits_in(|| {
             for (part, stream) in output.split_chunks_mut(2).unwrap().zip(streams.iter().cycle()) {
@@ -38,7 +37,7 @@ fn streams_that_share_an_input_and_write_parts_of_one_output_never_wait_for_each
 
 #[test]
 fn an_event_stands_in_for_the_wait_on_a_whole_stream() {
-    on_both(identity, || {
+    on_both(|| {
         let ([first, second], [mut x, mut y]) = (streams(), [counting(1), counting(1)]);
         step_on(&first, 1, 1, &mut x);
         let ready = first.record().unwrap();
@@ -53,7 +52,7 @@ fn an_event_stands_in_for_the_wait_on_a_whole_stream() {
 
 #[test]
 fn taking_one_result_from_a_pipeline_waits_for_none_of_its_later_work() {
-    on_both(identity, || {
+    on_both(|| {
         let ([first, second, out], mut x) = (streams(), counting(3));
         let mut host = device().pinned(3).unwrap();
         let parts = x.split_chunks_mut(1).unwrap().zip(host.split_chunks_mut(1).unwrap());
@@ -71,7 +70,7 @@ fn taking_one_result_from_a_pipeline_waits_for_none_of_its_later_work() {
 
 #[test]
 fn a_stream_is_used_again_though_nobody_waits_for_those_that_fed_it() {
-    on_both(identity, || {
+    on_both(|| {
         let [first, second] = streams();
         let request = || {
             let ([own], mut x) = (streams(), counting(1));
@@ -88,7 +87,7 @@ fn a_stream_is_used_again_though_nobody_waits_for_those_that_fed_it() {
 
 #[test]
 fn a_new_stream_asks_the_driver_little_however_many_are_busy() {
-    on_both(identity, || {
+    on_both(|| {
         let mut x = counting(200);
         let busy = Vec::from_iter(x.split_chunks_mut(1).unwrap().map(|part| {
             let [stream] = streams();
@@ -113,7 +112,7 @@ fn chatter(x: &mut [u32]) {
 /// As in `program | head`. The kernel is slow, so that its line is written while the stream is busy.
 #[test]
 fn a_launch_that_unwinds_because_its_output_is_closed_is_still_waited_for() {
-    on_both(identity, || {
+    on_both(|| {
         let (mut x, (_, unread)) = (counting(1), std::io::pipe().unwrap());
         // SAFETY: both descriptors are open, and this process has no other use for its output.
         unsafe { libc::dup2(unread.as_raw_fd(), libc::STDOUT_FILENO) };
@@ -125,7 +124,7 @@ fn a_launch_that_unwinds_because_its_output_is_closed_is_still_waited_for() {
 
 #[test]
 fn fills_and_copies_with_pinned_memory_only_queue() {
-    on_both(identity, || {
+    on_both(|| {
         let ([stream], mut host) = (streams(), device().pinned::<f64>(1000).unwrap());
         let waits = waits_in(|| {
             let mut x = stream.filled(1000, 0.1).unwrap();
@@ -139,7 +138,7 @@ fn fills_and_copies_with_pinned_memory_only_queue() {
 
 #[test]
 fn sums_and_scans_stay_on_the_stream_that_they_are_given() {
-    on_both(identity, || {
+    on_both(|| {
         let [stream] = streams();
         let (ones, on) =
             (stream.filled(9000, 1_u32).unwrap(), kernel_runtime::device_wide::on(&stream));
@@ -155,7 +154,7 @@ fn sums_and_scans_stay_on_the_stream_that_they_are_given() {
 
 #[test]
 fn streams_and_events_that_come_and_go_leak_nothing() {
-    on_both(identity, || {
+    on_both(|| {
         let mut x = counting(1);
         let mut round = || {
             let [stream] = streams();

@@ -7,8 +7,8 @@ mod model;
 mod program;
 mod work;
 
-use crate::common::{cpu, device};
-use kernel_emulator::{Emulator, Setting, Vendor, counters};
+use crate::common::{cpu, device, on_each};
+use kernel_emulator::{Emulator, Setting, Vendor};
 use kernel_runtime::prelude::*;
 use program::Program;
 
@@ -33,11 +33,10 @@ fn they_match_the_model() {
 fn they_match_it_across_two_gpus_on_the_emulator_and_the_cpu() {
     for (vendor, backends) in [(Vendor::Cuda, "cuda,cpu"), (Vendor::Hip, "hip,cpu")] {
         let emulator = Emulator::new(vendor).set(Setting::Devices, 2);
-        emulator.env("GPU_KERNEL_BACKENDS", backends).isolate(|| {
+        on_each([emulator.env("GPU_KERNEL_BACKENDS", backends)], || {
             let mut devices = device().backend().devices().unwrap();
             devices.push(cpu());
             run_programs(&devices);
-            assert_eq!(counters().misuses, 0);
         });
     }
 }
