@@ -10,6 +10,7 @@ mod oracle;
 mod table;
 
 mod containers;
+mod digest;
 mod halves;
 mod hints;
 mod iterators;

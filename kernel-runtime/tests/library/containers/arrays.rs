@@ -1,6 +1,6 @@
 //! Arrays, and borrowing them as slices.
 
-use super::digest::{Log, numbers};
+use crate::digest::{Log, numbers};
 use kernel_runtime::gpu_device;
 use std::{array, slice};
 

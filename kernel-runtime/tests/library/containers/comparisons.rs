@@ -1,6 +1,6 @@
 //! Comparisons and default values of the standard types.
 
-use super::digest::{Log, numbers};
+use crate::digest::{Log, numbers};
 use kernel_runtime::gpu_device;
 use std::cmp::{self, Ordering, Reverse};
 use std::marker::PhantomData;

@@ -1,7 +1,7 @@
 //! Derived `PartialEq`, `PartialOrd`, `Ord`, `Default` and `Clone`.
 
 use super::comparisons::{partial, total};
-use super::digest::{Log, numbers};
+use crate::digest::{Log, numbers};
 use kernel_runtime::gpu_device;
 use std::marker::PhantomData;
 

@@ -1,6 +1,6 @@
 //! Every kind of index, in bounds and out.
 
-use super::digest::{Log, numbers};
+use crate::digest::{Log, numbers};
 use kernel_runtime::gpu_device;
 use std::ops::{Bound, RangeBounds};
 

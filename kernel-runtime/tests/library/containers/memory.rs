@@ -1,7 +1,7 @@
 //! Raw pointers, `mem` and `hint`.
 
 use super::comparisons::total;
-use super::digest::{Log, numbers};
+use crate::digest::{Log, numbers};
 use kernel_runtime::gpu_device;
 use std::{hint, mem, ptr, slice};
 

@@ -6,7 +6,6 @@ mod arrays;
 mod comparison_calls;
 mod comparisons;
 mod derives;
-mod digest;
 mod indexing;
 mod memory;
 mod slices;

@@ -1,6 +1,6 @@
 //! The methods of slices.
 
-use super::digest::{Log, numbers};
+use crate::digest::{Log, numbers};
 use kernel_runtime::gpu_device;
 use std::slice::GetDisjointMutError;
 

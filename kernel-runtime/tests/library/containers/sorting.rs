@@ -1,6 +1,6 @@
 //! Sorts, at lengths on each side of every change of method.
 
-use super::digest::{Log, numbers};
+use crate::digest::{Log, numbers};
 use kernel_runtime::gpu_device;
 use std::cmp::Reverse;
 

@@ -1,6 +1,6 @@
 //! `Option`, `Result` and `ControlFlow`.
 
-use super::digest::Log;
+use crate::digest::Log;
 use kernel_runtime::gpu_device;
 use std::ops::ControlFlow;
 

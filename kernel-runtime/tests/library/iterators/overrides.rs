@@ -1,6 +1,7 @@
 //! Adaptors reach the same overrides of a user's iterator as `core`'s do.
 
-use super::trace::{Trace, Traceable};
+use super::trace::Trace;
+use crate::digest::Digest;
 use kernel_runtime::prelude::*;
 use std::ops::Range;
 
@@ -76,7 +77,7 @@ fn spy(t: Trace) -> Spy {
 }
 
 #[gpu_device]
-fn search<I: Iterator<Item: Traceable>>(t: Trace, mut items: I) {
+fn search<I: Iterator<Item: Digest>>(t: Trace, mut items: I) {
     if t.below(2) == 0 {
         t.see(items.find(|_| t.below(3) == 0));
     }
@@ -84,7 +85,7 @@ fn search<I: Iterator<Item: Traceable>>(t: Trace, mut items: I) {
 }
 
 #[gpu_device]
-fn search_both_ends<I: DoubleEndedIterator<Item: Traceable>>(t: Trace, mut items: I) {
+fn search_both_ends<I: DoubleEndedIterator<Item: Digest>>(t: Trace, mut items: I) {
     match t.below(3) {
         0 => _ = t.see(items.find(|_| t.below(3) == 0)),
         1 => _ = t.see(items.rfind(|_| t.below(3) == 0)),

@@ -1,5 +1,6 @@
 //! Drives an iterator at random, and hashes all that it yields and every call of its closures.
 
+use crate::digest::Digest;
 use kernel_runtime::prelude::*;
 
 /// A hash of what has happened, which also serves as the source of random choices. So one wrong
@@ -20,8 +21,8 @@ impl Trace {
     }
 
     /// Records a value and gives it back.
-    pub fn see<T: Traceable>(self, value: T) -> T {
-        self.mix(value.summary());
+    pub fn see<T: Digest>(self, value: T) -> T {
+        self.mix(value.digest());
         value
     }
 
@@ -35,7 +36,7 @@ impl Trace {
     }
 
     /// Takes a few items from the front, and then all that are left.
-    pub fn forwards<I: Iterator<Item: Traceable>>(self, mut items: I) {
+    pub fn forwards<I: Iterator<Item: Digest>>(self, mut items: I) {
         for _ in 0..self.below(4) {
             self.see(if self.below(2) == 0 { items.next() } else { items.nth(self.below(4)) });
             self.see(items.size_hint());
@@ -53,7 +54,7 @@ impl Trace {
     }
 
     /// Takes a few items from either end first.
-    pub fn both_ways<I: DoubleEndedIterator<Item: Traceable>>(self, mut items: I) {
+    pub fn both_ways<I: DoubleEndedIterator<Item: Digest>>(self, mut items: I) {
         for _ in 0..self.below(4) {
             self.see(match self.below(3) {
                 0 => items.next(),
@@ -68,7 +69,7 @@ impl Trace {
         }
     }
 
-    pub fn exactly<I: DoubleEndedIterator<Item: Traceable> + ExactSizeIterator>(self, items: I) {
+    pub fn exactly<I: DoubleEndedIterator<Item: Digest> + ExactSizeIterator>(self, items: I) {
         self.see(items.len());
         self.both_ways(items);
     }
@@ -90,46 +91,3 @@ macro_rules! traced {
 }
 
 pub const ROUNDS: usize = 20;
-
-#[gpu_device]
-pub trait Traceable {
-    fn summary(&self) -> u64;
-}
-
-macro_rules! traceable {
-    ($([$($generics:tt)*] $type:ty: |$value:ident| $summary:expr;)*) => {$(
-        #[gpu_device]
-        impl<$($generics)*> Traceable for $type {
-            fn summary(&self) -> u64 {
-                let $value = self;
-                $summary
-            }
-        }
-    )*};
-    ($($type:ty)*) => {
-        traceable!($([] $type: |value| *value as u64;)*);
-    };
-}
-traceable!(u8 i8 u32 i32 u64 i64 usize bool char core::cmp::Ordering);
-traceable! {
-    [] (): |_nothing| 0;
-    [] i128: |value| (*value ^ (*value >> 64)) as u64;
-    [] f32: |value| value.to_bits() as u64;
-    [T: Traceable] &T: |value| T::summary(value);
-    [T: Traceable] &mut T: |value| T::summary(value);
-    [A: Traceable, B: Traceable] (A, B): |pair| pair.0.summary().rotate_left(21) ^ pair.1.summary();
-    [T: Traceable] Option<T>: |value| if let Some(value) = value { !value.summary() } else { 1 };
-    [T: Traceable, E: Traceable] Result<T, E>: |value| (value.as_ref().ok(), value.as_ref().err()).summary();
-    [] &[u32]: |slice| summary_of(slice);
-    [] &mut [u32]: |slice| summary_of(slice);
-    [const N: usize] [u32; N]: |array| summary_of(array);
-}
-
-#[gpu_device]
-fn summary_of(slice: &[u32]) -> u64 {
-    let mut summary = slice.len() as u64;
-    for index in 0..slice.len() {
-        summary = summary.rotate_left(5) ^ slice[index] as u64;
-    }
-    summary
-}

@@ -1,4 +1,6 @@
 //! Folds results of any shape into the one number that the oracle compares.
+// Plain loops keep out the iterators, which are under test, and one macro serves every scalar.
+#![allow(clippy::needless_range_loop, clippy::let_unit_value, clippy::unnecessary_cast)]
 
 use kernel_runtime::gpu_device;
 use std::cmp::Ordering;
@@ -36,17 +38,23 @@ pub fn numbers<const N: usize>(mut seed: u64, limit: u64) -> [u32; N] {
     numbers
 }
 
-macro_rules! by_casting {
-    ($($type:ty)*) => {$(
+macro_rules! scalars {
+    ($($($type:ty),+: |$value:pat_param| $digest:expr;)*) => {$($(
         #[gpu_device]
         impl Digest for $type {
             fn digest(&self) -> u64 {
-                *self as u64
+                let $value = *self;
+                $digest
             }
         }
-    )*};
+    )+)*};
 }
-by_casting!(u8 u16 u32 u64 usize i32 isize bool char f32 Ordering);
+scalars! {
+    u8, u16, u32, u64, usize, i8, i32, i64, isize, bool, char, Ordering: |value| value as u64;
+    i128: |value| (value ^ (value >> 64)) as u64;
+    f32: |value| value.to_bits() as u64;
+    (): |_| 0;
+}
 
 #[gpu_device]
 mod compound {
