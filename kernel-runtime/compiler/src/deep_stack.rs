@@ -17,11 +17,18 @@ static SPARE: Mutex<Option<DefaultStack>> = Mutex::new(None);
 
 /// Gives `None` if `work` panics, and fails if there is no room for a stack.
 pub(crate) fn run<T>(work: impl FnOnce() -> T) -> io::Result<Option<T>> {
+    let (mut work, mut result) = (Some(work), None);
+    switch(&mut || result = work.take().map(|work| work()))?;
+    Ok(result)
+}
+
+/// It is not generic, so that it is compiled once.
+fn switch(work: &mut dyn FnMut()) -> io::Result<()> {
     let spare = lock(&SPARE).take();
     let mut stack = spare.map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)?;
-    let outcome = corosensei::on_stack(&mut stack, || panic::catch_unwind(AssertUnwindSafe(work)));
+    _ = corosensei::on_stack(&mut stack, || panic::catch_unwind(AssertUnwindSafe(work)));
     *lock(&SPARE) = Some(stack);
-    Ok(outcome.ok())
+    Ok(())
 }
 
 #[cfg(test)]

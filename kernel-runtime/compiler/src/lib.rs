@@ -1,7 +1,8 @@
 //! Templates and types in, C++ out. It knows no driver, buffer or backend.
 //!
-//! Layers, lowest first: `location`, `refusal`, `deep_stack`, `abi`, `intrinsic`, `template`,
-//! `description`, `types`, `reach`, `ir`, `lower`, `prove`, `opt`, `analysis`, `cpu`, `cpp`, `program`.
+//! Layers, lowest first: `location`, `refusal`, `listing`, `deep_stack`, `abi`, `intrinsic`,
+//! `template`, `description`, `types`, `reach`, `ir`, `lower`, `prove`, `opt`, `analysis`, `cpu`,
+//! `cpp`, `program`.
 //!
 //! From a kernel's `description`, `reach` gathers its functions and types. `template` parses each
 //! function, and `lower` turns it into a routine of the `ir`. `opt` and `prove` improve those, and
@@ -18,6 +19,7 @@ mod deep_stack;
 pub mod description;
 pub mod intrinsic;
 mod ir;
+mod listing;
 mod location;
 mod lower;
 mod opt;

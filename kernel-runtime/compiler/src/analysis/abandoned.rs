@@ -6,7 +6,10 @@
 //! `lower/loops` marks that one, and the passes know that its threads may leave.
 
 use super::spinning;
-use crate::ir::{Action, Effects, Intrinsic, Loop, Op, Routine, RoutineId, Stmt, each_stmt};
+use crate::ir::{
+    Action, Effects, Intrinsic, Loop, Op, Routine, RoutineId, Stmt, any_stmt, each_stmt,
+    each_stmt_mut, ways_out,
+};
 use crate::types::Types;
 
 /// `lowered` are the routines as they were before any pass.
@@ -18,7 +21,7 @@ pub fn poll_in_loops(routines: &mut [(RoutineId, Routine)], lowered: &[Routine],
             Action::Loop(it) if is_candidate(it) && it.may_be_endless => {
                 has_open = true;
                 // Such lanes may talk through memory.
-                each_stmt(&it.body, &mut |stmt| syncs |= is_warp_sync(stmt));
+                syncs |= any_stmt(&it.body, &is_warp_sync);
             }
             Action::Loop(it) => has_counted |= is_candidate(it),
             _ => {}
@@ -27,23 +30,19 @@ pub fn poll_in_loops(routines: &mut [(RoutineId, Routine)], lowered: &[Routine],
     let waits = |source| spinning::is_possible(lowered, types, source);
     let open = can_panic && has_open && (syncs || waits(Effects::WARP));
     let counted = can_panic && has_counted && waits(Effects::WARP | Effects::BARRIER);
-    let polls = |it: &Loop| is_candidate(it) && if it.may_be_endless { open } else { counted };
-    routines.iter_mut().for_each(|(_, routine)| mark(&mut routine.body, &polls));
+    for (_, routine) in routines {
+        each_stmt_mut(&mut routine.body, &mut |stmt| {
+            if let Action::Loop(it) = &mut stmt.action {
+                it.may_wait |= is_candidate(it) && if it.may_be_endless { open } else { counted };
+            }
+        });
+    }
 }
 
 fn is_candidate(it: &Loop) -> bool {
-    it.cooperates && !it.polls() && (it.may_be_endless || it.ways_out() > 1)
+    it.cooperates && !it.polls() && (it.may_be_endless || ways_out(&it.body) > 1)
 }
 
 fn is_warp_sync(stmt: &Stmt) -> bool {
     matches!(&stmt.action, Action::Effect(_, it) if it.op == Op::Intrinsic(Intrinsic::WarpSync))
-}
-
-fn mark(stmts: &mut [Stmt], polls: &dyn Fn(&Loop) -> bool) {
-    for stmt in stmts {
-        if let Action::Loop(it) = &mut stmt.action {
-            it.may_wait |= polls(it);
-        }
-        stmt.blocks_mut().into_iter().flatten().for_each(|block| mark(block, polls));
-    }
 }

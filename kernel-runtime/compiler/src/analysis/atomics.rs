@@ -43,7 +43,7 @@ pub fn needing_device_memory(routines: &[(RoutineId, Routine)]) -> AtomicKinds {
     for (_, routine) in routines {
         each_stmt(&routine.body, &mut |stmt| {
             let Action::Effect(_, it) = &stmt.action else { return };
-            let is_integer = it.ty.scalar().is_some_and(|scalar| scalar.is_integer());
+            let is_integer = it.ty.integer().is_some();
             // The minimum and maximum of floats are loops that compare and swap.
             if let (Op::Intrinsic(FetchAdd | FetchSub), false)
             | (Op::Intrinsic(FetchMin | FetchMax | FetchAnd | FetchOr | FetchXor), true) =

@@ -13,7 +13,9 @@ pub fn remaining(routines: &[(RoutineId, Routine)]) -> Vec<Remaining> {
             }
             let inside = is_before_loop
                 || matches!(&stmt.action, Action::Loop(it) if it.role == LoopRole::Fallback);
-            stmt.blocks().into_iter().for_each(|block| find(block, inside, found));
+            for block in stmt.blocks() {
+                find(block, inside, found);
+            }
         }
     }
     let mut found = Vec::new();

@@ -17,13 +17,11 @@ pub fn check(routines: &[(RoutineId, Routine)], types: &Types) -> Result<(), Ref
             };
             stmt.written().inspect(|&id| measure(&routine.variables[id].ty));
             // A parameter is only read, and so may be an array that the library filled.
-            for term in stmt.terms().into_iter().flatten() {
-                term.visit(&mut |it| {
-                    if it.variable().is_some() && matches!(it.ty, Type::Array(..)) {
-                        measure(&it.ty);
-                    }
-                });
-            }
+            stmt.each_term(&mut |it| {
+                if it.variable().is_some() && matches!(it.ty, Type::Array(..)) {
+                    measure(&it.ty);
+                }
+            });
         });
     }
     // A line in the kernel's own file says more than one in the library.

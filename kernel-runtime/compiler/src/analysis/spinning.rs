@@ -5,10 +5,11 @@
 //! as one *object* whatever its parts, and repeats until nothing changes. A check that fails does not
 //! count as leaving a loop, or every `kept[count.fetch_add(1)] = x` would.
 
-use crate::ir::{Action, Effects, Intrinsic, Label, Loop, Op, Routine, Stmt, Term, each_stmt};
+use crate::ir::{Action, Effects, Intrinsic, Label, Loop, Op, Routine, Stmt, Term, any_stmt};
+use crate::listing::Listing;
 use crate::opt;
 use crate::types::{Type, Types};
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 /// A kernel that takes more statements than this to follow is taken to spin.
 const BUDGET: usize = 1 << 20;
@@ -21,21 +22,32 @@ const SHARED: usize = 1;
 #[derive(Clone, Default)]
 struct Value {
     /// The objects that it may point into.
-    targets: BTreeSet<usize>,
+    targets: FxHashSet<usize>,
     /// The loops on whose atomic reads it depends. Each has an object, for what ends it.
-    polls: BTreeSet<usize>,
+    polls: FxHashSet<usize>,
 }
 
 impl Value {
     fn to(object: usize) -> Self {
-        Self { targets: [object].into(), polls: BTreeSet::new() }
+        let mut pointer = Self::default();
+        pointer.targets.insert(object);
+        pointer
     }
 
     fn join(mut self, other: &Self) -> Self {
-        self.targets.extend(&other.targets);
-        self.polls.extend(&other.polls);
+        add(&mut self.targets, &other.targets);
+        add(&mut self.polls, &other.polls);
         self
     }
+}
+
+/// Tells whether any of the objects is new to the set.
+fn add(set: &mut FxHashSet<usize>, objects: &FxHashSet<usize>) -> bool {
+    let before = set.len();
+    for &object in objects {
+        set.insert(object);
+    }
+    set.len() > before
 }
 
 /// A jump to a label or out of the routine, and what decides whether it is taken.
@@ -60,13 +72,8 @@ struct Analysis<'a> {
 /// The kernel is the last of the `routines`. A loop may wait through an effect of the kind `source`:
 /// an atomic read, a warp operation, or a barrier and all the memory that it orders.
 pub fn is_possible(routines: &[Routine], types: &Types, source: Effects) -> bool {
-    let mut polls = false;
-    for routine in routines {
-        each_stmt(&routine.body, &mut |stmt| {
-            polls |= matches!(&stmt.action, Action::Loop(it) if has(it, source));
-        });
-    }
-    if !polls {
+    let polls = |stmt: &Stmt| matches!(&stmt.action, Action::Loop(it) if has(it, source));
+    if !routines.iter().any(|routine| any_stmt(&routine.body, &polls)) {
         return false;
     }
     // An iterator and its closures would otherwise be one object.
@@ -74,7 +81,9 @@ pub fn is_possible(routines: &[Routine], types: &Types, source: Effects) -> bool
     let mut analysis = Analysis {
         routines,
         source,
-        memory: Value { targets: (0..=SHARED + kernel.params.len()).collect(), ..Value::default() },
+        memory: (0..=SHARED + kernel.params.len())
+            .map(Value::to)
+            .fold(Value::default(), |all, it| all.join(&it)),
         objects: Vec::new(),
         used: 0,
         frame: 0,
@@ -85,7 +94,7 @@ pub fn is_possible(routines: &[Routine], types: &Types, source: Effects) -> bool
     };
     while std::mem::take(&mut analysis.has_changed) && !analysis.spins {
         analysis.used = SHARED + 1;
-        let buffers = kernel.params.iter().map(|_| Value::to(analysis.allocate(1))).collect();
+        let buffers = kernel.params.iter().map(|_| Value::to(analysis.allocate(1))).list();
         analysis.call(kernel, buffers, &Value::default());
     }
     analysis.spins
@@ -108,17 +117,19 @@ impl Analysis<'_> {
     }
 
     fn load(&self, pointer: &Value) -> Value {
-        let chosen = Value { targets: BTreeSet::new(), polls: pointer.polls.clone() };
-        pointer.targets.iter().fold(chosen, |all, &object| all.join(&self.objects[object]))
+        let mut all = Value { polls: pointer.polls.clone(), ..Value::default() };
+        for &object in &pointer.targets {
+            all = all.join(&self.objects[object]);
+        }
+        all
     }
 
     fn store(&mut self, pointer: &Value, value: &Value) {
         for &object in &pointer.targets {
             let Value { targets, polls } = &mut self.objects[object];
-            let before = targets.len() + polls.len();
-            targets.extend(&value.targets);
-            polls.extend(value.polls.iter().chain(&pointer.polls));
-            self.has_changed |= targets.len() + polls.len() > before;
+            self.has_changed |= add(targets, &value.targets)
+                | add(polls, &value.polls)
+                | add(polls, &pointer.polls);
         }
     }
 
@@ -167,7 +178,7 @@ impl Analysis<'_> {
     }
 
     fn effect(&mut self, effect: &Term, control: &Value) -> Value {
-        let arguments = Vec::from_iter(effect.args.iter().map(|argument| self.value(argument)));
+        let arguments = effect.args.iter().map(|argument| self.value(argument)).list();
         let effects = match effect.op {
             Op::Call(callee) => return self.call(&self.routines[callee], arguments, control),
             // The CPU runs the Rust that follows a native form.
@@ -176,7 +187,9 @@ impl Analysis<'_> {
         };
         let mut result = arguments.iter().fold(control.clone(), Value::join);
         if effects.intersects(self.source) {
-            result.polls.extend(&self.loops);
+            for &own in &self.loops {
+                result.polls.insert(own);
+            }
             let syncs = effects.intersects(Effects::BARRIER)
                 || effect.op == Op::Intrinsic(Intrinsic::WarpSync);
             if syncs && self.source.intersects(Effects::BARRIER) {
@@ -186,7 +199,7 @@ impl Analysis<'_> {
             let memory = result.clone().join(&Value::to(SCRATCH));
             result = result.join(&self.load(&memory));
             if effects.intersects(Effects::WRITES) {
-                self.store(&memory, &Value { targets: BTreeSet::new(), ..result.clone() });
+                self.store(&memory, &Value { polls: result.polls.clone(), ..Value::default() });
             }
         }
         result

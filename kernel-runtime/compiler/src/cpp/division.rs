@@ -32,10 +32,11 @@ impl Writer<'_, '_> {
         };
         self.divides |= suffix.is_empty();
         // A macro would take a comma between braces for the end of its argument.
-        let [a, b] = [a, b].map(|it| match self.bare(it) {
+        let mut operand = |it| match self.bare(it) {
             text if text.contains(',') => format!("({text})"),
             text => text,
-        });
+        };
+        let (a, b) = (operand(a), operand(b));
         Some(format!("(rs_{name}{suffix}({}, {a}, {b}))", scalar.rust_name()))
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::description::Scalar;
 use crate::ir::Term;
+use crate::listing::Listing;
 use crate::types::wire::words;
 use crate::types::{Type, Types};
 
@@ -39,21 +40,21 @@ impl<'a> Encoding<'a> {
 
     /// The statements of a straight encoding, which fill `array`.
     pub fn into_array(self, array: &str) -> Vec<String> {
-        self.lines(|index, word| format!("{array}[{index}] = {word};"))
+        self.lines(&|index, word| format!("{array}[{index}] = {word};"))
     }
 
     /// Statements that write to `to`, an `rs_Words`, and leave its cursor at the end.
     pub fn into_cursor(mut self) -> Vec<String> {
         self.catch_up();
-        self.lines(|ahead, word| format!("rs_put(to, {ahead}, {word});"))
+        self.lines(&|ahead, word| format!("rs_put(to, {ahead}, {word});"))
     }
 
-    fn lines(self, put: impl Fn(usize, String) -> String) -> Vec<String> {
+    fn lines(self, put: &dyn Fn(usize, String) -> String) -> Vec<String> {
         let text = |step| match step {
             Step::Put(ahead, word) => put(ahead, word),
             Step::Line(line) => line,
         };
-        self.steps.into_iter().map(text).collect()
+        self.steps.into_iter().map(text).list()
     }
 
     fn put(&mut self, word: String) {

@@ -3,8 +3,8 @@
 use super::spelling::Spelling;
 use super::{Writer, without_last_return};
 use crate::description::{Fact, Options, Shape};
-use crate::ir::Entry;
-use crate::ir::Routine;
+use crate::ir::{Entry, Routine};
+use crate::listing::Listing;
 use std::any::TypeId;
 
 /// What comes before a kernel's body.
@@ -32,7 +32,7 @@ impl Heading {
             let is_read_only = buffer.as_ref().is_some_and(|it| it.is_read_only);
             param_types.push(if is_read_only { format!("const {cpp} __restrict__") } else { cpp });
         }
-        let threads = block.map(|block| block.iter().product::<u32>() as usize);
+        let threads = block.map(|[x, y, z]| (x * y * z) as usize);
         let bounds = match (options.max_threads.map(usize::from).or(threads), options.min_blocks) {
             (Some(threads), Some(blocks)) => format!("__launch_bounds__({threads}, {blocks}) "),
             (Some(threads), None) => format!("__launch_bounds__({threads}) "),
@@ -47,20 +47,25 @@ impl Writer<'_, '_> {
     pub(super) fn kernel(&mut self, heading: &Heading, has_panic: bool) {
         let (at, routine) = (self.routine.location, self.routine);
         let typed = heading.param_types.iter().zip(&routine.params);
-        let params: String = typed.map(|(ty, &id)| format!("{ty} {}, ", self.name(id))).collect();
+        let params = typed.map(|(ty, &id)| format!("{ty} {}, ", self.name(id))).joined("");
         self.page.line(at, &format!("{}({params}rs_Launch launch) {{", heading.start));
-        self.lines(at, heading.assertions.iter().map(String::as_str));
+        for assertion in &heading.assertions {
+            self.page.line(at, assertion);
+        }
         if !has_panic {
             self.stmts(without_last_return(&routine.body));
             return self.page.line(at, "}");
         }
-        let needs_launch = self.polls || self.unit.prints;
         self.page.line(at, "Panic panic; panic.site = 0;");
-        self.lines(at, needs_launch.then_some("panic.launch = launch;").into_iter());
+        if self.polls || self.unit.prints {
+            self.page.line(at, "panic.launch = launch;");
+        }
         // The block keeps `goto panicked` from skipping any initialisation.
         self.page.line(at, "{");
         self.stmts(without_last_return(&routine.body));
-        self.lines(at, ["return;", "}", "panicked: rs_report(launch, panic);", "}"].into_iter());
+        for line in &["return;", "}", "panicked: rs_report(launch, panic);", "}"] {
+            self.page.line(at, line);
+        }
     }
 }
 
@@ -76,10 +81,14 @@ fn assert_layout(spelling: &mut Spelling<'_>, id: TypeId, assertions: &mut Vec<S
     };
     let (cpp, size, align) = (spelling.of(&ty), layout.size(), layout.align());
     let mut test = format!("sizeof({cpp}) == {size} && alignof({cpp}) == {align}");
-    for ((member, id), offset) in types.all_fields(&ty).into_iter().zip(offsets) {
-        if !types.is_empty(&types.resolve(id)) {
-            test += &format!(" && rs_offset_of({cpp}, {member}) == {offset}");
-            parts.push(id);
+    if let Some(record) = types.record(&ty) {
+        let members = types.members_and_gaps(&ty);
+        let fields = members[record.tagged.into()..].iter().zip(record.field_types());
+        for ((member, id), offset) in fields.zip(offsets) {
+            if !types.is_empty(&member.ty) {
+                test += &format!(" && rs_offset_of({cpp}, {}) == {offset}", member.name);
+                parts.push(id);
+            }
         }
     }
     let assertion = format!("static_assert({test}, \"the layout is not rustc's\");");

@@ -3,6 +3,7 @@
 use super::Writer;
 use super::encoding::Encoding;
 use crate::ir::{Intrinsic, Term};
+use crate::listing::Listing;
 use crate::types::Type;
 
 /// `$0` is the result's type, `$1`… are the operands, and `$H` is the format, `f16` or `bf16`.
@@ -91,16 +92,21 @@ fn spelling(intrinsic: Intrinsic) -> Option<&'static str> {
 impl Writer<'_, '_> {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, term: &Term) -> String {
         let count = term.args.len();
-        let from = |first| Vec::from_iter((first..=count).map(|it| format!("${it}"))).join(", ");
+        let from = |first| (first..count + 1).map(|it| format!("${it}")).joined(", ");
         let pattern = match (intrinsic, spelling(intrinsic)) {
             (_, Some(pattern)) => pattern.into(),
             (Intrinsic::Select, _) => {
                 let tests = (2..count).map(|number| format!("$1 == {} ? ${number} : ", number - 2));
-                format!("({}${count})", String::from_iter(tests))
+                format!("({}${count})", tests.joined(""))
             }
             (Intrinsic::Payload, _) => {
                 let encoding = Encoding::of_operands(self.types, &term.args);
-                encoding.into_array("panic.payload").join(" ").trim_end_matches(';').into()
+                encoding
+                    .into_array("panic.payload")
+                    .into_iter()
+                    .joined(" ")
+                    .trim_end_matches(';')
+                    .into()
             }
             (Intrinsic::NativeForm, _) => format!("$1_or_not({})", from(2)),
             _ => format!("{}({})", function_name(intrinsic), from(1)),

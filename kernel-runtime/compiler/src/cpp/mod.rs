@@ -21,8 +21,9 @@ use crate::Refusal;
 use crate::description::Options;
 use crate::ir::{
     Action, Effects, Extern, Inlining, Label, Loop, Op, Routine, RoutineId, Stmt, Unit, Usage,
-    VariableId, any_loop, each_stmt,
+    VariableId, any_loop, any_stmt,
 };
+use crate::listing::Listing;
 use crate::template::Location;
 use crate::types::{Type, Types};
 use encoding::Encoding;
@@ -56,7 +57,7 @@ impl Emitter<'_> {
             functions += &definition(function, spelling)?;
         }
         let polls = any_loop(routines, Loop::polls);
-        let (mut callees, mut globals) = (FxHashMap::default(), Globals::default());
+        let (mut callees, mut globals) = (vec![false; unit.routines.len()], Globals::default());
         let mut has_panic = false;
         for (index, (id, routine)) in routines.iter().enumerate() {
             let takes_panic = needs_panic(&routine.body, &callees);
@@ -71,7 +72,7 @@ impl Emitter<'_> {
                 writer.page.open_with("rs_before_dividing();");
             }
             functions += &writer.page.text;
-            callees.insert(*id, (routine.symbol.clone(), takes_panic));
+            callees[*id] = takes_panic;
             has_panic |= takes_panic;
         }
         let mut text = spelling.definitions();
@@ -100,32 +101,28 @@ fn definition(function: &Extern, spelling: &mut Spelling<'_>) -> Result<String, 
 
 /// Whether the statements need the thread's `panic`, which is also a print's way to the host.
 fn needs_panic(stmts: &[Stmt], callees: &Callees) -> bool {
-    let mut needs = false;
-    each_stmt(stmts, &mut |stmt| {
-        needs |= match &stmt.action {
-            Action::Panic(_) => true,
-            Action::Loop(it) => it.polls(),
-            Action::Effect(_, effect) => match &effect.op {
-                Op::Call(id) => callees[id].1,
-                Op::Intrinsic(it) => it.effects().intersects(Effects::PANICS | Effects::PRINTS),
-                _ => false,
-            },
+    any_stmt(stmts, &|stmt| match &stmt.action {
+        Action::Panic(_) => true,
+        Action::Loop(it) => it.polls(),
+        Action::Effect(_, effect) => match &effect.op {
+            Op::Call(id) => callees[*id],
+            Op::Intrinsic(it) => it.effects().intersects(Effects::PANICS | Effects::PRINTS),
             _ => false,
-        }
-    });
-    needs
+        },
+        _ => false,
+    })
 }
 
 fn table_of(texts: &[String]) -> String {
     let slices = texts.iter().map(|text| {
-        let escaped: String = text.bytes().map(|byte| format!("\\{byte:03o}")).collect();
+        let escaped = text.bytes().map(|byte| format!("\\{byte:03o}")).joined("");
         format!("{{(u8*)\"{escaped}\", {}}}, ", text.len())
     });
-    format!("static __device__ const Slice<u8> texts[] = {{{}{{}}}};\n", slices.collect::<String>())
+    format!("static __device__ const Slice<u8> texts[] = {{{}{{}}}};\n", slices.joined(""))
 }
 
-/// The name of each routine that has been written, and whether it takes `panic`.
-type Callees = FxHashMap<RoutineId, (String, bool)>;
+/// For each routine that has been written, whether it takes `panic`.
+type Callees = [bool];
 
 /// What the routines have added to the program so far.
 #[derive(Default)]
@@ -158,7 +155,8 @@ struct Writer<'a, 't> {
     taken: FxHashSet<String>,
     /// The labels that `break` and `continue` go to.
     innermost: [Option<Label>; 2],
-    gone_to: FxHashSet<Label>,
+    /// The numbers of the labels that a `goto` names.
+    gone_to: FxHashSet<usize>,
     /// The statement that carries a panic out of the routine.
     unwind: String,
     /// In code that can only panic, the statement that pretends to [`resume`] after it.
@@ -206,14 +204,14 @@ impl<'a, 't> Writer<'a, 't> {
 
     fn function(&mut self, takes_panic: bool) {
         let routine = self.routine;
-        let mut params = Vec::from_iter(takes_panic.then(|| "Panic& panic".to_owned()));
-        params.extend(routine.params.iter().map(|&id| self.declaration(id)));
-        let is_void = matches!(routine.result, Type::Unit | Type::Never);
+        let panic = takes_panic.then(|| "Panic& panic".to_owned());
+        let params = routine.params.iter().map(|&id| self.declaration(id));
+        let params = panic.into_iter().chain(params).joined(", ");
         let result = self.spelling.of_result(&routine.result);
         // Only a struct may be left unset: Clang takes the return of an unset scalar to be unreachable.
         let is_struct =
             matches!(routine.result, Type::Named(_)) || routine.result.slice_element().is_some();
-        self.unwind = match (is_void, is_struct) {
+        self.unwind = match (routine.result.is_void(), is_struct) {
             (true, _) => "return;".into(),
             (_, true) => format!("return rs_unset<{result}>();"),
             _ => "return {};".into(),
@@ -225,14 +223,10 @@ impl<'a, 't> Writer<'a, 't> {
                 "static __device__ inline"
             }
         };
-        let header = format!("{qualifiers} {result} {}({}) {{", routine.symbol, params.join(", "));
+        let header = format!("{qualifiers} {result} {}({params}) {{", routine.symbol);
         self.page.line(routine.location, &header);
         self.stmts(without_last_return(&routine.body));
         self.page.line(routine.location, "}");
-    }
-
-    fn lines<'l>(&mut self, at: Location, lines: impl Iterator<Item = &'l str>) {
-        lines.for_each(|line| self.page.line(at, line));
     }
 
     fn declaration(&mut self, id: VariableId) -> String {

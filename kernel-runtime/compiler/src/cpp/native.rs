@@ -4,6 +4,7 @@ use super::page::escaped;
 use super::spelling::Spelling;
 use crate::description::{Native, PtxPiece, Scalar};
 use crate::ir::Extern;
+use crate::listing::Listing;
 use crate::types::{Type, Types};
 use std::fmt::Write;
 
@@ -23,11 +24,11 @@ pub(super) fn definition(
     let (Extern { symbol, location, .. }, result) =
         (function, spelling.of_result(&function.result));
     let typed = function.params.iter().zip(native.parameters);
-    let typed = Vec::from_iter(typed.map(|(ty, name)| format!("{} {name}", spelling.of(ty))));
-    let (typed, line, file) = (typed.join(", "), location.line.max(1), escaped(location.file));
+    let typed = typed.map(|(ty, name)| format!("{} {name}", spelling.of(ty))).joined(", ");
+    let (line, file) = (location.line.max(1), escaped(location.file));
 
     let mut out = String::from("\n#if 0\n");
-    for (condition, text) in forms {
+    for (condition, text) in &forms {
         let Some(text) = text else { continue };
         // The blank line ends a last comment, even one with a backslash.
         _ = write!(
@@ -46,38 +47,38 @@ fn asm(
     function: &Extern,
     spelling: &mut Spelling<'_>,
 ) -> Result<String, String> {
-    let names = || ["out"].iter().chain(native.parameters);
-    let (mut operands, mut ranges) = (Vec::new(), Vec::new());
-    for (name, ty) in names().zip([&function.result].into_iter().chain(&function.params)) {
-        let start = operands.len();
-        registers(spelling.types, name, ty, &mut operands)?;
-        ranges.push(start..operands.len());
+    let (mut operands, types) = (Vec::new(), spelling.types);
+    registers(types, "out", &function.result, &mut operands)?;
+    // Where the registers of the result start and end, and where those of each parameter end.
+    let mut bounds = vec![0, operands.len()];
+    for (name, ty) in native.parameters.iter().zip(&function.params) {
+        registers(types, name, ty, &mut operands)?;
+        bounds.push(operands.len());
     }
     let mut text = String::new();
     for piece in pieces {
         match *piece {
             PtxPiece::Text(written) => text += &escaped(&written.replace('%', "%%")),
             PtxPiece::Operand(index, part) => {
-                let all = ranges[index].clone();
-                let chosen = all.clone().skip(part.unwrap_or(0));
-                let chosen = chosen.take(part.map_or(usize::MAX, |_| 1));
-                let chosen: Vec<_> = chosen.map(|number| format!("%{number}")).collect();
-                if chosen.is_empty() {
-                    let (name, part) = (names().nth(index).unwrap_or(&""), part.unwrap_or(0));
+                let (all, skipped) = (bounds[index]..bounds[index + 1], part.unwrap_or(0));
+                if skipped >= all.len() {
+                    let name = index.checked_sub(1).map_or("out", |index| native.parameters[index]);
                     return Err(format!(
-                        "the PTX of `{}` names register {part} of `{name}`, which has {}",
+                        "the PTX of `{}` names register {skipped} of `{name}`, which has {}",
                         native.name,
                         all.len()
                     ));
                 }
-                text += &chosen.join(", ");
+                let chosen =
+                    part.map_or(all.clone(), |part| all.start + part..all.start + part + 1);
+                text += &chosen.map(|number| format!("%{number}")).joined(", ");
             }
         }
     }
-    let (outputs, inputs) = operands.split_at(ranges[0].end);
+    let (outputs, inputs) = operands.split_at(bounds[1]);
     let list = |operands: &[(char, String)], mode: &str| {
         let each = operands.iter().map(|(kind, place)| format!("\"{mode}{kind}\"({place})"));
-        each.collect::<Vec<_>>().join(", ")
+        each.joined(", ")
     };
     let (outputs, inputs) = (list(outputs, "="), list(inputs, ""));
     let asm = format!("asm volatile(\"{text}\\n\" : {outputs} : {inputs} : \"memory\");");

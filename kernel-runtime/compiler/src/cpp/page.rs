@@ -1,5 +1,6 @@
 //! Lays lines of C++ out, with a `#line` wherever counting lines would give the wrong one.
 
+use crate::listing::Listing;
 use crate::template::Location;
 use std::fmt::Write;
 
@@ -61,5 +62,5 @@ pub fn escaped(text: &str) -> String {
         _ if c.is_ascii_control() => format!("\\{:03o}", u32::from(c)),
         _ => c.into(),
     };
-    text.chars().map(escape).collect()
+    text.chars().map(escape).joined("")
 }

@@ -8,12 +8,15 @@ use std::path::Path;
 pub(super) fn with_full_paths(text: &str, folder: &str) -> String {
     // Joining nothing adds the separator, unless there is no folder.
     let prefix = escaped(&Path::new(folder).join("").to_string_lossy());
-    let pieces = text.split_inclusive('\n').flat_map(|line| {
+    let mut out = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
         let quote = line.starts_with("#line ").then(|| line.find('"')).flatten();
         match quote.map(|quote| line.split_at(quote + 1)) {
-            Some((start, path)) if !Path::new(path).has_root() => [start, &prefix, path],
-            _ => [line, "", ""],
+            Some((start, path)) if !Path::new(path).has_root() => {
+                out = out + start + &prefix + path
+            }
+            _ => out += line,
         }
-    });
-    pieces.collect()
+    }
+    out
 }

@@ -4,21 +4,21 @@
 //! The lanes that wait would then keep the lane that panicked from ever warning them. So that side
 //! gets a second way out, which is never taken, to the start of the other, and has to come first.
 
-use crate::ir::{Action, Loop, Op, Stmt, each_stmt};
+use crate::ir::{Action, Op, Stmt, ways_out};
 
 /// Which arm of an `if` lives, when the other can only panic. `rest` follows the `if`.
 pub(super) fn surviving_arm(arms: [&[Stmt]; 2], rest: &[Stmt]) -> Option<usize> {
     let survives = |arm: usize| {
         let (own, other) = (arms[arm], arms[1 - arm]);
         let panics_later =
-            || own.last().is_some_and(Stmt::jumps) && always_panics(rest) && !can_leave(other);
+            || own.last().is_some_and(Stmt::jumps) && always_panics(rest) && ways_out(other) == 0;
         (always_panics(other) || panics_later()) && !always_panics(own)
     };
     (0..2).find(|&arm| survives(arm))
 }
 
 pub(super) fn always_panics(stmts: &[Stmt]) -> bool {
-    ends_in_panic(stmts) && !can_leave(stmts)
+    ends_in_panic(stmts) && ways_out(stmts) == 0
 }
 
 fn ends_in_panic(stmts: &[Stmt]) -> bool {
@@ -29,16 +29,4 @@ fn ends_in_panic(stmts: &[Stmt]) -> bool {
         (Action::If(_, then, otherwise), _) => ends_in_panic(then) && ends_in_panic(otherwise),
         _ => false,
     }
-}
-
-/// Whether they return, or go to a label outside them.
-fn can_leave(stmts: &[Stmt]) -> bool {
-    let (mut inner, mut leaves) = (Vec::new(), false);
-    each_stmt(stmts, &mut |stmt| match &stmt.action {
-        Action::Block(label, _) | Action::Loop(Loop { label, .. }) => inner.push(*label),
-        Action::Exit(label) => leaves |= !inner.contains(label),
-        Action::Return(_) => leaves = true,
-        _ => {}
-    });
-    leaves
 }

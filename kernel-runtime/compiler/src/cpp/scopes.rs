@@ -59,11 +59,11 @@ impl Finder {
             let (parent, depth) = (self.path.last().copied().unwrap_or(0), self.path.len());
             self.path.push(self.nodes.len());
             self.nodes.push(Node { stmt, block, parent, depth });
-            stmt.written().into_iter().for_each(|id| self.mention(id));
-            for term in stmt.terms().into_iter().flatten() {
-                term.visit(&mut |term| term.variable().into_iter().for_each(|id| self.mention(id)));
+            stmt.written().inspect(|&id| self.mention(id));
+            stmt.each_term(&mut |term| _ = term.variable().inspect(|&id| self.mention(id)));
+            for inner in stmt.blocks() {
+                self.block(inner);
             }
-            stmt.blocks().into_iter().for_each(|inner| self.block(inner));
             self.path.pop();
         }
     }

@@ -1,6 +1,7 @@
 //! How C++ writes each type.
 
 use crate::description::Scalar;
+use crate::listing::Listing;
 use crate::types::{Type, Types, identifier};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::TypeId;
@@ -8,18 +9,19 @@ use std::fmt::Write;
 
 pub(super) struct Spelling<'a> {
     pub types: &'a Types,
-    /// Each struct that the source mentions, in order of first mention.
-    mentioned: Vec<TypeId>,
-    names: FxHashMap<TypeId, String>,
+    /// Each struct that the source mentions, with its name, in order of first mention.
+    mentioned: Vec<(TypeId, String)>,
+    /// The place of each in that list.
+    numbers: FxHashMap<TypeId, usize>,
 }
 
 impl<'a> Spelling<'a> {
     pub fn new(types: &'a Types) -> Self {
-        Self { types, mentioned: Vec::new(), names: FxHashMap::default() }
+        Self { types, mentioned: Vec::new(), numbers: FxHashMap::default() }
     }
 
     pub fn of_result(&mut self, ty: &Type) -> String {
-        if matches!(ty, Type::Unit | Type::Never) { "void".into() } else { self.of(ty) }
+        if ty.is_void() { "void".into() } else { self.of(ty) }
     }
 
     pub fn of(&mut self, ty: &Type) -> String {
@@ -32,12 +34,12 @@ impl<'a> Spelling<'a> {
             Type::Slice(element) => format!("Slice<{}>", self.of(element)),
             Type::Array(element, len) => format!("Array<{}, {len}>", self.of(element)),
             Type::Named(id) => {
-                if !self.names.contains_key(id) {
+                if !self.numbers.contains_key(id) {
                     let name = identifier(self.types.record(ty).map_or("Closure", |it| it.name));
-                    self.names.insert(*id, format!("{name}_t{}", self.mentioned.len()));
-                    self.mentioned.push(*id);
+                    self.numbers.insert(*id, self.mentioned.len());
+                    self.mentioned.push((*id, format!("{name}_t{}", self.mentioned.len())));
                 }
-                self.names[id].clone()
+                self.mentioned[self.numbers[id]].1.clone()
             }
         }
     }
@@ -46,12 +48,11 @@ impl<'a> Spelling<'a> {
     pub fn definitions(&mut self) -> String {
         let (mut definitions, mut defined) = (String::new(), FxHashSet::default());
         let mut next = 0;
-        while let Some(&id) = self.mentioned.get(next) {
+        while let Some(&(id, _)) = self.mentioned.get(next) {
             self.define(&Type::Named(id), &mut defined, &mut definitions);
             next += 1;
         }
-        let declarations = self.mentioned.iter().map(|id| format!("struct {};\n", self.names[id]));
-        declarations.chain([definitions]).collect()
+        self.mentioned.iter().map(|(_, name)| format!("struct {name};\n")).joined("") + &definitions
     }
 
     fn define(&mut self, ty: &Type, defined: &mut FxHashSet<TypeId>, out: &mut String) {

@@ -3,6 +3,7 @@
 use super::Writer;
 use super::resume::{always_panics, surviving_arm};
 use crate::ir::{Action, Binary, Label, Loop, Op, Stmt, Term, VariableId, is_doomed};
+use crate::listing::Listing;
 use crate::template::Location;
 use crate::types::identifier;
 
@@ -63,10 +64,10 @@ impl Writer<'_, '_> {
         });
         let resume = label.as_ref().map_or(String::new(), |label| format!(" goto {label};"));
         let outer = self.resume.clone();
-        let resumes = [0, 1].map(|arm| match survivor {
+        let resume_in = |arm| match survivor {
             Some(survivor) => (arm != survivor).then(|| resume.clone()),
             None => outer.clone(),
-        });
+        };
 
         let is_plain = |it: &Stmt| it.written().is_none() && !it.is_compound();
         let is_short = then.len() == 1 && then[0].jumps() || then.len() <= 2 && is_doomed(then);
@@ -75,10 +76,10 @@ impl Writer<'_, '_> {
             && label.is_none()
             && then.iter().all(|it| is_plain(it) && !self.scopes.declares_before(it))
         {
-            self.resume.clone_from(&resumes[0]);
-            let all: Vec<_> = then.iter().map(|it| self.simple(it, None)).collect();
+            self.resume = resume_in(0);
+            let all = then.iter().map(|it| self.simple(it, None)).joined(" ");
             let at = if is_doomed(then) { at } else { then[0].at };
-            self.page.line(at, &format!("if ({condition}) {{ {} }}", all.join(" ")));
+            self.page.line(at, &format!("if ({condition}) {{ {all} }}"));
         } else {
             let heads = [format!("if ({condition}) {{"), "} else {".into()];
             for arm in (0..2).filter(|&arm| arm == 0 || !otherwise.is_empty()) {
@@ -86,7 +87,7 @@ impl Writer<'_, '_> {
                 if let Some(label) = label.as_ref().filter(|_| survivor == Some(arm)) {
                     self.page.line(at, &format!("{label}:;"));
                 }
-                self.resume.clone_from(&resumes[arm]);
+                self.resume = resume_in(arm);
                 self.nested(arms[arm]);
             }
             self.page.line(at, "}");
@@ -113,7 +114,7 @@ impl Writer<'_, '_> {
                 let place = declaration.or_else(|| result.map(|id| self.name(id)));
                 let mut text = place.map_or(String::new(), |place| place + " = ");
                 text += &(self.term(effect) + ";");
-                if matches!(&effect.op, Op::Call(id) if self.callees[id].1) {
+                if stmt.callee().is_some_and(|id| self.callees[id]) {
                     let opaque = if self.polls { " && rs_opaque_true()" } else { "" };
                     text += &format!(" if (panic.site{opaque}) {}", self.unwind);
                 }
@@ -122,7 +123,7 @@ impl Writer<'_, '_> {
             Action::Exit(label) if self.innermost[0] == Some(*label) => "break;".into(),
             Action::Exit(label) if self.innermost[1] == Some(*label) => "continue;".into(),
             Action::Exit(label) => {
-                self.gone_to.insert(*label);
+                self.gone_to.insert(label.number);
                 format!("goto {};", label_name(*label))
             }
             Action::Return(Some(value)) => format!("return {};", self.bare(value)),
@@ -141,7 +142,7 @@ impl Writer<'_, '_> {
     }
 
     fn close(&mut self, at: Location, label: Label) {
-        match self.gone_to.contains(&label) {
+        match self.gone_to.contains(&label.number) {
             true => self.page.line(at, &format!("}} {}:;", label_name(label))),
             false => self.page.line(at, "}"),
         }
@@ -159,7 +160,7 @@ impl Writer<'_, '_> {
         if let [rest @ .., Stmt { action: Action::Assign(place, value), .. }] = body
             && matches!(value.op, Op::Binary(Binary::Add) | Op::Exact(_))
             && value.args[0] == *place
-            && value.ty.scalar().is_some_and(|scalar| scalar.is_integer())
+            && value.ty.integer().is_some()
             && self.is_declared(value)
         {
             (body, step) = (rest, format!(" {} = {}", self.bare(place), self.bare(value)));

@@ -3,6 +3,7 @@
 use super::{Writer, literal};
 use crate::description::Scalar;
 use crate::ir::{Binary, Count, Op, Position, Term};
+use crate::listing::Listing;
 use crate::types::Type;
 
 impl Writer<'_, '_> {
@@ -21,7 +22,7 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn list(&mut self, terms: &[Term]) -> String {
-        terms.iter().map(|term| self.bare(term)).collect::<Vec<_>>().join(", ")
+        terms.iter().map(|term| self.bare(term)).joined(", ")
     }
 
     pub(super) fn term(&mut self, term: &Term) -> String {
@@ -29,7 +30,7 @@ impl Writer<'_, '_> {
         match &term.op {
             Op::Int(value) => literal::integer(*value, scalar),
             Op::Float(bits) => literal::float(*bits, scalar),
-            Op::Zero | Op::Unset if is_thin_pointer(&term.ty) => format!("(({})0)", self.cpp(term)),
+            Op::Zero | Op::Unset if term.ty.is_thin_pointer() => format!("(({})0)", self.cpp(term)),
             Op::Zero | Op::Unset => format!("{}{{}}", self.cpp(term)),
             Op::Variable(id) => self.name(*id),
             Op::Static(index) => self.static_name(*index),
@@ -92,7 +93,7 @@ impl Writer<'_, '_> {
             Op::Intrinsic(intrinsic) => self.intrinsic(*intrinsic, term),
             Op::Symbol(name) => name.to_string(),
             Op::Call(id) => {
-                let (symbol, takes_panic) = self.callees[id].clone();
+                let (symbol, takes_panic) = (&self.unit.routines[*id].symbol, self.callees[*id]);
                 let panic =
                     ["", "panic", "panic, "][usize::from(takes_panic) * (1 + args.len().min(1))];
                 format!("{symbol}({panic}{})", self.list(args))
@@ -164,10 +165,6 @@ impl Writer<'_, '_> {
             _ => format!("(({ty})({a} {symbol} {b}))"),
         }
     }
-}
-
-fn is_thin_pointer(ty: &Type) -> bool {
-    matches!(ty, Type::Ref(_) | Type::Ptr(_)) && ty.slice_element().is_none()
 }
 
 /// C++ widens an index just as a cast to `usize` does.

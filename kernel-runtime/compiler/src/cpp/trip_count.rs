@@ -4,7 +4,7 @@
 //! so does a loop that it could then delete.
 
 use super::{Writer, needs_panic};
-use crate::ir::{Action, Binary, Loop, Op, Stmt, Term, each_stmt};
+use crate::ir::{Action, Binary, Loop, Op, Stmt, Term, each_stmt, ways_out};
 use rustc_hash::FxHashMap;
 
 impl Writer<'_, '_> {
@@ -25,9 +25,12 @@ impl Writer<'_, '_> {
     /// Whether counting its turns takes no division: each way out compares a counter, whose stride is a
     /// power of two, with a fixed bound.
     pub(super) fn counts_by_shifts(&self, it: &Loop) -> bool {
+        // `Usage::within` would take time for each variable of the routine, in each of its loops.
         let mut writes = FxHashMap::<_, usize>::default();
         each_stmt(&it.body, &mut |stmt| {
-            stmt.written().into_iter().for_each(|id| *writes.entry(id).or_default() += 1);
+            if let Some(id) = stmt.written() {
+                writes.insert(id, writes.get(&id).map_or(1, |count| count + 1));
+            }
         });
         let may_change = |term: &Term| match term.op {
             Op::Variable(id) => writes.contains_key(&id) || self.usage[id].is_addressed,
@@ -56,7 +59,7 @@ impl Writer<'_, '_> {
                     .iter()
                     .any(|(moves, bound)| is_counter(moves) && !bound.any(&may_change))
         };
-        it.body.iter().filter(is_plain_end).count() == it.ways_out().max(1)
+        it.body.iter().filter(is_plain_end).count() == ways_out(&it.body).max(1)
     }
 }
 

@@ -4,6 +4,7 @@ use super::habits::{Graph, parts};
 use super::{AssumedCall, SplitAssumptions, walk};
 use crate::description::{Fact, Facts, Function, FunctionKind, Hole, Shape};
 use crate::intrinsic::Effects;
+use crate::listing::Listing;
 use crate::lower::Context;
 use crate::template::{self, Expr};
 use rustc_hash::FxHashMap;
@@ -50,7 +51,7 @@ impl Calls {
             is_fit &= !finds_place_before_waiting(kernel, &graph, expr);
         });
         let direct = graph.callees(kernel);
-        let waiting = direct.iter().filter(|callee| graph.habits[callee].waits).count();
+        let waiting = direct.iter().filter(|callee| graph.habits(**callee).waits).count();
         is_fit.then_some(Self { written, waiting, facts: graph.facts })
     }
 
@@ -69,8 +70,8 @@ impl Calls {
 
 impl WrittenCall {
     fn of(graph: &mut Graph, callee: TypeId, is_method: bool) -> Self {
-        let (function, habits) = (graph.functions[&callee].clone(), graph.habits[&callee]);
-        let parameters = Vec::from_iter(function.parameters().map(|ty| ty(&mut graph.facts)));
+        let (function, habits) = (graph.functions[&callee].clone(), graph.habits(callee));
+        let parameters = function.parameters().map(|ty| ty(&mut graph.facts)).list();
         let receiver = parameters.first().filter(|_| is_method).and_then(|&ty| graph.facts.get(ty));
         Self {
             library: (!matches!(function.kind, FunctionKind::User { .. })).then_some(function.name),
@@ -117,7 +118,7 @@ fn finds_place_before_waiting(kernel: &Function, graph: &Graph, expr: &Expr) -> 
     let Expr::Binary(operator, _, place, value) = expr else { return false };
     let is_compound = operator.ends_with('=') && !["=", "==", "!=", "<=", ">="].contains(operator);
     let is_fixed = |part: &Expr| matches!(part, Expr::At(..) | Expr::Local(_) | Expr::Field(..));
-    let waits = |part: &Expr| callees(kernel, part).any(|callee| graph.habits[&callee].waits);
+    let waits = |part: &Expr| callees(kernel, part).any(|callee| graph.habits(callee).waits);
     is_compound
         && callees(kernel, expr).next().is_some()
         && walk::any(place, &|part| !is_fixed(part))

@@ -3,7 +3,7 @@
 //! Without optimisation, rustc gives each temporary and each argument a place of its own. With it,
 //! one frame may hold those of all the functions that it has inlined. So all of them count.
 
-use crate::ir::{Action, Op, Routine, Term, each_stmt};
+use crate::ir::{Op, Routine, Term, each_stmt};
 use crate::types::{Type, Types};
 
 /// How many times rustc and `core` may copy a value for each time that the IR has it.
@@ -34,12 +34,11 @@ impl Frames {
                 (values, largest) = (values.saturating_add(size), largest.max(size));
             }
             each_stmt(&routine.body, &mut |stmt| {
-                let terms = stmt.terms().into_iter().flatten();
-                values = terms.map(|term| copied(term, types)).fold(values, usize::saturating_add);
+                for term in stmt.terms() {
+                    values = values.saturating_add(copied(term, types));
+                }
                 stmts += 1;
-                if let Action::Effect(_, effect) = &stmt.action
-                    && let Op::Call(callee) = effect.op
-                {
+                if let Some(callee) = stmt.callee() {
                     deepest = deepest.max(chains[callee]);
                 }
             });

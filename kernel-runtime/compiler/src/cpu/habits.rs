@@ -2,7 +2,8 @@
 
 use super::walk::each_expr;
 use crate::description::{Fact, Facts, Function, FunctionKind, Hole, Need, Shape};
-use crate::intrinsic::Effects;
+use crate::intrinsic::{Effects, Intrinsic};
+use crate::listing::Listing;
 use crate::lower::Context;
 use crate::template::{self, Expr};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,25 +22,34 @@ pub(super) struct Habits {
 
 pub(super) struct Graph {
     pub functions: FxHashMap<TypeId, Rc<Function>>,
-    pub habits: FxHashMap<TypeId, Habits>,
+    /// The place of each function in `habits`.
+    numbers: FxHashMap<TypeId, usize>,
+    habits: Vec<Habits>,
     pub facts: Facts,
 }
 
 impl Graph {
     pub fn new(Context { functions, types, .. }: Context) -> Self {
-        let mut graph = Self { functions, habits: FxHashMap::default(), facts: types.facts };
-        let mut callers: FxHashMap<TypeId, Vec<TypeId>> = FxHashMap::default();
-        for (id, function) in graph.functions.clone() {
-            let callees = graph.callees(&function);
-            let own = graph.own_habits(&function, &callees);
-            graph.habits.insert(id, own);
-            callees.into_iter().for_each(|callee| callers.entry(callee).or_default().push(id));
+        let (mut numbers, mut all) = (FxHashMap::default(), Vec::new());
+        for (&id, function) in &functions {
+            numbers.insert(id, all.len());
+            all.push(Rc::clone(function));
         }
-        let mut changed = Vec::from_iter(graph.functions.keys().copied());
+        let mut graph = Self { functions, numbers, habits: Vec::new(), facts: types.facts };
+        let mut callers = vec![Vec::new(); all.len()];
+        for (caller, function) in all.iter().enumerate() {
+            let callees = graph.callees(function);
+            let own = graph.own_habits(function, &callees);
+            graph.habits.push(own);
+            for callee in &callees {
+                callers[graph.numbers[callee]].push(caller);
+            }
+        }
+        let mut changed = (0..all.len()).list();
         while let Some(callee) = changed.pop() {
-            let theirs = graph.habits[&callee];
-            for &caller in callers.get(&callee).into_iter().flatten() {
-                let own = graph.habits.entry(caller).or_default();
+            let theirs = graph.habits[callee];
+            for &caller in &callers[callee] {
+                let own = &mut graph.habits[caller];
                 let before = *own;
                 own.effects |= theirs.effects;
                 own.waits |= theirs.waits;
@@ -48,6 +58,10 @@ impl Graph {
             }
         }
         graph
+    }
+
+    pub fn habits(&self, function: TypeId) -> Habits {
+        self.habits[self.numbers[&function]]
     }
 
     /// One for each call, and for each function that is used as a closure.
@@ -61,15 +75,15 @@ impl Graph {
             }
             _ => None,
         };
-        function.holes.iter().filter_map(callee).collect()
+        function.holes.iter().filter_map(callee).list()
     }
 
     /// With those of the functions and closures that its `parameters` hold.
     pub fn effects_of_call(&self, callee: TypeId, parameters: &[TypeId]) -> Effects {
-        let Habits { mut effects, calls_closures, .. } = self.habits[&callee];
+        let Habits { mut effects, calls_closures, .. } = self.habits(callee);
         for part in parts(if calls_closures { parameters } else { &[] }, &self.facts) {
             effects |= match self.facts.get(part) {
-                Some(Fact::Function(held)) => self.habits[&held.id].effects,
+                Some(Fact::Function(held)) => self.habits(held.id).effects,
                 // The macro has seen any closure of the kernel's, and lets it do no more than read.
                 None => Effects::READS,
                 Some(_) => Effects::NONE,
@@ -105,24 +119,42 @@ impl Graph {
     /// Whether it is given, makes or is returned a raw pointer, which may lead to any cell.
     fn has_pointers(&mut self, function: &Function, callees: &[TypeId]) -> bool {
         let results = callees.iter().filter_map(|callee| self.functions[callee].holes.first());
-        let types = Vec::from_iter(function.holes.iter().chain(results).filter_map(|hole| {
-            if let Hole::Type(ty) = hole { Some(ty(&mut self.facts)) } else { None }
-        }));
-        let mut all = parts(&types, &self.facts).into_iter();
-        all.any(|part| matches!(self.facts.get(part), Some(Fact::Pointer(_))))
+        let types =
+            function
+                .holes
+                .iter()
+                .chain(results)
+                .filter_map(|hole| {
+                    if let Hole::Type(ty) = hole { Some(ty(&mut self.facts)) } else { None }
+                })
+                .list();
+        parts(&types, &self.facts)
+            .iter()
+            .any(|&part| matches!(self.facts.get(part), Some(Fact::Pointer(_))))
     }
 }
 
+/// Whether it reads an output's element itself, which gives a copy.
+pub(super) fn copies_an_element(function: &Function) -> bool {
+    if let FunctionKind::Intrinsic(intrinsic) = function.kind {
+        return intrinsic == Intrinsic::CellGet;
+    }
+    let mut loads = false;
+    let body = template::parse(function.text).map_or(&[][..], |template| &template.body);
+    each_expr(body, &mut |expr, _| loads |= matches!(expr, Expr::Builtin("load", _)));
+    loads
+}
+
 /// The types, and all that they hold or refer to.
-pub(super) fn parts(types: &[TypeId], facts: &Facts) -> FxHashSet<TypeId> {
-    let (mut all, mut pending) = (FxHashSet::default(), types.to_vec());
+pub(super) fn parts(types: &[TypeId], facts: &Facts) -> Vec<TypeId> {
+    let (mut all, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), types.to_vec());
     while let Some(ty) = pending.pop() {
-        let is_new = all.insert(ty);
-        match facts.get(ty).filter(|_| is_new) {
-            Some(Fact::Shaped(Shape::Record(record), _)) => {
-                let fields = record.variants.iter().flat_map(|variant| &variant.fields);
-                pending.extend(fields.map(|(_, field)| field));
-            }
+        if !seen.insert(ty) {
+            continue;
+        }
+        all.push(ty);
+        match facts.get(ty) {
+            Some(Fact::Shaped(Shape::Record(record), _)) => pending.extend(record.field_types()),
             Some(
                 Fact::Shaped(Shape::Array(to, _) | Shape::SliceReference(to) | Shape::Alias(to), _)
                 | Fact::Reference { to, .. }

@@ -14,6 +14,7 @@ use crate::abi::Assumptions;
 use crate::analysis::spinning;
 use crate::description::{Hole, Input};
 use crate::intrinsic::Effects;
+use crate::listing::Listing;
 use crate::lower::{self, Context};
 use crate::reach::Reached;
 use crate::types::Type;
@@ -39,18 +40,24 @@ impl CpuNeeds {
     pub fn of(input: &Input, has_split_copy: bool) -> Self {
         let mut reached = Reached::by(input);
         let Reached { kernel, functions, types, impostor, .. } = &mut reached;
-        let all = || functions.values().chain([&*kernel]);
-        let reads_atomics = all().any(|it| it.effects().intersects(Effects::ATOMIC_READ));
-        let holes = Vec::from_iter(all().flat_map(|function| &function.holes));
-        let named = FxHashSet::from_iter(holes.iter().filter_map(|hole| match hole {
-            Hole::Type(ty) | Hole::Constant(ty, _) => Some(ty(&mut types.facts)),
-            _ => None,
-        }));
+        let mut all = functions.values().list();
+        all.push(kernel);
+        let reads_atomics = all.iter().any(|it| it.effects().intersects(Effects::ATOMIC_READ));
+        let (mut holes, mut named, mut seen) = (0, Vec::new(), FxHashSet::default());
+        for hole in all.iter().flat(|function| &function.holes) {
+            holes += 1;
+            if let Hole::Type(ty) | Hole::Constant(ty, _) = hole {
+                let id = ty(&mut types.facts);
+                named.extend(seen.insert(id).then_some(id));
+            }
+        }
         let has_pointers = named.iter().any(|&ty| matches!(types.resolve(ty), Type::Ptr(_)));
-        let may_tell = has_pointers && all().any(|it| it.copies_an_element());
-        let sizes = named.into_iter().map(|ty| frames::bytes(types, &types.resolve(ty)));
-        let largest = sizes.max().unwrap_or(0);
-        let is_small = largest.saturating_mul(holes.len()) < FEW_BYTES;
+        // Parsing recurses. Without an answer, the kernel is taken to copy an element.
+        let copies = || all.iter().any(|it| habits::copies_an_element(it));
+        let may_tell = has_pointers && !matches!(deep_stack::run(copies), Ok(Some(false)));
+        let bytes = |id| frames::bytes(types, &types.resolve(id));
+        let largest = named.iter().fold(0, |largest, &id| bytes(id).max(largest));
+        let is_small = largest.saturating_mul(holes) < FEW_BYTES;
 
         // The CPU also runs what a GPU cannot, such as recursion, or a function with the wrong twin.
         let frames = if is_small { Frames::default() } else { Frames::guess(largest) };

@@ -31,31 +31,42 @@ pub(super) fn any(expr: &Expr, test: &dyn Fn(&Expr) -> bool) -> bool {
 
 fn within(expr: &Expr, at: Location, visit: Visit<'_>) {
     visit(expr, at);
-    let operands: Vec<&Expr> = match expr {
-        Expr::At(at, inner) => return within(inner, *at, visit),
-        Expr::Closure(closure) => return each_expr(&closure.function.body, visit),
-        Expr::Local(_) | Expr::Number(_) | Expr::Bool(_) | Expr::Unit | Expr::Constant(_) => return,
+    match expr {
+        Expr::At(at, inner) => within(inner, *at, visit),
+        Expr::Closure(closure) => each_expr(&closure.function.body, visit),
+        Expr::Local(_) | Expr::Number(_) | Expr::Bool(_) | Expr::Unit | Expr::Constant(_) => {}
         Expr::Block(stmts, value) => {
             each_expr(stmts, visit);
-            vec![value]
+            within(value, at, visit);
         }
         Expr::Cast(_, inner)
         | Expr::Unary(_, _, inner)
         | Expr::Deref(inner)
         | Expr::Borrow(_, inner)
         | Expr::Field(inner, _)
-        | Expr::Repeat(_, inner) => vec![inner],
-        Expr::Binary(_, _, left, right) => vec![left, right],
-        Expr::Index(indexing) => vec![&indexing.base, &indexing.index],
+        | Expr::Repeat(_, inner) => within(inner, at, visit),
+        Expr::Binary(_, _, left, right) => within_each([&**left, right].into_iter(), at, visit),
+        Expr::Index(indexing) => {
+            within_each([&indexing.base, &indexing.index].into_iter(), at, visit)
+        }
         Expr::Choice(_, all)
         | Expr::Call(_, all)
         | Expr::Method(_, all)
         | Expr::Array(_, all)
-        | Expr::Builtin(_, all) => all.iter().collect(),
-        Expr::CallValue(_, function, arguments) => arguments.iter().chain([&**function]).collect(),
-        Expr::Record(record) => {
-            record.fields.iter().map(|(_, field)| field).chain(&record.rest).collect()
+        | Expr::Builtin(_, all) => within_each(all.iter(), at, visit),
+        Expr::CallValue(_, function, arguments) => {
+            within_each(arguments.iter(), at, visit);
+            within(function, at, visit);
         }
-    };
-    operands.into_iter().for_each(|operand| within(operand, at, visit));
+        Expr::Record(record) => {
+            within_each(record.fields.iter().map(|(_, field)| field), at, visit);
+            record.rest.as_ref().inspect(|rest| within(rest, at, visit));
+        }
+    }
+}
+
+fn within_each<'a>(operands: impl Iterator<Item = &'a Expr>, at: Location, visit: Visit<'_>) {
+    for operand in operands {
+        within(operand, at, visit);
+    }
 }

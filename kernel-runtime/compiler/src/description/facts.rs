@@ -42,14 +42,14 @@ pub fn name<T: ?Sized>(facts: &mut Facts) -> TypeId {
 impl Facts {
     fn name(&mut self, to: TypeId, name: &'static str, pointers: [TypeId; 4]) -> TypeId {
         if self.names.insert(to, name).is_none() {
-            let facts = [
-                Fact::Reference { to, mutable: false },
-                Fact::Reference { to, mutable: true },
-                Fact::Pointer(to),
-                Fact::Pointer(to),
-            ];
-            for (pointer, fact) in pointers.into_iter().zip(facts) {
-                self.facts.entry(pointer).or_insert(fact);
+            for (index, &pointer) in pointers.iter().enumerate() {
+                let fact = match index {
+                    0 | 1 => Fact::Reference { to, mutable: index == 1 },
+                    _ => Fact::Pointer(to),
+                };
+                if self.get(pointer).is_none() {
+                    self.facts.insert(pointer, fact);
+                }
             }
         }
         to
@@ -69,7 +69,8 @@ impl Facts {
         let id = name(self);
         if !matches!(self.get(id), Some(Fact::Shaped(..))) {
             let shape = shape(self);
-            self.facts.extend([(id, Fact::Shaped(shape, reflection)), (cell, Fact::Cell(id))]);
+            self.facts.insert(id, Fact::Shaped(shape, reflection));
+            self.facts.insert(cell, Fact::Cell(id));
         }
         id
     }

@@ -102,11 +102,6 @@ impl Function {
         effects
     }
 
-    /// Whether it reads an output's element itself, which gives a copy.
-    pub(crate) fn copies_an_element(&self) -> bool {
-        self.kind == FunctionKind::Intrinsic(Intrinsic::CellGet) || self.text.contains("$load(")
-    }
-
     /// Says that the function has a `println!` or one of its kin.
     #[must_use]
     pub fn prints(self) -> Self {
@@ -204,9 +199,11 @@ impl Hole {
     }
 
     pub(crate) fn calling(self) -> Calling {
-        let ways = [Calling::Borrows, Calling::CopiesTarget];
-        let is_it = |way: &Calling| matches!(self, Self::Choice(index) if index == *way as usize);
-        ways.into_iter().find(is_it).unwrap_or(Calling::Takes)
+        match self {
+            Self::Choice(index) if index == Calling::Borrows as usize => Calling::Borrows,
+            Self::Choice(index) if index == Calling::CopiesTarget as usize => Calling::CopiesTarget,
+            _ => Calling::Takes,
+        }
     }
 }
 

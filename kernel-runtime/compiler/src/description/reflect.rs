@@ -4,6 +4,7 @@
 //! say nothing of GPUs.
 
 use super::{Fact, Facts, Shape};
+use crate::listing::Listing;
 use std::alloc::Layout;
 use std::any::TypeId;
 use std::cell::RefCell;
@@ -63,7 +64,7 @@ impl Facts {
     /// Reads the fields of the variant with this index.
     pub fn read_parts(&self, variant: usize, parts: &[Part<'_>]) -> Option<Datum> {
         let parts = parts.iter().map(|&part| self.read_part(part));
-        Some(Datum::Parts(variant, parts.collect::<Option<_>>()?))
+        Some(Datum::Parts(variant, parts.list_some()?))
     }
 
     /// Reads the `len` elements of an array or slice.
@@ -72,7 +73,7 @@ impl Facts {
         len: usize,
         element: &dyn Fn(usize) -> Part<'a>,
     ) -> Option<Datum> {
-        self.read_parts(0, &Vec::from_iter((0..len).map(element)))
+        self.read_parts(0, &(0..len).map(element).list())
     }
 
     fn read_part(&self, Part(id, value, _): Part<'_>) -> Option<Datum> {

@@ -1,6 +1,7 @@
 //! What a type is made of.
 
 use super::{Facts, Module, TypeHole};
+use crate::listing::Listing;
 use std::any::TypeId;
 
 /// `!`, which stable Rust can name only as a function's result.
@@ -71,6 +72,11 @@ impl Record {
         scalars.into_iter().find(|it| Some(it.bits() as usize / 8) == self.tag_size).unwrap_or(U32)
     }
 
+    /// The types of the fields of all its variants.
+    pub(crate) fn field_types(&self) -> impl Iterator<Item = TypeId> {
+        self.variants.iter().flat(|variant| &variant.fields).map(|field| field.1)
+    }
+
     pub(crate) fn tag_of(&self, variant: usize) -> i128 {
         self.tag_size.map_or(variant as i128, |_| self.variants[variant].discriminant)
     }
@@ -93,10 +99,10 @@ impl Facts {
     /// Names the fields' types. It is not generic, so that users' crates need not compile it.
     pub fn variants(&mut self, outlines: &[Outline<'_>]) -> Vec<Variant> {
         let variants = outlines.iter().map(|&(name, discriminant, fields)| {
-            let fields = fields.iter().map(|&(field, ty)| (field, ty(self))).collect();
+            let fields = fields.iter().map(|&(field, ty)| (field, ty(self))).list();
             Variant { name, discriminant, fields }
         });
-        variants.collect()
+        variants.list()
     }
 }
 

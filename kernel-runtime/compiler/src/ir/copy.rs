@@ -1,13 +1,13 @@
 //! Writes statements again, with labels and variables of their own.
 
-use super::{Action, Label, Loop, Routine, Stmt, Term, VariableId};
+use super::{Action, Loop, Routine, Stmt, Term, VariableId};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Renaming<'a> {
     pub variables: FxHashMap<VariableId, Term>,
-    /// Each block and loop in the statements is added to these.
-    pub labels: FxHashMap<Label, Label>,
+    /// The new number of each label, by its old one. Each block and loop in the statements is added.
+    pub labels: FxHashMap<usize, usize>,
     /// What to run before a jump to any other label.
     pub on_leaving: &'a [Stmt],
 }
@@ -27,16 +27,14 @@ impl Routine {
 
     fn rename(&mut self, stmts: &mut Vec<Stmt>, renaming: &mut Renaming<'_>) {
         for mut stmt in std::mem::take(stmts) {
-            for term in stmt.terms_mut().into_iter().flatten() {
-                *term = term.substituted(&|id| renaming.variables.get(&id).cloned());
-            }
+            stmt.substitute(&|id| renaming.variables.get(&id).cloned());
             match &mut stmt.action {
                 Action::Block(label, _) | Action::Loop(Loop { label, .. }) => {
-                    let own = self.label(label.name);
-                    renaming.labels.insert(std::mem::replace(label, own), own);
+                    let own = self.label(label.name).number;
+                    renaming.labels.insert(std::mem::replace(&mut label.number, own), own);
                 }
-                Action::Exit(label) => match renaming.labels.get(label) {
-                    Some(own) => *label = *own,
+                Action::Exit(label) => match renaming.labels.get(&label.number) {
+                    Some(own) => label.number = *own,
                     None => stmts.extend_from_slice(renaming.on_leaving),
                 },
                 Action::Effect(Some(result), _) => {
@@ -45,7 +43,7 @@ impl Routine {
                 }
                 _ => {}
             }
-            stmt.blocks_mut().into_iter().flatten().for_each(|block| self.rename(block, renaming));
+            stmt.blocks_mut().for_each(|block| self.rename(block, renaming));
             stmts.push(stmt);
         }
     }

@@ -6,7 +6,6 @@ use crate::types::Type;
 
 /// A simpler term for the operation, if one is plain to see.
 pub(super) fn fold(op: &Op, ty: &Type, args: &[Term]) -> Option<Term> {
-    let integer = |ty: &Type| ty.scalar().filter(|scalar| scalar.is_integer());
     let boolean = |value: bool| Term::int(value.into(), Scalar::Bool);
     let Some(first) = args.first() else {
         let scalar = ty.scalar().filter(|_| *op == Op::Zero)?;
@@ -38,17 +37,17 @@ pub(super) fn fold(op: &Op, ty: &Type, args: &[Term]) -> Option<Term> {
             let [array, start] = &first.args[0].args[..] else { return None };
             element_at(array, start.known()? + second?)
         }
-        (Op::Cast, Op::Int(value)) => Some(Term::int(*value, integer(ty)?)),
+        (Op::Cast, Op::Int(value)) => Some(Term::int(*value, ty.integer()?)),
         (Op::Cast, Op::Cast) => {
-            let (to, by_way_of) = (integer(ty)?, integer(&first.ty)?);
+            let (to, by_way_of) = (ty.integer()?, first.ty.integer()?);
             (to.bits() <= by_way_of.bits()).then(|| first.args[0].cast(to))
         }
         (Op::Not, Op::Int(value)) => {
-            Some(integer(ty).map_or(boolean(*value == 0), |scalar| Term::int(!value, scalar)))
+            Some(ty.integer().map_or(boolean(*value == 0), |scalar| Term::int(!value, scalar)))
         }
         (Op::Not, Op::Not) => Some(first.args[0].clone()),
         (Op::Not, Op::Compare(comparison)) => {
-            integer(&first.args[0].ty)?;
+            first.args[0].ty.integer()?;
             Some(first.args[0].compare(comparison.negated(), &first.args[1]))
         }
         (Op::Compare(comparison), _) => Some(boolean(comparison.holds(first.known()?, second?))),
@@ -62,7 +61,7 @@ pub(super) fn fold(op: &Op, ty: &Type, args: &[Term]) -> Option<Term> {
         }
         (Op::Offset, _) if second == Some(0) => Some(first.clone()),
         (Op::Overflows(operator), _) => {
-            let scalar = integer(&first.ty).filter(|scalar| scalar.bits() <= 64)?;
+            let scalar = first.ty.integer().filter(|scalar| scalar.bits() <= 64)?;
             let result = operator.apply(first.known()?, second?);
             Some(boolean(result.is_none_or(|result| scalar.wrap(result) != result)))
         }
@@ -76,7 +75,7 @@ pub(super) fn fold(op: &Op, ty: &Type, args: &[Term]) -> Option<Term> {
                 }
                 _ => {}
             }
-            let scalar = integer(ty).filter(|scalar| scalar.bits() <= 64)?;
+            let scalar = ty.integer().filter(|scalar| scalar.bits() <= 64)?;
             let is_shift = matches!(operator, Binary::Shl | Binary::Shr);
             let right = if is_shift { second? & i128::from(scalar.bits() - 1) } else { second? };
             Some(Term::int(operator.apply(first.known()?, right)?, scalar))
@@ -88,7 +87,8 @@ pub(super) fn fold(op: &Op, ty: &Type, args: &[Term]) -> Option<Term> {
 /// The address of an element, if the array has it.
 fn element_at(array: &Term, index: i128) -> Option<Term> {
     let Type::Array(element, len) = &array.ty else { return None };
-    let (ty, at) = ((**element).clone(), Term::int(index, Scalar::Usize));
-    let place = Term::new(Op::Element, ty.clone(), vec![array.clone(), at]);
-    (0..*len as i128).contains(&index).then(|| place.apply(Op::Address, ty.reference()))
+    let place = array.element(&Term::int(index, Scalar::Usize), element);
+    (0..*len as i128)
+        .contains(&index)
+        .then(|| place.apply(Op::Address, place.ty.clone().reference()))
 }

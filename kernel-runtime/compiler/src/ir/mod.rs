@@ -20,7 +20,10 @@ pub use print::Printer;
 pub use site::{Message, Site};
 pub use term::{Op, Term};
 pub use unit::{BufferParameter, Entry, Extern, Unit};
-pub use usage::{Usage, any_loop, each_stmt, each_term, rewrite_terms};
+pub use usage::{
+    Usage, any_loop, any_stmt, count_stmts, each_stmt, each_stmt_mut, each_term, needed_by,
+    rewrite_terms, ways_out,
+};
 #[cfg(feature = "verify-ir")]
 pub use verify::verify;
 
@@ -113,18 +116,6 @@ impl Loop {
     pub fn may_wait_for_ever(&self) -> bool {
         self.polls() && !self.is_counted
     }
-
-    /// How many of its statements jump out of it. Panics do not count.
-    pub fn ways_out(&self) -> usize {
-        let (mut inner, mut count) = (Vec::new(), 0);
-        each_stmt(&self.body, &mut |stmt| match &stmt.action {
-            Action::Block(label, _) | Action::Loop(Loop { label, .. }) => inner.push(*label),
-            Action::Exit(label) => count += usize::from(!inner.contains(label)),
-            Action::Return(_) => count += 1,
-            _ => {}
-        });
-        count
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -181,6 +172,11 @@ impl Routine {
         Term::new(Op::Variable(id), self.variables[id].ty.clone(), Vec::new())
     }
 
+    pub fn temporary(&mut self, ty: &Type) -> Term {
+        let id = self.variable(None, ty);
+        self.term(id)
+    }
+
     pub fn label(&mut self, name: &'static str) -> Label {
         self.labels += 1;
         Label { name, number: self.labels }
@@ -203,31 +199,71 @@ impl Stmt {
         }
     }
 
-    pub fn blocks_mut(&mut self) -> [Option<&mut Vec<Self>>; 2] {
+    pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Vec<Self>> {
         match &mut self.action {
-            Action::If(_, then, otherwise) => [Some(then), Some(otherwise)],
-            Action::Block(_, body) | Action::Loop(Loop { body, .. }) => [Some(body), None],
-            _ => [None, None],
+            Action::If(_, then, otherwise) => up_to_two(Some(then), Some(otherwise)),
+            Action::Block(_, body) | Action::Loop(Loop { body, .. }) => up_to_two(Some(body), None),
+            _ => up_to_two(None, None),
         }
     }
 
     /// Its own terms, a place before its value.
-    pub fn terms(&self) -> [Option<&Term>; 2] {
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
         match &self.action {
-            Action::Assign(place, value) => [Some(place), Some(value)],
-            Action::Effect(_, term) | Action::If(term, ..) => [Some(term), None],
-            Action::Return(term) => [term.as_ref(), None],
-            _ => [None, None],
+            Action::Assign(place, value) => up_to_two(Some(place), Some(value)),
+            Action::Effect(_, term) | Action::If(term, ..) => up_to_two(Some(term), None),
+            Action::Return(term) => up_to_two(term.as_ref(), None),
+            _ => up_to_two(None, None),
         }
     }
 
-    pub fn terms_mut(&mut self) -> [Option<&mut Term>; 2] {
+    pub fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
         match &mut self.action {
-            Action::Assign(place, value) => [Some(place), Some(value)],
-            Action::Effect(_, term) | Action::If(term, ..) => [Some(term), None],
-            Action::Return(term) => [term.as_mut(), None],
-            _ => [None, None],
+            Action::Assign(place, value) => up_to_two(Some(place), Some(value)),
+            Action::Effect(_, term) | Action::If(term, ..) => up_to_two(Some(term), None),
+            Action::Return(term) => up_to_two(term.as_mut(), None),
+            _ => up_to_two(None, None),
         }
+    }
+
+    /// Visits its own terms and every part of one.
+    pub fn each_term(&self, visit: &mut dyn FnMut(&Term)) {
+        for term in self.terms() {
+            term.visit(visit);
+        }
+    }
+
+    /// Puts what `replace` gives in place of each variable in its own terms.
+    pub fn substitute(&mut self, replace: &dyn Fn(VariableId) -> Option<Term>) {
+        for term in self.terms_mut() {
+            *term = term.substituted(replace);
+        }
+    }
+
+    /// The same, but a variable that is assigned to as a whole stays.
+    pub fn substitute_reads(&mut self, replace: &dyn Fn(VariableId) -> Option<Term>) {
+        match &mut self.action {
+            Action::Assign(place, value) if place.variable().is_some() => {
+                *value = value.substituted(replace);
+            }
+            _ => self.substitute(replace),
+        }
+    }
+
+    /// The variable that it assigns to as a whole, and the value.
+    pub fn assignment(&self) -> Option<(VariableId, &Term)> {
+        let Action::Assign(place, value) = &self.action else { return None };
+        Some((place.variable()?, value))
+    }
+
+    /// The routine that it calls.
+    pub fn callee(&self) -> Option<RoutineId> {
+        let Action::Effect(_, effect) = &self.action else { return None };
+        if let Op::Call(callee) = effect.op { Some(callee) } else { None }
+    }
+
+    pub fn is_panic(&self) -> bool {
+        matches!(self.action, Action::Panic(_))
     }
 
     /// The variable that it writes all or part of.
@@ -251,7 +287,11 @@ impl Stmt {
     }
 }
 
+fn up_to_two<T>(mut first: Option<T>, mut second: Option<T>) -> impl Iterator<Item = T> {
+    std::iter::from_fn(move || std::mem::replace(&mut first, second.take()))
+}
+
 /// Whether the statements end in a panic, which makes the branch to them a check.
 pub fn is_doomed(stmts: &[Stmt]) -> bool {
-    matches!(stmts.last(), Some(Stmt { action: Action::Panic(_), .. }))
+    stmts.last().is_some_and(Stmt::is_panic)
 }

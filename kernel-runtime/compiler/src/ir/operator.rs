@@ -57,7 +57,7 @@ impl Binary {
     };
 
     pub fn parse(symbol: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|it| it.symbol() == symbol)
+        Self::ALL.iter().find(|it| it.symbol() == symbol).copied()
     }
 
     pub fn symbol(self) -> &'static str {
@@ -84,9 +84,8 @@ impl Binary {
 impl Comparison {
     pub fn parse(symbol: &str) -> Option<Self> {
         use Comparison::*;
-        [Equal, Unequal, Less, AtMost, Greater, AtLeast]
-            .into_iter()
-            .find(|it| it.symbol() == symbol)
+        let all = [Equal, Unequal, Less, AtMost, Greater, AtLeast];
+        all.iter().find(|it| it.symbol() == symbol).copied()
     }
 
     pub fn symbol(self) -> &'static str {
@@ -127,7 +126,7 @@ impl Scalar {
         if self.is_signed() { top >> unused } else { (top.cast_unsigned() >> unused).cast_signed() }
     }
 
-    /// The unsigned type in which C++ arithmetic on it wraps, and is not promoted to `int`.
+    /// The unsigned type in which a GPU's arithmetic on it wraps. It has at least 32 bits.
     pub(crate) fn wrapping_type(self) -> Self {
         match self.bits() {
             128 => Self::U128,

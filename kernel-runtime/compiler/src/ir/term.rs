@@ -3,6 +3,7 @@
 use super::fold::fold;
 use super::{Binary, Comparison, Count, Group, Intrinsic, Position, RoutineId, VariableId};
 use crate::description::Scalar;
+use crate::listing::Listing;
 use crate::types::{Member, Type};
 use std::rc::Rc;
 
@@ -145,10 +146,14 @@ impl Term {
     /// One of the [`parts`](crate::types::Types::parts) of a value, by its position.
     pub fn part(&self, index: usize, part: &Member) -> Self {
         if let Type::Array(..) = self.ty {
-            let index = Self::usize(index);
-            return Self::new(Op::Element, part.ty.clone(), vec![self.clone(), index]);
+            return self.element(&Self::usize(index), &part.ty);
         }
         self.apply(Op::Member(index, part.name.as_str().into()), part.ty.clone())
+    }
+
+    /// An element of an array, which has the type `ty`.
+    pub fn element(&self, index: &Self, ty: &Type) -> Self {
+        Self::new(Op::Element, ty.clone(), vec![self.clone(), index.clone()])
     }
 
     /// The pointer of a slice.
@@ -210,7 +215,7 @@ impl Term {
     pub fn substituted(&self, replace: &dyn Fn(VariableId) -> Option<Self>) -> Self {
         match self.op {
             Op::Variable(id) => replace(id).unwrap_or_else(|| self.clone()),
-            _ => self.with_args(self.args.iter().map(|arg| arg.substituted(replace)).collect()),
+            _ => self.with_args(self.args.iter().map(|arg| arg.substituted(replace)).list()),
         }
     }
 }

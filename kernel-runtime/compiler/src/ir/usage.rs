@@ -1,26 +1,73 @@
 //! Walks over statements, and counts how they use their variables.
 
-use super::{Action, Loop, Op, Routine, RoutineId, Stmt, Term};
+use super::{Action, Loop, Op, Routine, RoutineId, Stmt, Term, VariableId};
 
 /// Visits statements in the order in which they are written, each before those inside it.
 pub fn each_stmt(stmts: &[Stmt], visit: &mut dyn FnMut(&Stmt)) {
     for stmt in stmts {
         visit(stmt);
-        stmt.blocks().into_iter().for_each(|block| each_stmt(block, visit));
+        for block in stmt.blocks() {
+            each_stmt(block, visit);
+        }
     }
+}
+
+pub fn each_stmt_mut(stmts: &mut [Stmt], visit: &mut dyn FnMut(&mut Stmt)) {
+    for stmt in stmts {
+        visit(stmt);
+        for block in stmt.blocks_mut() {
+            each_stmt_mut(block, visit);
+        }
+    }
+}
+
+pub fn any_stmt(stmts: &[Stmt], test: &dyn Fn(&Stmt) -> bool) -> bool {
+    let mut found = false;
+    each_stmt(stmts, &mut |stmt| found = found || test(stmt));
+    found
+}
+
+pub fn any_loop(routines: &[(RoutineId, Routine)], test: fn(&Loop) -> bool) -> bool {
+    let is_it = |stmt: &Stmt| matches!(&stmt.action, Action::Loop(it) if test(it));
+    routines.iter().any(|(_, routine)| any_stmt(&routine.body, &is_it))
+}
+
+pub fn count_stmts(stmts: &[Stmt]) -> usize {
+    let mut count = 0;
+    each_stmt(stmts, &mut |_| count += 1);
+    count
+}
+
+/// How many of the statements return, or go to a label outside them. Panics do not count.
+pub fn ways_out(stmts: &[Stmt]) -> usize {
+    let (mut inner, mut count) = (Vec::new(), 0);
+    each_stmt(stmts, &mut |stmt| match &stmt.action {
+        Action::Block(label, _) | Action::Loop(Loop { label, .. }) => inner.push(*label),
+        Action::Exit(label) => count += usize::from(!inner.contains(label)),
+        Action::Return(_) => count += 1,
+        _ => {}
+    });
+    count
 }
 
 /// Visits every term and every part of one.
 pub fn each_term(stmts: &[Stmt], visit: &mut dyn FnMut(&Term)) {
-    each_stmt(stmts, &mut |stmt| stmt.terms().into_iter().flatten().for_each(|it| it.visit(visit)));
+    each_stmt(stmts, &mut |stmt| stmt.each_term(visit));
 }
 
 /// Replaces each statement's own terms.
 pub fn rewrite_terms(stmts: &mut [Stmt], rewrite: &dyn Fn(&Term) -> Term) {
-    for stmt in stmts {
-        stmt.terms_mut().into_iter().flatten().for_each(|term| *term = rewrite(term));
-        stmt.blocks_mut().into_iter().flatten().for_each(|block| rewrite_terms(block, rewrite));
+    each_stmt_mut(stmts, &mut |stmt| stmt.terms_mut().for_each(|term| *term = rewrite(term)));
+}
+
+/// For each variable, whether it is among the `roots`, or the `sources` of one that is needed.
+pub fn needed_by(mut roots: Vec<VariableId>, mut sources: Vec<Vec<VariableId>>) -> Vec<bool> {
+    let mut is_needed = vec![false; sources.len()];
+    while let Some(id) = roots.pop() {
+        is_needed[id] = true;
+        roots.append(&mut sources[id]);
     }
+    is_needed
 }
 
 /// How one variable is used.
@@ -54,15 +101,11 @@ impl Usage {
                     }
                 };
             }
-            for term in stmt.terms().into_iter().flatten() {
-                term.visit(&mut |term| match term.op {
-                    Op::Variable(id) => all[id].mentions += 1,
-                    Op::Address => {
-                        term.args[0].root().into_iter().for_each(|id| all[id].is_addressed = true);
-                    }
-                    _ => {}
-                });
-            }
+            stmt.each_term(&mut |term| match term.op {
+                Op::Variable(id) => all[id].mentions += 1,
+                Op::Address if let Some(id) = term.args[0].root() => all[id].is_addressed = true,
+                _ => {}
+            });
         });
         all
     }
@@ -76,14 +119,4 @@ impl Usage {
     pub fn is_steady(self) -> bool {
         self.writes == 1 && !self.is_addressed
     }
-}
-
-pub fn any_loop(routines: &[(RoutineId, Routine)], test: fn(&Loop) -> bool) -> bool {
-    let mut found = false;
-    for (_, routine) in routines {
-        each_stmt(&routine.body, &mut |stmt| {
-            found |= matches!(&stmt.action, Action::Loop(it) if test(it));
-        });
-    }
-    found
 }

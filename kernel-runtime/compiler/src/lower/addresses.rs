@@ -105,9 +105,10 @@ impl Body<'_> {
 
     /// Notes a value that stands for a reference to an output's element.
     pub(super) fn note_copy(&mut self, ty: &Type) {
+        let location = self.blamed();
         let copies = &mut self.context.addresses.copies;
         if copies.iter().all(|it| it.0 != *ty) {
-            copies.push((ty.clone(), self.caller.location.unwrap_or(self.location)));
+            copies.push((ty.clone(), location));
         }
     }
 
@@ -116,6 +117,7 @@ impl Body<'_> {
         if place.root().is_some_and(|id| self.loaded.contains(&id)) {
             self.note_copy(&place.ty);
         }
+        let location = self.blamed();
         let (types, addresses) = (&self.context.types, &mut self.context.addresses);
         if addresses.is_exact && addresses.misplaced.is_none() {
             let wholes = std::iter::successors(Some(place), |place| {
@@ -124,7 +126,6 @@ impl Body<'_> {
             let has_repr = |ty| types.record(ty).is_some_and(|record| record.has_repr);
             let mut wholes = wholes.skip(1).map(|whole| &whole.ty);
             let misplaced = wholes.find(|ty| has_repr(ty) && !types.has_offsets_of_rustc(ty));
-            let location = self.caller.location.unwrap_or(self.location);
             addresses.misplaced = misplaced.map(|ty| (location, types.rust(ty)));
         }
     }
@@ -168,7 +169,7 @@ impl Body<'_> {
             Type::Scalar(_) if self.context.addresses.is_exact && value.form == Form::Static => {
                 self.evaluated(&value.term, &|_| None).map_or(value, Value::constant)
             }
-            // C++ would read a byte or an element that is not there.
+            // A GPU would read a byte or an element that is not there.
             _ if value.term.base().op == Op::Deref && self.context.types.is_empty(&value.ty) => {
                 Value::zero(&value.ty)
             }

@@ -2,6 +2,7 @@
 
 use super::{Body, Lowered, Value};
 use crate::ir::{Op, Term};
+use crate::listing::Listing;
 use crate::template::{Expr, HoleId, RecordLiteral};
 use crate::types::{Member, Type};
 
@@ -26,7 +27,7 @@ impl Body<'_> {
     pub(super) fn array(&mut self, hole: HoleId, elements: &[Expr]) -> Lowered {
         let (ty, element, _) = self.array_type(hole)?;
         let values =
-            self.in_order(elements.len(), |this, i| this.coerced(&elements[i], &element))?;
+            self.in_order(elements.len(), &mut |this, i| this.coerced(&elements[i], &element))?;
         Ok(Value::array(&ty, &values))
     }
 
@@ -54,18 +55,20 @@ impl Body<'_> {
         let ty = self.type_hole(literal.ty)?;
         let variant = self.variant_index(&ty, literal.variant)?;
         let members = self.variant_fields(&ty, variant)?;
-        let record = self.context.types.record(&ty).into_iter();
-        let names: Vec<&str> =
-            record.flat_map(|r| &r.variants[variant].fields).map(|f| f.0).collect();
-        let mut written = self.in_order(literal.fields.len() + 1, |this, i| {
-            match (literal.fields.get(i), &literal.rest) {
-                (Some((name, value)), _) => match names.iter().position(|known| known == name) {
-                    Some(index) => this.coerced(value, &members[index].ty),
-                    None => this.bug("a field is unknown"),
-                },
-                (None, Some(rest)) => this.expr(rest).map(|rest| this.reusable(rest)),
-                (None, None) => Ok(Value::unit()),
-            }
+        let record = self.context.types.record(&ty);
+        let names = record.map_or(Vec::new(), |it| {
+            it.variants[variant].fields.iter().map(|field| field.0).list()
+        });
+        let mut written = self.in_order(literal.fields.len() + 1, &mut |this, i| match (
+            literal.fields.get(i),
+            &literal.rest,
+        ) {
+            (Some((name, value)), _) => match names.iter().position(|known| known == name) {
+                Some(index) => this.coerced(value, &members[index].ty),
+                None => this.bug("a field is unknown"),
+            },
+            (None, Some(rest)) => this.expr(rest).map(|rest| this.reusable(rest)),
+            (None, None) => Ok(Value::unit()),
         })?;
         let rest = written.pop().unwrap_or_else(Value::unit);
         let fields = names.iter().zip(&members).map(|(name, member)| {
@@ -74,36 +77,35 @@ impl Body<'_> {
                 None => self.member(&rest, member),
             }
         });
-        let fields: Vec<Value> = fields.collect();
+        let fields = fields.list();
         self.build_record(&ty, variant, &fields)
     }
 
     pub(super) fn build_record(&mut self, ty: &Type, variant: usize, fields: &[Value]) -> Lowered {
         let types = &self.context.types;
         let Some(record) = types.record(ty) else { return self.bug("a struct has no layout") };
-        let mut parts = Vec::from_iter(
-            record.tagged.then(|| Term::int(record.tag_of(variant), record.tag_type())),
-        );
+        let (mut op, mut parts) = (Op::Build, Vec::new());
+        if record.tagged {
+            parts.push(Term::int(record.tag_of(variant), record.tag_type()));
+        }
         if types.is_wide_enum(ty) {
             let own = types.fields(record, variant).into_iter().find(|it| !types.is_empty(&it.ty));
             let start =
                 own.and_then(|own| types.members(ty).iter().position(|it| it.name == own.name));
-            parts.extend(
-                fields.iter().map(|it| it.term.clone()).filter(|it| !types.is_empty(&it.ty)),
-            );
-            return Ok(Value::derived(
-                Term::new(Op::Variant(start.unwrap_or(1)), ty.clone(), parts),
-                fields,
-            ));
+            op = Op::Variant(start.unwrap_or(1));
         }
         for other in 0..record.variants.len() {
-            let zero = |field: Member| Term::nullary(Op::Zero, field.ty);
-            match other == variant {
-                true => parts.extend(fields.iter().map(|field| field.term.clone())),
-                false => parts.extend(types.fields(record, other).into_iter().map(zero)),
+            if other == variant {
+                for field in fields {
+                    parts.push(field.term.clone());
+                }
+            } else if op == Op::Build {
+                for field in types.fields(record, other) {
+                    parts.push(Term::nullary(Op::Zero, field.ty));
+                }
             }
         }
         parts.retain(|part| !types.is_empty(&part.ty));
-        Ok(Value::derived(Term::new(Op::Build, ty.clone(), parts), fields))
+        Ok(Value::derived(Term::new(op, ty.clone(), parts), fields))
     }
 }

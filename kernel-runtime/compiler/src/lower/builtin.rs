@@ -89,7 +89,7 @@ impl Body<'_> {
 
     fn shorter_by(&mut self, base: &Value, count: usize) -> Lowered {
         let len = self.len(base)?;
-        let count = Term::int(count as i128, Scalar::Usize);
+        let count = Term::usize(count);
         Ok(Value::derived(len.term.binary(Binary::Sub, &count), [&len]))
     }
 
@@ -114,7 +114,7 @@ impl Body<'_> {
         Ok(Value { binds_by_reference: base.binds_by_reference, ..rest })
     }
 
-    /// Binds a name that must outlive the C++ block of the condition that it stands in.
+    /// Binds a name that must outlive the block of the condition that it stands in.
     fn bind_in_condition(&mut self, name: Name, value: &Expr) -> Lowered {
         let value = self.expr(value)?;
         // Each alternative of an or-pattern binds the same names.

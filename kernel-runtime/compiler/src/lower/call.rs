@@ -3,6 +3,7 @@
 use super::{Body, Instance, Lowered, Value};
 use crate::description::{Callee, Fact, Function, FunctionKind, Hole};
 use crate::ir::{Action, Op, Term};
+use crate::listing::Listing;
 use crate::template::{Expr, HoleId, PlaceUse};
 use crate::types::Type;
 use std::rc::Rc;
@@ -33,7 +34,7 @@ impl Body<'_> {
     pub(super) fn call(&mut self, hole: HoleId, arguments: &[Expr], is_method: bool) -> Lowered {
         let callee = self.callee_hole(Some(hole))?;
         let function = self.function(callee)?;
-        let values = self.in_order(arguments.len(), |this, index| {
+        let values = self.in_order(arguments.len(), &mut |this, index| {
             let (ty, access) = this.signature(&function, index + 1)?;
             if is_method && index == 0 {
                 let receiver = this.place(&arguments[0], access)?;
@@ -60,15 +61,12 @@ impl Body<'_> {
     }
 
     pub(super) fn invoke(&mut self, instance: &Instance, arguments: &[Value]) -> Lowered {
-        let args = arguments.iter().map(|argument| argument.term.clone()).collect();
+        let args = arguments.iter().map(|argument| argument.term.clone()).list();
         let call = Term::new(Op::Call(instance.routine), instance.result.clone(), args);
         let value = self.evaluate_now(call);
         // A function can write only through a pointer that it is given.
         let types = &self.context.types;
-        let may_point = |ty: &Type| match ty {
-            Type::Named(_) => types.record(ty).is_none(),
-            _ => matches!(ty, Type::Ref(_) | Type::Ptr(_)),
-        };
+        let may_point = |ty: &Type| ty.is_pointer() || types.is_opaque(ty);
         let may_write = instance.touches_memory
             || instance.params.iter().any(|ty| types.contains(ty, &may_point));
         self.effects += usize::from(may_write);
@@ -81,7 +79,7 @@ impl Body<'_> {
     }
 
     pub(super) fn evaluate_now(&mut self, effect: Term) -> Value {
-        let has_value = !matches!(effect.ty, Type::Unit | Type::Never);
+        let has_value = !effect.ty.is_void();
         let (id, result) = has_value.then(|| self.variable(None, &effect.ty)).unzip();
         self.push(Action::Effect(id, effect));
         result.unwrap_or_else(Value::unit)

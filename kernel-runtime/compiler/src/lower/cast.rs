@@ -3,6 +3,7 @@
 use super::{Body, Lowered, Value};
 use crate::description::Scalar;
 use crate::ir::{Intrinsic, Op, Term};
+use crate::listing::Listing;
 use crate::types::Type;
 
 impl Body<'_> {
@@ -42,14 +43,14 @@ impl Body<'_> {
         else {
             return self.misfit(&value.ty, "cast to a number");
         };
-        let discriminants: Vec<i128> = record.variants.iter().map(|v| v.discriminant).collect();
+        let discriminants = record.variants.iter().map(|v| v.discriminant).list();
         let ty = Type::Scalar(to);
         if discriminants.iter().enumerate().all(|(index, &it)| it == record.tag_of(index)) {
             return self.cast(self.tag(&value), &ty);
         }
         let tag = self.reusable(self.tag(&value));
-        let choices = discriminants.iter().map(|discriminant| Term::int(*discriminant, to));
-        let args = [tag.term.clone()].into_iter().chain(choices).collect();
+        let mut args = discriminants.iter().map(|discriminant| Term::int(*discriminant, to)).list();
+        args.insert(0, tag.term.clone());
         Ok(Value::derived(Term::intrinsic(Intrinsic::Select, ty, args), [&tag]))
     }
 }

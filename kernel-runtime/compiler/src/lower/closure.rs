@@ -5,6 +5,7 @@ use super::context::Caller;
 use super::{Body, Form, Instance, Lowered, Value};
 use crate::description::{Calling, Fact, MOST_ARGUMENTS};
 use crate::ir::{Inlining, Op, Term, rewrite_terms};
+use crate::listing::Listing;
 use crate::template::{Closure, Expr, HoleId, Name, PlaceUse};
 use crate::types::{Member, Type};
 
@@ -35,12 +36,16 @@ impl Body<'_> {
         let Type::Named(id) = ty else {
             return self.error("GPU code has no function pointers: use a generic parameter");
         };
-        let outer = closure.copyable.iter().filter_map(|(place, _)| match place {
-            Expr::Local(name) => Some((*name, self.locals.get(name)?.clone())),
-            _ => None,
-        });
-        let (variables, constants): (Vec<_>, Vec<_>) =
-            outer.partition(|(_, value)| matches!(value.form, Form::Place { .. }));
+        let (mut variables, mut constants) = (Vec::new(), Vec::new());
+        for (place, _) in &closure.copyable {
+            if let Expr::Local(name) = place
+                && let Some(value) = self.locals.get(name)
+            {
+                let is_variable = matches!(value.form, Form::Place { .. });
+                if is_variable { &mut variables } else { &mut constants }
+                    .push((*name, value.clone()));
+            }
+        }
         // `#[track_caller]` does not reach into a closure.
         let caller =
             Caller { location: self.caller.location.filter(|_| self.is_library()), ..self.caller };
@@ -48,7 +53,9 @@ impl Body<'_> {
         if !self.context.closures.get(&id).is_some_and(|known| known.serves(caller)) {
             let location = closure.function.location;
             let mut body = Body::new(self.context, self.source, caller, location);
-            body.locals.extend(constants);
+            for (name, value) in constants {
+                body.locals.insert(name, value);
+            }
             body.is_closure = true;
             let (lowered, members) = body.lower_closure(closure, &ty, &variables, is_returned)?;
             self.context.types.captures.insert(id, members);
@@ -66,7 +73,7 @@ impl Body<'_> {
             let stable = member.op == Op::Address || !member.any(&|term| !is_fixed(term));
             Value::new(outside(member), Form::Computed, stable)
         });
-        Ok(Value::of(Op::Build, &ty, &values.collect::<Vec<_>>()))
+        Ok(Value::of(Op::Build, &ty, &values.list()))
     }
 
     fn lower_closure(
@@ -81,7 +88,7 @@ impl Body<'_> {
             self.locals.insert(name, Value { stable: value.stable, ..place });
         }
         let (captures, behaviour) = self.captures(closure, is_returned);
-        self.captured = captures.iter().map(|capture| capture.place.clone()).collect();
+        self.captured = captures.iter().map(|capture| capture.place.clone()).list();
         let instance = self.lower_function(&closure.function, Some(ty))?;
         self.location = closure.function.location;
 
@@ -108,11 +115,16 @@ impl Body<'_> {
         rewrite_terms(&mut self.routine.body, &|term| replaced(term, &replacements));
         let caller = self.caller;
         let instance = self.finish(&closure.function, instance, Inlining::Always);
-        let taken = captures.iter().filter(|it| closure.moves || it.moved != Moved::No);
-        let owned = taken.map(|it| &it.place).filter(|it| last_pointer(it).is_none());
-        let gaps = owned.filter(|it| is_in_empty_field(it)).map(|it| it.ty.clone()).collect();
-        let undecided = captures.into_iter().filter(|it| !closure.moves && it.is_undecided());
-        let undecided = undecided.map(|capture| capture.place).collect();
+        let (mut gaps, mut undecided) = (Vec::new(), Vec::new());
+        for capture @ Capture { place, moved, .. } in &captures {
+            let is_taken = closure.moves || *moved != Moved::No;
+            if is_taken && last_pointer(place).is_none() && is_in_empty_field(place) {
+                gaps.push(place.ty.clone());
+            }
+            if !closure.moves && capture.is_undecided() {
+                undecided.push(place.clone());
+            }
+        }
         Ok((
             LoweredClosure { instance, caller, behaviour, members: values, undecided, gaps },
             members,
@@ -164,7 +176,7 @@ impl Body<'_> {
         function: &Expr,
         arguments: &[Expr],
     ) -> Lowered {
-        let mut values = self.in_order(arguments.len() + 1, |this, index| match index {
+        let mut values = self.in_order(arguments.len() + 1, &mut |this, index| match index {
             0 => this.callee(calling, function, arguments.len()),
             _ => this.expr(&arguments[index - 1]),
         })?;
@@ -172,8 +184,7 @@ impl Body<'_> {
         let Type::Named(id) = ty else { return self.misfit(&ty, "called") };
         if let Some(instance) = self.context.closures.get(&id).map(|it| it.instance.clone()) {
             let pairs = values.into_iter().zip(&instance.params);
-            let values =
-                pairs.map(|(value, ty)| self.coerce(value, ty)).collect::<Lowered<Vec<_>>>()?;
+            let values = pairs.map(|(value, ty)| self.coerce(value, ty)).list_ok()?;
             return self.invoke(&instance, &values);
         }
         values.remove(0);
@@ -184,7 +195,7 @@ impl Body<'_> {
                 let variant = self.variant_index(&result, name)?;
                 let pairs = values.into_iter().zip(self.variant_fields(&result, variant)?);
                 let values = pairs.map(|(value, field)| self.coerce(value, &field.ty));
-                let values = values.collect::<Lowered<Vec<_>>>()?;
+                let values = values.list_ok()?;
                 self.build_record(&result, variant, &values)
             }
             _ => self.error(format_args!(
@@ -234,6 +245,6 @@ fn name_of(term: &Term, variables: &[(Name, Value)]) -> Name {
 fn replaced(term: &Term, replacements: &[(Term, Term)]) -> Term {
     match replacements.iter().find(|(old, _)| old == term) {
         Some((_, new)) => new.clone(),
-        None => term.with_args(term.args.iter().map(|arg| replaced(arg, replacements)).collect()),
+        None => term.with_args(term.args.iter().map(|arg| replaced(arg, replacements)).list()),
     }
 }

@@ -3,6 +3,7 @@
 use super::{Body, Form, Lowered, Value};
 use crate::description::{Datum, Hole, Scalar};
 use crate::ir::{Op, Term};
+use crate::listing::Listing;
 use crate::template::{Expr, HoleId, PlaceUse};
 use crate::types::Type;
 
@@ -84,7 +85,7 @@ impl Body<'_> {
             }
             (Datum::Parts(_, parts), Type::Array(element, _)) => {
                 let elements = parts.iter().map(|part| self.datum(part, element));
-                let elements = elements.collect::<Lowered<Vec<_>>>()?;
+                let elements = elements.list_ok()?;
                 Ok(Value::array(ty, &elements))
             }
             (Datum::Parts(variant, parts), Type::Named(_)) => {
@@ -93,7 +94,7 @@ impl Body<'_> {
                     return self.bug("a constant does not match its type");
                 }
                 let fields = parts.iter().zip(&members).map(|(part, m)| self.datum(part, &m.ty));
-                let fields = fields.collect::<Lowered<Vec<_>>>()?;
+                let fields = fields.list_ok()?;
                 self.build_record(ty, *variant, &fields)
             }
             _ => self.bug("a constant does not match its type"),
@@ -105,7 +106,7 @@ impl Body<'_> {
         if value.form == Form::Static {
             return value;
         }
-        // C++ would not take an infinite result for a constant.
+        // A vendor's compiler would not take an infinite result for a constant.
         let constant = self.evaluated(&value.term, &|_| None).unwrap_or(value.term.clone());
         let known = self.context.unit.statics.iter().position(|(_, term)| *term == constant);
         let index = known.filter(|_| !self.context.addresses.is_exact).unwrap_or_else(|| {

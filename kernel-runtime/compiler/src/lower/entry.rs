@@ -68,10 +68,13 @@ impl Signature<'_, '_> {
             let pointer = self.param(&format!("{name}_in"), &Type::Ptr(item.into()), Some(buffer));
             self.assign(&place.ptr(), pointer.apply(Op::Cast, place.ptr().ty.clone()));
             self.receive(&place.len(), &format!("{name}_len"), TypeId::of::<usize>(), false);
-        } else if holds_slice(types, &ty) {
-            let tag = types.record(&ty).filter(|it| it.tagged).map(|_| TypeId::of::<u32>());
-            let ids = tag.into_iter().chain(types.all_fields(&ty).into_iter().map(|field| field.1));
-            let ids: Vec<_> = ids.filter(|&id| !types.is_empty(&types.resolve(id))).collect();
+        } else if types.holds_reference(&ty) {
+            let mut ids = Vec::new();
+            if let Some(record) = types.record(&ty) {
+                ids.extend(record.tagged.then(TypeId::of::<u32>));
+                ids.extend(record.field_types());
+            }
+            ids.retain(|&id| !types.is_empty(&types.resolve(id)));
             for (index, (member, id)) in types.members(&ty).iter().zip(ids).enumerate() {
                 let name = format!("{name}_{}", member.name);
                 self.receive(&place.part(index, member), &name, id, false);
@@ -148,8 +151,4 @@ impl Signature<'_, '_> {
 fn slice_element(types: &Types, id: TypeId) -> Option<TypeId> {
     let Shape::SliceReference(slice) = types.facts.shape_of(id)? else { return None };
     if let Fact::Slice(element) = types.facts.get(*slice)? { Some(*element) } else { None }
-}
-
-fn holds_slice(types: &Types, ty: &Type) -> bool {
-    types.contains(ty, &|part| matches!(part, Type::Ref(_)))
 }

@@ -3,6 +3,7 @@
 use super::Body;
 use crate::description::Scalar;
 use crate::ir::{Action, Binary, Comparison, Inlining, Intrinsic, Op, Term, VariableId};
+use crate::listing::Listing;
 use crate::types::Type;
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
@@ -23,14 +24,15 @@ impl Body<'_> {
             _ => {}
         }
         let args = term.args.iter().map(|arg| self.evaluated(arg, variables));
-        let term = term.with_args(args.collect::<Option<_>>()?);
-        let is_pointer = matches!(term.ty, Type::Ref(_) | Type::Ptr(_));
+        let term = term.with_args(args.list_some()?);
         match (&term.op, &term.args[..]) {
             (
                 Op::Int(_) | Op::Float(_) | Op::Zero | Op::Build | Op::Variant(_) | Op::Address,
                 _,
             ) => Some(term),
-            (Op::Cast | Op::Intrinsic(Intrinsic::AddressCast), _) if is_pointer => Some(term),
+            (Op::Cast | Op::Intrinsic(Intrinsic::AddressCast), _) if term.ty.is_pointer() => {
+                Some(term)
+            }
             (Op::Element, [array, _]) if array.op == Op::Zero => {
                 Some(Term::nullary(Op::Zero, term.ty.clone()))
             }
@@ -47,8 +49,10 @@ impl Body<'_> {
     fn result_of(&self, routine: usize, arguments: &[Term]) -> Option<Term> {
         let routine = Some(&self.context.unit.routines[routine])
             .filter(|it| it.inlining == Inlining::Always)?;
-        let mut values: FxHashMap<_, _> =
-            routine.params.iter().copied().zip(arguments.iter().cloned()).collect();
+        let mut values = FxHashMap::default();
+        for (&param, argument) in routine.params.iter().zip(arguments) {
+            values.insert(param, argument.clone());
+        }
         for stmt in &routine.body {
             let evaluated = |term| self.evaluated(term, &|id| values.get(&id).cloned());
             match &stmt.action {

@@ -4,6 +4,7 @@ use super::context::Caller;
 use super::{Body, Lowered, Value, continues};
 use crate::description::{Callee, Function, FunctionKind};
 use crate::ir::{Inlining, Routine, RoutineId};
+use crate::listing::Listing;
 use crate::template::{self, Template};
 use crate::types::Type;
 
@@ -33,7 +34,7 @@ impl Body<'_> {
     }
 
     pub(super) fn instance(&mut self, callee: Callee, function: &Function) -> Lowered<Instance> {
-        let here = Some(self.caller.location.unwrap_or(self.location));
+        let here = Some(self.blamed());
         let caller = match function.kind {
             FunctionKind::User { overflow_checks, track_caller } => {
                 Caller { overflow_checks, location: here.filter(|_| track_caller) }
@@ -41,9 +42,8 @@ impl Body<'_> {
             _ => Caller { location: here, ..self.caller },
         };
         let any_caller = Caller { location: None, ..caller };
-        let known =
-            [any_caller, caller].map(|caller| self.context.instances.get(&(callee.id, caller)));
-        if let Some(instance) = known.into_iter().flatten().next() {
+        let known = |caller| self.context.instances.get(&(callee.id, caller));
+        if let Some(instance) = known(any_caller).or_else(|| known(caller)) {
             return Ok(instance.clone());
         }
         let template = self.parse(function)?;
@@ -83,7 +83,7 @@ impl Body<'_> {
         closure: Option<&Type>,
     ) -> Lowered<Instance> {
         self.routine.result = self.type_hole(template.result)?;
-        let mut params = Vec::from_iter(closure.cloned().map(Type::reference));
+        let mut params = closure.cloned().map(Type::reference).into_iter().list();
         if let Some(captures) = params.first() {
             let (id, _) = self.variable(Some("captures"), captures);
             self.routine.params.push(id);

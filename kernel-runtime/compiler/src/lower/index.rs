@@ -77,8 +77,7 @@ impl Body<'_> {
             let types = &mut self.context.types;
             let result = result(&mut types.facts);
             let holds_unique = matches!(types.facts.get(result), Some(Fact::Reference { to, .. }) if holds_unique(&types.facts, *to));
-            let is_closure = |ty: &Type| matches!(ty, Type::Named(_)) && types.record(ty).is_none();
-            if holds_unique || types.contains(&element.ty, &is_closure) {
+            if holds_unique || types.contains(&element.ty, &|ty| types.is_opaque(ty)) {
                 self.indexed.push(Indexed { element: element.term.clone(), holds_unique });
             }
         }

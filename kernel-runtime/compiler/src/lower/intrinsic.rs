@@ -4,6 +4,7 @@
 use super::{Body, Lowered, Value};
 use crate::description::{Function, Scalar};
 use crate::ir::{Action, Binary, Comparison, Count, Effects, Group, Intrinsic, Op, Position, Term};
+use crate::listing::Listing;
 use crate::types::Type;
 use Intrinsic::*;
 
@@ -17,7 +18,7 @@ impl Body<'_> {
         let (ty, _) = self.signature(function, 0)?;
         self.check_intrinsic(intrinsic, &arguments, &ty)?;
         if intrinsic.repeats_operands() {
-            arguments = arguments.into_iter().map(|argument| self.reusable(argument)).collect();
+            arguments = arguments.into_iter().map(|argument| self.reusable(argument)).list();
         }
         let args = self.operands(function, intrinsic, &arguments);
         match intrinsic {
@@ -47,8 +48,12 @@ impl Body<'_> {
             Some(_) if ignores_len => term.ptr(),
             _ => term.clone(),
         });
-        let place = self.shared_array(function).map(|[offset, bytes, _]| [offset, bytes]);
-        given.chain(place.into_iter().flatten().map(Term::usize)).collect()
+        let mut operands = given.list();
+        if let Some([offset, bytes, _]) = self.shared_array(function) {
+            operands.push(Term::usize(offset));
+            operands.push(Term::usize(bytes));
+        }
+        operands
     }
 
     fn effect(&mut self, intrinsic: Intrinsic, ty: &Type, args: Vec<Term>) -> Lowered {
@@ -73,8 +78,8 @@ impl Body<'_> {
                 let option = target(option);
                 let values = [Term::int(1, Scalar::U32), reference.clone()];
                 let members = self.context.types.members(&option.ty);
-                for (index, (member, value)) in members.iter().zip(values).enumerate() {
-                    self.push(Action::Assign(option.part(index, member), value));
+                for (index, (member, value)) in members.iter().zip(&values).enumerate() {
+                    self.push(Action::Assign(option.part(index, member), value.clone()));
                 }
             }
             (Unreachable, _) => return self.jump(Action::Unreachable),
@@ -94,7 +99,7 @@ impl Body<'_> {
         Ok(Value::unit())
     }
 
-    /// Such a type takes up room in C++, where Rust gives it none.
+    /// Such a type takes up room on a GPU, where Rust gives it none.
     fn points_to_no_data(&self, pointer: &Term) -> bool {
         matches!(&pointer.ty, Type::Ref(to) | Type::Ptr(to) if self.context.types.is_empty(to))
     }
@@ -186,13 +191,12 @@ fn position(intrinsic: Intrinsic, ty: &Type) -> Option<Term> {
 
 /// The operations on integers.
 fn arithmetic(intrinsic: Intrinsic, ty: &Type, args: &[Term]) -> Option<Term> {
-    let integer = |ty: &Type| ty.scalar().filter(|scalar| scalar.is_integer());
     let first = args.first()?;
     if matches!(intrinsic, Same | Cast) {
         first.ty.scalar().filter(|from| !from.is_float())?;
-        return Some(first.cast(integer(ty)?));
+        return Some(first.cast(ty.integer()?));
     }
-    let scalar = integer(&first.ty)?;
+    let scalar = first.ty.integer()?;
     let with = |operator| Some(first.binary(operator, &args.get(1)?.cast(scalar)));
     let overflowing = |operator| {
         let parts = vec![with(operator)?, first.overflows(operator, &args[1])];

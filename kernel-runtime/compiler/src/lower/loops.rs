@@ -31,7 +31,7 @@ impl<'b> Body<'b> {
             role: LoopRole::Plain,
         };
         self.routine.body.push(Action::Loop(it).at(location));
-        goes_on(self.reached.contains(&label))
+        goes_on(self.reached.contains(&label.number))
     }
 
     /// The statements of the innermost loop, whose end is where `continue` goes.
@@ -42,7 +42,7 @@ impl<'b> Body<'b> {
 
     fn break_if(&mut self, condition: Term) {
         if let Some(&[done, _]) = self.loops.last() {
-            self.reached.insert(done);
+            self.reached.insert(done.number);
             let exit = Action::Exit(done).at(self.location);
             self.push(Action::If(condition, vec![exit], Vec::new()));
         }
@@ -54,7 +54,7 @@ impl<'b> Body<'b> {
         if let Some(name @ ("Range" | "Inclusive")) = record.map(|record| record.name) {
             let range = self.temporary(&source);
             // Stepping a `char` skips the surrogates.
-            if self.field(&range, 0, "start")?.ty.scalar().is_some_and(|it| it.is_integer()) {
+            if self.field(&range, 0, "start")?.ty.integer().is_some() {
                 return self.range_loop(for_loop, &range, name == "Inclusive");
             }
         }

@@ -4,6 +4,7 @@ use super::{Body, Lowered, Value};
 use crate::abi::{Outlet, PAYLOAD_WORDS};
 use crate::description::{Hole, Scalar};
 use crate::ir::{Action, Extern, Intrinsic, Message, Op, Site, Term};
+use crate::listing::Listing;
 use crate::template::{Expr, HoleId};
 use crate::types::Type;
 use crate::types::wire::{can_travel, is_straight, words};
@@ -38,7 +39,7 @@ impl Body<'_> {
             // Sending what a reference leads to leaves no pointer to the variable.
             let members = self.context.types.members(&values.ty);
             let parts = members.iter().enumerate().map(|(at, it)| values.member(at, it).peeled());
-            let parts: Vec<Term> = parts.map(|part| part.term).collect();
+            let parts = parts.map(|part| part.term).list();
             if parts.iter().all(|part| is_straight(&self.context.types, &part.ty)) {
                 self.run(Intrinsic::Payload, parts);
             } else {

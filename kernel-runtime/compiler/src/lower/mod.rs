@@ -44,6 +44,7 @@ use closure::LoweredClosure;
 use context::Caller;
 use function::Instance;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::fmt::Display;
 use value::{Form, Value};
 
 /// Why an expression has no value.
@@ -79,8 +80,8 @@ struct Body<'a> {
     blocks: Vec<(Name, Label)>,
     /// For each enclosing loop, where `break` and `continue` go.
     loops: Vec<[Label; 2]>,
-    /// The labels that some jump goes to.
-    reached: FxHashSet<Label>,
+    /// The numbers of the labels that some jump goes to.
+    reached: FxHashSet<usize>,
     /// The hint that the innermost loop has been given.
     unroll: Option<i128>,
     /// Counts statements that may write, so that a pending read can tell that it must come first.
@@ -151,9 +152,18 @@ impl<'a> Body<'a> {
         (std::mem::replace(&mut self.routine.body, outer), result)
     }
 
-    fn error<T>(&self, message: impl std::fmt::Display) -> Lowered<T> {
-        let Location { file, line, .. } = self.caller.location.unwrap_or(self.location);
-        Err(Stop::Error(Refusal(format!("{file}:{line}: {message}"))))
+    /// Where an error or a panic is reported.
+    fn blamed(&self) -> Location {
+        self.caller.location.unwrap_or(self.location)
+    }
+
+    fn error<T>(&self, message: impl Display) -> Lowered<T> {
+        Err(self.refusal(&message))
+    }
+
+    fn refusal(&self, message: &dyn Display) -> Stop {
+        let Location { file, line, .. } = self.blamed();
+        Stop::Error(Refusal(format!("{file}:{line}: {message}")))
     }
 
     /// For what only a disagreement between the macros and the compiler can cause.

@@ -3,6 +3,7 @@
 use super::{Body, Instance};
 use crate::description::Native;
 use crate::ir::{Action, Extern, Intrinsic, Term};
+use crate::listing::Listing;
 use crate::template::Location;
 use crate::types::Type;
 
@@ -11,8 +12,8 @@ impl Body<'_> {
     pub(super) fn native_forms(&mut self, native: Native, at: Location, instance: &mut Instance) {
         (instance.diverges, instance.touches_memory, instance.cooperates) = (false, true, true);
         let symbol = self.context.symbol(native.name, 'x');
-        let params = self.routine.params.iter().map(|&id| self.routine.term(id));
-        let args = [Term::symbol(&symbol)].into_iter().chain(params).collect();
+        let mut args = self.routine.params.iter().map(|&id| self.routine.term(id)).list();
+        args.insert(0, Term::symbol(&symbol));
         let call = Term::intrinsic(Intrinsic::NativeForm, Type::Unit, args);
         self.routine.body.insert(0, Action::Effect(None, call).at(at));
         let (params, result) = (instance.params.clone(), instance.result.clone());

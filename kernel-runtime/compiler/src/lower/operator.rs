@@ -75,7 +75,7 @@ impl Body<'_> {
                 Ok(Value::unit())
             }
             _ => {
-                let operands = self.in_order(2, |this, i| this.expr([left, right][i]))?;
+                let operands = self.in_order(2, &mut |this, i| this.expr([left, right][i]))?;
                 if operands.iter().all(is_scalar) {
                     self.arithmetic(
                         operator,
@@ -132,9 +132,10 @@ impl Body<'_> {
             // A constant in a pattern.
             return self.structurally_equal(&left, &right);
         };
-        let operands = [self.place_as_of(then, left), right];
-        let operands = operands.map(|operand| self.address_of(operand, PlaceUse::Read));
-        self.call_with(self.callee_hole(Some(hole))?, operands.into())
+        let left = self.place_as_of(then, left);
+        let operands =
+            vec![self.address_of(left, PlaceUse::Read), self.address_of(right, PlaceUse::Read)];
+        self.call_with(self.callee_hole(Some(hole))?, operands)
     }
 
     /// Rust evaluates the right side first where it knows both to be primitive, and else the left.

@@ -8,7 +8,7 @@ impl Body<'_> {
     /// Starts a panic whose payload has been written.
     fn raise<T>(&mut self, message: Message) -> Lowered<T> {
         self.blames_caller = true;
-        let location = self.caller.location.unwrap_or(self.location);
+        let location = self.blamed();
         self.context.unit.sites.push(Site { location, message });
         self.jump(Action::Panic(self.context.unit.sites.len()))
     }

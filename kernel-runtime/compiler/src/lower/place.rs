@@ -26,7 +26,7 @@ impl Value {
         }
     }
 
-    /// The member at this position of the C++ struct.
+    /// The member at this position of the struct on a GPU.
     pub fn member(&self, index: usize, member: &Member) -> Self {
         Self { term: self.term.part(index, member), ty: member.ty.clone(), ..*self }
     }
@@ -185,14 +185,14 @@ impl Body<'_> {
             return self.misfit(&base.ty, "indexed");
         };
         let ty = (**ty).clone();
-        // Elements that hold no data take up room in C++, where Rust has them all at one address.
+        // Elements that hold no data take up room on a GPU, where Rust has them all at one address.
         let first = Value::integer(0, Scalar::Usize);
         let index = if self.context.types.is_empty(&ty) { &first } else { index };
         let term = match base.ty {
             Type::Slice(_) => {
                 base.term.ptr().with(Op::Offset, &index.term).apply(Op::Deref, ty.clone())
             }
-            _ => Term::new(Op::Element, ty.clone(), vec![base.term.clone(), index.term.clone()]),
+            _ => base.term.element(&index.term, &ty),
         };
         let mut element = Value { term, ty, ..*base };
         element.stable &= index.stable;
@@ -223,7 +223,7 @@ impl Body<'_> {
                 && element == wanted
             {
                 let first = value.term.apply(Op::Cast, (**element).clone().reference());
-                let parts = vec![first, Term::int(*len as i128, Scalar::Usize)];
+                let parts = vec![first, Term::usize(*len)];
                 return Ok(Value::derived(Term::new(Op::Build, to.clone(), parts), [&value]));
             }
             if let Type::Ref(_) = **from {

@@ -17,7 +17,7 @@ const LONGEST_WRITTEN_REPEAT: usize = 8;
 const LARGEST_CONSTANT_REPEAT: [usize; 2] = [1 << 10, 1 << 14];
 /// Above this many bytes, it could not stay in registers.
 const LARGEST_UNROLLED_REPEAT: usize = 1 << 12;
-/// The most bytes that a promoted `[x; N]` may have, since C++ must list each element.
+/// The most bytes that a promoted `[x; N]` may have, since a static initialiser lists each element.
 const LARGEST_PROMOTED_REPEAT: usize = 1 << 19;
 
 /// The temporaries that nothing writes to after they get their values.
@@ -32,8 +32,14 @@ impl Body<'_> {
     /// A temporary that may yet be promoted.
     pub(super) fn held(&mut self, value: &Value) -> Value {
         let temporary = self.temporary(value);
-        self.temporaries.sources.extend(temporary.term.variable().zip(Some(value.term.clone())));
+        self.note_source(&temporary, &value.term);
         temporary
+    }
+
+    fn note_source(&mut self, temporary: &Value, source: &Term) {
+        if let Some(id) = temporary.term.variable() {
+            self.temporaries.sources.insert(id, source.clone());
+        }
     }
 
     /// The result of the call that has just been lowered, which may yet be promoted.
@@ -98,14 +104,13 @@ impl Body<'_> {
     /// Whether the function can return a pointer, or store one where its caller finds it.
     fn may_leak(&self) -> bool {
         let types = &self.context.types;
-        let is_closure = |ty: &Type| matches!(ty, Type::Named(_)) && types.record(ty).is_none();
         let holds_pointer = |ty: &Type| {
             let ty = if let Type::Slice(element) = ty { element } else { ty };
-            types.contains(ty, &|it| matches!(it, Type::Ref(_) | Type::Ptr(_)) || is_closure(it))
+            types.contains(ty, &|it| it.is_pointer() || types.is_opaque(it))
         };
         let leads_to_pointer = |ty: &Type| match ty {
             Type::Ref(to) | Type::Ptr(to) => holds_pointer(to),
-            _ => is_closure(ty),
+            _ => types.is_opaque(ty),
         };
         // A closure's first parameter leads only to its captures.
         let params = self.routine.params.iter().skip(usize::from(self.is_closure));
@@ -133,7 +138,7 @@ impl Body<'_> {
             return Ok(Value::array(&ty, &vec![element; len]));
         }
         let array = self.declared(None, &ty, None);
-        let (start, end) = (Term::int(0, Scalar::Usize), Term::int(len as i128, Scalar::Usize));
+        let (start, end) = (Term::int(0, Scalar::Usize), Term::usize(len));
         let is_large = self.context.types.size_and_align(&ty).0 > LARGEST_UNROLLED_REPEAT;
         self.count(None, [start, end], false, &mut |this, index| {
             // NVRTC takes each copy of an array for one step, and would write all of them out.
@@ -142,7 +147,7 @@ impl Body<'_> {
             this.push(Action::Assign(place.term, element.term.clone()));
             Ok(())
         })?;
-        self.temporaries.sources.extend(array.term.variable().zip(Some(element.term)));
+        self.note_source(&array, &element.term);
         Ok(array)
     }
 }

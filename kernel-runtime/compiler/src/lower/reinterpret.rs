@@ -28,7 +28,7 @@ impl Body<'_> {
             from = from.peeled();
         }
         if let (Type::Ptr(whole), Type::Ptr(part)) = (&from.ty, &to)
-            && let Some(tag) = part.scalar().filter(|it| it.is_integer())
+            && let Some(tag) = part.integer()
             && self.context.types.record(whole).and_then(|it| it.repr_size)
                 == Some(tag.bits() as usize / 8)
         {
@@ -86,7 +86,7 @@ impl Body<'_> {
         let Some(part) = element(pointer).and_then(|ty| self.context.types.unlike_rustc(ty)) else {
             return Ok(());
         };
-        if matches!(part, Type::Named(_)) && self.context.types.record(&part).is_none() {
+        if self.context.types.is_opaque(&part) {
             return self.error(format_args!(
                 "this pointer cast in GPU code needs the layout of `{}`: mark the type `#[gpu_device]`, \
                  and in generic code add the bound `DeviceValue` to its type parameter",

@@ -44,7 +44,7 @@ impl Body<'_> {
                 };
                 let value = self.coerce(value, &self.routine.result.clone())?;
                 self.returns = true;
-                let has_value = !matches!(value.ty, Type::Unit | Type::Never);
+                let has_value = !value.ty.is_void();
                 self.jump(Action::Return(has_value.then_some(value.term)))?;
             }
         }
@@ -53,7 +53,7 @@ impl Body<'_> {
 
     fn exit(&mut self, label: Option<Label>) -> Lowered<()> {
         let Some(label) = label else { return self.bug("a label is missing") };
-        self.reached.insert(label);
+        self.reached.insert(label.number);
         self.jump(Action::Exit(label))
     }
 
@@ -61,7 +61,7 @@ impl Body<'_> {
         let location = self.location;
         let (body, lowered) = self.nested(|this| this.stmts(body));
         self.routine.body.push(Action::Block(label, body).at(location));
-        goes_on(continues(lowered)? || self.reached.contains(&label))
+        goes_on(continues(lowered)? || self.reached.contains(&label.number))
     }
 
     fn declare(&mut self, local: &Local, value: Option<&Expr>) -> Lowered<()> {

@@ -3,6 +3,7 @@
 use super::{Body, Lowered};
 use crate::description::Scalar;
 use crate::ir::{Action, Op, Term, VariableId};
+use crate::listing::Listing;
 use crate::types::Type;
 
 /// Larger terms go into a temporary, which keeps lines readable and brackets shallow.
@@ -63,7 +64,7 @@ impl Value {
 
     /// The result of an operation on `inputs`.
     pub fn of(op: Op, ty: &Type, inputs: &[Self]) -> Self {
-        let args = inputs.iter().map(|input| input.term.clone()).collect();
+        let args = inputs.iter().map(|input| input.term.clone()).list();
         Self::derived(Term::new(op, ty.clone(), args), inputs)
     }
 
@@ -88,7 +89,7 @@ impl Value {
         Self { form, binds_by_reference: false, ..self }
     }
 
-    /// For the result of a C++ function, which no static initialiser may call.
+    /// For the result of a function, which no static initialiser may call.
     pub fn computed(self) -> Self {
         Self { form: Form::Computed, ..self }
     }
@@ -193,7 +194,7 @@ impl Body<'_> {
     pub(super) fn in_order(
         &mut self,
         count: usize,
-        mut operand: impl FnMut(&mut Self, usize) -> Lowered,
+        operand: &mut dyn FnMut(&mut Self, usize) -> Lowered,
     ) -> Lowered<Vec<Value>> {
         let mut pending = Vec::with_capacity(count);
         for index in 0..count {
@@ -201,7 +202,7 @@ impl Body<'_> {
         }
         // Last first, so that each insertion leaves the earlier moments where they are.
         let held = pending.into_iter().rev().map(|(value, then)| self.as_of(then, value));
-        let mut values: Vec<_> = held.collect();
+        let mut values = held.list();
         values.reverse();
         Ok(values)
     }

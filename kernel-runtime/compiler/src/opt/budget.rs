@@ -4,7 +4,8 @@
 //! iterator adaptors. Where it would add too much, long routines with several callers stay
 //! functions, and their checks are proved without their callers' facts.
 
-use crate::ir::{Action, Op, Routine, RoutineId, each_stmt};
+use crate::ir::{Routine, RoutineId, count_stmts, each_stmt};
+use crate::listing::Listing;
 
 /// Inlining has no limit if it adds no more than this, and as many statements as were written.
 const MODEST: usize = 6000;
@@ -21,30 +22,26 @@ pub(super) struct CallGraph {
 impl CallGraph {
     /// Each routine comes after those that it calls.
     pub fn of(routines: &[Routine]) -> Self {
-        let own = |routine: &Routine| {
-            let (mut size, mut calls) = (routine.params.len(), Vec::new());
-            each_stmt(&routine.body, &mut |stmt| {
-                size += 1;
-                if let Action::Effect(_, effect) = &stmt.action
-                    && let Op::Call(callee) = effect.op
-                {
-                    calls.push(callee);
-                }
-            });
-            (size, calls)
-        };
-        let (sizes, calls) = routines.iter().map(own).unzip();
-        Self { sizes, calls }
+        let mut graph = Self { sizes: Vec::new(), calls: Vec::new() };
+        for routine in routines {
+            graph.sizes.push(routine.params.len() + count_stmts(&routine.body));
+            let calls = graph.calls.push_mut(Vec::new());
+            each_stmt(&routine.body, &mut |stmt| calls.extend(stmt.callee()));
+        }
+        graph
     }
 
     /// The graph once these routines are inlined, in which they are empty.
     pub fn after(mut self, is_inlined: &[bool]) -> Self {
         for id in 0..self.calls.len() {
-            let (gone, mut calls): (Vec<RoutineId>, Vec<_>) =
-                self.calls[id].iter().copied().partition(|&callee| is_inlined[callee]);
-            for callee in gone {
-                self.sizes[id] += self.sizes[callee];
-                calls.extend(&self.calls[callee]);
+            let mut calls = Vec::new();
+            for callee in std::mem::take(&mut self.calls[id]) {
+                if is_inlined[callee] {
+                    self.sizes[id] += self.sizes[callee];
+                    calls.extend_from_slice(&self.calls[callee]);
+                } else {
+                    calls.push(callee);
+                }
             }
             self.calls[id] = calls;
         }
@@ -65,7 +62,9 @@ impl CallGraph {
     /// The choice, and the size of the program after it.
     fn inlining(&self, wanted: &[bool], allowance: usize) -> (Vec<bool>, usize) {
         let mut callers = vec![0_usize; self.calls.len()];
-        self.calls.iter().flatten().for_each(|&callee| callers[callee] += 1);
+        for &callee in self.calls.iter().flat(|calls| calls) {
+            callers[callee] += 1;
+        }
         let (mut inlined, mut total) = (Vec::<Option<usize>>::new(), 0_usize);
         for (id, calls) in self.calls.iter().enumerate() {
             let callees = calls.iter().filter_map(|&callee| inlined[callee]);
@@ -75,6 +74,6 @@ impl CallGraph {
             inlined.push(is_inlined.then_some(size));
             total = total.saturating_add(if is_inlined { 0 } else { size });
         }
-        (inlined.iter().map(Option::is_some).collect(), total)
+        (inlined.iter().map(Option::is_some).list(), total)
     }
 }

@@ -20,11 +20,11 @@ pub(super) fn moves(routine: &mut Routine) {
         if let Action::Effect(Some(result), _) = stmt.action {
             spans[result] = (0, usize::MAX);
         }
-        let mut mention =
-            |id: VariableId| spans[id] = (spans[id].0.min(count), spans[id].1.max(count));
-        for term in stmt.terms().into_iter().flatten() {
-            term.visit(&mut |it| it.variable().into_iter().for_each(&mut mention));
-        }
+        stmt.each_term(&mut |term| {
+            if let Some(id) = term.variable() {
+                spans[id] = (spans[id].0.min(count), spans[id].1.max(count));
+            }
+        });
     });
     let mut found = Vec::new();
     find(&routine.body, &spans, &mut 0, &mut found);
@@ -47,15 +47,17 @@ fn find(
     let (start, mut own) = (*count + 1, Vec::new());
     for stmt in block {
         *count += 1;
-        if let Action::Assign(place, value) = &stmt.action
-            && matches!(place.ty, Type::Array(_, SHORTEST..))
-            && let (Some(target), Some(source)) = (place.variable(), value.variable())
+        if let Some((target, value)) = stmt.assignment()
+            && matches!(value.ty, Type::Array(_, SHORTEST..))
+            && let Some(source) = value.variable()
             && (spans[source].1, spans[target].0) == (*count, *count)
             && spans[source].0 >= start
         {
             own.push((source, target));
         }
-        stmt.blocks().into_iter().for_each(|inner| find(inner, spans, count, found));
+        for inner in stmt.blocks() {
+            find(inner, spans, count, found);
+        }
     }
     found.extend(own.into_iter().filter(|it| spans[it.1].1 <= *count));
 }

@@ -31,12 +31,9 @@ impl Forwarder<'_> {
             if stmt.written().is_some_and(|id| self.values[id].is_some()) {
                 return false;
             }
-            for term in stmt.terms_mut().into_iter().flatten() {
-                *term = term.substituted(&|id| self.values[id].clone());
-            }
-            stmt.blocks_mut().into_iter().flatten().for_each(|block| self.block(block));
-            let Action::Assign(place, value) = &stmt.action else { return true };
-            let Some(id) = place.variable() else { return true };
+            stmt.substitute(&|id| self.values[id].clone());
+            stmt.blocks_mut().for_each(|block| self.block(block));
+            let Some((id, value)) = stmt.assignment() else { return true };
             if !self.usage[id].is_steady() || !self.never_changes(value) {
                 return true;
             }
@@ -77,18 +74,11 @@ pub(super) fn recent_copies(routine: &mut Routine) {
         };
         for mut stmt in std::mem::take(stmts) {
             let source = |id| copies.iter().find(|copy| copy.0 == id).map(|copy| copy.1.clone());
-            let keeps_place =
-                matches!(&stmt.action, Action::Assign(place, _) if place.variable().is_some());
-            for term in stmt.terms_mut().into_iter().skip(keeps_place.into()).flatten() {
-                *term = term.substituted(&source);
-            }
+            stmt.substitute_reads(&source);
             let mut after = copies.clone();
             each_stmt(std::slice::from_ref(&stmt), &mut |inner| forget(&mut after, inner));
             let start = if matches!(stmt.action, Action::Loop(_)) { &after } else { &*copies };
-            stmt.blocks_mut()
-                .into_iter()
-                .flatten()
-                .for_each(|it| within(it, &mut start.clone(), is_plain));
+            stmt.blocks_mut().for_each(|it| within(it, &mut start.clone(), is_plain));
             *copies = after;
             if let Action::Assign(place, value) = &stmt.action
                 && let Some(id) = place.variable().filter(|&id| is_plain(id))
@@ -99,7 +89,9 @@ pub(super) fn recent_copies(routine: &mut Routine) {
                     stmts.pop_if(is_undone);
                 }
                 if value != place && value.variable().is_some_and(is_plain) {
-                    copies.drain(..copies.len().saturating_sub(MOST_COPIES));
+                    if copies.len() > MOST_COPIES {
+                        copies.remove(0);
+                    }
                     copies.push((id, value.clone()));
                 }
             }
@@ -115,11 +107,11 @@ pub(super) fn recent_copies(routine: &mut Routine) {
 pub(super) fn single_uses(routine: &mut Routine) {
     fn within(stmts: &mut Vec<Stmt>, is_candidate: &dyn Fn(usize, &Term) -> bool) {
         let mut out: Vec<Stmt> = Vec::with_capacity(stmts.len());
-        for mut stmt in stmts.drain(..) {
-            stmt.blocks_mut().into_iter().flatten().for_each(|block| within(block, is_candidate));
-            while let Some(Stmt { action: Action::Assign(place, value), .. }) = out.last()
-                && let Some(id) = place.variable().filter(|&id| is_candidate(id, value))
-                && let Some(user) = stmt.terms_mut().into_iter().flatten().find(|term| {
+        for mut stmt in std::mem::take(stmts) {
+            stmt.blocks_mut().for_each(|block| within(block, is_candidate));
+            while let Some((id, value)) = out.last().and_then(Stmt::assignment)
+                && is_candidate(id, value)
+                && let Some(user) = stmt.terms_mut().find(|term| {
                     term.size + value.size <= LONGEST_TERM
                         && term.any(&|it| it.variable() == Some(id))
                 })

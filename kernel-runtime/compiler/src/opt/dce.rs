@@ -1,6 +1,6 @@
 //! Removes assignments and branches that nothing depends on.
 
-use crate::ir::{Action, Routine, Stmt, Term, VariableId, each_stmt};
+use crate::ir::{Action, Routine, Stmt, VariableId, each_stmt, needed_by};
 
 pub(super) fn dead_code(routine: &mut Routine) {
     let mut sources: Vec<Vec<VariableId>> = vec![Vec::new(); routine.variables.len()];
@@ -8,21 +8,14 @@ pub(super) fn dead_code(routine: &mut Routine) {
     each_stmt(&routine.body, &mut |stmt| {
         let owner = stmt.written().filter(|_| matches!(stmt.action, Action::Assign(..)));
         let list = owner.map_or(&mut needed, |owner| &mut sources[owner]);
-        for term in stmt.terms().into_iter().flatten() {
-            term.visit(&mut |term: &Term| list.extend(term.variable()));
-        }
+        stmt.each_term(&mut |term| list.extend(term.variable()));
     });
-    let mut is_live = vec![false; sources.len()];
-    while let Some(id) = needed.pop() {
-        is_live[id] = true;
-        needed.append(&mut sources[id]);
-    }
-    sweep(&mut routine.body, &is_live);
+    sweep(&mut routine.body, &needed_by(needed, sources));
 }
 
 fn sweep(stmts: &mut Vec<Stmt>, is_live: &[bool]) {
     stmts.retain_mut(|stmt| {
-        stmt.blocks_mut().into_iter().flatten().for_each(|block| sweep(block, is_live));
+        stmt.blocks_mut().for_each(|block| sweep(block, is_live));
         match &mut stmt.action {
             Action::Assign(place, value) => {
                 place.root().is_none_or(|id| is_live[id] && place != value)

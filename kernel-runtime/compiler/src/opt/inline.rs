@@ -2,8 +2,9 @@
 
 use super::budget::CallGraph;
 use crate::ir::{
-    Action, Inlining, Label, Op, Routine, RoutineId, Stmt, Term, VariableId, each_stmt,
+    Action, Inlining, Label, Op, Routine, RoutineId, Stmt, Term, VariableId, any_stmt,
 };
+use crate::listing::Listing;
 use crate::types::Types;
 
 /// In a large program, how many statements a vendor's compiler may add with copies of one routine.
@@ -33,23 +34,19 @@ impl<'a> Inliner<'a> {
     pub fn new(routines: &'a [Routine], types: &Types) -> Self {
         let (mut wanted, mut may_leave, mut depths) = (Vec::new(), Vec::new(), Vec::new());
         for routine in routines {
-            let mut panics = false;
-            each_stmt(&routine.body, &mut |stmt| {
-                panics |= matches!(stmt.action, Action::Panic(_));
-                panics |= matches!(&stmt.action, Action::Loop(it) if it.polls());
-                if let Action::Effect(_, effect) = &stmt.action
-                    && let Op::Call(callee) = effect.op
-                {
-                    panics |= may_leave[callee];
-                }
+            let panics = any_stmt(&routine.body, &|stmt| match &stmt.action {
+                Action::Loop(it) => it.polls(),
+                _ => can_panic(stmt, &may_leave),
             });
-            let params = routine.params.iter().map(|&param| &routine.variables[param].ty);
+            let may_steer = |&param: &VariableId| types.may_steer(&routine.variables[param].ty);
             // A helper that has nothing to do with any proof reads better as a function.
             let is_worth_it = match routine.inlining {
                 Inlining::Always | Inlining::Forced => true,
                 Inlining::Never | Inlining::Native { .. } => false,
                 Inlining::Free => {
-                    panics || params.chain([&routine.result]).any(|ty| types.may_steer(ty))
+                    panics
+                        || routine.params.iter().any(may_steer)
+                        || types.may_steer(&routine.result)
                 }
             };
             let depth =
@@ -59,23 +56,14 @@ impl<'a> Inliner<'a> {
             may_leave.push(panics);
         }
         let graph = CallGraph::of(routines);
-        let allowed: Vec<_> = routines.iter().map(|it| it.inlining != Inlining::Never).collect();
+        let allowed = routines.iter().map(|it| it.inlining != Inlining::Never).list();
         let is_inlined = graph.affordable(&wanted, 0);
         let vendor_may = graph.after(&is_inlined).affordable(&allowed, VENDORS_ALLOWANCE);
         Self { routines, is_inlined, vendor_may, may_leave }
     }
 
     pub fn can_panic(&self, stmts: &[Stmt]) -> bool {
-        let mut can = false;
-        each_stmt(stmts, &mut |stmt| {
-            can |= match &stmt.action {
-                Action::Effect(_, effect) => {
-                    matches!(effect.op, Op::Call(id) if self.may_leave[id])
-                }
-                action => matches!(action, Action::Panic(_)),
-            }
-        });
-        can
+        any_stmt(stmts, &|stmt| can_panic(stmt, &self.may_leave))
     }
 
     pub fn expanded(&self, id: RoutineId) -> Routine {
@@ -165,11 +153,16 @@ impl<'a> Inliner<'a> {
     }
 }
 
+/// Whether the statement itself can end its thread.
+fn can_panic(stmt: &Stmt, may_leave: &[bool]) -> bool {
+    stmt.is_panic() || stmt.callee().is_some_and(|callee| may_leave[callee])
+}
+
 /// How deep the statements nest, if each call brings its callee's depth with it.
 fn depth(stmts: &[Stmt], callees: &[usize]) -> usize {
-    let inside = |stmt: &Stmt| match &stmt.action {
-        Action::Effect(_, effect) if let Op::Call(callee) = effect.op => callees[callee],
-        _ => stmt.blocks().map(|block| depth(block, callees)).into_iter().max().unwrap_or(0),
-    };
-    stmts.iter().map(|stmt| 1 + inside(stmt)).max().unwrap_or(0)
+    stmts.iter().fold(0, |deepest, stmt| {
+        let [first, second] = stmt.blocks();
+        let inside = depth(first, callees).max(depth(second, callees));
+        deepest.max(1 + stmt.callee().map_or(inside, |callee| callees[callee]))
+    })
 }

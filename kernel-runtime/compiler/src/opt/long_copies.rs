@@ -3,7 +3,6 @@
 //!
 //! The order of the elements cannot matter, since two places of one type are the same or apart.
 
-use crate::description::Scalar;
 use crate::ir::{Action, Binary, Comparison, Loop, LoopRole, Op, Routine, Stmt, Term};
 use crate::template::Location;
 use crate::types::{Type, Types};
@@ -29,12 +28,13 @@ impl Copier<'_> {
     fn block(&mut self, stmts: Vec<Stmt>) -> Vec<Stmt> {
         let mut out = Vec::with_capacity(stmts.len());
         for mut stmt in stmts {
-            for block in stmt.blocks_mut().into_iter().flatten() {
+            for block in stmt.blocks_mut() {
                 *block = self.block(std::mem::take(block));
             }
             match &stmt.action {
                 Action::Assign(to, from) if is_place(from) && self.has_long_array(&to.ty) => {
-                    let [to, from] = [to, from].map(|place| self.pinned(place, stmt.at, &mut out));
+                    let to = self.pinned(to, stmt.at, &mut out);
+                    let from = self.pinned(from, stmt.at, &mut out);
                     self.copy(&to, &from, stmt.at, &mut out);
                 }
                 _ => out.push(stmt),
@@ -59,7 +59,7 @@ impl Copier<'_> {
         if place.is_fixed_place() {
             return place.clone();
         }
-        let pointer = self.temporary(&place.ty.clone().reference());
+        let pointer = self.routine.temporary(&place.ty.clone().reference());
         out.push(
             Action::Assign(pointer.clone(), place.apply(Op::Address, pointer.ty.clone())).at(at),
         );
@@ -76,15 +76,11 @@ impl Copier<'_> {
             }
             return;
         };
-        let (index, label) = (self.temporary(&Type::USIZE), self.routine.label("copied"));
-        let number = |value: usize| Term::int(value as i128, Scalar::Usize);
-        let is_done = index.compare(Comparison::AtLeast, &number(*len));
+        let (index, label) = (self.routine.temporary(&Type::USIZE), self.routine.label("copied"));
+        let is_done = index.compare(Comparison::AtLeast, &Term::usize(*len));
         let mut body = vec![Action::If(is_done, vec![Action::Exit(label).at(at)], vec![]).at(at)];
-        let [to, from] = [to, from].map(|array| {
-            Term::new(Op::Element, (**element).clone(), vec![array.clone(), index.clone()])
-        });
-        self.copy(&to, &from, at, &mut body);
-        body.push(Action::Assign(index.clone(), index.binary(Binary::Add, &number(1))).at(at));
+        self.copy(&to.element(&index, element), &from.element(&index, element), at, &mut body);
+        body.push(Action::Assign(index.clone(), index.binary(Binary::Add, &Term::usize(1))).at(at));
         let it = Loop {
             label,
             body,
@@ -96,12 +92,8 @@ impl Copier<'_> {
             cooperates: false,
             role: LoopRole::Plain,
         };
-        out.extend([Action::Assign(index, number(0)).at(at), Action::Loop(it).at(at)]);
-    }
-
-    fn temporary(&mut self, ty: &Type) -> Term {
-        let id = self.routine.variable(None, ty);
-        self.routine.term(id)
+        out.push(Action::Assign(index, Term::usize(0)).at(at));
+        out.push(Action::Loop(it).at(at));
     }
 }
 

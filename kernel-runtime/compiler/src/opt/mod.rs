@@ -21,7 +21,7 @@ mod unroll;
 use crate::Refusal;
 #[cfg(feature = "verify-ir")]
 use crate::ir::verify;
-use crate::ir::{Action, Op, Routine, RoutineId, Stmt, each_stmt};
+use crate::ir::{Action, Routine, RoutineId, each_stmt, each_stmt_mut};
 use crate::prove::Prover;
 use crate::types::Types;
 use inline::Inliner;
@@ -62,16 +62,19 @@ pub(super) fn kernel(
         passes.run("prove", |it| prover.improve(it, types))?;
         passes.run("narrow", narrow::variables)?;
         if is_kernel && !inliner.can_panic(&passes.routine.body) {
-            stop_waiting(&mut passes.routine.body);
+            // Where no thread can panic, a loop that is known to end need not watch for one that has.
+            each_stmt_mut(&mut passes.routine.body, &mut |stmt| {
+                if let Action::Loop(it) = &mut stmt.action {
+                    it.may_wait &= it.may_be_endless;
+                }
+            });
         }
         let block = block.filter(|_| is_kernel);
         passes.run("uniformity", |it| uniformity::answer(it, block, &inliner.may_leave))?;
         passes.clean_up()?;
         passes.run("long_copies", |it| long_copies::as_loops(it, types))?;
         each_stmt(&passes.routine.body, &mut |stmt| {
-            if let Action::Effect(_, effect) = &stmt.action
-                && let Op::Call(callee) = effect.op
-            {
+            if let Some(callee) = stmt.callee() {
                 is_called[callee] = true;
             }
         });
@@ -108,7 +111,7 @@ impl Passes<'_> {
     }
 
     fn simplify_cfg(&mut self) -> Result<(), Refusal> {
-        self.run("simplify_cfg", |it| simplify_cfg::control_flow(&mut it.body))
+        self.run("simplify_cfg", simplify_cfg::control_flow)
     }
 
     fn take_apart(&mut self) -> Result<(), Refusal> {
@@ -134,15 +137,5 @@ impl Passes<'_> {
         self.run("copy_prop::recent_copies", copy_prop::recent_copies)?;
         self.run("dce", dce::dead_code)?;
         self.run("copy_prop::single_uses", copy_prop::single_uses)
-    }
-}
-
-/// Where no thread can panic, a loop that is known to end need not watch for one that has.
-fn stop_waiting(stmts: &mut [Stmt]) {
-    for stmt in stmts {
-        if let Action::Loop(it) = &mut stmt.action {
-            it.may_wait &= it.may_be_endless;
-        }
-        stmt.blocks_mut().into_iter().flatten().for_each(|block| stop_waiting(block));
     }
 }

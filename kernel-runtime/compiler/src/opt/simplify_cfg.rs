@@ -1,25 +1,24 @@
 //! Turns jumps into `if` and `else`, and drops what cannot be reached.
 
-use crate::ir::{Action, Label, Stmt};
-use rustc_hash::FxHashMap;
+use crate::ir::{Action, Label, Routine, Stmt};
 
 /// Each early exit that becomes an `else` nests the rest one level deeper.
 const DEEPEST_ELSE: usize = 4;
 
-pub(super) fn control_flow(stmts: &mut Vec<Stmt>) {
-    Tidier { exits: FxHashMap::default() }.block(stmts);
+pub(super) fn control_flow(routine: &mut Routine) {
+    Tidier { exits: vec![0; routine.labels + 1] }.block(&mut routine.body);
 }
 
 struct Tidier {
-    /// How many jumps that can be reached go to each label.
-    exits: FxHashMap<Label, usize>,
+    /// How many jumps that can be reached go to each label, by its number.
+    exits: Vec<usize>,
 }
 
 impl Tidier {
     /// Tells whether control gets past the statements.
     fn block(&mut self, stmts: &mut Vec<Stmt>) -> bool {
         let mut out = Vec::with_capacity(stmts.len());
-        let goes_on = stmts.drain(..).all(|stmt| self.stmt(stmt, &mut out));
+        let goes_on = std::mem::take(stmts).into_iter().all(|stmt| self.stmt(stmt, &mut out));
         *stmts = out;
         goes_on
     }
@@ -27,11 +26,11 @@ impl Tidier {
     fn stmt(&mut self, mut stmt: Stmt, out: &mut Vec<Stmt>) -> bool {
         let mut goes_on = !stmt.jumps();
         match &mut stmt.action {
-            Action::Exit(label) => *self.exits.entry(*label).or_default() += 1,
+            Action::Exit(label) => self.exits[label.number] += 1,
             Action::If(condition, then, otherwise) => {
                 if let Some(known) = condition.known() {
                     let taken = if known != 0 { then } else { otherwise };
-                    return taken.drain(..).all(|stmt| self.stmt(stmt, out));
+                    return std::mem::take(taken).into_iter().all(|stmt| self.stmt(stmt, out));
                 }
                 goes_on = self.block(then) | self.block(otherwise);
                 if then.is_empty() {
@@ -41,7 +40,7 @@ impl Tidier {
             }
             Action::Block(label, body) => {
                 let falls_through = self.block(body);
-                let exits = self.exits.get(label).copied().unwrap_or(0);
+                let exits = self.exits[label.number];
                 goes_on = falls_through || exits > 0;
                 if exits == 0 || fall_to(*label, body, 0) == exits {
                     out.append(body);
@@ -50,7 +49,7 @@ impl Tidier {
             }
             Action::Loop(it) => {
                 self.block(&mut it.body);
-                goes_on = self.exits.contains_key(&it.label);
+                goes_on = self.exits[it.label.number] > 0;
             }
             _ => {}
         }

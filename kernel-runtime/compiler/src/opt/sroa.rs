@@ -1,6 +1,7 @@
 //! Gives each member of a struct a variable of its own.
 
 use crate::ir::{Action, Op, Routine, Stmt, Term, Usage, VariableId, each_stmt, each_term};
+use crate::listing::Listing;
 use crate::template::Location;
 use crate::types::{Member, Type, Types};
 use rustc_hash::FxHashMap;
@@ -13,8 +14,8 @@ type Pin = Vec<usize>;
 pub(super) fn aggregates(routine: &mut Routine, types: &Types) -> bool {
     each_stmt(&routine.body, &mut |stmt| {
         // What it was loaded from has been split since.
-        if let Action::Assign(place, value) = &stmt.action
-            && let (Some(id), Op::Build) = (place.variable(), &value.op)
+        if let Some((id, value)) = stmt.assignment()
+            && value.op == Op::Build
         {
             routine.variables[id].is_whole = false;
         }
@@ -24,7 +25,7 @@ pub(super) fn aggregates(routine: &mut Routine, types: &Types) -> bool {
     for (id, pins) in pins.iter().enumerate() {
         let variable = &splitter.routine.variables[id];
         let stays = usage[id].mentions == 0 || variable.is_whole || variable.offset.is_some();
-        let pins: Vec<&[usize]> = pins.iter().map(Vec::as_slice).collect();
+        let pins = pins.iter().map(Vec::as_slice).list();
         let built = if stays { None } else { splitter.in_pieces(id, &pins) };
         splitter.built.push(built);
     }
@@ -86,7 +87,9 @@ impl Splitter<'_> {
         }
         let is_worth_it = self.types.may_steer(ty) && !self.types.is_wide_enum(ty);
         let parts = if is_worth_it { self.types.parts(ty) } else { Vec::new() };
-        Rc::clone(self.parts.entry(ty.clone()).or_insert(parts.into()))
+        let parts = Rc::<[Member]>::from(parts);
+        self.parts.insert(ty.clone(), Rc::clone(&parts));
+        parts
     }
 
     /// A value like the variable's, which is built of new variables.
@@ -103,7 +106,7 @@ impl Splitter<'_> {
             let piece = self.routine.variable(name, &part.ty);
             self.routine.variables[piece].outlives_block = whole.outlives_block;
             let inside = pins.iter().filter(|pin| pin[0] == index).map(|pin| &pin[1..]);
-            let built = self.in_pieces(piece, &inside.collect::<Vec<_>>());
+            let built = self.in_pieces(piece, &inside.list());
             pieces.push(built.unwrap_or_else(|| self.routine.term(piece)));
         }
         (!pieces.is_empty()).then(|| Term::new(Op::Build, whole.ty, pieces))
@@ -111,10 +114,8 @@ impl Splitter<'_> {
 
     fn block(&mut self, stmts: Vec<Stmt>, out: &mut Vec<Stmt>) {
         for mut stmt in stmts {
-            for term in stmt.terms_mut().into_iter().flatten() {
-                *term = term.substituted(&|id| self.built[id].clone());
-            }
-            for block in stmt.blocks_mut().into_iter().flatten() {
+            stmt.substitute(&|id| self.built[id].clone());
+            for block in stmt.blocks_mut() {
                 let inner = std::mem::take(block);
                 self.block(inner, block);
             }
@@ -155,7 +156,7 @@ impl Splitter<'_> {
         };
         if value.op == Op::Build {
             let args = value.args.iter().map(|arg| self.apart_from(place, arg, at, out));
-            return value.with_args(args.collect());
+            return value.with_args(args.list());
         } else if !value.any(&reads) {
             return value.clone();
         }

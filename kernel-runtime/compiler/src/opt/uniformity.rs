@@ -3,10 +3,12 @@
 
 use crate::description::Scalar;
 use crate::ir::{
-    Action, Binary, Comparison, Group, Label, Op, Position, Routine, Stmt, Term, Usage, each_term,
+    Action, Binary, Comparison, Group, Label, Op, Position, Routine, Stmt, Term, Usage,
+    each_stmt_mut, each_term,
 };
+use crate::listing::Listing;
 use crate::types::Type;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 /// Each pass carries what it has learnt round one more loop.
 const MOST_PASSES: usize = 12;
@@ -44,30 +46,27 @@ pub(super) fn answer(routine: &mut Routine, block: Option<[u32; 3]>, may_leave: 
     if !asks {
         return;
     }
-    let answers = [32, 64].map(|warp| {
-        let block = block.filter(|block| block.iter().product::<u32>() % warp == 0)?;
+    let whole_with = |warp: u32| {
+        let block = block.filter(|[x, y, z]| x * y * z % warp == 0)?;
         Analysis::new(routine, warp, block[0] % warp == 0, may_leave).settled(&routine.body)
-    });
-    fill(&mut routine.body, &answers);
-}
-
-type Answers = FxHashMap<*const Stmt, bool>;
-
-fn fill(stmts: &mut [Stmt], answers: &[Option<Answers>; 2]) {
-    for stmt in stmts {
-        let key = std::ptr::from_ref(stmt);
+    };
+    let (narrow, wide) = (whole_with(32).unwrap_or_default(), whole_with(64).unwrap_or_default());
+    each_stmt_mut(&mut routine.body, &mut |stmt| {
+        let key = address(stmt);
         if let Action::Assign(_, value) = &mut stmt.action
             && matches!(value.op, Op::IsWhole(_))
         {
             let warp = Term::nullary(Op::WarpSize, Type::Scalar(Scalar::U32));
-            let is_whole = |all: &Option<Answers>| all.as_ref()?.get(&key).copied();
-            *value = match answers.each_ref().map(|all| is_whole(all) == Some(true)) {
-                [true, false] => warp.compare(Comparison::Equal, &Term::int(32, Scalar::U32)),
-                [narrow, wide] => Term::int((narrow && wide).into(), Scalar::Bool),
+            *value = match (narrow.contains(&key), wide.contains(&key)) {
+                (true, false) => warp.compare(Comparison::Equal, &Term::int(32, Scalar::U32)),
+                (narrow, wide) => Term::int((narrow && wide).into(), Scalar::Bool),
             };
         }
-        stmt.blocks_mut().into_iter().flatten().for_each(|block| fill(block, answers));
-    }
+    });
+}
+
+fn address(stmt: &Stmt) -> usize {
+    std::ptr::from_ref(stmt).addr()
 }
 
 struct Analysis<'a> {
@@ -79,51 +78,52 @@ struct Analysis<'a> {
     variables: Vec<Divergence>,
     /// The variables that are known to be true.
     is_true: Vec<bool>,
-    /// How far the threads have parted by the end of a turn of each loop.
-    loops: FxHashMap<Label, Spread>,
+    /// How far the threads have parted by the end of a turn of each loop, by its label's number.
+    loops: Vec<Spread>,
     /// Each enclosing block and loop, and how the threads that have left it were chosen.
     open: Vec<(Label, Spread)>,
     /// How the threads that have ended were chosen.
     ended: Spread,
-    answers: Answers,
+    /// The address of each question whose answer is yes.
+    whole: FxHashSet<usize>,
     has_changed: bool,
 }
 
 impl<'a> Analysis<'a> {
     fn new(routine: &Routine, warp: u32, has_whole_rows: bool, may_leave: &'a [bool]) -> Self {
         let usage = Usage::of(routine);
-        let spread = |it: &Usage| if it.is_addressed { Spread::Thread } else { Spread::Block };
+        let divergence = |it: &Usage| Divergence {
+            spread: if it.is_addressed { Spread::Thread } else { Spread::Block },
+            rest: Rest::Any,
+        };
         Self {
             warp,
             has_whole_rows,
             may_leave,
-            variables: usage
-                .iter()
-                .map(|it| Divergence { spread: spread(it), rest: Rest::Any })
-                .collect(),
+            variables: usage.iter().map(divergence).list(),
             is_true: vec![false; usage.len()],
             usage,
-            loops: FxHashMap::default(),
+            loops: vec![Spread::Block; routine.labels + 1],
             open: Vec::new(),
             ended: Spread::Block,
-            answers: Answers::default(),
+            whole: FxHashSet::default(),
             has_changed: false,
         }
     }
 
-    fn settled(mut self, body: &[Stmt]) -> Option<Answers> {
+    fn settled(mut self, body: &[Stmt]) -> Option<FxHashSet<usize>> {
         for _ in 0..MOST_PASSES {
             (self.has_changed, self.ended) = (false, Spread::Block);
             self.block(body, Spread::Block);
             if !self.has_changed {
-                return Some(self.answers);
+                return Some(self.whole);
             }
         }
         None
     }
 
     fn here(&self, branches: Spread) -> Spread {
-        self.open.iter().map(|open| open.1).fold(branches.max(self.ended), Spread::max)
+        self.open.iter().fold(branches.max(self.ended), |widest, open| widest.max(open.1))
     }
 
     fn block(&mut self, stmts: &[Stmt], branches: Spread) {
@@ -131,9 +131,9 @@ impl<'a> Analysis<'a> {
             let here = self.here(branches);
             match &stmt.action {
                 Action::Assign(place, value) => self.assign(stmt, place, value, here),
-                Action::Effect(result, effect) => {
-                    result.iter().for_each(|&id| self.raise(id, Spread::Thread));
-                    if matches!(effect.op, Op::Call(callee) if self.may_leave[callee]) {
+                Action::Effect(result, _) => {
+                    result.inspect(|&id| self.raise(id, Spread::Thread));
+                    if stmt.callee().is_some_and(|callee| self.may_leave[callee]) {
                         self.ended = Spread::Thread;
                     }
                 }
@@ -142,7 +142,11 @@ impl<'a> Analysis<'a> {
                     let is_false = condition.op == Op::Not && is_true(&condition.args[0]);
                     let arms = [(then, !is_false), (otherwise, !is_true(condition))];
                     let branches = branches.max(self.kind(condition).spread);
-                    arms.iter().filter(|arm| arm.1).for_each(|arm| self.block(arm.0, branches));
+                    for &(arm, is_taken) in &arms {
+                        if is_taken {
+                            self.block(arm, branches);
+                        }
+                    }
                 }
                 Action::Block(label, body) => {
                     self.open.push((*label, Spread::Block));
@@ -150,18 +154,19 @@ impl<'a> Analysis<'a> {
                     self.open.pop();
                 }
                 Action::Loop(it) => {
-                    let before = self.loops.get(&it.label).copied().unwrap_or_default();
+                    let before = self.loops[it.label.number];
                     self.ended = if it.polls() { Spread::Thread } else { self.ended };
                     self.open.push((it.label, before));
                     self.block(&it.body, branches);
                     let after = self.here(branches);
                     self.open.pop();
                     self.has_changed |= after > before.max(here);
-                    self.loops.insert(it.label, after);
+                    self.loops[it.label.number] = after;
                 }
                 Action::Exit(label) => {
-                    let left = self.open.iter_mut().filter(|open| open.0 == *label);
-                    left.for_each(|open| open.1 = here);
+                    if let Some(left) = self.open.iter_mut().find(|open| open.0 == *label) {
+                        left.1 = here;
+                    }
                 }
                 Action::Return(_) | Action::Panic(_) => self.ended = here,
                 Action::Unreachable => {}
@@ -178,7 +183,10 @@ impl<'a> Analysis<'a> {
         }
         if let Op::IsWhole(group) = value.op {
             let is_whole = here <= if group == Group::Warp { Spread::Warp } else { Spread::Block };
-            self.answers.insert(stmt, is_whole);
+            match is_whole {
+                true => self.whole.insert(address(stmt)),
+                false => self.whole.remove(&address(stmt)),
+            };
             self.is_true[id] = is_whole && is_steady;
         }
     }
@@ -189,14 +197,15 @@ impl<'a> Analysis<'a> {
     }
 
     fn kind(&self, term: &Term) -> Divergence {
-        let args: Vec<Divergence> = term.args.iter().map(|arg| self.kind(arg)).collect();
-        let widest = args.iter().map(|arg| arg.spread).max().unwrap_or_default();
+        let args = term.args.iter().map(|arg| self.kind(arg)).list();
+        let widest = args.iter().fold(Spread::Block, |widest, arg| widest.max(arg.spread));
         let scalar = term.args.first().and_then(|first| first.ty.scalar());
-        let is_wide = term.ty.scalar().is_some_and(|it| it.is_integer() && it.bits() >= 32);
-        let of = |index: usize| {
-            args.get(index).filter(|it| it.rest == Rest::Lane || it.spread < Spread::Thread)
+        let is_wide = term.ty.integer().is_some_and(|it| it.bits() >= 32);
+        let rest_of = |index: usize| match args.get(index) {
+            Some(it) if it.rest == Rest::Lane || it.spread < Spread::Thread => it.rest,
+            _ => Rest::Any,
         };
-        let rests = [0, 1].map(|index| of(index).map_or(Rest::Any, |it| it.rest));
+        let rests = [rest_of(0), rest_of(1)];
         let (spread, rest) = match (&term.op, rests) {
             (Op::Variable(id), _) => return self.variables[*id],
             (Op::Position(Position::Thread, 0), _) if self.has_whole_rows => {

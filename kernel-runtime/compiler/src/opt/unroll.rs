@@ -4,6 +4,7 @@
 use crate::ir::{
     Action, Loop, Op, Renaming, Routine, Stmt, Term, Usage, VariableId, each_stmt, each_term,
 };
+use crate::listing::Listing;
 use crate::types::{LONGEST_STEERING_ARRAY, Type, Types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -67,10 +68,7 @@ impl Unroller<'_> {
     }
 
     fn stmt(&mut self, mut stmt: Stmt, known: &mut Constants, out: &mut Vec<Stmt>) {
-        let whole = matches!(&stmt.action, Action::Assign(place, _) if place.variable().is_some());
-        for term in stmt.terms_mut().into_iter().skip(whole.into()).flatten() {
-            *term = term.substituted(&|id| known.get(&id).cloned());
-        }
+        stmt.substitute_reads(&|id| known.get(&id).cloned());
         match &mut stmt.action {
             Action::If(condition, then, otherwise) if condition.known().is_some() => {
                 let taken = if condition.known() == Some(0) { otherwise } else { then };
@@ -85,17 +83,21 @@ impl Unroller<'_> {
             Action::Loop(_) => forget(&stmt, known),
             _ => {}
         }
-        for block in stmt.blocks_mut().into_iter().flatten().filter(|block| !block.is_empty()) {
+        for block in stmt.blocks_mut().filter(|block| !block.is_empty()) {
             // What is never read again need not be copied.
             let mut inside = Constants::default();
             each_term(block, &mut |term| {
-                inside.extend(term.variable().and_then(|id| Some((id, known.get(&id)?.clone()))))
+                if let Some(id) = term.variable()
+                    && let Some(value) = known.get(&id)
+                {
+                    inside.insert(id, value.clone());
+                }
             });
             *block = self.block(std::mem::take(block), &mut inside);
         }
         forget(&stmt, known);
-        if let Action::Assign(place, value) = &stmt.action
-            && let Some(id) = place.variable().filter(|&id| !self.usage[id].is_addressed)
+        if let Some((id, value)) = stmt.assignment()
+            && !self.usage[id].is_addressed
             && value.known().is_some()
         {
             known.insert(id, value.clone());
@@ -124,8 +126,7 @@ impl Unroller<'_> {
         // This takes time for each variable of the routine, so only a loop that spends room has it.
         let inside = Usage::within(&it.body, self.usage.len());
         let (mut known, mut turns, room) = (known.clone(), Vec::new(), self.room);
-        let locals: Vec<_> =
-            (0..inside.len()).filter(|&id| inside[id].is_all_of(self.usage[id])).collect();
+        let locals = (0..inside.len()).filter(|&id| inside[id].is_all_of(self.usage[id])).list();
         for _ in 0..=LONGEST_STEERING_ARRAY {
             self.room = self.room.checked_sub(size)?;
             let mut renaming = Renaming::default();

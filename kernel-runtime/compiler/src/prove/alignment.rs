@@ -29,9 +29,7 @@ fn widest(types: &Types, ty: &Type) -> Option<usize> {
 
 impl Walker<'_, '_> {
     pub(super) fn is_followed_pointer(&self, ty: &Type) -> bool {
-        self.follows_pointers
-            && matches!(ty, Type::Ref(_) | Type::Ptr(_))
-            && ty.slice_element().is_none()
+        self.follows_pointers && ty.is_thin_pointer()
     }
 
     /// `improved`, which stands for a pointer to a `target`, with its alignment if that is of use.

@@ -6,6 +6,7 @@ use super::state::Number;
 use super::value::{Value, followed};
 use crate::description::Scalar;
 use crate::ir::{Binary, Comparison, Op, Term};
+use crate::listing::Listing;
 
 /// The operands of an operation, whose result has the type `scalar`.
 struct Operands {
@@ -39,7 +40,7 @@ impl Walker<'_, '_> {
         mut args: Vec<Value>,
         effort: Effort,
     ) -> Value {
-        let rebuilt = term.with_args(args.iter().map(|arg| arg.term.clone()).collect());
+        let rebuilt = term.with_args(args.iter().map(|arg| arg.term.clone()).list());
         let second = if args.len() == 2 { args.pop() } else { None };
         let (Some(mut a), Some(from)) = (args.pop(), followed(&term.args[0].ty)) else {
             return Value { term: rebuilt, number: Poly::LOST.into() };
@@ -242,11 +243,12 @@ impl Walker<'_, '_> {
 
     fn bitwise(&mut self, operator: Binary, mut it: Operands) -> Value {
         let effort = it.effort;
-        let [a, b] = [&mut it.a, &mut it.b].map(|side| {
+        let mut natural = |side: &mut Value| {
             let is_natural =
                 self.is_exact(side, effort) && self.solver.proves(&side.number.poly, effort);
             is_natural.then(|| side.number.poly.clone())
-        });
+        };
+        let (a, b) = (natural(&mut it.a), natural(&mut it.b));
         let mask = b.as_ref().and_then(Poly::known).filter(|mask| (mask + 1).count_ones() == 1);
         let result = match mask.filter(|_| operator == Binary::And) {
             Some(mask) => {
@@ -260,7 +262,7 @@ impl Walker<'_, '_> {
         };
         let is_narrow = match (operator, &a, &b) {
             (Binary::And, ..) => {
-                for side in [&a, &b].into_iter().flatten() {
+                for side in a.iter().chain(&b) {
                     self.solver.note(result.clone());
                     self.solver.note(side.minus(&result));
                 }
@@ -272,9 +274,9 @@ impl Walker<'_, '_> {
                 let (most_a, most_b) =
                     (self.solver.highest(a, effort), self.solver.highest(b, effort));
                 let ones = self.solver.apply(Operation::Ones, &most_a, &most_b);
-                for fact in [result.clone(), a.plus(b).minus(&result), ones.minus(&result)] {
-                    self.solver.note(fact);
-                }
+                self.solver.note(result.clone());
+                self.solver.note(a.plus(b).minus(&result));
+                self.solver.note(ones.minus(&result));
                 self.are_small(&mut it)
             }
             _ => false,

@@ -25,7 +25,7 @@ impl Walker<'_, '_> {
     pub(super) fn unless<T>(&mut self, is_skipped: &Term, walk: impl FnOnce(&mut Self) -> T) -> T {
         let first = self.audits.as_ref().map_or(0, Vec::len);
         let walked = walk(self);
-        for audit in self.audits.iter_mut().flat_map(|all| &mut all[first..]) {
+        for audit in &mut self.audits.as_deref_mut().unwrap_or_default()[first..] {
             *audit = is_skipped.with(Op::Either, audit);
         }
         walked
@@ -33,8 +33,9 @@ impl Walker<'_, '_> {
 
     /// Writes the audits of the statement at hand, which must follow them.
     pub(super) fn write_audits(&mut self, at: Location, out: &mut Vec<Stmt>) {
-        let audits = self.audits.iter_mut().flat_map(|all| all.drain(..));
-        let call = |holds| Term::intrinsic(Intrinsic::Audit, Type::Unit, vec![holds]);
-        out.extend(audits.map(|holds| Action::Effect(None, call(holds)).at(at)));
+        for holds in self.audits.as_mut().map(std::mem::take).unwrap_or_default() {
+            let call = Term::intrinsic(Intrinsic::Audit, Type::Unit, vec![holds]);
+            out.push(Action::Effect(None, call).at(at));
+        }
     }
 }

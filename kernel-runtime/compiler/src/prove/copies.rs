@@ -1,7 +1,7 @@
 //! Copies of a loop, with labels and variables of their own.
 
 use super::Walker;
-use crate::ir::{Action, Loop, LoopRole, Renaming, Stmt, Usage, each_stmt};
+use crate::ir::{Action, Loop, LoopRole, Renaming, Stmt, Usage, count_stmts};
 use crate::template::Location;
 use rustc_hash::FxHashMap;
 
@@ -19,8 +19,7 @@ pub(super) struct Copy {
 impl Walker<'_, '_> {
     /// The room that a copy of a loop would take, if it may have one.
     pub(super) fn room_for(&self, it: &Loop) -> Option<usize> {
-        let mut size = 0;
-        each_stmt(&it.body, &mut |_| size += 1);
+        let size = count_stmts(&it.body);
         // Threads that wait for each other must stay in one copy.
         let may =
             it.role == LoopRole::Plain && !it.cooperates && !it.polls() && !self.is_in_fallback;
@@ -45,9 +44,9 @@ impl Walker<'_, '_> {
             }
         }
         let label = self.routine.label(it.label.name);
-        let labels = FxHashMap::from_iter([(it.label, label)]);
-        let body =
-            self.routine.copied(&it.body, &mut Renaming { variables, labels, on_leaving: &after });
+        let mut renaming = Renaming { variables, on_leaving: &after, ..Renaming::default() };
+        renaming.labels.insert(it.label.number, label.number);
+        let body = self.routine.copied(&it.body, &mut renaming);
         Copy { before, it: Loop { label, body, ..*it }, after }
     }
 }

@@ -6,6 +6,7 @@ use super::state::written_in;
 use super::value::Value;
 use crate::description::Scalar;
 use crate::ir::{Action, Label, Op, Stmt, Term, VariableId, is_doomed};
+use crate::listing::Listing;
 use crate::template::Location;
 
 /// Each jump to a label copies all that was learnt on its way. Past so many, nothing is kept.
@@ -79,8 +80,8 @@ impl Walker<'_, '_> {
 
     /// Goes on from the label after `body`, by the jumps to it among the exits from `first` on.
     pub(super) fn arrive(&mut self, label: Label, first: usize, body: &[Stmt]) -> bool {
-        let edges: Vec<_> =
-            self.exits.extract_if(first.., |exit| exit.0 == label).map(|exit| exit.1).collect();
+        let edges =
+            self.exits.extract_if(first.., |exit| exit.0 == label).map(|exit| exit.1).list();
         if edges.len() < MOST_EDGES {
             return self.join(edges);
         }
@@ -96,7 +97,7 @@ impl Walker<'_, '_> {
         out: &mut Vec<Stmt>,
     ) -> bool {
         let Value { term, number } = self.value(condition, Effort::Launch);
-        let (poly, doomed) = (&number.poly, arms.map(is_doomed));
+        let (poly, doomed) = (&number.poly, [is_doomed(arms[0]), is_doomed(arms[1])]);
         let mut known = poly.known().map(|known| known != 0);
         if known.is_none() && doomed[0] != doomed[1] && self.most_effort == Effort::Launch {
             known = self.solver.settles(poly, Relation::of(doomed[1])).then_some(doomed[1]);

@@ -9,6 +9,7 @@ use super::state::Number;
 use super::value::{Value, followed};
 use crate::description::Scalar;
 use crate::ir::{Label, Loop, VariableId};
+use crate::listing::Listing;
 
 const MOST_CEILINGS: usize = 6;
 
@@ -61,7 +62,7 @@ impl Walker<'_, '_> {
     /// Finds how a turn changes each variable. All that the loop writes must be unknown.
     pub(super) fn probe(&mut self, it: &Loop, carried: &mut [Carried]) {
         let age = self.solver.age();
-        let heads: Vec<Poly> = carried.iter().map(|one| self.current(one.id).number.poly).collect();
+        let heads = carried.iter().map(|one| self.current(one.id).number.poly).list();
         self.compared = Some(Vec::new());
         let goes_round = self.block(&it.body, &mut Vec::new());
         let compared = self.compared.take().unwrap_or_default();
@@ -78,18 +79,19 @@ impl Walker<'_, '_> {
             one.falls = !one.rises && self.solver.proves(&change.negated(), Effort::Facts);
             if one.step.is_none() && one.scalar != Scalar::Bool {
                 one.creeps = one.rises && self.solver.proves(&change.affine(-1, 1), Effort::Facts);
-                ceilings.extend(
-                    (!one.rises && !one.falls).then(|| self.solver.highest(&next, Effort::Launch)),
-                );
+                if !one.rises && !one.falls {
+                    ceilings.push(self.solver.highest(&next, Effort::Launch));
+                }
             }
         }
         // What a variable is compared with is a likely bound, for it and for those that copy it.
-        for (head, difference) in
-            heads.iter().flat_map(|head| compared.iter().map(move |it| (head, it)))
-        {
-            for limit in [head.minus(difference), head.plus(difference)] {
-                if !ceilings.is_empty() && self.solver.is_older(&limit, age) {
-                    ceilings.extend([limit.affine(1, -1), limit]);
+        for head in &heads {
+            for difference in &compared {
+                for limit in &[head.minus(difference), head.plus(difference)] {
+                    if !ceilings.is_empty() && self.solver.is_older(limit, age) {
+                        ceilings.push(limit.affine(1, -1));
+                        ceilings.push(limit.clone());
+                    }
                 }
             }
         }
@@ -109,7 +111,7 @@ impl Walker<'_, '_> {
     pub(super) fn drop_unfounded(&self, carried: &mut [Carried]) {
         let is_made = |choice: Atom| {
             let mut values = self.state.numbers().map(|it| self.solver.resolved(&it.poly));
-            values.any(|value| value.atoms().any(|atom| atom == choice))
+            values.any(|value| value.has(choice))
         };
         let is_founded = |guess: &Poly| {
             guess.atoms().all(|atom| self.solver.meaning(atom).cases().is_none() || is_made(atom))
@@ -141,7 +143,9 @@ impl Walker<'_, '_> {
             (-1, (one.falls && step.is_none()).then(|| start.clone())),
             (-1, one.creeps.then(|| start.plus(&turns.into()))),
         ];
-        candidates.extend(one.ceilings.iter().map(|ceiling| (-1, Some(ceiling.clone()))));
+        for ceiling in &one.ceilings {
+            candidates.push((-1, Some(ceiling.clone())));
+        }
         let mut invariants: Vec<(usize, i128, Poly)> = Vec::new();
         let is_still = step.as_ref().is_some_and(|step| step.known() == Some(0));
         for (index, (sign, bound)) in candidates.into_iter().enumerate().filter(|_| !is_still) {

@@ -5,7 +5,8 @@ use super::invariants::Carried;
 use super::solver::{Effort, INFINITY, Interval};
 use super::state::written_in;
 use super::versions::Needs;
-use crate::ir::{Action, Loop, LoopRole, Stmt, VariableId, each_stmt};
+use crate::ir::{Action, Loop, LoopRole, Stmt, VariableId, any_stmt};
+use crate::listing::Listing;
 use crate::template::Location;
 
 /// How often a loop is walked with invariants. After that it has none.
@@ -29,8 +30,8 @@ impl Walker<'_, '_> {
             && self.most_effort == Effort::Launch
             && self.walks > 0
             && depth(&it.body) <= DEEPEST_NEST;
-        let mut carried: Vec<Carried> =
-            written.iter().filter(|_| is_thorough).filter_map(|&id| self.carried(id)).collect();
+        let mut carried =
+            written.iter().filter(|_| is_thorough).filter_map(|&id| self.carried(id)).list();
         let (start, first, reliance) = (self.mark(), self.exits.len(), self.solver.reliance());
         let give_up = |this: &mut Self| {
             this.go_back(start);
@@ -57,7 +58,7 @@ impl Walker<'_, '_> {
         self.open.pop();
         self.go_back(start);
         if is_thorough
-            && can_panic(&improved.body)
+            && any_stmt(&improved.body, &Stmt::is_panic)
             && let Some(choice) = self.in_two_versions(at, it, needs)
         {
             give_up(self);
@@ -71,7 +72,7 @@ impl Walker<'_, '_> {
     fn turn(&mut self, it: &Loop, written: &[VariableId], carried: &[Carried]) -> Option<Loop> {
         self.forget(written);
         let turns = self.solver.unknown(Interval::new(0, INFINITY));
-        let heads: Vec<_> = carried.iter().map(|one| self.head(it.label, one, turns)).collect();
+        let heads = carried.iter().map(|one| self.head(it.label, one, turns)).list();
         let mut body = Vec::new();
         if !self.block(&it.body, &mut body) {
             return Some(Loop { body, may_be_endless: false, ..*it });
@@ -83,15 +84,9 @@ impl Walker<'_, '_> {
 }
 
 fn depth(stmts: &[Stmt]) -> usize {
-    let of = |stmt: &Stmt| {
-        let [first, second] = stmt.blocks().map(depth);
-        first.max(second) + usize::from(matches!(stmt.action, Action::Loop(_)))
-    };
-    stmts.iter().map(of).max().unwrap_or(0)
-}
-
-fn can_panic(stmts: &[Stmt]) -> bool {
-    let mut can = false;
-    each_stmt(stmts, &mut |stmt| can |= matches!(stmt.action, Action::Panic(_)));
-    can
+    stmts.iter().fold(0, |deepest, stmt| {
+        let [first, second] = stmt.blocks();
+        let own = usize::from(matches!(stmt.action, Action::Loop(_)));
+        deepest.max(own + depth(first).max(depth(second)))
+    })
 }

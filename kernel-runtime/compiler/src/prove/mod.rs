@@ -20,7 +20,7 @@ mod versions;
 pub use solver::{Fit, Preconditions};
 
 use crate::abi::{Assumptions, Launches};
-use crate::ir::{Label, Position, Routine, Term, Usage, each_stmt};
+use crate::ir::{Label, Position, Routine, Term, Usage, count_stmts};
 use crate::types::Types;
 use rustc_hash::FxHashSet;
 use solver::{Effort, Interval, Meaning, Poly, Solver};
@@ -75,7 +75,7 @@ impl<'a> Prover<'a> {
                 index
             }
         };
-        let mut positions = [2, 1, 0].map(|axis| {
+        let mut along = |axis: usize| {
             let threads = match assumptions.block {
                 Some(block) => Interval::new(block[axis].into(), block[axis].into()),
                 None => Interval::new(1, most_threads.unwrap_or(LONGEST_BLOCK) as i128),
@@ -84,17 +84,16 @@ impl<'a> Prover<'a> {
             let blocks = solver.atom(Meaning::GridExtent(axis), Interval::new(1, u32::MAX.into()));
             let block = below(&mut solver, &blocks);
             [below(&mut solver, &threads), block, threads, blocks]
-        });
-        positions.reverse();
+        };
+        let (z, y, x) = (along(2), along(1), along(0));
         let lane = below(&mut solver, &warp_size);
-        Self { solver, positions, warp_size, lane, is_audited: assumptions.is_audited }
+        Self { solver, positions: [x, y, z], warp_size, lane, is_audited: assumptions.is_audited }
     }
 
     pub fn improve(&mut self, routine: &mut Routine, types: &Types) {
         let (usage, start) = (Usage::of(routine), self.solver.mark());
         let body = std::mem::take(&mut routine.body);
-        let mut size = 0;
-        each_stmt(&body, &mut |_| size += 1);
+        let size = count_stmts(&body);
         self.solver.allow_steps(STEPS.for_routine(size));
         let mut walker = Walker {
             solver: &mut self.solver,

@@ -2,7 +2,8 @@
 //! one would only make a new variant of the kernel when it changes.
 
 use crate::description::Scalar;
-use crate::ir::{Action, Binary, Op, Routine, Stmt, Term, VariableId, each_stmt};
+use crate::ir::{Action, Binary, Op, Routine, Stmt, Term, VariableId, each_stmt, needed_by};
+use crate::listing::Listing;
 use crate::types::Type;
 
 pub(super) fn is_index(ty: &Type) -> bool {
@@ -33,20 +34,15 @@ pub(super) fn of_variables(routine: &Routine, body: &[Stmt]) -> Vec<bool> {
             .for_each(|arg| feed(arg, steers && is_number && passes_on(term), own, roots));
     }
     let count = routine.variables.len();
-    let mut roots: Vec<_> = (0..count).filter(|&id| is_index(&routine.variables[id].ty)).collect();
+    let mut roots = (0..count).filter(|&id| is_index(&routine.variables[id].ty)).list();
     let (mut sources, mut tested) = (vec![Vec::new(); count], Vec::new());
     each_stmt(body, &mut |stmt| {
         let (list, steers) = match &stmt.action {
             Action::Assign(place, _) if let Some(id) = place.variable() => (&mut sources[id], true),
             action => (&mut tested, matches!(action, Action::If(..))),
         };
-        stmt.terms().into_iter().flatten().for_each(|term| feed(term, steers, list, &mut roots));
+        stmt.terms().for_each(|term| feed(term, steers, list, &mut roots));
     });
     roots.append(&mut tested);
-    let mut is_relevant = vec![false; count];
-    while let Some(id) = roots.pop() {
-        is_relevant[id] = true;
-        roots.append(&mut sources[id]);
-    }
-    is_relevant
+    needed_by(roots, sources)
 }

@@ -3,6 +3,7 @@
 use super::Walker;
 use super::solver::{Fact, Poly};
 use crate::ir::{Stmt, VariableId, each_stmt};
+use crate::listing::Listing;
 
 /// What is known of an integer, a `bool`, or the lowest four bits of a pointer.
 #[derive(Clone)]
@@ -50,7 +51,7 @@ impl State {
 
     /// The latest variables' come first.
     pub fn numbers(&self) -> impl Iterator<Item = &Number> {
-        self.values.iter().rev().flatten()
+        self.values.iter().rev().flat(|value| value)
     }
 
     pub fn set(&mut self, id: VariableId, value: Option<Number>) {
@@ -70,7 +71,11 @@ impl Walker<'_, '_> {
 
     pub(super) fn go_back(&mut self, mark: Mark) {
         let State { values, trail } = &mut self.state;
-        trail.drain(mark.changes..).rev().for_each(|(id, before)| values[id] = before);
+        while trail.len() > mark.changes
+            && let Some((id, before)) = trail.pop()
+        {
+            values[id] = before;
+        }
         self.solver.forget_since(mark.facts);
     }
 
@@ -79,8 +84,8 @@ impl Walker<'_, '_> {
     }
 
     pub(super) fn edge_since(&self, mark: Mark) -> Edge {
-        let ids = sorted(self.state.trail[mark.changes..].iter().map(|change| change.0).collect());
-        let values = ids.into_iter().map(|id| (id, self.state.values[id].clone())).collect();
+        let ids = sorted(self.state.trail[mark.changes..].iter().map(|change| change.0).list());
+        let values = ids.iter().map(|&id| (id, self.state.values[id].clone())).list();
         Edge { values, facts: self.solver.facts_since(mark.facts).to_vec() }
     }
 
@@ -92,19 +97,18 @@ impl Walker<'_, '_> {
             only.facts.into_iter().for_each(|fact| self.solver.learn(fact));
             return true;
         }
-        let merge =
-            self.solver.merge(&edges.iter().map(|edge| &edge.facts[..]).collect::<Vec<_>>());
-        for id in sorted(edges.iter().flat_map(|edge| &edge.values).map(|it| it.0).collect()) {
+        let merge = self.solver.merge(&edges.iter().map(|edge| &edge.facts[..]).list());
+        for id in sorted(edges.iter().flat(|edge| &edge.values).map(|it| it.0).list()) {
             let on_each =
                 edges.iter().map(|edge| match edge.values.binary_search_by_key(&id, |it| it.0) {
                     Ok(at) => edge.values[at].1.as_ref(),
                     Err(_) => self.state.get(id),
                 });
-            let joined = on_each.collect::<Option<Vec<&Number>>>().map(|cases| {
+            let joined = on_each.list_some().map(|cases| {
                 let poly = match cases.iter().all(|case| case.poly.is(&cases[0].poly)) {
                     true => cases[0].poly.clone(),
                     false => {
-                        self.solver.choice(merge, cases.iter().map(|it| it.poly.clone()).collect())
+                        self.solver.choice(merge, cases.iter().map(|it| it.poly.clone()).list())
                     }
                 };
                 Number { poly, is_small: cases.iter().all(|case| case.is_small) }
@@ -122,8 +126,8 @@ pub(super) fn written_in(stmts: &[Stmt]) -> Vec<VariableId> {
 }
 
 /// Without repeats.
-fn sorted(mut ids: Vec<VariableId>) -> Vec<VariableId> {
-    ids.sort_unstable();
+fn sorted(ids: Vec<VariableId>) -> Vec<VariableId> {
+    let mut ids = std::collections::BinaryHeap::from(ids).into_sorted_vec();
     ids.dedup();
     ids
 }

@@ -7,6 +7,7 @@ use super::solver::{Effort, Interval, Meaning, Operation, Poly, Relation};
 use super::state::Number;
 use crate::description::Scalar;
 use crate::ir::{Op, Term, VariableId};
+use crate::listing::Listing;
 use crate::types::Type;
 
 pub(super) struct Value {
@@ -48,7 +49,7 @@ impl Walker<'_, '_> {
             false if term.op == Op::Address => self.place(arg),
             false => self.data(arg),
         });
-        term.with_args(args.collect())
+        term.with_args(args.list())
     }
 
     pub(super) fn value(&mut self, term: &Term, effort: Effort) -> Value {
@@ -106,7 +107,7 @@ impl Walker<'_, '_> {
             }
             _ => {
                 let inner = if passes_on(term) { effort } else { Effort::Glance };
-                let args = term.args.iter().map(|arg| self.value(arg, inner)).collect();
+                let args = term.args.iter().map(|arg| self.value(arg, inner)).list();
                 self.operation(term, scalar, args, effort)
             }
         }

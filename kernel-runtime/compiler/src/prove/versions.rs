@@ -40,7 +40,9 @@ impl Walker<'_, '_> {
                 _ => None,
             });
             let each = widened.unwrap_or_else(|| vec![goal.clone()]);
-            all.extend(each.iter().map(|goal| self.solver.in_older_terms(goal, needs.age)));
+            for goal in &each {
+                all.push(self.solver.in_older_terms(goal, needs.age));
+            }
         }
         if all.iter().all(|need| self.solver.may_hold_in_a_thread(need)) {
             needs.checks.extend(all);
@@ -96,16 +98,15 @@ impl Walker<'_, '_> {
     /// Two terms whose difference is the polynomial, modulo their type.
     fn sides(&self, poly: &Poly, scalar: Scalar) -> Option<[Term; 2]> {
         let Some(atom) = poly.top() else {
-            return poly
-                .known()
-                .map(|known| [known.max(0), -known.min(0)].map(|it| Term::int(it, scalar)));
+            let known = poly.known()?;
+            return Some([Term::int(known.max(0), scalar), Term::int(-known.min(0), scalar)]);
         };
         let (holder, held) = self.holder(atom)?;
         let factor = poly.factor_of(atom);
         let mut sides = self.sides(&poly.minus(&factor.times(&held)), scalar)?;
-        for (side, factor) in sides.iter_mut().zip(self.sides(&factor, scalar)?) {
+        for (side, factor) in sides.iter_mut().zip(&self.sides(&factor, scalar)?) {
             if factor.known() != Some(0) {
-                *side = side.binary(Binary::Add, &holder.cast(scalar).binary(Binary::Mul, &factor));
+                *side = side.binary(Binary::Add, &holder.cast(scalar).binary(Binary::Mul, factor));
             }
         }
         Some(sides)

@@ -5,6 +5,7 @@ use crate::description::{
     Callee, Datum, Fact, Facts, Function, FunctionKind, Guess, Matcher, Module, Reach, Rival,
     Scope, Shape, Variant, VariantPath,
 };
+use crate::listing::Listing;
 use crate::{Refusal, deep_stack, template};
 use rustc_hash::FxHashMap;
 use std::any::TypeId;
@@ -136,7 +137,7 @@ fn variant(
 /// Some value of a variant. `None` if it holds a closure, say.
 fn sample_of(index: usize, variant: &Variant, facts: &Facts, depth: usize) -> Option<Datum> {
     let fields = variant.fields.iter().map(|&(_, field)| sample(field, facts, depth + 1));
-    Some(Datum::Parts(index, fields.collect::<Option<_>>()?))
+    Some(Datum::Parts(index, fields.list_some()?))
 }
 
 fn sample(id: TypeId, facts: &Facts, depth: usize) -> Option<Datum> {
@@ -147,7 +148,7 @@ fn sample(id: TypeId, facts: &Facts, depth: usize) -> Option<Datum> {
         Fact::Shaped(_, reflection) if reflection.layout.size() > MOST_LOCAL_BYTES => None,
         Fact::Shaped(Shape::Array(element, len), _) => {
             let elements = (0..*len).map(|_| sample(*element, facts, depth + 1));
-            Some(Datum::Parts(0, elements.collect::<Option<_>>()?))
+            Some(Datum::Parts(0, elements.list_some()?))
         }
         Fact::Shaped(Shape::Record(record), _) => {
             let simplest = record.variants.iter().enumerate().min_by_key(|it| it.1.fields.len())?;

@@ -12,7 +12,6 @@ use crate::description::{Function, Hole, Input, Module};
 use crate::types::Types;
 use rustc_hash::FxHashMap;
 use std::any::TypeId;
-use std::iter::repeat;
 use std::rc::Rc;
 
 pub struct Reached {
@@ -67,14 +66,18 @@ impl Reached {
 
     /// Of several wrong guesses, the error is the same one in every run.
     fn confirm_guesses(&mut self, library: Module) -> Result<(), Refusal> {
-        let functions = self.functions.values().chain([&self.kernel]);
-        let holes = functions.flat_map(|function| function.holes.iter().zip(repeat(function)));
-        let errors = holes.filter_map(|(hole, caller)| match hole {
-            Hole::Guess(it) => {
-                confirm::guess(*it, caller, &self.functions, library, &mut self.types.facts).err()
+        let (functions, facts) = (&self.functions, &mut self.types.facts);
+        let mut least: Option<Refusal> = None;
+        for caller in functions.values().chain(Some(&self.kernel)) {
+            for hole in &caller.holes {
+                if let Hole::Guess(it) = hole
+                    && let Err(error) = confirm::guess(*it, caller, functions, library, facts)
+                    && least.as_ref().is_none_or(|least| error.0 < least.0)
+                {
+                    least = Some(error);
+                }
             }
-            _ => None,
-        });
-        errors.min_by(|a, b| a.0.cmp(&b.0)).map_or(Ok(()), Err)
+        }
+        least.map_or(Ok(()), Err)
     }
 }

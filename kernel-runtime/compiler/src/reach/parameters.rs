@@ -2,6 +2,7 @@
 
 use crate::abi::MAX_PARAMETER_ALIGN;
 use crate::description::{Hole, Input, Scalar};
+use crate::listing::Listing;
 use crate::types::{Type, Types};
 
 /// One number in a parameter block. A slice has one, its length.
@@ -52,7 +53,7 @@ impl Walk {
         if let Type::Ref(_) = ty {
             self.end = self.end.next_multiple_of(size_of::<u64>()) + size_of::<u64>();
             self.value(&Type::USIZE, &format!("{path}.len()"));
-        } else if self.types.contains(ty, &|part| matches!(part, Type::Ref(_))) {
+        } else if self.types.holds_reference(ty) {
             for (step, part) in self.parts(ty) {
                 self.argument(&part, &format!("{path}{step}"));
             }
@@ -91,15 +92,19 @@ impl Walk {
     /// The parts, each with its name.
     fn parts(&self, ty: &Type) -> Vec<(String, Type)> {
         if let Type::Array(element, len) = ty {
-            return (0..*len).map(|index| (format!("[{index}]"), (**element).clone())).collect();
+            return (0..*len).map(|index| (format!("[{index}]"), (**element).clone())).list();
         }
         let Some(record) = self.types.record(ty) else { return Vec::new() };
-        let tag = record.tagged.then(|| ("'s variant".into(), Type::Scalar(record.tag_type())));
-        let fields = record.variants.iter().flat_map(|variant| {
+        let mut parts = Vec::new();
+        if record.tagged {
+            parts.push(("'s variant".into(), Type::Scalar(record.tag_type())));
+        }
+        for variant in &record.variants {
             let owner = if record.tagged { format!(".{}", variant.name) } else { String::new() };
-            let fields = variant.fields.iter();
-            fields.map(move |(name, id)| (format!("{owner}.{name}"), self.types.resolve(*id)))
-        });
-        tag.into_iter().chain(fields).collect()
+            for (name, id) in &variant.fields {
+                parts.push((format!("{owner}.{name}"), self.types.resolve(*id)));
+            }
+        }
+        parts
     }
 }

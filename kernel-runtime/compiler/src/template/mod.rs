@@ -11,12 +11,13 @@ mod syntax;
 pub(crate) use syntax::*;
 
 use kernel_support::lock;
-use std::collections::BTreeMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::sync::Mutex;
 
 /// A template's syntax, unless it is malformed. Kernels share most of theirs, so each is kept.
 pub(crate) fn parse(text: &'static str) -> Option<&'static Template> {
-    static PARSED: Mutex<BTreeMap<(usize, usize), Option<&Template>>> = Mutex::new(BTreeMap::new());
+    type Parsed = FxHashMap<(usize, usize), Option<&'static Template>>;
+    static PARSED: Mutex<Parsed> = Mutex::new(Parsed::with_hasher(FxBuildHasher));
     let key = (text.as_ptr().addr(), text.len());
     *lock(&PARSED).entry(key).or_insert_with(|| Some(Box::leak(Box::new(parser::parse(text)?))))
 }

@@ -2,6 +2,7 @@
 
 use super::lexer::{Token, tokens};
 use super::syntax::*;
+use crate::listing::Listing;
 
 /// `None` means that the macros and this parser disagree, which is a bug of ours.
 pub(crate) fn parse(text: &'static str) -> Option<Template> {
@@ -159,7 +160,7 @@ impl Parser {
                 _ if self.eat("[") => {
                     let index = self.expr()?;
                     self.expect(&["]"])?;
-                    let impls = std::iter::from_fn(|| self.hole()).collect();
+                    let impls = std::iter::from_fn(|| self.hole()).list();
                     Expr::Index(Box::new(Indexing { base: expr, index, impls }))
                 }
                 _ => return Some(expr),

@@ -2,6 +2,7 @@
 
 use super::wire::words;
 use crate::description::Datum;
+use crate::listing::Listing;
 use crate::types::{Type, Types};
 
 /// The longest slice of empty elements, whose length no count of words bounds.
@@ -45,7 +46,7 @@ impl Reader<'_> {
                     (0..record.variants.len()).find(|&it| record.tag_of(it) as usize == tag)?;
                 let fields = self.types.fields(record, variant);
                 let parts = fields.iter().map(|field| self.value(&field.ty));
-                let parts = parts.collect::<Option<_>>()?;
+                let parts = parts.list_some()?;
                 if let Some(padded) = words(self.types, ty) {
                     self.rest = start.get(padded..)?;
                 }
@@ -56,6 +57,6 @@ impl Reader<'_> {
 
     fn elements(&mut self, element: &Type, len: usize) -> Option<Datum> {
         (len <= self.rest.len().max(MOST_EMPTY_ELEMENTS)).then_some(())?;
-        Some(Datum::Parts(0, (0..len).map(|_| self.value(element)).collect::<Option<_>>()?))
+        Some(Datum::Parts(0, (0..len).map(|_| self.value(element)).list_some()?))
     }
 }

@@ -6,6 +6,7 @@ mod placement;
 pub mod wire;
 
 use crate::description::{Fact, Facts, Never, Record, Scalar, Shape};
+use crate::listing::Listing;
 use memo::Memo;
 use rustc_hash::FxHashMap;
 use std::any::TypeId;
@@ -44,6 +45,24 @@ impl Type {
 
     pub fn scalar(&self) -> Option<Scalar> {
         if let Self::Scalar(scalar) = self { Some(*scalar) } else { None }
+    }
+
+    pub fn integer(&self) -> Option<Scalar> {
+        self.scalar().filter(|scalar| scalar.is_integer())
+    }
+
+    /// Whether a routine with this result returns no value.
+    pub fn is_void(&self) -> bool {
+        matches!(self, Self::Unit | Self::Never)
+    }
+
+    /// Whether it is a reference or a raw pointer.
+    pub fn is_pointer(&self) -> bool {
+        matches!(self, Self::Ref(_) | Self::Ptr(_))
+    }
+
+    pub fn is_thin_pointer(&self) -> bool {
+        self.is_pointer() && self.slice_element().is_none()
     }
 
     /// For a reference or pointer to a slice, the type of its elements.
@@ -125,22 +144,14 @@ impl Types {
     /// The fields of one variant, empty ones included.
     pub fn fields(&self, record: &Record, variant: usize) -> Vec<Member> {
         let all = 0..record.variants[variant].fields.len();
-        all.map(|index| self.field_at(record, variant, index)).collect()
-    }
-
-    /// The member's name and the Rust type of each field of each variant.
-    pub fn all_fields(&self, ty: &Type) -> Vec<(String, TypeId)> {
-        let Some(record) = self.record(ty) else { return Vec::new() };
-        let members = (0..record.variants.len()).flat_map(|variant| self.fields(record, variant));
-        let written = record.variants.iter().flat_map(|variant| &variant.fields);
-        members.zip(written).map(|(member, (_, id))| (member.name, *id)).collect()
+        all.map(|index| self.field_at(record, variant, index)).list()
     }
 
     fn field_at(&self, record: &Record, variant: usize, index: usize) -> Member {
         let earlier: usize = record.variants[..variant].iter().map(|v| v.fields.len()).sum();
         let (name, id) = record.variants[variant].fields[index];
         let mut name = match record.tagged {
-            true => identifier(&[record.variants[variant].name, name].join("_")),
+            true => identifier(&format!("{}_{name}", record.variants[variant].name)),
             false => identifier(name),
         };
         _ = write!(name, "_{}", earlier + index);
@@ -181,7 +192,7 @@ impl Types {
                 vec![member("ptr", of.clone().reference()), member("len", Type::USIZE)]
             }
             (Type::Array(of, len), _) => {
-                (0..*len).map(|index| member(&index.to_string(), (**of).clone())).collect()
+                (0..*len).map(|index| member(&index.to_string(), (**of).clone())).list()
             }
             _ => self.members(ty).to_vec(),
         }
@@ -211,8 +222,7 @@ impl Types {
             Type::Unit | Type::Never => true,
             Type::Array(element, len) => *len == 0 || self.is_empty(element),
             Type::Named(_) => self.record(ty).is_some_and(|record| {
-                let mut fields = record.variants.iter().flat_map(|variant| &variant.fields);
-                !record.tagged && fields.all(|(_, id)| self.is_empty(&self.resolve(*id)))
+                !record.tagged && record.field_types().all(|id| self.is_empty(&self.resolve(id)))
             }),
             _ => false,
         }
@@ -237,12 +247,22 @@ impl Types {
             }
     }
 
+    /// A kernel's argument that does is sent in pieces.
+    pub fn holds_reference(&self, ty: &Type) -> bool {
+        self.contains(ty, &|part| matches!(part, Type::Ref(_)))
+    }
+
+    /// Whether it is a closure, or another named type whose fields nothing has described.
+    pub fn is_opaque(&self, ty: &Type) -> bool {
+        matches!(ty, Type::Named(_)) && self.record(ty).is_none()
+    }
+
     /// Like [`Self::contains`], with the fields that hold no data. Their types' code still counts.
     pub fn declares(&self, ty: &Type, test: &dyn Fn(&Type) -> bool) -> bool {
         self.contains(ty, &|part| {
-            let variants = self.record(part).into_iter().flat_map(|record| &record.variants);
-            let mut fields = variants.flat_map(|it| &it.fields).map(|&(_, id)| self.resolve(id));
-            test(part) || fields.any(|field| self.is_empty(&field) && self.declares(&field, test))
+            let in_gap = |field: Type| self.is_empty(&field) && self.declares(&field, test);
+            let in_gaps = |it: &Record| it.field_types().any(|id| in_gap(self.resolve(id)));
+            test(part) || self.record(part).is_some_and(in_gaps)
         })
     }
 

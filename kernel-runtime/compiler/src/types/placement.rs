@@ -1,6 +1,7 @@
 //! Where the parts of a type lie on a GPU, and whether rustc puts them there too.
 
 use crate::description::Fact;
+use crate::listing::Listing;
 use crate::types::{Member, Type, Types};
 use std::any::TypeId;
 use std::ffi::c_void;
@@ -13,8 +14,11 @@ impl Types {
             let Type::Named(id) = ty else { return Vec::new() };
             return self.captures.get(id).cloned().unwrap_or_default();
         };
-        let fields = (0..record.variants.len()).flat_map(|variant| self.fields(record, variant));
-        record.tagged.then(|| Member::tag(record.tag_type())).into_iter().chain(fields).collect()
+        let mut members = record.tagged.then(|| Member::tag(record.tag_type())).into_iter().list();
+        for variant in 0..record.variants.len() {
+            members.append(&mut self.fields(record, variant));
+        }
+        members
     }
 
     /// The [`members`](Self::members), each with the alignment of the empty fields before it. The
@@ -30,7 +34,9 @@ impl Types {
                 members.push((std::mem::replace(&mut pending, 1), part));
             }
         }
-        members.iter_mut().take(1).for_each(|first| first.0 = most);
+        if let Some(first) = members.first_mut() {
+            first.0 = most;
+        }
         members
     }
 
@@ -74,7 +80,7 @@ impl Types {
             end = end.next_multiple_of(align) + size;
             (end - size, part)
         };
-        parts.into_iter().map(place).collect()
+        parts.into_iter().map(place).list()
     }
 
     /// The innermost part of a type whose layout on a GPU is not known to be rustc's.

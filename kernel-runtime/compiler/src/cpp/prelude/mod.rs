@@ -3,7 +3,8 @@
 //! A line `//> name…` in a prelude file opens a section that defines those names. A kernel gets only
 //! the sections that it mentions, because the compilers charge for every line that they parse.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::listing::Listing;
+use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
 /// Which vendor's prelude a source text starts with.
@@ -57,7 +58,7 @@ pub fn for_text(dialect: Dialect, text: &str) -> String {
         Dialect::Hip => &HIP,
     };
     let mut out = prelude.always.clone();
-    prelude.add_needs(text, &mut FxHashSet::default(), &mut out);
+    prelude.add_needs(text, &mut vec![false; prelude.sections.len()], &mut out);
     out + "\n"
 }
 
@@ -65,7 +66,7 @@ pub fn for_text(dialect: Dialect, text: &str) -> String {
 struct Prelude {
     always: String,
     sections: Vec<String>,
-    section_of: FxHashMap<&'static [u8], usize>,
+    section_of: FxHashMap<&'static str, usize>,
     /// The few ways in which those names start, which spares hashing nearly every other word.
     starts: Vec<[u8; 2]>,
 }
@@ -79,7 +80,12 @@ impl Prelude {
                 if let Some(names) = line.strip_prefix("//>") {
                     let section = prelude.sections.len();
                     for name in names.split_whitespace() {
-                        let other = prelude.section_of.insert(name.as_bytes(), section);
+                        let other = prelude.section_of.insert(name, section);
+                        if let Some(start) = name.as_bytes().first_chunk()
+                            && !prelude.starts.contains(start)
+                        {
+                            prelude.starts.push(*start);
+                        }
                         debug_assert!(
                             other.is_none(),
                             "two sections of the prelude define `{name}`"
@@ -87,24 +93,24 @@ impl Prelude {
                     }
                     text = prelude.sections.push_mut(String::new());
                 } else if !line.is_empty() && !line.trim_start().starts_with("//") {
-                    text.extend([line, "\n"]);
+                    text.push_str(line);
+                    text.push('\n');
                 }
             }
         }
-        let starts = prelude.section_of.keys().filter_map(|name| name.first_chunk().copied());
-        prelude.starts = Vec::from_iter(FxHashSet::<[u8; 2]>::from_iter(starts));
         prelude
     }
 
-    fn add_needs(&self, text: &str, added: &mut FxHashSet<usize>, out: &mut String) {
+    fn add_needs(&self, text: &str, added: &mut [bool], out: &mut String) {
         let code = text.lines().filter(|line| !line.starts_with("#line"));
         let ends_word =
             |&byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && byte != b'_';
         let may_be_name =
             |word: &&[u8]| word.first_chunk().is_some_and(|it| self.starts.contains(it));
-        for word in code.flat_map(|line| line.as_bytes().split(ends_word)).filter(may_be_name) {
-            if let Some(&section) = self.section_of.get(word)
-                && added.insert(section)
+        for word in code.flat(|line| line.as_bytes().split(ends_word)).filter(may_be_name) {
+            if let Ok(word) = str::from_utf8(word)
+                && let Some(&section) = self.section_of.get(word)
+                && !std::mem::replace(&mut added[section], true)
             {
                 self.add_needs(&self.sections[section], added, out);
                 *out += &self.sections[section];

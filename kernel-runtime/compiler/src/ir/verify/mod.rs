@@ -65,17 +65,13 @@ fn require(holds: bool, otherwise: &str) -> Checked {
     if holds { Ok(()) } else { Err(otherwise.into()) }
 }
 
-fn is_void(ty: &Type) -> bool {
-    matches!(ty, Type::Unit | Type::Never)
-}
-
 impl<'a> Verifier<'a> {
     fn routine(&mut self) -> Checked {
         self.routine.params.iter().try_for_each(|&id| self.type_of(id).map(drop))?;
         self.block(&self.routine.body)?;
         self.latest = None;
         require(
-            !self.is_reached || is_void(&self.routine.result),
+            !self.is_reached || self.routine.result.is_void(),
             "the routine ends with no result",
         )
     }
@@ -128,7 +124,7 @@ impl<'a> Verifier<'a> {
             Action::Return(value) => {
                 value.iter().try_for_each(|value| self.term(value))?;
                 let result = &self.routine.result;
-                let fits = value.as_ref().map_or(is_void(result), |it| is_alike(&it.ty, result));
+                let fits = value.as_ref().map_or(result.is_void(), |it| is_alike(&it.ty, result));
                 require(fits, "a result has the wrong type")
             }
             Action::Panic(_) | Action::Unreachable => Ok(()),

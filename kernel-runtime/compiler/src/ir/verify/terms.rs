@@ -24,10 +24,6 @@ fn target(ty: &Type) -> Option<&Type> {
     ty.slice_element().is_none().then_some(to)
 }
 
-fn is_integer(ty: &Type) -> bool {
-    ty.scalar().is_some_and(Scalar::is_integer)
-}
-
 fn is_float(ty: &Type) -> bool {
     ty.scalar().is_some_and(Scalar::is_float)
 }
@@ -76,7 +72,7 @@ impl Verifier<'_> {
                 part.is_some_and(|part| part.name == **name && is_alike(&part.ty, ty))
             }
             (Op::Element, [Type::Array(element, _), index]) => {
-                is_alike(element, ty) && is_integer(index)
+                is_alike(element, ty) && index.integer().is_some()
             }
             (Op::Build, _) if let Type::Array(element, len) = ty => {
                 args.len() == *len && args.iter().all(|arg| is_alike(arg, element))
@@ -96,7 +92,7 @@ impl Verifier<'_> {
             }
 
             (Op::Offset, [start, by]) => {
-                target(ty).is_some() && is_alike(start, ty) && is_integer(by)
+                target(ty).is_some() && is_alike(start, ty) && by.integer().is_some()
             }
             (Op::Deref, [pointer]) => target(pointer).is_some_and(|to| is_alike(to, ty)),
             (Op::Address, [place]) => {
@@ -110,21 +106,23 @@ impl Verifier<'_> {
                 ty.scalar().is_some() && (is_float(ty) || !from.is_float())
             }
             (Op::Cast, [from]) => target(from).and(target(ty)).is_some(),
-            (Op::Not, [operand]) => *operand == ty && (is_integer(ty) || *ty == Type::BOOL),
+            (Op::Not, [operand]) => *operand == ty && (ty.integer().is_some() || *ty == Type::BOOL),
             (
                 Op::Binary(Binary::Shl | Binary::Shr) | Op::Exact(Binary::Shl | Binary::Shr),
                 [a, by],
-            ) => *a == ty && is_integer(ty) && is_integer(by),
+            ) => *a == ty && ty.integer().is_some() && by.integer().is_some(),
             (Op::Binary(_) | Op::Exact(_), [a, b]) => *a == ty && *b == ty && ty.scalar().is_some(),
             (Op::Overflows(Binary::Add | Binary::Sub | Binary::Mul), [a, b]) => {
-                a == b && is_integer(a) && *ty == Type::BOOL
+                a == b && a.integer().is_some() && *ty == Type::BOOL
             }
             (Op::Compare(_), [a, b]) => {
                 let is_simple = a.scalar().is_some() || target(a).is_some() || **a == Type::Text;
                 is_simple && is_alike(a, b) && *ty == Type::BOOL
             }
             (Op::Both | Op::Either, [a, b]) => [*a, *b, ty] == [&Type::BOOL; 3],
-            (Op::Count(_), [operand]) => is_integer(operand) && *ty == Type::Scalar(Scalar::U32),
+            (Op::Count(_), [operand]) => {
+                operand.integer().is_some() && *ty == Type::Scalar(Scalar::U32)
+            }
             _ => false,
         })
     }

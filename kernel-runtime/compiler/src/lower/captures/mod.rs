@@ -9,11 +9,11 @@ mod walk;
 use super::Body;
 use crate::description::{Fact, Shape};
 use crate::ir::{Op, Term};
-use crate::template::{Closure, Expr, Name};
+use crate::template::{Closure, Expr, HoleId, Name};
 use crate::types::Type;
 use rustc_hash::FxHashMap;
 
-/// The position of a field that holds no data, and so is no member of the C++ struct.
+/// The position of a field that holds no data, and so is no member of the struct on a GPU.
 pub(super) const EMPTY_FIELD: usize = usize::MAX;
 
 /// What is done to a place itself, and not to what it points to.
@@ -55,7 +55,7 @@ struct Finder<'a, 'b> {
     body: &'a mut Body<'b>,
     /// What rustc has said of places outside the closure, and of bindings inside it.
     copyable_places: Vec<(Term, bool)>,
-    copyable_bindings: FxHashMap<Name, bool>,
+    copyable_bindings: FxHashMap<Name, HoleId>,
     aliases: FxHashMap<Name, walk::Path>,
     uses: Vec<Capture>,
     /// The result type of the innermost closure.
@@ -99,7 +99,7 @@ impl Body<'_> {
             let is_copy = finder.body.hole(*hole).is_true();
             match (finder.path(place), place) {
                 (Some(path), _) => finder.copyable_places.push((path.place, is_copy)),
-                (None, Expr::Local(name)) => _ = finder.copyable_bindings.insert(name, is_copy),
+                (None, Expr::Local(name)) => _ = finder.copyable_bindings.insert(name, *hole),
                 _ => {}
             }
         }
@@ -110,17 +110,17 @@ impl Body<'_> {
         {
             capture.moved = Moved::Yes;
         }
-        let when_passed = captures.iter().map(|capture| match closure.moves {
-            true => finder.when_taken(&capture.place, None),
-            false if capture.mode == Mode::Write || capture.moved == Moved::Yes => Moved::Yes,
-            false => finder.is_unique(&capture.place).max(capture.moved),
-        });
-        let is_owned = |capture: &&Capture| closure.moves || capture.moved != Moved::No;
-        let behaviour = Behaviour {
-            when_called: captures.iter().map(|capture| capture.moved).max().unwrap_or(Moved::No),
-            when_passed: when_passed.max().unwrap_or(Moved::No),
-            has_state: captures.iter().filter(is_owned).any(|capture| capture.mode == Mode::Write),
-        };
+        let mut behaviour =
+            Behaviour { when_called: Moved::No, when_passed: Moved::No, has_state: false };
+        for &Capture { ref place, mode, moved } in &captures {
+            behaviour.when_called = behaviour.when_called.max(moved);
+            behaviour.when_passed = behaviour.when_passed.max(match closure.moves {
+                true => finder.when_taken(place, None),
+                false if mode == Mode::Write || moved == Moved::Yes => Moved::Yes,
+                false => finder.is_unique(place).max(moved),
+            });
+            behaviour.has_state |= mode == Mode::Write && (closure.moves || moved != Moved::No);
+        }
         (captures, behaviour)
     }
 
@@ -204,7 +204,8 @@ impl Finder<'_, '_> {
         let said = |place: &Term| {
             self.copyable_places.iter().find(|(other, _)| other == place).map(|entry| entry.1)
         };
-        let of_binding = binding.and_then(|name| self.copyable_bindings.get(name).copied());
+        let of_binding = binding.and_then(|name| self.copyable_bindings.get(name));
+        let of_binding = of_binding.map(|&hole| self.body.hole(hole).is_true());
         let is_part_of_copy = ancestry(place).any(|whole| said(whole) == Some(true));
         let is_copy = said(place).or(of_binding).or(is_part_of_copy.then_some(true));
         match is_copy.or_else(|| self.is_declared_copy(place)) {

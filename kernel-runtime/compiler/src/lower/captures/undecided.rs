@@ -20,10 +20,12 @@ impl Body<'_> {
     /// reach the result or an earlier variable, as it must to leave a function or a turn of a loop.
     pub(in crate::lower) fn lend(&mut self, place: Term, closure: &Type) -> Lowered<()> {
         let captures = self.routine.params.first().filter(|_| self.is_closure);
-        let earlier = self.routine.variables.iter().enumerate();
-        let earlier = earlier.filter(|(id, _)| Some(id) != captures).map(|(_, it)| &it.ty);
         let mut seen = FxHashSet::default();
-        if earlier.chain([&self.routine.result]).any(|ty| self.may_hold(ty, closure, &mut seen)) {
+        let mut may_hold = |ty| self.may_hold(ty, closure, &mut seen);
+        let mut earlier = self.routine.variables.iter().enumerate();
+        if earlier.any(|(id, it)| Some(&id) != captures && may_hold(&it.ty))
+            || may_hold(&self.routine.result)
+        {
             return self.refuse_undecided(&place);
         }
         self.lent.push(place);

@@ -1,7 +1,7 @@
 //! Notes each use that a closure's template makes of a place outside it.
 
 use super::{EMPTY_FIELD, Finder, Mode, Moved};
-use crate::description::{Calling, Hole, Scalar};
+use crate::description::{Calling, Hole};
 use crate::ir::{Comparison, Op, Term};
 use crate::lower::Form;
 use crate::template::{self, Expr, HoleId, Name, PlaceUse, RecordLiteral, Stmt};
@@ -54,8 +54,9 @@ impl Finder<'_, '_> {
                     None => self.taken(value, Some(local.name)),
                 },
                 Stmt::Alias(name, subject) => {
-                    let path = self.path(subject);
-                    self.aliases.extend(path.map(|path| (*name, path)));
+                    if let Some(path) = self.path(subject) {
+                        self.aliases.insert(name, path);
+                    }
                 }
                 Stmt::Expr(expr) => self.taken(expr, None),
                 Stmt::Return(value) => self.coerced(value, self.result.clone().as_ref(), false),
@@ -293,6 +294,6 @@ impl Finder<'_, '_> {
     /// No part of an array or a slice is captured on its own.
     fn element(&mut self, base: &Term, ty: Type) -> Term {
         self.note(base, Mode::Read, Moved::No);
-        Term::new(Op::Element, ty, vec![base.clone(), Term::int(0, Scalar::Usize)])
+        base.element(&Term::usize(0), &ty)
     }
 }

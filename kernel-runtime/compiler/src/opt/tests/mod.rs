@@ -62,7 +62,7 @@ fn simplify_cfg() {
     snapshot(
         "simplify_cfg",
         NOTHING,
-        |it, _| simplify_cfg::control_flow(&mut it.body),
+        |it, _| simplify_cfg::control_flow(it),
         &[
             "auto y = x; { if ((x == (($u32)0))) { goto done; } (y = (x * x)); } done:; ($cell(out[n]) = y);",
             "{ ($cell(out[n]) = x); goto done; } done:;",

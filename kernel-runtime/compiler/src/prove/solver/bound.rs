@@ -103,9 +103,7 @@ impl Solver<'_> {
         best: &mut Bound,
     ) -> bool {
         let weight = fact.factor_of(atom);
-        if self.seems_positive(&weight) != self.seems_positive(factor)
-            || weight.atoms().any(|it| it == atom)
-        {
+        if self.seems_positive(&weight) != self.seems_positive(factor) || weight.has(atom) {
             return false;
         }
         let sign = if self.seems_positive(&weight) { 1 } else { -1 };

@@ -2,6 +2,7 @@
 
 use super::{Atom, Fact, INFINITY, Interval, Operation, Poly, Product, Solver, TYPICAL};
 use crate::abi::Launches;
+use crate::listing::Listing;
 
 /// How far back along the path to look for a guard that the launch never passes.
 const MOST_GUARDS: usize = 64;
@@ -105,10 +106,11 @@ impl Solver<'_> {
             Fact::Guard(guard) if guard.is_uniform() => Some(guard.opposite()),
             _ => None,
         });
-        let reasons: Vec<Poly> = guards.take(4).collect();
-        reasons
-            .iter()
-            .fold(precondition.clone(), |any, it| self.extreme(Operation::Greatest, &any, it))
+        let mut any = precondition.clone();
+        for reason in &guards.take(4).list() {
+            any = self.extreme(Operation::Greatest, &any, reason);
+        }
+        any
     }
 
     /// A precondition that holds, and by which no thread comes along this path. So an empty loop, or an
@@ -132,8 +134,10 @@ impl Solver<'_> {
 
     /// Drops the later preconditions. All that was proved since must be thrown away.
     pub fn rely_less(&mut self, reliance: usize) {
-        self.required
-            .drain(reliance..)
-            .for_each(|precondition| _ = self.recorded.remove(&precondition));
+        while self.required.len() > reliance
+            && let Some(precondition) = self.required.pop()
+        {
+            self.recorded.remove(&precondition);
+        }
     }
 }

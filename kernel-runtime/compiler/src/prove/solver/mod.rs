@@ -153,7 +153,7 @@ impl<'a> Solver<'a> {
             _ => None,
         });
         let birth = match atom.is_uniform() && meaning.cases().is_none() {
-            true => meaning.operands().iter().map(|it| self.birth(it)).max().unwrap_or(0),
+            true => meaning.operands().iter().fold(0, |latest, it| self.birth(it).max(latest)),
             false => self.age() + 1,
         };
         let facts = Default::default();
@@ -185,6 +185,6 @@ impl<'a> Solver<'a> {
     }
 
     fn birth(&self, poly: &Poly) -> usize {
-        poly.atoms().map(|atom| self.atoms[atom.index()].birth).max().unwrap_or(0)
+        poly.atoms().fold(0, |latest, atom| self.atoms[atom.index()].birth.max(latest))
     }
 }

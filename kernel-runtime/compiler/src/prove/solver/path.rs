@@ -1,6 +1,7 @@
 //! What is known at one point of a routine: a stack of facts.
 
 use super::{Atom, Interval, Meaning, Merge, Poly, Solver};
+use crate::listing::Listing;
 
 /// How many of an edge's facts a merge keeps. The first are those of the branches.
 const MOST_EDGE_FACTS: usize = 24;
@@ -24,11 +25,10 @@ impl Fact {
 
     /// Each atom that the fact is filed under, and in which of its lists.
     fn files(&self) -> impl Iterator<Item = (Atom, usize)> {
-        let (poly, is_guard) = (self.poly().into_iter(), matches!(self, Self::Guard(_)));
-        poly.flat_map(move |poly| {
-            let others = poly.atoms().filter(move |&atom| is_guard && Some(atom) != poly.top());
-            poly.top().map(|top| (top, 0)).into_iter().chain(others.map(|atom| (atom, 1)))
-        })
+        let poly = self.poly().unwrap_or(&Poly::LOST);
+        let top = poly.top();
+        let count = if matches!(self, Self::Guard(_)) { usize::MAX } else { 1 };
+        poly.atoms().take(count).map(move |atom| (atom, usize::from(Some(atom) != top)))
     }
 }
 
@@ -92,16 +92,15 @@ impl Solver<'_> {
 
     /// A new merge of edges with these facts. It learns those that all of them have.
     pub fn merge(&mut self, edges: &[&[Fact]]) -> usize {
-        let shortest = edges.iter().map(|facts| facts.len()).min().unwrap_or(0);
-        let is_shared = |at: &usize| edges.iter().all(|facts| facts[*at] == edges[0][*at]);
-        let shared = (0..shortest).take_while(is_shared).count();
-        edges
-            .iter()
-            .take(1)
-            .flat_map(|facts| &facts[..shared])
-            .for_each(|it| self.learn(it.clone()));
+        let first = edges.first().copied().unwrap_or_default();
+        let is_shared = |at: usize| edges.iter().all(|facts| facts.get(at) == first.get(at));
+        let mut shared = 0;
+        while shared < first.len() && is_shared(shared) {
+            self.learn(first[shared].clone());
+            shared += 1;
+        }
         let own = |facts: &&[Fact]| facts[shared..facts.len().min(shared + MOST_EDGE_FACTS)].into();
-        self.merges.push(Merge { edges: edges.iter().map(own).collect(), taken: None });
+        self.merges.push(Merge { edges: edges.iter().map(own).list(), taken: None });
         self.merges.len() - 1
     }
 
@@ -129,8 +128,10 @@ impl Solver<'_> {
         if side.is_some() && cases[0].top() < cases[1].top() {
             cases.swap(0, 1);
         }
-        for (case, side) in cases.iter().flat_map(|case| Some((case, side?))) {
-            self.note(choice.minus(case).affine(side, 0));
+        if let Some(side) = side {
+            for case in &cases {
+                self.note(choice.minus(case).affine(side, 0));
+            }
         }
         choice
     }

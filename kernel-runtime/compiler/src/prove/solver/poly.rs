@@ -1,6 +1,7 @@
 //! Polynomials with integer coefficients, over unbounded integers.
 
 use super::{Atom, Product};
+use crate::listing::Listing;
 use arrayvec::ArrayVec;
 use std::sync::Arc;
 
@@ -134,7 +135,11 @@ impl Poly {
     }
 
     pub fn atoms(&self) -> impl Iterator<Item = Atom> {
-        self.terms().iter().flat_map(|term| term.0.atoms()).copied()
+        self.terms().iter().flat(|term| term.0.atoms()).copied()
+    }
+
+    pub fn has(&self, atom: Atom) -> bool {
+        self.terms().iter().any(|term| term.0.atoms().contains(&atom))
     }
 
     pub fn is_uniform(&self) -> bool {
@@ -210,7 +215,7 @@ impl Poly {
     }
 
     pub fn substituted(&self, atom: Atom, value: &Self) -> Self {
-        if !self.atoms().any(|other| other == atom) {
+        if !self.has(atom) {
             return self.clone();
         }
         self.factor_of(atom).substituted(atom, value).times(value).plus(&self.without(atom))

@@ -2,6 +2,7 @@
 
 use super::{Atom, Meaning, Poly, Solver};
 use crate::abi::Sample;
+use crate::listing::Listing;
 
 /// Most programs' preconditions have no more atoms than this, and then testing them allocates nothing.
 const FEW_ATOMS: usize = 24;
@@ -69,7 +70,7 @@ impl Solver<'_> {
             }
         }
         let mut is_used = vec![false; self.atoms.len()];
-        let mut pending: Vec<&Poly> = required.iter().chain(&self.unmet).collect();
+        let mut pending = required.iter().chain(&self.unmet).list();
         while let Some(poly) = pending.pop() {
             for atom in poly.atoms() {
                 if !std::mem::replace(&mut is_used[atom.index()], true) {
@@ -93,8 +94,8 @@ impl Solver<'_> {
             }
             preconditions.atoms.push(meaning);
         }
-        preconditions.required = required.iter().map(|poly| renamed(poly, &numbers)).collect();
-        preconditions.unmet = self.unmet.iter().map(|poly| renamed(poly, &numbers)).collect();
+        preconditions.required = required.iter().map(|poly| renamed(poly, &numbers)).list();
+        preconditions.unmet = self.unmet.iter().map(|poly| renamed(poly, &numbers)).list();
         #[cfg(feature = "verify-ir")]
         preconditions.check_round_trip();
         preconditions

@@ -43,8 +43,11 @@ impl Product {
     }
 
     /// The same product of other atoms, which must be in the same order.
-    pub fn renamed(self, rename: &dyn Fn(Atom) -> Atom) -> Self {
-        Self(self.0.map(|atom| if atom == Atom::NONE { atom } else { rename(atom) }))
+    pub fn renamed(mut self, rename: &dyn Fn(Atom) -> Atom) -> Self {
+        for at in 0..self.atoms().len() {
+            self.0[at] = rename(self.0[at]);
+        }
+        self
     }
 
     /// The product of its varying atoms, and that of the others.

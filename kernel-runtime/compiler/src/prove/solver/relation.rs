@@ -1,6 +1,7 @@
 //! Conditions: making them, assuming them and proving them. A `bool` is a polynomial that is 0 or 1.
 
 use super::{Atom, Effort, Fact, Interval, Meaning, Operation, Poly, Product, Solver};
+use crate::listing::Listing;
 
 /// How deep a proof goes into conditions that are made of others.
 const DEEPEST: usize = 12;
@@ -85,7 +86,7 @@ impl Solver<'_> {
     fn as_cases(&self, poly: &Poly) -> Option<(usize, Vec<Poly>)> {
         let atom = poly.sole_atom()?;
         let (merge, cases) = self.meaning(atom).cases()?;
-        Some((merge, cases.iter().map(|case| poly.substituted(atom, case)).collect()))
+        Some((merge, cases.iter().map(|case| poly.substituted(atom, case)).list()))
     }
 
     /// What the outcome of a test says: relations that all hold, or of which one does.
@@ -120,10 +121,12 @@ impl Solver<'_> {
                 [] => {}
                 [(a, _), (b, _)] if !truth => {
                     let is_true = |it: &Poly| self.resolved(it).known() == Some(1);
-                    let culprit = [(a, b), (b, a)].into_iter().find(|pair| is_true(pair.0));
-                    return culprit
-                        .into_iter()
-                        .for_each(|pair| self.assume(pair.1, Relation::Zero));
+                    if is_true(a) {
+                        self.assume(b, Relation::Zero);
+                    } else if is_true(b) {
+                        self.assume(a, Relation::Zero);
+                    }
+                    return;
                 }
                 all => return all.iter().for_each(|(poly, relation)| self.assume(poly, *relation)),
             }
@@ -132,7 +135,8 @@ impl Solver<'_> {
         match relation {
             Relation::AtLeastZero => self.learn(Fact::Guard(poly.clone())),
             Relation::Zero => {
-                [poly.clone(), negated].into_iter().for_each(|it| self.learn(Fact::Guard(it)))
+                self.learn(Fact::Guard(poly.clone()));
+                self.learn(Fact::Guard(negated));
             }
             Relation::NonZero => {
                 if let Some(side) =
@@ -156,14 +160,18 @@ impl Solver<'_> {
         let Some(depth) = depth.checked_sub(1) else { return Vec::new() };
         let outcome = self.as_outcome(&self.resolved(poly), relation);
         let all = outcome.map_or(Vec::new(), |(test, truth)| self.consequences(test, truth));
-        let each: Vec<_> =
-            all.iter().map(|(poly, relation)| self.goals_within(depth, poly, *relation)).collect();
-        let are_all_needed = all.len() == 1 || outcome.is_some_and(|(_, truth)| truth);
-        if are_all_needed && each.iter().all(|it| !it.is_empty()) {
-            each.concat()
-        } else {
-            Vec::new()
+        if all.len() != 1 && !outcome.is_some_and(|(_, truth)| truth) {
+            return Vec::new();
         }
+        let mut goals = Vec::new();
+        for (poly, relation) in &all {
+            let mut own = self.goals_within(depth, poly, *relation);
+            if own.is_empty() {
+                return own;
+            }
+            goals.append(&mut own);
+        }
+        goals
     }
 
     /// Tries to prove a relation, and may make preconditions for it.
