@@ -1,4 +1,4 @@
-//! Plain loops in place of `collect`, `join` and `flat_map`.
+//! Plain loops in place of `collect`, `join`, `flat_map` and `for_each`.
 //!
 //! Every user compiles this crate with optimisation. The standard library's versions bring several
 //! times as much code for each closure that they are given, and there are over a hundred of those.
@@ -34,6 +34,12 @@ pub(crate) trait Listing: Iterator + Sized {
             all.push(item?);
         }
         Some(all)
+    }
+
+    fn each(self, mut visit: impl FnMut(Self::Item)) {
+        for item in self {
+            visit(item);
+        }
     }
 
     fn joined(mut self, separator: &str) -> String

@@ -21,9 +21,10 @@ pub struct Sample<'a> {
 }
 
 /// The launches that a program's checks are proved for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub enum Launches<'a> {
     /// All that meet the [`Assumptions`], so the program has no preconditions.
+    #[default]
     All,
     /// Those whose sizes are below 2³¹ and suit each other, for when no launch is at hand.
     Typical,

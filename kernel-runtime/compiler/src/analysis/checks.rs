@@ -1,6 +1,7 @@
 //! Lists the checks that no proof has removed.
 
 use crate::ir::{Action, LoopRole, Routine, RoutineId, Stmt};
+use crate::listing::Listing;
 
 /// A check, by the number of its site, and whether it is made only in a loop's fallback.
 pub type Remaining = (usize, bool);
@@ -13,12 +14,10 @@ pub fn remaining(routines: &[(RoutineId, Routine)]) -> Vec<Remaining> {
             }
             let inside = is_before_loop
                 || matches!(&stmt.action, Action::Loop(it) if it.role == LoopRole::Fallback);
-            for block in stmt.blocks() {
-                find(block, inside, found);
-            }
+            stmt.blocks().iter().each(|block| find(block, inside, found));
         }
     }
     let mut found = Vec::new();
-    routines.iter().for_each(|(_, routine)| find(&routine.body, false, &mut found));
+    routines.iter().each(|(_, routine)| find(&routine.body, false, &mut found));
     found
 }

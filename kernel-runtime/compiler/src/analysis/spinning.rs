@@ -252,7 +252,7 @@ impl Analysis<'_> {
                 self.loops.push(own);
                 let jumps = self.stmts(&it.body, control.clone().join(&self.objects[own]));
                 self.loops.pop();
-                jumps.iter().for_each(|(_, cause)| self.store(&Value::to(own), cause));
+                jumps.iter().each(|(_, cause)| self.store(&Value::to(own), cause));
                 // With no other way out, it waits for a check to fail.
                 let is_endless = jumps.is_empty() && has(it, self.source);
                 self.spins |= is_endless || self.objects[own].polls.contains(&own);

@@ -2,73 +2,51 @@
 
 use crate::description::Scalar;
 use crate::ir::Term;
-use crate::listing::Listing;
 use crate::types::wire::words;
 use crate::types::{Type, Types};
 
-enum Step {
-    /// Writes a word, so far past the cursor.
-    Put(usize, String),
-    Line(String),
+/// Statements that write to `to`, an `rs_Words`, and leave its cursor at the end. `place` is C++
+/// text, whose type [can travel](crate::types::wire::can_travel).
+pub(super) fn to_cursor(types: &Types, place: &str, ty: &Type) -> Vec<String> {
+    let mut encoding = Encoding::new(types, |ahead, word| format!("rs_put(to, {ahead}, {word});"));
+    encoding.value(place, ty);
+    encoding.catch_up();
+    encoding.lines
+}
+
+/// Statements that fill a panic's payload with straight values, written `$1`, `$2` and so on.
+pub(super) fn to_payload(types: &Types, operands: &[Term]) -> Vec<String> {
+    let mut encoding = Encoding::new(types, |at, word| format!("panic.payload[{at}] = {word};"));
+    for (index, operand) in operands.iter().enumerate() {
+        encoding.value(&format!("${}", index + 1), &operand.ty);
+    }
+    encoding.lines
 }
 
 /// The statements that send one value.
-pub(super) struct Encoding<'a> {
+struct Encoding<'a> {
     types: &'a Types,
-    steps: Vec<Step>,
+    /// Gives the statement that writes a word, so far past the cursor.
+    write: fn(usize, String) -> String,
+    lines: Vec<String>,
     /// How far the next word is past the cursor, which moves only where it has to.
     ahead: usize,
     loops: usize,
 }
 
 impl<'a> Encoding<'a> {
-    /// `place` is C++ text, whose type [can travel](crate::types::wire::can_travel).
-    pub fn of(types: &'a Types, place: &str, ty: &Type) -> Self {
-        let mut encoding = Self { types, steps: Vec::new(), ahead: 0, loops: 0 };
-        encoding.value(place, ty);
-        encoding
-    }
-
-    /// For values that follow each other, and are written `$1`, `$2` and so on.
-    pub fn of_operands(types: &'a Types, operands: &[Term]) -> Self {
-        let mut encoding = Self::of(types, "", &Type::Unit);
-        for (index, operand) in operands.iter().enumerate() {
-            encoding.value(&format!("${}", index + 1), &operand.ty);
-        }
-        encoding
-    }
-
-    /// The statements of a straight encoding, which fill `array`.
-    pub fn into_array(self, array: &str) -> Vec<String> {
-        self.lines(&|index, word| format!("{array}[{index}] = {word};"))
-    }
-
-    /// Statements that write to `to`, an `rs_Words`, and leave its cursor at the end.
-    pub fn into_cursor(mut self) -> Vec<String> {
-        self.catch_up();
-        self.lines(&|ahead, word| format!("rs_put(to, {ahead}, {word});"))
-    }
-
-    fn lines(self, put: &dyn Fn(usize, String) -> String) -> Vec<String> {
-        let text = |step| match step {
-            Step::Put(ahead, word) => put(ahead, word),
-            Step::Line(line) => line,
-        };
-        self.steps.into_iter().map(text).list()
+    fn new(types: &'a Types, write: fn(usize, String) -> String) -> Self {
+        Self { types, write, lines: Vec::new(), ahead: 0, loops: 0 }
     }
 
     fn put(&mut self, word: String) {
-        self.steps.push(Step::Put(self.ahead, word));
+        self.lines.push((self.write)(self.ahead, word));
         self.ahead += 1;
-    }
-
-    fn line(&mut self, line: impl Into<String>) {
-        self.steps.push(Step::Line(line.into()));
     }
 
     fn catch_up(&mut self) {
         if let ahead @ 1.. = std::mem::take(&mut self.ahead) {
-            self.line(format!("to.at += {ahead};"));
+            self.lines.push(format!("to.at += {ahead};"));
         }
     }
 
@@ -109,10 +87,10 @@ impl<'a> Encoding<'a> {
             None => "0".into(),
         };
         self.catch_up();
-        self.line(format!("for (usize {index} = {start}; {index} < {len}; ++{index}) {{"));
+        self.lines.push(format!("for (usize {index} = {start}; {index} < {len}; ++{index}) {{"));
         self.value(&format!("{first}[{index}]"), element);
         self.catch_up();
-        self.line("}");
+        self.lines.push("}".into());
     }
 
     fn record(&mut self, place: &str, ty: &Type) {
@@ -131,18 +109,18 @@ impl<'a> Encoding<'a> {
             if record.variants[variant].fields.is_empty() {
                 continue;
             }
-            let (before, start, loops) = (self.steps.len(), self.ahead, self.loops);
-            self.line(format!("if ({place}.tag == {variant}) {{"));
+            let (before, start, loops) = (self.lines.len(), self.ahead, self.loops);
+            self.lines.push(format!("if ({place}.tag == {variant}) {{"));
             fields(self, variant);
             // Whichever variant it is, the cursor ends `start` short of what comes next.
             if padded.is_none() {
                 self.catch_up();
-                self.line(format!("to.at -= {start};"));
+                self.lines.push(format!("to.at -= {start};"));
             } else if self.loops > loops {
-                self.steps.insert(before + 1, Step::Line(format!("u64 at{loops} = to.at;")));
-                self.line(format!("to.at = at{loops};"));
+                self.lines.insert(before + 1, format!("u64 at{loops} = to.at;"));
+                self.lines.push(format!("to.at = at{loops};"));
             }
-            self.line("}");
+            self.lines.push("}".into());
             self.ahead = start;
         }
         self.ahead += padded.unwrap_or(0);

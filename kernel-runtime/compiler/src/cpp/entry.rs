@@ -3,34 +3,20 @@
 use super::spelling::Spelling;
 use super::{Writer, without_last_return};
 use crate::description::{Fact, Options, Shape};
-use crate::ir::{Entry, Routine};
 use crate::listing::Listing;
 use std::any::TypeId;
 
-/// What comes before a kernel's body.
-pub(super) struct Heading {
-    /// Up to the parameters.
-    start: String,
-    param_types: Vec<String>,
-    /// Have the C++ compiler confirm that it lays the buffers' elements out as rustc does.
-    assertions: Vec<String>,
-}
-
-impl Heading {
-    /// `block` is the shape of every block, if that is known.
-    pub fn new(
-        entry: &Entry,
-        kernel: &Routine,
-        options: &Options,
-        block: Option<[u32; 3]>,
-        spelling: &mut Spelling<'_>,
-    ) -> Self {
-        let (mut param_types, mut assertions) = (Vec::new(), Vec::new());
-        for (&id, buffer) in kernel.params.iter().zip(&entry.buffers) {
-            let cpp = spelling.of(&kernel.variables[id].ty);
-            buffer.iter().for_each(|it| assert_layout(spelling, it.element, &mut assertions));
-            let is_read_only = buffer.as_ref().is_some_and(|it| it.is_read_only);
-            param_types.push(if is_read_only { format!("const {cpp} __restrict__") } else { cpp });
+impl Writer<'_, '_> {
+    pub(super) fn kernel(&mut self, options: &Options, block: Option<[u32; 3]>, has_panic: bool) {
+        let (at, routine, entry) = (self.routine.location, self.routine, &self.unit.entry);
+        let (mut params, mut assertions) = (String::new(), Vec::new());
+        for (&id, buffer) in routine.params.iter().zip(&entry.buffers) {
+            let (cpp, name) = (self.spelling.of(&routine.variables[id].ty), self.name(id));
+            buffer.iter().each(|it| assert_layout(self.spelling, it.element, &mut assertions));
+            params += &match buffer.as_ref().is_some_and(|it| it.is_read_only) {
+                true => format!("const {cpp} __restrict__ {name}, "),
+                false => format!("{cpp} {name}, "),
+            };
         }
         let threads = block.map(|[x, y, z]| (x * y * z) as usize);
         let bounds = match (options.max_threads.map(usize::from).or(threads), options.min_blocks) {
@@ -39,19 +25,8 @@ impl Heading {
             (None, _) => String::new(),
         };
         let start = format!("extern \"C\" __global__ void {bounds}{}", entry.name);
-        Self { start, param_types, assertions }
-    }
-}
-
-impl Writer<'_, '_> {
-    pub(super) fn kernel(&mut self, heading: &Heading, has_panic: bool) {
-        let (at, routine) = (self.routine.location, self.routine);
-        let typed = heading.param_types.iter().zip(&routine.params);
-        let params = typed.map(|(ty, &id)| format!("{ty} {}, ", self.name(id))).joined("");
-        self.page.line(at, &format!("{}({params}rs_Launch launch) {{", heading.start));
-        for assertion in &heading.assertions {
-            self.page.line(at, assertion);
-        }
+        self.page.line(at, &format!("{start}({params}rs_Launch launch) {{"));
+        assertions.iter().each(|assertion| self.page.line(at, assertion));
         if !has_panic {
             self.stmts(without_last_return(&routine.body));
             return self.page.line(at, "}");
@@ -69,6 +44,7 @@ impl Writer<'_, '_> {
     }
 }
 
+/// Has the C++ compiler confirm that it lays a buffer's element out as rustc does.
 fn assert_layout(spelling: &mut Spelling<'_>, id: TypeId, assertions: &mut Vec<String>) {
     let types = spelling.types;
     let Some(Fact::Shaped(shape, reflection)) = types.facts.get(id) else { return };
@@ -94,6 +70,6 @@ fn assert_layout(spelling: &mut Spelling<'_>, id: TypeId, assertions: &mut Vec<S
     let assertion = format!("static_assert({test}, \"the layout is not rustc's\");");
     if !assertions.contains(&assertion) {
         assertions.push(assertion);
-        parts.into_iter().for_each(|part| assert_layout(spelling, part, assertions));
+        parts.into_iter().each(|part| assert_layout(spelling, part, assertions));
     }
 }

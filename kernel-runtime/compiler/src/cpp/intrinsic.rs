@@ -1,7 +1,6 @@
 //! The C++ for each intrinsic that lowering leaves.
 
-use super::Writer;
-use super::encoding::Encoding;
+use super::{Writer, encoding};
 use crate::ir::{Intrinsic, Term};
 use crate::listing::Listing;
 use crate::types::Type;
@@ -100,13 +99,8 @@ impl Writer<'_, '_> {
                 format!("({}${count})", tests.joined(""))
             }
             (Intrinsic::Payload, _) => {
-                let encoding = Encoding::of_operands(self.types, &term.args);
-                encoding
-                    .into_array("panic.payload")
-                    .into_iter()
-                    .joined(" ")
-                    .trim_end_matches(';')
-                    .into()
+                let lines = encoding::to_payload(self.types, &term.args);
+                lines.into_iter().joined(" ").trim_end_matches(';').into()
             }
             (Intrinsic::NativeForm, _) => format!("$1_or_not({})", from(2)),
             _ => format!("{}({})", function_name(intrinsic), from(1)),

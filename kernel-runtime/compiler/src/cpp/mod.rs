@@ -26,8 +26,6 @@ use crate::ir::{
 use crate::listing::Listing;
 use crate::template::Location;
 use crate::types::{Type, Types};
-use encoding::Encoding;
-use entry::Heading;
 use page::Page;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scopes::Scopes;
@@ -61,12 +59,10 @@ impl Emitter<'_> {
         let mut has_panic = false;
         for (index, (id, routine)) in routines.iter().enumerate() {
             let takes_panic = needs_panic(&routine.body, &callees);
-            let heading = (index + 1 == routines.len())
-                .then(|| Heading::new(&unit.entry, routine, options, block, spelling));
             let mut writer = Writer::new(unit, spelling, routine, &callees, &mut globals, polls);
-            match heading {
-                Some(heading) => writer.kernel(&heading, takes_panic),
-                None => writer.function(takes_panic),
+            match index + 1 == routines.len() {
+                true => writer.kernel(options, block, takes_panic),
+                false => writer.function(takes_panic),
             }
             if writer.divides {
                 writer.page.open_with("rs_before_dividing();");
@@ -95,7 +91,7 @@ fn definition(function: &Extern, spelling: &mut Spelling<'_>) -> Result<String, 
     }
     let header =
         format!("RS_INLINE void {symbol}(rs_Words& to, {} value)", spelling.of(&params[0]));
-    let lines = Encoding::of(spelling.types, "value", &params[0]).into_cursor();
+    let lines = encoding::to_cursor(spelling.types, "value", &params[0]);
     Ok(Page::function(*at, &header, &lines))
 }
 

@@ -58,7 +58,7 @@ fn asm(
     let mut text = String::new();
     for piece in pieces {
         match *piece {
-            PtxPiece::Text(written) => text += &escaped(&written.replace('%', "%%")),
+            PtxPiece::Text(written) => text += &escaped(&written.replace("%", "%%")),
             PtxPiece::Operand(index, part) => {
                 let (all, skipped) = (bounds[index]..bounds[index + 1], part.unwrap_or(0));
                 if skipped >= all.len() {

@@ -23,14 +23,16 @@ impl Page {
     pub fn function(at: Location, header: &str, lines: &[String]) -> String {
         let mut page = Self::new();
         page.line(at, &format!("{header} {{"));
-        lines.iter().for_each(|line| page.line(at, line));
+        lines.iter().each(|line| page.line(at, line));
         page.line(at, "}");
         page.text
     }
 
     /// Puts a statement at the very start of the function that has been written.
     pub fn open_with(&mut self, statement: &str) {
-        self.text = self.text.replacen("{\n", &format!("{{ {statement}\n"), 1);
+        if let Some((head, body)) = self.text.split_once("{\n") {
+            self.text = format!("{head}{{ {statement}\n{body}");
+        }
     }
 
     pub fn line(&mut self, at: Location, text: &str) {

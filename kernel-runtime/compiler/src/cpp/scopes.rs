@@ -1,6 +1,7 @@
 //! Finds where to declare each variable: in the innermost block that holds all its uses.
 
 use crate::ir::{Routine, Stmt, Usage, VariableId};
+use crate::listing::Listing;
 use rustc_hash::FxHashMap;
 
 pub(super) struct Scopes {
@@ -31,7 +32,7 @@ impl Scopes {
         let count = routine.variables.len();
         let mut finder = Finder { nodes: Vec::new(), path: Vec::new(), first: vec![None; count] };
         finder.block(&routine.body);
-        routine.params.iter().for_each(|&param| finder.first[param] = None);
+        routine.params.iter().each(|&param| finder.first[param] = None);
         let mut scopes = Self { before: FxHashMap::default(), depths: vec![0; count] };
         for (id, first) in finder.first.iter().enumerate() {
             let Some(mut node) = first.map(|first| &finder.nodes[first]) else { continue };
@@ -61,9 +62,7 @@ impl Finder {
             self.nodes.push(Node { stmt, block, parent, depth });
             stmt.written().inspect(|&id| self.mention(id));
             stmt.each_term(&mut |term| _ = term.variable().inspect(|&id| self.mention(id)));
-            for inner in stmt.blocks() {
-                self.block(inner);
-            }
+            stmt.blocks().iter().each(|inner| self.block(inner));
             self.path.pop();
         }
     }

@@ -104,11 +104,8 @@ impl Writer<'_, '_> {
                 declaration.map_or(String::new(), |text| text + ";")
             }
             Action::Assign(place, value) => {
-                format!(
-                    "{} = {};",
-                    declaration.unwrap_or_else(|| self.bare(place)),
-                    self.bare(value)
-                )
+                let place = declaration.unwrap_or_else(|| self.bare(place));
+                format!("{place} = {};", self.bare(value))
             }
             Action::Effect(result, effect) => {
                 let place = declaration.or_else(|| result.map(|id| self.name(id)));

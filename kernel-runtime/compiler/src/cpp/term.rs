@@ -50,11 +50,8 @@ impl Writer<'_, '_> {
                     format!("{}[{}]", self.term(pointer), self.bare(index(at)))
                 }
                 [pointer] if let Op::Aligned(align) = args[0].op => {
-                    format!(
-                        "((rs_Aligned<{}, {align}>*){})->value",
-                        self.cpp(term),
-                        self.term(pointer)
-                    )
+                    let ty = self.cpp(term);
+                    format!("((rs_Aligned<{ty}, {align}>*){})->value", self.term(pointer))
                 }
                 _ => format!("(*{})", self.term(&args[0])),
             },

@@ -4,6 +4,7 @@
 //! one frame may hold those of all the functions that it has inlined. So all of them count.
 
 use crate::ir::{Op, Routine, Term, each_stmt};
+use crate::listing::Listing;
 use crate::types::{Type, Types};
 
 /// How many times rustc and `core` may copy a value for each time that the IR has it.
@@ -34,9 +35,7 @@ impl Frames {
                 (values, largest) = (values.saturating_add(size), largest.max(size));
             }
             each_stmt(&routine.body, &mut |stmt| {
-                for term in stmt.terms() {
-                    values = values.saturating_add(copied(term, types));
-                }
+                stmt.terms().each(|term| values = values.saturating_add(copied(term, types)));
                 stmts += 1;
                 if let Some(callee) = stmt.callee() {
                     deepest = deepest.max(chains[callee]);

@@ -42,7 +42,7 @@ impl Graph {
             let own = graph.own_habits(function, &callees);
             graph.habits.push(own);
             for callee in &callees {
-                callers[graph.numbers[callee]].push(caller);
+                graph.numbers.get(callee).inspect(|&&callee| callers[callee].push(caller));
             }
         }
         let mut changed = (0..all.len()).list();

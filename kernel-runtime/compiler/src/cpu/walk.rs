@@ -1,5 +1,6 @@
 //! Visits the expressions of a template.
 
+use crate::listing::Listing;
 use crate::template::{Expr, Location, Stmt};
 
 /// It is given each expression, and the position of the innermost that has one.
@@ -18,7 +19,7 @@ pub(super) fn each_expr(stmts: &[Stmt], visit: Visit<'_>) {
             Stmt::For(for_loop) => (Some(&for_loop.source), [&for_loop.body, &[]]),
         };
         expr.inspect(|expr| within(expr, Location::default(), visit));
-        blocks.into_iter().for_each(|block| each_expr(block, visit));
+        blocks.iter().each(|block| each_expr(block, visit));
     }
 }
 
@@ -45,28 +46,26 @@ fn within(expr: &Expr, at: Location, visit: Visit<'_>) {
         | Expr::Borrow(_, inner)
         | Expr::Field(inner, _)
         | Expr::Repeat(_, inner) => within(inner, at, visit),
-        Expr::Binary(_, _, left, right) => within_each([&**left, right].into_iter(), at, visit),
+        Expr::Binary(_, _, left, right) => {
+            within(left, at, visit);
+            within(right, at, visit);
+        }
         Expr::Index(indexing) => {
-            within_each([&indexing.base, &indexing.index].into_iter(), at, visit)
+            within(&indexing.base, at, visit);
+            within(&indexing.index, at, visit);
         }
         Expr::Choice(_, all)
         | Expr::Call(_, all)
         | Expr::Method(_, all)
         | Expr::Array(_, all)
-        | Expr::Builtin(_, all) => within_each(all.iter(), at, visit),
+        | Expr::Builtin(_, all) => all.iter().each(|operand| within(operand, at, visit)),
         Expr::CallValue(_, function, arguments) => {
-            within_each(arguments.iter(), at, visit);
+            arguments.iter().each(|argument| within(argument, at, visit));
             within(function, at, visit);
         }
         Expr::Record(record) => {
-            within_each(record.fields.iter().map(|(_, field)| field), at, visit);
-            record.rest.as_ref().inspect(|rest| within(rest, at, visit));
+            record.fields.iter().each(|(_, field)| within(field, at, visit));
+            record.rest.iter().each(|rest| within(rest, at, visit));
         }
-    }
-}
-
-fn within_each<'a>(operands: impl Iterator<Item = &'a Expr>, at: Location, visit: Visit<'_>) {
-    for operand in operands {
-        within(operand, at, visit);
     }
 }

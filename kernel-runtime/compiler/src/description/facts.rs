@@ -4,6 +4,7 @@
 //! builds a value says what its type is made of.
 
 use super::{Callee, Reflection, Shape, TypeHole};
+use crate::listing::Listing;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::any::{TypeId, type_name};
 
@@ -78,7 +79,7 @@ impl Facts {
     /// Records the parts of a type, once, so that one which refers to itself ends the walk.
     pub fn learn_parts(&mut self, id: TypeId, parts: &[TypeHole]) -> TypeId {
         if self.complete.insert(id) {
-            parts.iter().for_each(|part| _ = part(self));
+            parts.iter().each(|part| _ = part(self));
         }
         id
     }

@@ -35,7 +35,8 @@ impl Module {
         let (own_path, own_name) = (format!("{}::", self.0), format!("::{own_name}::"));
         // One that is defined in a trait's method starts with `<Type as Trait>`.
         let ty = ty.split('<').next().filter(|path| !path.is_empty()).unwrap_or(ty);
-        ty.contains(&own_path) && !ty.replace(&own_path, "::").contains(&own_name)
+        let rest = ty.replace(own_path.as_str(), "::");
+        rest != ty && rest.split_once(own_name.as_str()).is_none()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Writes statements again, with labels and variables of their own.
 
 use super::{Action, Loop, Routine, Stmt, Term, VariableId};
+use crate::listing::Listing;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -43,7 +44,7 @@ impl Routine {
                 }
                 _ => {}
             }
-            stmt.blocks_mut().for_each(|block| self.rename(block, renaming));
+            stmt.blocks_mut().each(|block| self.rename(block, renaming));
             stmts.push(stmt);
         }
     }

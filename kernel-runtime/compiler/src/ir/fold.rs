@@ -9,10 +9,8 @@ pub(super) fn fold(op: &Op, ty: &Type, args: &[Term]) -> Option<Term> {
     let boolean = |value: bool| Term::int(value.into(), Scalar::Bool);
     let Some(first) = args.first() else {
         let scalar = ty.scalar().filter(|_| *op == Op::Zero)?;
-        return Some(Term::nullary(
-            if scalar.is_float() { Op::Float(0) } else { Op::Int(0) },
-            ty.clone(),
-        ));
+        let zero = if scalar.is_float() { Op::Float(0) } else { Op::Int(0) };
+        return Some(Term::nullary(zero, ty.clone()));
     };
     let second = args.get(1).and_then(Term::known);
     match (op, &first.op) {

@@ -22,7 +22,7 @@ pub use term::{Op, Term};
 pub use unit::{BufferParameter, Entry, Extern, Unit};
 pub use usage::{
     Usage, any_loop, any_stmt, count_stmts, each_stmt, each_stmt_mut, each_term, needed_by,
-    rewrite_terms, ways_out,
+    rewrite_stmts, rewrite_terms, ways_out,
 };
 #[cfg(feature = "verify-ir")]
 pub use verify::verify;
@@ -48,7 +48,7 @@ pub struct Variable {
 }
 
 /// Names a block or a loop. The number is unique in its routine.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Label {
     pub name: &'static str,
     pub number: usize,
@@ -78,7 +78,7 @@ pub enum Action {
 }
 
 /// Repeats its body until something leaves it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Loop {
     pub label: Label,
     pub body: Vec<Stmt>,
@@ -96,9 +96,10 @@ pub struct Loop {
 }
 
 /// Which copy of a loop it is.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum LoopRole {
     /// The only one.
+    #[default]
     Plain,
     /// It runs if a test before it has found its range in bounds.
     Tested,
@@ -118,9 +119,10 @@ impl Loop {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Inlining {
     /// It exists to be inlined, unless that makes the program too large.
+    #[default]
     Always,
     /// The user insists.
     Forced,
@@ -134,7 +136,7 @@ pub enum Inlining {
 }
 
 /// One instance of a function or closure, or a kernel.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Routine {
     pub symbol: String,
     pub location: Location,
@@ -148,19 +150,6 @@ pub struct Routine {
 }
 
 impl Routine {
-    pub fn new(location: Location) -> Self {
-        Self {
-            symbol: String::new(),
-            location,
-            inlining: Inlining::Always,
-            params: Vec::new(),
-            result: Type::Unit,
-            variables: Vec::new(),
-            labels: 0,
-            body: Vec::new(),
-        }
-    }
-
     pub fn variable(&mut self, name: Option<Rc<str>>, ty: &Type) -> VariableId {
         let outlives_block = name.is_none();
         let ty = ty.clone();

@@ -202,7 +202,7 @@ impl Term {
 
     pub fn visit(&self, visit: &mut dyn FnMut(&Self)) {
         visit(self);
-        self.args.iter().for_each(|arg| arg.visit(visit));
+        self.args.iter().each(|arg| arg.visit(visit));
     }
 
     /// The same operation on other operands.
@@ -211,11 +211,15 @@ impl Term {
         if is_same { self.clone() } else { Self::new(self.op.clone(), self.ty.clone(), args) }
     }
 
+    pub fn map_args(&self, change: &mut dyn FnMut(&Self) -> Self) -> Self {
+        self.with_args(self.args.iter().map(change).list())
+    }
+
     /// Puts what `replace` gives in place of each variable.
     pub fn substituted(&self, replace: &dyn Fn(VariableId) -> Option<Self>) -> Self {
         match self.op {
             Op::Variable(id) => replace(id).unwrap_or_else(|| self.clone()),
-            _ => self.with_args(self.args.iter().map(|arg| arg.substituted(replace)).list()),
+            _ => self.map_args(&mut |arg| arg.substituted(replace)),
         }
     }
 }

@@ -1,23 +1,20 @@
 //! Walks over statements, and counts how they use their variables.
 
 use super::{Action, Loop, Op, Routine, RoutineId, Stmt, Term, VariableId};
+use crate::listing::Listing;
 
 /// Visits statements in the order in which they are written, each before those inside it.
 pub fn each_stmt(stmts: &[Stmt], visit: &mut dyn FnMut(&Stmt)) {
     for stmt in stmts {
         visit(stmt);
-        for block in stmt.blocks() {
-            each_stmt(block, visit);
-        }
+        stmt.blocks().iter().each(|block| each_stmt(block, visit));
     }
 }
 
 pub fn each_stmt_mut(stmts: &mut [Stmt], visit: &mut dyn FnMut(&mut Stmt)) {
     for stmt in stmts {
         visit(stmt);
-        for block in stmt.blocks_mut() {
-            each_stmt_mut(block, visit);
-        }
+        stmt.blocks_mut().each(|block| each_stmt_mut(block, visit));
     }
 }
 
@@ -55,9 +52,17 @@ pub fn each_term(stmts: &[Stmt], visit: &mut dyn FnMut(&Term)) {
     each_stmt(stmts, &mut |stmt| stmt.each_term(visit));
 }
 
+/// Has `rewrite` add what replaces each statement to a new list, after those inside it.
+pub fn rewrite_stmts(stmts: &mut Vec<Stmt>, rewrite: &mut dyn FnMut(Stmt, &mut Vec<Stmt>)) {
+    for mut stmt in std::mem::replace(stmts, Vec::with_capacity(stmts.len())) {
+        stmt.blocks_mut().each(|block| rewrite_stmts(block, rewrite));
+        rewrite(stmt, stmts);
+    }
+}
+
 /// Replaces each statement's own terms.
 pub fn rewrite_terms(stmts: &mut [Stmt], rewrite: &dyn Fn(&Term) -> Term) {
-    each_stmt_mut(stmts, &mut |stmt| stmt.terms_mut().for_each(|term| *term = rewrite(term)));
+    each_stmt_mut(stmts, &mut |stmt| stmt.terms_mut().each(|term| *term = rewrite(term)));
 }
 
 /// For each variable, whether it is among the `roots`, or the `sources` of one that is needed.
@@ -84,7 +89,7 @@ pub struct Usage {
 impl Usage {
     pub fn of(routine: &Routine) -> Vec<Self> {
         let mut all = Self::within(&routine.body, routine.variables.len());
-        routine.params.iter().for_each(|&param| all[param].writes += 1);
+        routine.params.iter().each(|&param| all[param].writes += 1);
         all
     }
 

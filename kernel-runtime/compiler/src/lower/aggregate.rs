@@ -16,7 +16,7 @@ impl Body<'_> {
     pub(super) fn array_type(&mut self, hole: HoleId) -> Lowered<(Type, Type, usize)> {
         let ty = self.type_hole(hole)?;
         let Type::Array(element, len) = ty.clone() else { return self.bug("an array has no type") };
-        Ok((ty, *element, len))
+        Ok((ty, (*element).clone(), len))
     }
 
     pub(super) fn coerced(&mut self, expr: &Expr, to: &Type) -> Lowered {

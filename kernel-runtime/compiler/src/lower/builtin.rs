@@ -78,7 +78,7 @@ impl Body<'_> {
             }
             ("bytes", []) => {
                 self.context.unit.reads_texts = true;
-                let ty = Type::Slice(Box::new(Type::Scalar(Scalar::U8))).reference();
+                let ty = Type::Slice(Type::Scalar(Scalar::U8).into()).reference();
                 Ok(Value::of(Op::Intrinsic(Intrinsic::TextBytes), &ty, &[subject]).computed())
             }
             ("measured", []) => self.check_measurable(&subject),

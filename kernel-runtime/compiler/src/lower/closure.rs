@@ -8,6 +8,7 @@ use crate::ir::{Inlining, Op, Term, rewrite_terms};
 use crate::listing::Listing;
 use crate::template::{Closure, Expr, HoleId, Name, PlaceUse};
 use crate::types::{Member, Type};
+use rustc_hash::FxHashMap;
 
 /// A closure that has been lowered.
 #[derive(Clone)]
@@ -36,14 +37,15 @@ impl Body<'_> {
         let Type::Named(id) = ty else {
             return self.error("GPU code has no function pointers: use a generic parameter");
         };
-        let (mut variables, mut constants) = (Vec::new(), Vec::new());
+        let (mut variables, mut constants) = (Vec::new(), FxHashMap::default());
         for (place, _) in &closure.copyable {
             if let Expr::Local(name) = place
                 && let Some(value) = self.locals.get(name)
             {
-                let is_variable = matches!(value.form, Form::Place { .. });
-                if is_variable { &mut variables } else { &mut constants }
-                    .push((*name, value.clone()));
+                match value.form {
+                    Form::Place { .. } => variables.push((*name, value.clone())),
+                    _ => _ = constants.insert(*name, value.clone()),
+                }
             }
         }
         // `#[track_caller]` does not reach into a closure.
@@ -53,9 +55,7 @@ impl Body<'_> {
         if !self.context.closures.get(&id).is_some_and(|known| known.serves(caller)) {
             let location = closure.function.location;
             let mut body = Body::new(self.context, self.source, caller, location);
-            for (name, value) in constants {
-                body.locals.insert(name, value);
-            }
+            body.locals = constants;
             body.is_closure = true;
             let (lowered, members) = body.lower_closure(closure, &ty, &variables, is_returned)?;
             self.context.types.captures.insert(id, members);
@@ -125,10 +125,9 @@ impl Body<'_> {
                 undecided.push(place.clone());
             }
         }
-        Ok((
-            LoweredClosure { instance, caller, behaviour, members: values, undecided, gaps },
-            members,
-        ))
+        let lowered =
+            LoweredClosure { instance, caller, behaviour, members: values, undecided, gaps };
+        Ok((lowered, members))
     }
 
     /// What a closure keeps to reach a place: its value, its address or the pointer that leads to it.
@@ -183,8 +182,7 @@ impl Body<'_> {
         let ty = values[0].ty.peeled().clone();
         let Type::Named(id) = ty else { return self.misfit(&ty, "called") };
         if let Some(instance) = self.context.closures.get(&id).map(|it| it.instance.clone()) {
-            let pairs = values.into_iter().zip(&instance.params);
-            let values = pairs.map(|(value, ty)| self.coerce(value, ty)).list_ok()?;
+            let values = self.coerce_all(values, &instance.params)?;
             return self.invoke(&instance, &values);
         }
         values.remove(0);
@@ -193,9 +191,8 @@ impl Body<'_> {
             Some(&Fact::Constructor(result, name)) => {
                 let result = self.context.types.resolve(result);
                 let variant = self.variant_index(&result, name)?;
-                let pairs = values.into_iter().zip(self.variant_fields(&result, variant)?);
-                let values = pairs.map(|(value, field)| self.coerce(value, &field.ty));
-                let values = values.list_ok()?;
+                let types = self.variant_fields(&result, variant)?.into_iter().map(|it| it.ty);
+                let values = self.coerce_all(values, &types.list())?;
                 self.build_record(&result, variant, &values)
             }
             _ => self.error(format_args!(
@@ -204,6 +201,10 @@ impl Body<'_> {
                 self.rust(&ty)
             )),
         }
+    }
+
+    fn coerce_all(&mut self, values: Vec<Value>, types: &[Type]) -> Lowered<Vec<Value>> {
+        values.into_iter().zip(types).map(|(value, ty)| self.coerce(value, ty)).list_ok()
     }
 
     /// The address of the closure to call. `FnOnce` takes it by value, and so may use up a copy.
@@ -245,6 +246,6 @@ fn name_of(term: &Term, variables: &[(Name, Value)]) -> Name {
 fn replaced(term: &Term, replacements: &[(Term, Term)]) -> Term {
     match replacements.iter().find(|(old, _)| old == term) {
         Some((_, new)) => new.clone(),
-        None => term.with_args(term.args.iter().map(|arg| replaced(arg, replacements)).list()),
+        None => term.map_args(&mut |arg| replaced(arg, replacements)),
     }
 }

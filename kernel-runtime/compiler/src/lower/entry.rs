@@ -3,9 +3,10 @@
 use super::context::Caller;
 use super::{Body, Context, Lowered, Stop, Value};
 use crate::Refusal;
-use crate::abi::{Assumptions, MAX_PARAMETER_ALIGN};
+use crate::abi::Assumptions;
 use crate::description::{Fact, Function, FunctionKind, Hole, Shape};
 use crate::ir::{Action, BufferParameter, Inlining, Intrinsic, Op, Term};
+use crate::listing::Listing;
 use crate::types::{Type, Types, identifier};
 use std::any::TypeId;
 
@@ -89,10 +90,9 @@ impl Signature<'_, '_> {
 
     fn receive_value(&mut self, place: &Term, name: &str, is_immutable: bool) {
         let types = &self.body.context.types;
-        let (ty, (size, align)) = (&place.ty, types.size_and_align(&place.ty));
-        let is_over_aligned = align > MAX_PARAMETER_ALIGN;
-        let words = Type::Array(Type::USIZE.into(), size / size_of::<u64>());
-        let param = self.param(name, if is_over_aligned { &words } else { ty }, None);
+        let (ty, size) = (&place.ty, types.size_and_align(&place.ty).0);
+        let param = self.param(name, &types.as_parameter(ty), None);
+        let is_over_aligned = param.ty != *ty;
         let mut constants = Vec::new();
         self.find_constants(place, self.end - size, &mut constants);
         let routine = &mut self.body.routine;
@@ -110,7 +110,7 @@ impl Signature<'_, '_> {
             _ if ty.scalar().is_none() || constants.is_empty() => self.assign(place, param),
             _ => {}
         }
-        constants.into_iter().for_each(|(part, value)| self.assign(&part, value));
+        constants.into_iter().each(|(part, value)| self.assign(&part, value));
     }
 
     fn param(&mut self, name: &str, ty: &Type, buffer: Option<BufferParameter>) -> Term {

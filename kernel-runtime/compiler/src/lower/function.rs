@@ -27,10 +27,8 @@ pub(crate) struct Instance {
 
 impl Body<'_> {
     pub(super) fn parse(&self, function: &Function) -> Lowered<&'static Template> {
-        template::parse(function.text).map_or_else(
-            || self.bug(&format!("this template is malformed:\n{}\n", function.text)),
-            Ok,
-        )
+        let malformed = || self.bug(&format!("this template is malformed:\n{}\n", function.text));
+        template::parse(function.text).map_or_else(malformed, Ok)
     }
 
     pub(super) fn instance(&mut self, callee: Callee, function: &Function) -> Lowered<Instance> {

@@ -109,7 +109,7 @@ impl<'a> Body<'a> {
             context,
             source,
             caller,
-            routine: Routine::new(location),
+            routine: Routine { location, ..Routine::default() },
             location,
             temporaries: Default::default(),
             locals: FxHashMap::default(),

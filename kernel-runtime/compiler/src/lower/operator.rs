@@ -77,11 +77,8 @@ impl Body<'_> {
             _ => {
                 let operands = self.in_order(2, &mut |this, i| this.expr([left, right][i]))?;
                 if operands.iter().all(is_scalar) {
-                    self.arithmetic(
-                        operator,
-                        operands[0].clone().peeled(),
-                        operands[1].clone().peeled(),
-                    )
+                    let operand = |index: usize| operands[index].clone().peeled();
+                    self.arithmetic(operator, operand(0), operand(1))
                 } else {
                     self.call_with(self.callee_hole(hole)?, operands)
                 }

@@ -4,6 +4,7 @@ use super::addresses::Use;
 use super::{Body, Lowered, Value};
 use crate::description::FunctionKind;
 use crate::ir::Intrinsic;
+use crate::listing::Listing;
 use crate::template::{Expr, HoleId, PlaceUse};
 use crate::types::Type;
 
@@ -52,7 +53,7 @@ impl Body<'_> {
         result: &Type,
     ) -> Lowered<()> {
         use Intrinsic::{ByteAdd, ByteDistance, ByteSub, Cast, Distance, PointerEq, SlicePointer};
-        arguments.iter().for_each(|argument| self.note_conversion(argument, result));
+        arguments.iter().each(|argument| self.note_conversion(argument, result));
         match intrinsic {
             PointerEq => self.note_address(Use::Compares),
             Distance | ByteDistance => self.note_address(Use::Measures),

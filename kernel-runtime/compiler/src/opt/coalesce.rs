@@ -2,6 +2,7 @@
 //! compilers often keep such a copy, and with it twice the local memory.
 
 use crate::ir::{Action, Routine, Stmt, Usage, VariableId, each_stmt, rewrite_terms};
+use crate::listing::Listing;
 use crate::types::Type;
 
 /// A shorter array may live in registers, where a copy is free.
@@ -14,7 +15,7 @@ pub(super) fn moves(routine: &mut Routine) {
     let (usage, mut count) = (Usage::of(routine), 0);
     let mut spans: Vec<Span> = vec![(usize::MAX, 0); usage.len()];
     // A parameter or a call's result is not named by a term alone, so it is left as it is.
-    routine.params.iter().for_each(|&param| spans[param] = (0, usize::MAX));
+    routine.params.iter().each(|&param| spans[param] = (0, usize::MAX));
     each_stmt(&routine.body, &mut |stmt| {
         count += 1;
         if let Action::Effect(Some(result), _) = stmt.action {
@@ -55,9 +56,7 @@ fn find(
         {
             own.push((source, target));
         }
-        for inner in stmt.blocks() {
-            find(inner, spans, count, found);
-        }
+        stmt.blocks().iter().each(|inner| find(inner, spans, count, found));
     }
     found.extend(own.into_iter().filter(|it| spans[it.1].1 <= *count));
 }

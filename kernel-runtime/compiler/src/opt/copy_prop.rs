@@ -1,6 +1,9 @@
 //! Replaces variables with what they stand for.
 
-use crate::ir::{Action, Op, Routine, Stmt, Term, Usage, Variable, VariableId, each_stmt};
+use crate::ir::{
+    Action, Op, Routine, Stmt, Term, Usage, Variable, VariableId, each_stmt, rewrite_stmts,
+};
+use crate::listing::Listing;
 
 /// A value is put in place of its variable only if the statement stays this small.
 const LONGEST_TERM: usize = 24;
@@ -32,7 +35,7 @@ impl Forwarder<'_> {
                 return false;
             }
             stmt.substitute(&|id| self.values[id].clone());
-            stmt.blocks_mut().for_each(|block| self.block(block));
+            stmt.blocks_mut().each(|block| self.block(block));
             let Some((id, value)) = stmt.assignment() else { return true };
             if !self.usage[id].is_steady() || !self.never_changes(value) {
                 return true;
@@ -62,13 +65,10 @@ impl Forwarder<'_> {
 /// Reads a variable in place of its copy for as long as it keeps its value, and drops each
 /// assignment that the next statement undoes. Iterators leave many of both behind.
 pub(super) fn recent_copies(routine: &mut Routine) {
-    /// `copies` has pairs of a variable and what it is equal to.
-    fn within(
-        stmts: &mut Vec<Stmt>,
-        copies: &mut Vec<(VariableId, Term)>,
-        is_plain: &dyn Fn(VariableId) -> bool,
-    ) {
-        let forget = |copies: &mut Vec<(VariableId, Term)>, stmt: &Stmt| {
+    /// Pairs of a variable and what it is equal to.
+    type Copies = Vec<(VariableId, Term)>;
+    fn within(stmts: &mut Vec<Stmt>, copies: &mut Copies, is_plain: &dyn Fn(VariableId) -> bool) {
+        let forget = |copies: &mut Copies, stmt: &Stmt| {
             let Some(id) = stmt.written() else { return };
             copies.retain(|(copy, source)| *copy != id && source.variable() != Some(id));
         };
@@ -78,7 +78,7 @@ pub(super) fn recent_copies(routine: &mut Routine) {
             let mut after = copies.clone();
             each_stmt(std::slice::from_ref(&stmt), &mut |inner| forget(&mut after, inner));
             let start = if matches!(stmt.action, Action::Loop(_)) { &after } else { &*copies };
-            stmt.blocks_mut().for_each(|it| within(it, &mut start.clone(), is_plain));
+            stmt.blocks_mut().each(|it| within(it, &mut start.clone(), is_plain));
             *copies = after;
             if let Action::Assign(place, value) = &stmt.action
                 && let Some(id) = place.variable().filter(|&id| is_plain(id))
@@ -105,33 +105,27 @@ pub(super) fn recent_copies(routine: &mut Routine) {
 
 /// Writes arithmetic in place of a temporary that only the next statement uses.
 pub(super) fn single_uses(routine: &mut Routine) {
-    fn within(stmts: &mut Vec<Stmt>, is_candidate: &dyn Fn(usize, &Term) -> bool) {
-        let mut out: Vec<Stmt> = Vec::with_capacity(stmts.len());
-        for mut stmt in std::mem::take(stmts) {
-            stmt.blocks_mut().for_each(|block| within(block, is_candidate));
-            while let Some((id, value)) = out.last().and_then(Stmt::assignment)
-                && is_candidate(id, value)
-                && let Some(user) = stmt.terms_mut().find(|term| {
-                    term.size + value.size <= LONGEST_TERM
-                        && term.any(&|it| it.variable() == Some(id))
-                })
-            {
-                *user = user.substituted(&|other| (other == id).then(|| value.clone()));
-                out.pop();
-            }
-            out.push(stmt);
-        }
-        *stmts = out;
-    }
     let (usage, variables) = (Usage::of(routine), &routine.variables);
     // An intrinsic may evaluate its operand twice, and a cell must be loaded once.
     let is_impure = |term: &Term| match term.op {
         Op::Variable(id) => usage[id].is_addressed,
         _ => matches!(term.op, Op::Deref | Op::Intrinsic(_) | Op::Unset),
     };
-    within(&mut routine.body, &|id, value| {
+    let is_candidate = |id: VariableId, value: &Term| {
         let is_single = usage[id].is_steady() && usage[id].mentions == 2;
         let is_plain = value.ty.scalar().is_some() || value.op == Op::Offset;
         is_single && is_plain && variables[id].name.is_none() && !value.any(&is_impure)
+    };
+    rewrite_stmts(&mut routine.body, &mut |mut stmt, out| {
+        while let Some((id, value)) = out.last().and_then(Stmt::assignment)
+            && is_candidate(id, value)
+            && let Some(user) = stmt.terms_mut().find(|term| {
+                term.size + value.size <= LONGEST_TERM && term.any(&|it| it.variable() == Some(id))
+            })
+        {
+            *user = user.substituted(&|other| (other == id).then(|| value.clone()));
+            out.pop();
+        }
+        out.push(stmt);
     });
 }

@@ -1,6 +1,7 @@
 //! Removes assignments and branches that nothing depends on.
 
 use crate::ir::{Action, Routine, Stmt, VariableId, each_stmt, needed_by};
+use crate::listing::Listing;
 
 pub(super) fn dead_code(routine: &mut Routine) {
     let mut sources: Vec<Vec<VariableId>> = vec![Vec::new(); routine.variables.len()];
@@ -15,7 +16,7 @@ pub(super) fn dead_code(routine: &mut Routine) {
 
 fn sweep(stmts: &mut Vec<Stmt>, is_live: &[bool]) {
     stmts.retain_mut(|stmt| {
-        stmt.blocks_mut().for_each(|block| sweep(block, is_live));
+        stmt.blocks_mut().each(|block| sweep(block, is_live));
         match &mut stmt.action {
             Action::Assign(place, value) => {
                 place.root().is_none_or(|id| is_live[id] && place != value)

@@ -2,7 +2,8 @@
 
 use super::budget::CallGraph;
 use crate::ir::{
-    Action, Inlining, Label, Op, Routine, RoutineId, Stmt, Term, VariableId, any_stmt,
+    Action, Inlining, Label, Loop, Routine, RoutineId, Stmt, Term, VariableId, any_stmt,
+    rewrite_stmts,
 };
 use crate::listing::Listing;
 use crate::types::Types;
@@ -67,76 +68,44 @@ impl<'a> Inliner<'a> {
     }
 
     pub fn expanded(&self, id: RoutineId) -> Routine {
-        let original = &self.routines[id];
-        let mut routine = original.clone();
+        let mut routine = self.routines[id].clone();
         // A vendor's compiler must not inline what was too much here.
         if matches!(routine.inlining, Inlining::Always | Inlining::Free) && !self.vendor_may[id] {
             routine.inlining = Inlining::Never;
         }
         let copy = Copy { first_variable: 0, first_label: 0, end: None };
-        routine.body = self.copied(&original.body, &copy, &mut routine);
+        routine.body = self.copied(std::mem::take(&mut routine.body), &copy, &mut routine);
         routine
     }
 
-    fn copied(&self, stmts: &[Stmt], copy: &Copy, into: &mut Routine) -> Vec<Stmt> {
-        let mut out = Vec::with_capacity(stmts.len());
-        for stmt in stmts {
-            let term = |term: &Term| match copy.end {
-                Some(_) => term.substituted(&|id| Some(into.term(id + copy.first_variable))),
-                None => term.clone(),
-            };
-            let label = |label: &Label| Label { number: label.number + copy.first_label, ..*label };
-            let action = match &stmt.action {
-                Action::Assign(place, value) => Action::Assign(term(place), term(value)),
-                Action::Effect(result, effect) => {
-                    let (result, effect) =
-                        (result.map(|id| id + copy.first_variable), term(effect));
-                    match effect.op {
-                        Op::Call(callee) if self.is_inlined[callee] => {
-                            self.call(callee, &effect.args, result, stmt, into, &mut out);
-                            continue;
-                        }
-                        _ => Action::Effect(result, effect),
+    fn copied(&self, mut stmts: Vec<Stmt>, copy: &Copy, into: &mut Routine) -> Vec<Stmt> {
+        rewrite_stmts(&mut stmts, &mut |mut stmt, out| {
+            if copy.end.is_some() {
+                stmt.substitute(&|id| Some(into.term(id + copy.first_variable)));
+            }
+            match &mut stmt.action {
+                Action::Effect(Some(result), _) => *result += copy.first_variable,
+                Action::Block(label, _)
+                | Action::Loop(Loop { label, .. })
+                | Action::Exit(label) => label.number += copy.first_label,
+                Action::Return(value) if let Some((end, result)) = &copy.end => {
+                    if let (Some(result), Some(value)) = (result, value.take()) {
+                        out.push(Action::Assign(result.clone(), value).at(stmt.at));
                     }
+                    stmt.action = Action::Exit(*end);
                 }
-                Action::If(condition, then, otherwise) => Action::If(
-                    term(condition),
-                    self.copied(then, copy, into),
-                    self.copied(otherwise, copy, into),
-                ),
-                Action::Block(name, body) => {
-                    Action::Block(label(name), self.copied(body, copy, into))
-                }
-                Action::Loop(it) => {
-                    let body = self.copied(&it.body, copy, into);
-                    Action::Loop(crate::ir::Loop { label: label(&it.label), body, ..*it })
-                }
-                Action::Exit(name) => Action::Exit(label(name)),
-                Action::Return(value) => match (&copy.end, value.as_ref().map(term)) {
-                    (Some((end, result)), value) => {
-                        let assign = |(result, value)| Action::Assign(result, value).at(stmt.at);
-                        out.extend(result.clone().zip(value).map(assign));
-                        Action::Exit(*end)
-                    }
-                    (None, value) => Action::Return(value),
-                },
-                Action::Panic(_) | Action::Unreachable => stmt.action.clone(),
-            };
-            out.push(action.at(stmt.at));
-        }
-        out
+                _ => {}
+            }
+            match stmt.callee().filter(|&callee| self.is_inlined[callee]) {
+                Some(callee) => self.call(&self.routines[callee], &stmt, into, out),
+                None => out.push(stmt),
+            }
+        });
+        stmts
     }
 
-    fn call(
-        &self,
-        callee: RoutineId,
-        arguments: &[Term],
-        result: Option<VariableId>,
-        call: &Stmt,
-        into: &mut Routine,
-        out: &mut Vec<Stmt>,
-    ) {
-        let callee = &self.routines[callee];
+    fn call(&self, callee: &Routine, call: &Stmt, into: &mut Routine, out: &mut Vec<Stmt>) {
+        let Action::Effect(result, effect) = &call.action else { return };
         let end = into.label("returned");
         let copy = Copy {
             first_variable: into.variables.len(),
@@ -145,11 +114,11 @@ impl<'a> Inliner<'a> {
         };
         into.variables.extend_from_slice(&callee.variables);
         into.labels += callee.labels;
-        for (param, argument) in callee.params.iter().zip(arguments) {
+        for (param, argument) in callee.params.iter().zip(&effect.args) {
             let param = into.term(param + copy.first_variable);
             out.push(Action::Assign(param, argument.clone()).at(call.at));
         }
-        out.push(Action::Block(end, self.copied(&callee.body, &copy, into)).at(call.at));
+        out.push(Action::Block(end, self.copied(callee.body.clone(), &copy, into)).at(call.at));
     }
 }
 

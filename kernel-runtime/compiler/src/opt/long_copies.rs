@@ -3,7 +3,7 @@
 //!
 //! The order of the elements cannot matter, since two places of one type are the same or apart.
 
-use crate::ir::{Action, Binary, Comparison, Loop, LoopRole, Op, Routine, Stmt, Term};
+use crate::ir::{Action, Binary, Comparison, Loop, Op, Routine, Stmt, Term, rewrite_stmts};
 use crate::template::Location;
 use crate::types::{Type, Types};
 use rustc_hash::FxHashMap;
@@ -13,8 +13,16 @@ const LONG_BYTES: usize = 1024;
 const UNROLLED: i128 = 8;
 
 pub(super) fn as_loops(routine: &mut Routine, types: &Types) {
-    let body = std::mem::take(&mut routine.body);
-    routine.body = Copier { routine, types, answers: FxHashMap::default() }.block(body);
+    let mut body = std::mem::take(&mut routine.body);
+    let mut copier = Copier { routine, types, answers: FxHashMap::default() };
+    rewrite_stmts(&mut body, &mut |stmt, out| match &stmt.action {
+        Action::Assign(to, from) if is_place(from) && copier.has_long_array(&to.ty) => {
+            let (to, from) = (copier.pinned(to, stmt.at, out), copier.pinned(from, stmt.at, out));
+            copier.copy(&to, &from, stmt.at, out);
+        }
+        _ => out.push(stmt),
+    });
+    routine.body = body;
 }
 
 struct Copier<'a> {
@@ -25,24 +33,6 @@ struct Copier<'a> {
 }
 
 impl Copier<'_> {
-    fn block(&mut self, stmts: Vec<Stmt>) -> Vec<Stmt> {
-        let mut out = Vec::with_capacity(stmts.len());
-        for mut stmt in stmts {
-            for block in stmt.blocks_mut() {
-                *block = self.block(std::mem::take(block));
-            }
-            match &stmt.action {
-                Action::Assign(to, from) if is_place(from) && self.has_long_array(&to.ty) => {
-                    let to = self.pinned(to, stmt.at, &mut out);
-                    let from = self.pinned(from, stmt.at, &mut out);
-                    self.copy(&to, &from, stmt.at, &mut out);
-                }
-                _ => out.push(stmt),
-            }
-        }
-        out
-    }
-
     /// Without one, a struct's copy would only turn into a statement for each member.
     fn has_long_array(&mut self, ty: &Type) -> bool {
         let types = self.types;
@@ -60,9 +50,8 @@ impl Copier<'_> {
             return place.clone();
         }
         let pointer = self.routine.temporary(&place.ty.clone().reference());
-        out.push(
-            Action::Assign(pointer.clone(), place.apply(Op::Address, pointer.ty.clone())).at(at),
-        );
+        let address = place.apply(Op::Address, pointer.ty.clone());
+        out.push(Action::Assign(pointer.clone(), address).at(at));
         pointer.apply(Op::Deref, place.ty.clone())
     }
 
@@ -81,17 +70,8 @@ impl Copier<'_> {
         let mut body = vec![Action::If(is_done, vec![Action::Exit(label).at(at)], vec![]).at(at)];
         self.copy(&to.element(&index, element), &from.element(&index, element), at, &mut body);
         body.push(Action::Assign(index.clone(), index.binary(Binary::Add, &Term::usize(1))).at(at));
-        let it = Loop {
-            label,
-            body,
-            unroll: Some(if element.scalar().is_some() { UNROLLED } else { 1 }),
-            may_be_endless: false,
-            is_counted: true,
-            reads_atomics: false,
-            may_wait: false,
-            cooperates: false,
-            role: LoopRole::Plain,
-        };
+        let unroll = Some(if element.scalar().is_some() { UNROLLED } else { 1 });
+        let it = Loop { label, body, unroll, is_counted: true, ..Loop::default() };
         out.push(Action::Assign(index, Term::usize(0)).at(at));
         out.push(Action::Loop(it).at(at));
     }

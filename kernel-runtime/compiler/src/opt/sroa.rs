@@ -1,6 +1,8 @@
 //! Gives each member of a struct a variable of its own.
 
-use crate::ir::{Action, Op, Routine, Stmt, Term, Usage, VariableId, each_stmt, each_term};
+use crate::ir::{
+    Action, Op, Routine, Stmt, Term, Usage, VariableId, each_stmt, each_term, rewrite_stmts,
+};
 use crate::listing::Listing;
 use crate::template::Location;
 use crate::types::{Member, Type, Types};
@@ -41,8 +43,9 @@ pub(super) fn aggregates(routine: &mut Routine, types: &Types) -> bool {
             splitter.assign(&built, &whole, at, &mut out);
         }
     }
-    let body = std::mem::take(&mut splitter.routine.body);
-    splitter.block(body, &mut out);
+    let mut body = std::mem::take(&mut splitter.routine.body);
+    rewrite_stmts(&mut body, &mut |stmt, out| splitter.stmt(stmt, out));
+    out.append(&mut body);
     routine.body = out;
     true
 }
@@ -112,27 +115,21 @@ impl Splitter<'_> {
         (!pieces.is_empty()).then(|| Term::new(Op::Build, whole.ty, pieces))
     }
 
-    fn block(&mut self, stmts: Vec<Stmt>, out: &mut Vec<Stmt>) {
-        for mut stmt in stmts {
-            stmt.substitute(&|id| self.built[id].clone());
-            for block in stmt.blocks_mut() {
-                let inner = std::mem::take(block);
-                self.block(inner, block);
+    fn stmt(&mut self, mut stmt: Stmt, out: &mut Vec<Stmt>) {
+        stmt.substitute(&|id| self.built[id].clone());
+        match &mut stmt.action {
+            Action::Assign(place, value) if place.op == Op::Build => {
+                let value = self.apart_from(place, value, stmt.at, out);
+                self.assign(place, &value, stmt.at, out);
             }
-            match &mut stmt.action {
-                Action::Assign(place, value) if place.op == Op::Build => {
-                    let value = self.apart_from(place, value, stmt.at, out);
-                    self.assign(place, &value, stmt.at, out);
-                }
-                Action::Effect(Some(result), _) if self.built[*result].is_some() => {
-                    let (built, at) = (self.built[*result].clone(), stmt.at);
-                    *result = self.whole(&self.routine.variables[*result].ty.clone());
-                    let whole = self.routine.term(*result);
-                    out.push(stmt);
-                    built.inspect(|built| self.assign(built, &whole, at, out));
-                }
-                _ => out.push(stmt),
+            Action::Effect(Some(result), _) if self.built[*result].is_some() => {
+                let (built, at) = (self.built[*result].clone(), stmt.at);
+                *result = self.whole(&self.routine.variables[*result].ty.clone());
+                let whole = self.routine.term(*result);
+                out.push(stmt);
+                built.inspect(|built| self.assign(built, &whole, at, out));
             }
+            _ => out.push(stmt),
         }
     }
 
@@ -155,11 +152,15 @@ impl Splitter<'_> {
             term.op == Op::Deref || term.variable().is_some() && place.any(&|piece| piece == term)
         };
         if value.op == Op::Build {
-            let args = value.args.iter().map(|arg| self.apart_from(place, arg, at, out));
-            return value.with_args(args.list());
+            return value.map_args(&mut |arg| self.apart_from(place, arg, at, out));
         } else if !value.any(&reads) {
             return value.clone();
         }
+        self.held(value, at, out)
+    }
+
+    /// Puts a value in a variable that stays in one piece.
+    fn held(&mut self, value: &Term, at: Location, out: &mut Vec<Stmt>) -> Term {
         let id = self.whole(&value.ty);
         out.push(Action::Assign(self.routine.term(id), value.clone()).at(at));
         self.routine.term(id)
@@ -171,9 +172,7 @@ impl Splitter<'_> {
         }
         let is_blank = matches!(value.op, Op::Zero | Op::Unset);
         if !is_blank && value.op != Op::Build && !value.is_fixed_place() {
-            let id = self.whole(&value.ty);
-            let whole = self.routine.term(id);
-            out.push(Action::Assign(whole.clone(), value.clone()).at(at));
+            let whole = self.held(value, at, out);
             return self.assign(place, &whole, at, out);
         }
         for (index, part) in self.parts(&place.ty).iter().enumerate() {

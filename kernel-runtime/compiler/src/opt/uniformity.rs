@@ -69,6 +69,7 @@ fn address(stmt: &Stmt) -> usize {
     std::ptr::from_ref(stmt).addr()
 }
 
+#[derive(Default)]
 struct Analysis<'a> {
     warp: u32,
     /// Whether each warp lies within one row of the block.
@@ -104,10 +105,7 @@ impl<'a> Analysis<'a> {
             is_true: vec![false; usage.len()],
             usage,
             loops: vec![Spread::Block; routine.labels + 1],
-            open: Vec::new(),
-            ended: Spread::Block,
-            whole: FxHashSet::default(),
-            has_changed: false,
+            ..Self::default()
         }
     }
 

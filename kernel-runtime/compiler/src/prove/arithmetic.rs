@@ -84,7 +84,7 @@ impl Walker<'_, '_> {
     ) -> Value {
         let (left, right) = (self.exact(&mut a, effort), self.exact(&mut b, effort));
         let difference = left.minus(&right);
-        self.compared.iter_mut().for_each(|all| all.push(difference.clone()));
+        self.compared.iter_mut().each(|all| all.push(difference.clone()));
         let poly = match comparison {
             Comparison::Equal => self.solver.is_zero(&difference, effort),
             Comparison::Unequal => self.solver.is_zero(&difference, effort).affine(-1, 1),
@@ -195,7 +195,7 @@ impl Walker<'_, '_> {
             (None, natural) => natural.cloned().unwrap_or(Poly::LOST),
         };
         let remainder = self.solver.apply(Operation::Remainder, &dividend, b);
-        natural.into_iter().for_each(|a| self.solver.note(a.minus(&remainder)));
+        natural.into_iter().each(|a| self.solver.note(a.minus(&remainder)));
         self.solver.note(b.minus(&remainder).affine(1, -1));
         remainder
     }

@@ -27,7 +27,7 @@ impl Walker<'_, '_> {
             },
             Action::Effect(result, effect) => {
                 let effect = self.place(effect);
-                result.iter().for_each(|&id| self.state.set(id, None));
+                result.iter().each(|&id| self.state.set(id, None));
                 Action::Effect(*result, effect)
             }
             Action::If(condition, then, otherwise) => {
@@ -65,7 +65,7 @@ impl Walker<'_, '_> {
         let effort = if self.is_relevant[id] { Effort::Launch } else { Effort::Glance };
         let mut improved = self.value(value, effort);
         let term = self.narrowed(&mut improved, effort);
-        self.state.set(id, Some(improved.number).filter(|number| !number.poly.is_lost()));
+        self.state.set(id, Some(improved.number));
         self.audited(value, term)
     }
 

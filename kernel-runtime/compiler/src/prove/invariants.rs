@@ -103,7 +103,7 @@ impl Walker<'_, '_> {
             }
         }
         let wanders = |one: &&mut Carried| one.step.is_none() && !one.rises && !one.falls;
-        carried.iter_mut().filter(wanders).for_each(|one| one.ceilings.clone_from(&kept));
+        carried.iter_mut().filter(wanders).each(|one| one.ceilings.clone_from(&kept));
     }
 
     /// Drops the guesses that name a choice which control may not have made before the loop. A
@@ -180,10 +180,7 @@ impl Walker<'_, '_> {
             }
         }
         let is_small = range.is_within(Interval::I32) || is_still && one.start.is_small;
-        self.state.set(
-            one.id,
-            Some(Number { poly: value.clone(), is_small }).filter(|_| !value.is_lost()),
-        );
+        self.state.set(one.id, Some(Number { poly: value.clone(), is_small }));
         let rises = one.step.as_ref().map_or(one.rises, |step| self.solver.seems_positive(step));
         let direction = if rises { 1 } else { -i128::from(one.falls || one.step.is_some()) };
         Head { id: one.id, scalar: one.scalar, value, step, direction, invariants }

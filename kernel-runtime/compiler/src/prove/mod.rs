@@ -19,15 +19,12 @@ mod versions;
 
 pub use solver::{Fit, Preconditions};
 
-use crate::abi::{Assumptions, Launches};
-use crate::ir::{Label, Position, Routine, Term, Usage, count_stmts};
+use crate::abi::{Assumptions, Launches, MOST_BLOCK_THREADS};
+use crate::ir::{Label, Routine, Term, Usage, count_stmts};
 use crate::types::Types;
 use rustc_hash::FxHashSet;
 use solver::{Effort, Interval, Meaning, Poly, Solver};
 use state::{Edge, Mark, State};
-
-/// No GPU has a longer block.
-const LONGEST_BLOCK: usize = 1024;
 
 /// How many statements of a routine may be written twice.
 const MOST_COPIED: usize = 2000;
@@ -52,7 +49,7 @@ impl Budget {
 /// What the routines of one program share.
 pub(super) struct Prover<'a> {
     solver: Solver<'a>,
-    /// The value of each [`Position`] along each axis.
+    /// The value of each [`Position`](crate::ir::Position) along each axis.
     positions: [[Poly; 4]; 3],
     warp_size: Poly,
     lane: Poly,
@@ -78,7 +75,9 @@ impl<'a> Prover<'a> {
         let mut along = |axis: usize| {
             let threads = match assumptions.block {
                 Some(block) => Interval::new(block[axis].into(), block[axis].into()),
-                None => Interval::new(1, most_threads.unwrap_or(LONGEST_BLOCK) as i128),
+                None => {
+                    Interval::new(1, most_threads.unwrap_or(MOST_BLOCK_THREADS as usize) as i128)
+                }
             };
             let threads = solver.atom(Meaning::BlockExtent(axis), threads);
             let blocks = solver.atom(Meaning::GridExtent(axis), Interval::new(1, u32::MAX.into()));
@@ -160,10 +159,4 @@ struct Walker<'w, 'a> {
     room: usize,
     /// In an audit: what must hold before the statement, for its improvements to be right.
     audits: Option<Vec<Term>>,
-}
-
-impl Walker<'_, '_> {
-    fn position(&self, position: Position, axis: usize) -> Poly {
-        self.positions[axis][position as usize].clone()
-    }
 }

@@ -24,14 +24,12 @@ pub(super) fn of_variables(routine: &Routine, body: &[Stmt]) -> Vec<bool> {
     fn feed(term: &Term, steers: bool, own: &mut Vec<VariableId>, roots: &mut Vec<VariableId>) {
         if is_index(&term.ty) && term.variable().is_none() {
             let mut indices = Vec::new();
-            term.args.iter().for_each(|arg| feed(arg, passes_on(term), &mut indices, roots));
+            term.args.iter().each(|arg| feed(arg, passes_on(term), &mut indices, roots));
             return roots.append(&mut indices);
         }
         let is_number = term.ty.scalar().is_some_and(|scalar| !scalar.is_float());
         own.extend(term.variable().filter(|_| steers && is_number));
-        term.args
-            .iter()
-            .for_each(|arg| feed(arg, steers && is_number && passes_on(term), own, roots));
+        term.args.iter().each(|arg| feed(arg, steers && is_number && passes_on(term), own, roots));
     }
     let count = routine.variables.len();
     let mut roots = (0..count).filter(|&id| is_index(&routine.variables[id].ty)).list();
@@ -41,7 +39,7 @@ pub(super) fn of_variables(routine: &Routine, body: &[Stmt]) -> Vec<bool> {
             Action::Assign(place, _) if let Some(id) = place.variable() => (&mut sources[id], true),
             action => (&mut tested, matches!(action, Action::If(..))),
         };
-        stmt.terms().for_each(|term| feed(term, steers, list, &mut roots));
+        stmt.terms().each(|term| feed(term, steers, list, &mut roots));
     });
     roots.append(&mut tested);
     needed_by(roots, sources)

@@ -54,7 +54,9 @@ impl State {
         self.values.iter().rev().flat(|value| value)
     }
 
+    /// A number that is lost counts as none.
     pub fn set(&mut self, id: VariableId, value: Option<Number>) {
+        let value = value.filter(|number| !number.poly.is_lost());
         if id >= self.values.len() {
             self.values.resize(id + 1, None);
         }
@@ -80,7 +82,7 @@ impl Walker<'_, '_> {
     }
 
     pub(super) fn forget(&mut self, written: &[VariableId]) {
-        written.iter().for_each(|&id| self.state.set(id, None));
+        written.iter().each(|&id| self.state.set(id, None));
     }
 
     pub(super) fn edge_since(&self, mark: Mark) -> Edge {
@@ -93,8 +95,8 @@ impl Walker<'_, '_> {
     pub(super) fn join(&mut self, mut edges: Vec<Edge>) -> bool {
         if edges.len() <= 1 {
             let Some(only) = edges.pop() else { return false };
-            only.values.into_iter().for_each(|(id, value)| self.state.set(id, value));
-            only.facts.into_iter().for_each(|fact| self.solver.learn(fact));
+            only.values.into_iter().each(|(id, value)| self.state.set(id, value));
+            only.facts.into_iter().each(|fact| self.solver.learn(fact));
             return true;
         }
         let merge = self.solver.merge(&edges.iter().map(|edge| &edge.facts[..]).list());
@@ -113,7 +115,7 @@ impl Walker<'_, '_> {
                 };
                 Number { poly, is_small: cases.iter().all(|case| case.is_small) }
             });
-            self.state.set(id, joined.filter(|number| !number.poly.is_lost()));
+            self.state.set(id, joined);
         }
         true
     }

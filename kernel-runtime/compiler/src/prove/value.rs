@@ -40,7 +40,7 @@ impl Walker<'_, '_> {
             return term.with_args(vec![self.aligned(&term.args[0], pointer, &term.ty)]);
         }
         let is_indexing = matches!(term.op, Op::Element | Op::Offset);
-        let args = term.args.iter().map(|arg| match is_indexing && is_index(&arg.ty) {
+        term.map_args(&mut |arg| match is_indexing && is_index(&arg.ty) {
             true => {
                 let mut index = self.value(arg, Effort::Launch);
                 let index = self.narrowed(&mut index, Effort::Launch);
@@ -48,8 +48,7 @@ impl Walker<'_, '_> {
             }
             false if term.op == Op::Address => self.place(arg),
             false => self.data(arg),
-        });
-        term.with_args(args.list())
+        })
     }
 
     pub(super) fn value(&mut self, term: &Term, effort: Effort) -> Value {
@@ -87,7 +86,7 @@ impl Walker<'_, '_> {
                 });
                 Value { term: term.clone(), number: self.as_guarded(number, scalar) }
             }
-            Op::Position(position, axis) => same(self.position(position, axis)),
+            Op::Position(position, axis) => same(self.positions[axis][position as usize].clone()),
             Op::WarpSize => same(self.warp_size.clone()),
             Op::Lane => same(self.lane.clone()),
             Op::SharedBytes => {

@@ -1,9 +1,8 @@
 //! Where each number of a kernel's arguments lies in its parameter block.
 
-use crate::abi::MAX_PARAMETER_ALIGN;
 use crate::description::{Hole, Input, Scalar};
 use crate::listing::Listing;
-use crate::types::{Type, Types};
+use crate::types::{Member, Type, Types};
 
 /// One number in a parameter block. A slice has one, its length.
 pub struct ParameterField {
@@ -32,12 +31,8 @@ impl ParameterField {
     }
 
     pub fn range(&self) -> std::ops::Range<usize> {
-        self.offset..self.offset + size(self.scalar)
+        self.offset..self.offset + self.scalar.bits() as usize / 8
     }
-}
-
-fn size(scalar: Scalar) -> usize {
-    scalar.bits() as usize / 8
 }
 
 struct Walk {
@@ -51,58 +46,56 @@ impl Walk {
     /// What holds a slice travels in pieces, and each of them is aligned on its own.
     fn argument(&mut self, ty: &Type, path: &str) {
         if let Type::Ref(_) = ty {
-            self.end = self.end.next_multiple_of(size_of::<u64>()) + size_of::<u64>();
-            self.value(&Type::USIZE, &format!("{path}.len()"));
+            self.place(ty);
+            self.value(&Type::USIZE, &format!("{path}.len()"), self.end - size_of::<u64>());
         } else if self.types.holds_reference(ty) {
-            for (step, part) in self.parts(ty) {
-                self.argument(&part, &format!("{path}{step}"));
-            }
+            self.parts(ty)
+                .iter()
+                .each(|part| self.argument(&part.ty, &format!("{path}{}", part.name)));
         } else if !self.types.is_empty(ty) {
-            let align =
-                Some(self.types.size_and_align(ty).1).filter(|&align| align <= MAX_PARAMETER_ALIGN);
-            let start = self.end.next_multiple_of(align.unwrap_or(size_of::<u64>()));
-            let first = self.fields.len();
-            self.end = 0;
-            self.value(ty, path);
-            self.fields[first..].iter_mut().for_each(|field| field.offset += start);
-            self.end += start;
+            let start = self.place(&self.types.as_parameter(ty));
+            self.value(ty, path, start);
         }
     }
 
-    fn value(&mut self, ty: &Type, path: &str) {
-        let align = self.types.size_and_align(ty).1;
-        self.end = self.end.next_multiple_of(align);
-        if self.types.is_empty(ty) {
-            return;
-        } else if let Type::Scalar(scalar) = *ty {
+    /// Adds a piece to the block, and gives its offset.
+    fn place(&mut self, ty: &Type) -> usize {
+        let (size, align) = self.types.size_and_align(ty);
+        self.end = self.end.next_multiple_of(align) + size;
+        self.end - size
+    }
+
+    fn value(&mut self, ty: &Type, path: &str, offset: usize) {
+        if let Type::Scalar(scalar) = *ty {
             self.fields.push(ParameterField {
                 param: self.param,
                 path: path.into(),
                 scalar,
-                offset: self.end,
+                offset,
             });
-            self.end += size(scalar);
+        } else if !self.types.is_empty(ty) {
+            for (at, part) in self.types.placed(self.parts(ty)) {
+                self.value(&part.ty, &format!("{path}{}", part.name), offset + at);
+            }
         }
-        for (step, part) in self.parts(ty) {
-            self.value(&part, &format!("{path}{step}"));
-        }
-        self.end = self.end.next_multiple_of(align);
     }
 
-    /// The parts, each with its name.
-    fn parts(&self, ty: &Type) -> Vec<(String, Type)> {
+    /// The parts, each named by the step that leads to it.
+    fn parts(&self, ty: &Type) -> Vec<Member> {
         if let Type::Array(element, len) = ty {
-            return (0..*len).map(|index| (format!("[{index}]"), (**element).clone())).list();
+            return (0..*len)
+                .map(|at| Member { name: format!("[{at}]"), ty: (**element).clone() })
+                .list();
         }
         let Some(record) = self.types.record(ty) else { return Vec::new() };
         let mut parts = Vec::new();
         if record.tagged {
-            parts.push(("'s variant".into(), Type::Scalar(record.tag_type())));
+            parts.push(Member { name: "'s variant".into(), ty: Type::Scalar(record.tag_type()) });
         }
         for variant in &record.variants {
             let owner = if record.tagged { format!(".{}", variant.name) } else { String::new() };
             for (name, id) in &variant.fields {
-                parts.push((format!("{owner}.{name}"), self.types.resolve(*id)));
+                parts.push(Member { name: format!("{owner}.{name}"), ty: self.types.resolve(*id) });
             }
         }
         parts

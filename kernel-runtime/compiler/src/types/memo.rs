@@ -7,13 +7,10 @@ use std::any::TypeId;
 use std::sync::Mutex;
 
 /// The answers, and how much was known of the types when they were given.
+#[derive(Default)]
 pub(super) struct Memo<T>(Mutex<FxHashMap<TypeId, (usize, T)>>);
 
 impl<T: Clone> Memo<T> {
-    pub fn new() -> Self {
-        Self(Mutex::default())
-    }
-
     /// `known` counts what the answer can depend on, and only rises.
     pub fn get(&self, id: TypeId, known: usize, answer: impl FnOnce() -> T) -> T {
         let all = || lock(&self.0);

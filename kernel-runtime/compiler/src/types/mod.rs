@@ -20,17 +20,18 @@ pub const LONGEST_STEERING_ARRAY: usize = 16;
 const MOST_ENUM_MEMBERS: usize = 32;
 
 /// A type as a GPU sees it: without lifetimes, mutability or cells.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Type {
     Scalar(Scalar),
+    #[default]
     Unit,
     Never,
     /// `&str`, held as an index into the program's strings.
     Text,
-    Ref(Box<Type>),
-    Ptr(Box<Type>),
-    Slice(Box<Type>),
-    Array(Box<Type>, usize),
+    Ref(Arc<Type>),
+    Ptr(Arc<Type>),
+    Slice(Arc<Type>),
+    Array(Arc<Type>, usize),
     /// A record, a closure, or a type that nothing builds and so has no values.
     Named(TypeId),
 }
@@ -40,7 +41,7 @@ impl Type {
     pub const USIZE: Self = Self::Scalar(Scalar::Usize);
 
     pub fn reference(self) -> Self {
-        Self::Ref(Box::new(self))
+        Self::Ref(Arc::new(self))
     }
 
     pub fn scalar(&self) -> Option<Scalar> {
@@ -91,6 +92,7 @@ impl Member {
     }
 }
 
+#[derive(Default)]
 pub struct Types {
     pub facts: Facts,
     /// The members of each closure's struct.
@@ -113,13 +115,13 @@ pub fn identifier(name: &str) -> String {
 
 impl Types {
     pub fn new(primitives: fn(&mut Facts)) -> Self {
-        let mut facts = Facts::default();
-        primitives(&mut facts);
-        Self { facts, captures: FxHashMap::default(), members: Memo::new(), sizes: Memo::new() }
+        let mut types = Self::default();
+        primitives(&mut types.facts);
+        types
     }
 
     pub fn resolve(&self, id: TypeId) -> Type {
-        let inner = |id: &TypeId| Box::new(self.resolve(*id));
+        let inner = |id: &TypeId| Arc::new(self.resolve(*id));
         match self.facts.get(id) {
             _ if id == TypeId::of::<()>() => Type::Unit,
             Some(Fact::Shaped(Shape::Scalar(scalar), _)) => Type::Scalar(*scalar),

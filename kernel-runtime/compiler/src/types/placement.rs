@@ -1,5 +1,6 @@
 //! Where the parts of a type lie on a GPU, and whether rustc puts them there too.
 
+use crate::abi::MAX_PARAMETER_ALIGN;
 use crate::description::Fact;
 use crate::listing::Listing;
 use crate::types::{Member, Type, Types};
@@ -81,6 +82,14 @@ impl Types {
             (end - size, part)
         };
         parts.into_iter().map(place).list()
+    }
+
+    /// The type in which a value of this one lies in a parameter block.
+    pub fn as_parameter(&self, ty: &Type) -> Type {
+        match self.size_and_align(ty) {
+            (_, ..=MAX_PARAMETER_ALIGN) => ty.clone(),
+            (size, _) => Type::Array(Type::USIZE.into(), size / size_of::<u64>()),
+        }
     }
 
     /// The innermost part of a type whose layout on a GPU is not known to be rustc's.

@@ -25,7 +25,7 @@ fn looped(label: Label, body: Vec<Stmt>) -> Loop {
 
 /// A routine of `(at: &u32, n: usize) -> u32` with a local `x: u32`, which is passed those three.
 fn routine(body: impl FnOnce([Term; 3], Label) -> Vec<Action>) -> Routine {
-    let mut routine = Routine::new(Location::default());
+    let mut routine = Routine::default();
     let variables = [("at", U32.reference()), ("n", Type::USIZE), ("x", U32)];
     let ids = variables.map(|(name, ty)| routine.variable(Some(name.into()), &ty));
     (routine.symbol, routine.params, routine.result) = ("f".into(), ids[..2].into(), U32);

@@ -3,6 +3,7 @@
 use super::{EMPTY_FIELD, Finder, Mode, Moved};
 use crate::description::{Calling, Hole};
 use crate::ir::{Comparison, Op, Term};
+use crate::listing::Listing;
 use crate::lower::Form;
 use crate::template::{self, Expr, HoleId, Name, PlaceUse, RecordLiteral, Stmt};
 use crate::types::Type;
@@ -100,7 +101,7 @@ impl Finder<'_, '_> {
             if !goes_on && !is_written && self.when_taken(&place, None) != Moved::No {
                 self.maybe_moved(&place);
             }
-            place = place.apply(Op::Deref, *target);
+            place = place.apply(Op::Deref, (*target).clone());
             if !goes_on {
                 break;
             }
@@ -160,7 +161,7 @@ impl Finder<'_, '_> {
             }
             Expr::Binary(operator, _, left, right) if operator.ends_with('=') => {
                 let place = self.path(left).map(|path| path.place);
-                place.iter().for_each(|place| self.note(place, Mode::Write, Moved::No));
+                place.iter().each(|place| self.note(place, Mode::Write, Moved::No));
                 let ty = place.filter(|place| *operator == "=" && place.ty != UNKNOWN);
                 self.coerced(right, ty.as_ref().map(|place| &place.ty), ty.is_some());
             }
@@ -174,7 +175,7 @@ impl Finder<'_, '_> {
             Expr::Call(hole, arguments) => self.call(*hole, arguments, false),
             Expr::Method(hole, arguments) => self.call(*hole, arguments, true),
             Expr::CallValue(calling, callee, arguments) => {
-                arguments.iter().for_each(|argument| self.coerced(argument, None, false));
+                arguments.iter().each(|argument| self.coerced(argument, None, false));
                 let path = self.path(callee)?;
                 if self.body.hole(*calling).calling() == Calling::Takes {
                     self.take(&path.place, None);
@@ -188,9 +189,7 @@ impl Finder<'_, '_> {
                     None => self.note(&callee, Mode::Read, Moved::No),
                 }
             }
-            Expr::Array(_, elements) => {
-                elements.iter().for_each(|it| self.coerced(it, None, false))
-            }
+            Expr::Array(_, elements) => elements.iter().each(|it| self.coerced(it, None, false)),
             Expr::Repeat(_, element) => self.taken(element, None),
             Expr::Record(literal) => self.record(literal)?,
             Expr::Closure(closure) => self.nested(closure),

@@ -6,6 +6,14 @@ use super::{Atom, Effort, INFINITY, Operation, Poly, Solver};
 /// How many of the latest facts about an atom are tried: of those that end in it, and of the others.
 const FACTS_TRIED: [usize; 2] = [8, 3];
 
+/// A polynomial that is `factor * atom + …`, where the atom is its last.
+#[derive(Clone, Copy)]
+struct Goal<'a> {
+    poly: &'a Poly,
+    atom: Atom,
+    factor: &'a Poly,
+}
+
 impl Solver<'_> {
     /// Tries to prove that `goal` is at least zero here.
     pub fn proves(&mut self, goal: &Poly, effort: Effort) -> bool {
@@ -58,13 +66,12 @@ impl Solver<'_> {
             return best;
         }
         self.steps -= 1;
-        let factor = goal.factor_of(atom);
-        _ = self.by_facts(goal, atom, &factor, 0, aim, &mut best)
-            || self.by_cases(goal, atom, aim, &mut best)
+        let goal = Goal { poly: goal, atom, factor: &goal.factor_of(atom) };
+        _ = self.by_facts(goal, 0, aim, &mut best)
+            || self.by_cases(goal, aim, &mut best)
             // A range does no better than a fact that may serve.
-            || (aim.is_tight || best.estimate < 0) && self.by_range(goal, atom, &factor, aim, &mut best)
-            || aim.detours > 0
-                && self.by_facts(goal, atom, &factor, 1, aim.with_fewer_detours(), &mut best);
+            || (aim.is_tight || best.estimate < 0) && self.by_range(goal, aim, &mut best)
+            || aim.detours > 0 && self.by_facts(goal, 1, aim.with_fewer_detours(), &mut best);
         best
     }
 
@@ -74,34 +81,18 @@ impl Solver<'_> {
         self.consider(bound, aim, best)
     }
 
-    fn by_facts(
-        &mut self,
-        goal: &Poly,
-        atom: Atom,
-        factor: &Poly,
-        list: usize,
-        aim: Aim,
-        best: &mut Bound,
-    ) -> bool {
-        let count = self.atoms[atom.index()].facts[list].len();
+    fn by_facts(&mut self, goal: Goal<'_>, list: usize, aim: Aim, best: &mut Bound) -> bool {
+        let count = self.atoms[goal.atom.index()].facts[list].len();
         (0..count).rev().take(FACTS_TRIED[list]).any(|at| {
-            let fact = self.path[self.atoms[atom.index()].facts[list][at]].poly().cloned();
+            let fact = self.path[self.atoms[goal.atom.index()].facts[list][at]].poly().cloned();
             self.steps > aim.last_step
-                && fact
-                    .is_some_and(|it| self.by_fact(goal, atom, factor, &it, self.share(aim), best))
+                && fact.is_some_and(|it| self.by_fact(goal, &it, self.share(aim), best))
         })
     }
 
-    /// The goal is `factor * atom + …`, and the fact is `weight * atom + rest`.
-    fn by_fact(
-        &mut self,
-        goal: &Poly,
-        atom: Atom,
-        factor: &Poly,
-        fact: &Poly,
-        aim: Aim,
-        best: &mut Bound,
-    ) -> bool {
+    /// The fact is `weight * atom + rest`.
+    fn by_fact(&mut self, goal: Goal<'_>, fact: &Poly, aim: Aim, best: &mut Bound) -> bool {
+        let Goal { poly: goal, atom, factor } = goal;
         let weight = fact.factor_of(atom);
         if self.seems_positive(&weight) != self.seems_positive(factor) || weight.has(atom) {
             return false;
@@ -138,13 +129,13 @@ impl Solver<'_> {
         self.follow(&goal.minus(&scale.times(&rounded)), aim, best)
     }
 
-    fn by_cases(&mut self, goal: &Poly, atom: Atom, aim: Aim, best: &mut Bound) -> bool {
-        let Some((merge, cases)) = self.meaning(atom).cases() else { return false };
+    fn by_cases(&mut self, goal: Goal<'_>, aim: Aim, best: &mut Bound) -> bool {
+        let Some((merge, cases)) = self.meaning(goal.atom).cases() else { return false };
         let mut least: Option<Poly> = None;
         for edge in 0..cases.len() {
             let mark = self.mark();
             self.take_edge(merge, edge);
-            let case = self.lowest(goal, self.one_way(aim, best)).poly;
+            let case = self.lowest(goal.poly, self.one_way(aim, best)).poly;
             self.forget_since(mark);
             if case.is_lost() || !aim.is_tight && self.range(&case).high < 0 {
                 return false;
@@ -155,14 +146,8 @@ impl Solver<'_> {
         least.is_some_and(|least| self.consider(self.bound(least, aim), aim, best))
     }
 
-    fn by_range(
-        &mut self,
-        goal: &Poly,
-        atom: Atom,
-        factor: &Poly,
-        aim: Aim,
-        best: &mut Bound,
-    ) -> bool {
+    fn by_range(&mut self, goal: Goal<'_>, aim: Aim, best: &mut Bound) -> bool {
+        let Goal { poly: goal, atom, factor } = goal;
         let range = self.atoms[atom.index()].range;
         let (sign, end) =
             if self.seems_positive(factor) { (1, range.low) } else { (-1, range.high) };

@@ -2,6 +2,7 @@
 
 use super::{Atom, Poly};
 use crate::description::Scalar;
+use crate::listing::Listing;
 
 pub const INFINITY: i128 = i128::MAX;
 
@@ -31,7 +32,7 @@ impl Interval {
         let mut sum = if poly.is_lost() { Self::ALL } else { Self::new(constant, constant) };
         for (product, factor) in poly.terms() {
             let mut term = Self::new(*factor, *factor);
-            product.atoms().iter().for_each(|&atom| term = term.times(range(atom)));
+            product.atoms().iter().each(|&atom| term = term.times(range(atom)));
             let add = |a: i128, b: i128, end: i128| {
                 if a == end || b == end { end } else { a.saturating_add(b).max(-INFINITY) }
             };

@@ -63,6 +63,7 @@ struct Merge {
     taken: Option<usize>,
 }
 
+#[derive(Default)]
 pub struct Solver<'a> {
     launches: Launches<'a>,
     atoms: Vec<Entry>,
@@ -81,18 +82,7 @@ pub struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(launches: Launches<'a>) -> Self {
-        Self {
-            launches,
-            atoms: Vec::new(),
-            values: Vec::new(),
-            numbers: FxHashMap::default(),
-            merges: Vec::new(),
-            path: Vec::new(),
-            required: Vec::new(),
-            unmet: Vec::new(),
-            recorded: FxHashSet::default(),
-            steps: 0,
-        }
+        Self { launches, ..Self::default() }
     }
 
     pub fn allow_steps(&mut self, steps: usize) {

@@ -156,11 +156,8 @@ impl Solver<'_> {
             Fact::Truth(atom, truth)
                 if atom.is_uniform() && other.contains(&Fact::Truth(*atom, !truth)) =>
             {
-                Some(if *truth {
-                    Poly::from(*atom).affine(1, -1)
-                } else {
-                    Poly::from(*atom).negated()
-                })
+                let test = Poly::from(*atom);
+                Some(if *truth { test.affine(1, -1) } else { test.negated() })
             }
             _ => None,
         })
@@ -168,17 +165,15 @@ impl Solver<'_> {
 
     pub(super) fn take_edge(&mut self, merge: usize, edge: usize) {
         self.learn(Fact::Took(merge, edge));
-        self.merges[merge].edges[edge].clone().iter().for_each(|fact| self.learn(fact.clone()));
+        self.merges[merge].edges[edge].clone().iter().each(|fact| self.learn(fact.clone()));
     }
 
     /// The polynomial without the atoms whose case or outcome the path tells.
     pub fn resolved(&self, poly: &Poly) -> Poly {
         let settled = poly.atoms().find_map(|atom| {
             let entry = &self.atoms[atom.index()];
-            let case = entry
-                .meaning
-                .cases()
-                .and_then(|(merge, cases)| cases.get(self.merges[merge].taken?));
+            let cases = entry.meaning.cases();
+            let case = cases.and_then(|(merge, cases)| cases.get(self.merges[merge].taken?));
             Some((atom, case.cloned().or(entry.truth.map(|truth| Poly::constant(truth.into())))?))
         });
         match settled {

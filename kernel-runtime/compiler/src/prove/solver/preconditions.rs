@@ -88,7 +88,7 @@ impl Solver<'_> {
         for index in (0..is_used.len()).filter(|&index| is_used[index]) {
             numbers[index] = preconditions.atoms.len();
             let mut meaning = self.atoms[index].meaning.clone();
-            meaning.operands_mut().iter_mut().for_each(|poly| *poly = renamed(poly, &numbers));
+            meaning.operands_mut().iter_mut().each(|poly| *poly = renamed(poly, &numbers));
             if let Meaning::Input(offset, _, mask) = meaning {
                 preconditions.words.push((offset / 8 * 8, mask << (offset % 8 * 8)));
             }

@@ -128,7 +128,7 @@ impl Solver<'_> {
                     }
                     return;
                 }
-                all => return all.iter().for_each(|(poly, relation)| self.assume(poly, *relation)),
+                all => return all.iter().each(|(poly, relation)| self.assume(poly, *relation)),
             }
         }
         let negated = poly.negated();

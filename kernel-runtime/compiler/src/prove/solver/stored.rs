@@ -3,6 +3,7 @@
 use super::{Atom, Meaning, Operation, Poly, Preconditions, Product};
 use crate::description::Scalar;
 use crate::ir::{Binary, Count};
+use crate::listing::Listing;
 use kernel_support::record::{Reader, Writer};
 
 impl Preconditions {
@@ -69,7 +70,7 @@ fn write_meaning(meaning: &Meaning, to: &mut Writer) {
             [10, index.unwrap_or(PLAIN.len()) as u64, 0, 0]
         }
     };
-    fields.iter().for_each(|&field| _ = to.number(field));
+    fields.iter().each(|&field| _ = to.number(field));
     to.list(meaning.operands(), write_poly);
 }
 
