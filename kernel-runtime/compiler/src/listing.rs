@@ -1,7 +1,7 @@
 //! Plain loops in place of `collect`, `join`, `flat_map` and `for_each`.
 //!
 //! Every user compiles this crate with optimisation. The standard library's versions bring several
-//! times as much code for each closure that they are given, and there are over a hundred of those.
+//! times as much code for each closure that they are given, and the crate has many.
 
 pub(crate) trait Listing: Iterator + Sized {
     fn list(self) -> Vec<Self::Item> {

@@ -44,15 +44,15 @@ impl Value {
 /// Tells whether any of the objects is new to the set.
 fn add(set: &mut FxHashSet<usize>, objects: &FxHashSet<usize>) -> bool {
     let before = set.len();
-    for &object in objects {
-        set.insert(object);
-    }
+    set.reserve(objects.len().saturating_sub(before));
+    objects.iter().each(|&object| _ = set.insert(object));
     set.len() > before
 }
 
 /// A jump to a label or out of the routine, and what decides whether it is taken.
 type Jump = (Option<Label>, Value);
 
+#[derive(Default)]
 struct Analysis<'a> {
     routines: &'a [Routine],
     source: Effects,
@@ -78,19 +78,15 @@ pub fn is_possible(routines: &[Routine], types: &Types, source: Effects) -> bool
     }
     // An iterator and its closures would otherwise be one object.
     let Ok(kernel) = &opt::taken_apart(routines, types) else { return true };
+    let mut memory = Value::default();
+    (0..=SHARED + kernel.params.len()).each(|object| _ = memory.targets.insert(object));
     let mut analysis = Analysis {
         routines,
         source,
-        memory: (0..=SHARED + kernel.params.len())
-            .map(Value::to)
-            .fold(Value::default(), |all, it| all.join(&it)),
-        objects: Vec::new(),
-        used: 0,
-        frame: 0,
-        loops: Vec::new(),
+        memory,
         budget: BUDGET,
         has_changed: true,
-        spins: false,
+        ..Analysis::default()
     };
     while std::mem::take(&mut analysis.has_changed) && !analysis.spins {
         analysis.used = SHARED + 1;
@@ -160,7 +156,7 @@ impl Analysis<'_> {
             }
         };
         if term.ty.scalar().is_some() {
-            value.targets.clear();
+            value.targets = FxHashSet::default();
         }
         value
     }
@@ -187,9 +183,7 @@ impl Analysis<'_> {
         };
         let mut result = arguments.iter().fold(control.clone(), Value::join);
         if effects.intersects(self.source) {
-            for &own in &self.loops {
-                result.polls.insert(own);
-            }
+            self.loops.iter().each(|&own| _ = result.polls.insert(own));
             let syncs = effects.intersects(Effects::BARRIER)
                 || effect.op == Op::Intrinsic(Intrinsic::WarpSync);
             if syncs && self.source.intersects(Effects::BARRIER) {

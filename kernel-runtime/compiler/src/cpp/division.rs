@@ -33,7 +33,7 @@ impl Writer<'_, '_> {
         self.divides |= suffix.is_empty();
         // A macro would take a comma between braces for the end of its argument.
         let mut operand = |it| match self.bare(it) {
-            text if text.contains(',') => format!("({text})"),
+            text if text.as_bytes().contains(&b',') => format!("({text})"),
             text => text,
         };
         let (a, b) = (operand(a), operand(b));

@@ -8,9 +8,9 @@ use std::any::TypeId;
 
 impl Writer<'_, '_> {
     pub(super) fn kernel(&mut self, options: &Options, block: Option<[u32; 3]>, has_panic: bool) {
-        let (at, routine, entry) = (self.routine.location, self.routine, &self.unit.entry);
+        let (at, routine, unit) = (self.routine.location, self.routine, self.unit);
         let (mut params, mut assertions) = (String::new(), Vec::new());
-        for (&id, buffer) in routine.params.iter().zip(&entry.buffers) {
+        for (&id, buffer) in routine.params.iter().zip(&unit.buffers) {
             let (cpp, name) = (self.spelling.of(&routine.variables[id].ty), self.name(id));
             buffer.iter().each(|it| assert_layout(self.spelling, it.element, &mut assertions));
             params += &match buffer.as_ref().is_some_and(|it| it.is_read_only) {
@@ -24,7 +24,7 @@ impl Writer<'_, '_> {
             (Some(threads), None) => format!("__launch_bounds__({threads}) "),
             (None, _) => String::new(),
         };
-        let start = format!("extern \"C\" __global__ void {bounds}{}", entry.name);
+        let start = format!("extern \"C\" __global__ void {bounds}{}", unit.entry);
         self.page.line(at, &format!("{start}({params}rs_Launch launch) {{"));
         assertions.iter().each(|assertion| self.page.line(at, assertion));
         if !has_panic {
@@ -38,9 +38,8 @@ impl Writer<'_, '_> {
         // The block keeps `goto panicked` from skipping any initialisation.
         self.page.line(at, "{");
         self.stmts(without_last_return(&routine.body));
-        for line in &["return;", "}", "panicked: rs_report(launch, panic);", "}"] {
-            self.page.line(at, line);
-        }
+        let end = ["return;", "}", "panicked: rs_report(launch, panic);", "}"];
+        end.iter().each(|line| self.page.line(at, line));
     }
 }
 

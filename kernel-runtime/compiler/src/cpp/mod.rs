@@ -200,9 +200,11 @@ impl<'a, 't> Writer<'a, 't> {
 
     fn function(&mut self, takes_panic: bool) {
         let routine = self.routine;
-        let panic = takes_panic.then(|| "Panic& panic".to_owned());
-        let params = routine.params.iter().map(|&id| self.declaration(id));
-        let params = panic.into_iter().chain(params).joined(", ");
+        let mut params = routine.params.iter().map(|&id| self.declaration(id)).list();
+        if takes_panic {
+            params.insert(0, "Panic& panic".into());
+        }
+        let params = params.into_iter().joined(", ");
         let result = self.spelling.of_result(&routine.result);
         // Only a struct may be left unset: Clang takes the return of an unset scalar to be unreachable.
         let is_struct =

@@ -60,18 +60,16 @@ fn asm(
         match *piece {
             PtxPiece::Text(written) => text += &escaped(&written.replace("%", "%%")),
             PtxPiece::Operand(index, part) => {
-                let (all, skipped) = (bounds[index]..bounds[index + 1], part.unwrap_or(0));
-                if skipped >= all.len() {
+                let (start, count) = (bounds[index], bounds[index + 1] - bounds[index]);
+                let chosen = part.map_or(0..count, |part| part..part + 1);
+                if chosen.start >= count {
                     let name = index.checked_sub(1).map_or("out", |index| native.parameters[index]);
                     return Err(format!(
-                        "the PTX of `{}` names register {skipped} of `{name}`, which has {}",
-                        native.name,
-                        all.len()
+                        "the PTX of `{}` names register {} of `{name}`, which has {count}",
+                        native.name, chosen.start
                     ));
                 }
-                let chosen =
-                    part.map_or(all.clone(), |part| all.start + part..all.start + part + 1);
-                text += &chosen.map(|number| format!("%{number}")).joined(", ");
+                text += &chosen.map(|number| format!("%{}", start + number)).joined(", ");
             }
         }
     }

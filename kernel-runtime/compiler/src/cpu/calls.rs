@@ -127,6 +127,7 @@ fn finds_place_before_waiting(kernel: &Function, graph: &Graph, expr: &Expr) -> 
 
 /// Whether the types are known to hold no reference, pointer or closure.
 fn is_self_contained(types: &[TypeId], facts: &Facts) -> bool {
-    let is_value = |part| !matches!(facts.shape_of(part), Some(Shape::SliceReference(_)) | None);
-    parts(types, facts).into_iter().all(is_value)
+    let is_value =
+        |&part: &_| !matches!(facts.shape_of(part), Some(Shape::SliceReference(_)) | None);
+    parts(types, facts).iter().all(is_value)
 }

@@ -81,7 +81,7 @@ impl Graph {
     /// With those of the functions and closures that its `parameters` hold.
     pub fn effects_of_call(&self, callee: TypeId, parameters: &[TypeId]) -> Effects {
         let Habits { mut effects, calls_closures, .. } = self.habits(callee);
-        for part in parts(if calls_closures { parameters } else { &[] }, &self.facts) {
+        for &part in &parts(if calls_closures { parameters } else { &[] }, &self.facts) {
             effects |= match self.facts.get(part) {
                 Some(Fact::Function(held)) => self.habits(held.id).effects,
                 // The macro has seen any closure of the kernel's, and lets it do no more than read.
@@ -119,18 +119,14 @@ impl Graph {
     /// Whether it is given, makes or is returned a raw pointer, which may lead to any cell.
     fn has_pointers(&mut self, function: &Function, callees: &[TypeId]) -> bool {
         let results = callees.iter().filter_map(|callee| self.functions[callee].holes.first());
-        let types =
-            function
-                .holes
-                .iter()
-                .chain(results)
-                .filter_map(|hole| {
-                    if let Hole::Type(ty) = hole { Some(ty(&mut self.facts)) } else { None }
-                })
-                .list();
-        parts(&types, &self.facts)
-            .iter()
-            .any(|&part| matches!(self.facts.get(part), Some(Fact::Pointer(_))))
+        let mut types = Vec::new();
+        for hole in function.holes.iter().chain(results) {
+            if let Hole::Type(ty) = hole {
+                types.push(ty(&mut self.facts));
+            }
+        }
+        let is_pointer = |&part: &TypeId| matches!(self.facts.get(part), Some(Fact::Pointer(_)));
+        parts(&types, &self.facts).iter().any(is_pointer)
     }
 }
 
@@ -146,14 +142,11 @@ pub(super) fn copies_an_element(function: &Function) -> bool {
 }
 
 /// The types, and all that they hold or refer to.
-pub(super) fn parts(types: &[TypeId], facts: &Facts) -> Vec<TypeId> {
-    let (mut all, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), types.to_vec());
+pub(super) fn parts(types: &[TypeId], facts: &Facts) -> FxHashSet<TypeId> {
+    let (mut all, mut pending) = (FxHashSet::default(), types.to_vec());
     while let Some(ty) = pending.pop() {
-        if !seen.insert(ty) {
-            continue;
-        }
-        all.push(ty);
-        match facts.get(ty) {
+        let is_new = all.insert(ty);
+        match facts.get(ty).filter(|_| is_new) {
             Some(Fact::Shaped(Shape::Record(record), _)) => pending.extend(record.field_types()),
             Some(
                 Fact::Shaped(Shape::Array(to, _) | Shape::SliceReference(to) | Shape::Alias(to), _)

@@ -43,20 +43,19 @@ impl CpuNeeds {
         let mut all = functions.values().list();
         all.push(kernel);
         let reads_atomics = all.iter().any(|it| it.effects().intersects(Effects::ATOMIC_READ));
-        let (mut holes, mut named, mut seen) = (0, Vec::new(), FxHashSet::default());
+        let (mut holes, mut named) = (0, FxHashSet::default());
         for hole in all.iter().flat(|function| &function.holes) {
             holes += 1;
             if let Hole::Type(ty) | Hole::Constant(ty, _) = hole {
-                let id = ty(&mut types.facts);
-                named.extend(seen.insert(id).then_some(id));
+                named.insert(ty(&mut types.facts));
             }
         }
         let has_pointers = named.iter().any(|&ty| matches!(types.resolve(ty), Type::Ptr(_)));
         // Parsing recurses. Without an answer, the kernel is taken to copy an element.
         let copies = || all.iter().any(|it| habits::copies_an_element(it));
         let may_tell = has_pointers && !matches!(deep_stack::run(copies), Ok(Some(false)));
-        let bytes = |id| frames::bytes(types, &types.resolve(id));
-        let largest = named.iter().fold(0, |largest, &id| bytes(id).max(largest));
+        let mut largest = 0;
+        named.iter().each(|&ty| largest = largest.max(frames::bytes(types, &types.resolve(ty))));
         let is_small = largest.saturating_mul(holes) < FEW_BYTES;
 
         // The CPU also runs what a GPU cannot, such as recursion, or a function with the wrong twin.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 #[derive(Default)]
 pub struct Renaming<'a> {
     pub variables: FxHashMap<VariableId, Term>,
-    /// The new number of each label, by its old one. Each block and loop in the statements is added.
+    /// The new number of each label, by its old one. Those inside the statements are added.
     pub labels: FxHashMap<usize, usize>,
     /// What to run before a jump to any other label.
     pub on_leaving: &'a [Stmt],

@@ -1,4 +1,4 @@
-//! A kernel between its templates and its C++: pure [`Term`]s in structured statements.
+//! A kernel between its templates and its GPU source: pure [`Term`]s in structured statements.
 
 mod copy;
 mod fold;
@@ -19,7 +19,7 @@ pub use operator::{Binary, Comparison, Count, Group, Position};
 pub use print::Printer;
 pub use site::{Message, Site};
 pub use term::{Op, Term};
-pub use unit::{BufferParameter, Entry, Extern, Unit};
+pub use unit::{BufferParameter, Extern, Unit};
 pub use usage::{
     Usage, any_loop, any_stmt, count_stmts, each_stmt, each_stmt_mut, each_term, needed_by,
     rewrite_stmts, rewrite_terms, ways_out,

@@ -9,7 +9,10 @@ use std::any::TypeId;
 /// A lowered kernel.
 #[derive(Default)]
 pub struct Unit {
-    pub entry: Entry,
+    /// The name of the entry point.
+    pub entry: String,
+    /// For each of its parameters, the buffer that it points to, if any.
+    pub buffers: Vec<Option<BufferParameter>>,
     /// Each comes after those that it calls, so the kernel is the last.
     pub routines: Vec<Routine>,
     pub externs: Vec<Extern>,
@@ -23,14 +26,6 @@ pub struct Unit {
     pub payload_words: usize,
     /// Whether it has a `println!` or one of its kin.
     pub prints: bool,
-}
-
-/// What a kernel has beyond its routine.
-#[derive(Default)]
-pub struct Entry {
-    pub name: String,
-    /// For each parameter, the buffer that it points to, if any.
-    pub buffers: Vec<Option<BufferParameter>>,
 }
 
 pub struct BufferParameter {

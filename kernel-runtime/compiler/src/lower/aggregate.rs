@@ -96,13 +96,10 @@ impl Body<'_> {
         }
         for other in 0..record.variants.len() {
             if other == variant {
-                for field in fields {
-                    parts.push(field.term.clone());
-                }
+                fields.iter().each(|field| parts.push(field.term.clone()));
             } else if op == Op::Build {
-                for field in types.fields(record, other) {
-                    parts.push(Term::nullary(Op::Zero, field.ty));
-                }
+                let others = types.fields(record, other).into_iter();
+                others.each(|field| parts.push(Term::nullary(Op::Zero, field.ty)));
             }
         }
         parts.retain(|part| !types.is_empty(&part.ty));

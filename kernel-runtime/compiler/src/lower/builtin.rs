@@ -39,7 +39,7 @@ impl Body<'_> {
             // One load, so that the value that is checked is the value that is used.
             ("load", []) => {
                 let copy = self.temporary(&subject);
-                self.loaded.extend(copy.term.variable());
+                copy.term.variable().inspect(|&id| _ = self.loaded.insert(id));
                 Ok(copy)
             }
             ("peel", []) => Ok(subject.peeled()),

@@ -31,7 +31,7 @@ impl Body<'_> {
         let body = std::mem::take(&mut self.routine.body);
         let locals = std::mem::take(&mut self.routine.params);
         // The suffix keeps clear of the target's keywords and of its built-ins, such as `max`.
-        self.context.unit.entry.name = identifier(template.name) + "_kernel";
+        self.context.unit.entry = identifier(template.name) + "_kernel";
         let mut signature = Signature { body: &mut self, end: 0, assumptions };
         for (param, local) in template.params.iter().zip(locals) {
             let Some(Hole::Type(ty)) = param.ty.map(|hole| signature.body.hole(hole)) else {
@@ -117,7 +117,7 @@ impl Signature<'_, '_> {
         let (size, align) = self.body.context.types.size_and_align(ty);
         let offset = self.end.next_multiple_of(align);
         self.end = offset + size;
-        self.body.context.unit.entry.buffers.push(buffer);
+        self.body.context.unit.buffers.push(buffer);
         let (id, value) = self.body.variable(Some(name), ty);
         self.body.routine.variables[id].offset = Some(offset);
         self.body.routine.params.push(id);

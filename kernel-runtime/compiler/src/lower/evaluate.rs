@@ -50,9 +50,8 @@ impl Body<'_> {
         let routine = Some(&self.context.unit.routines[routine])
             .filter(|it| it.inlining == Inlining::Always)?;
         let mut values = FxHashMap::default();
-        for (&param, argument) in routine.params.iter().zip(arguments) {
-            values.insert(param, argument.clone());
-        }
+        let given = routine.params.iter().zip(arguments);
+        given.each(|(&param, argument)| _ = values.insert(param, argument.clone()));
         for stmt in &routine.body {
             let evaluated = |term| self.evaluated(term, &|id| values.get(&id).cloned());
             match &stmt.action {

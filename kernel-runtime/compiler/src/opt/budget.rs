@@ -62,9 +62,7 @@ impl CallGraph {
     /// The choice, and the size of the program after it.
     fn inlining(&self, wanted: &[bool], allowance: usize) -> (Vec<bool>, usize) {
         let mut callers = vec![0_usize; self.calls.len()];
-        for &callee in self.calls.iter().flat(|calls| calls) {
-            callers[callee] += 1;
-        }
+        self.calls.iter().flat(|calls| calls).each(|&callee| callers[callee] += 1);
         let (mut inlined, mut total) = (Vec::<Option<usize>>::new(), 0_usize);
         for (id, calls) in self.calls.iter().enumerate() {
             let callees = calls.iter().filter_map(|&callee| inlined[callee]);

@@ -58,5 +58,5 @@ fn find(
         }
         stmt.blocks().iter().each(|inner| find(inner, spans, count, found));
     }
-    found.extend(own.into_iter().filter(|it| spans[it.1].1 <= *count));
+    own.iter().filter(|it| spans[it.1].1 <= *count).each(|&it| found.push(it));
 }

@@ -62,7 +62,7 @@ pub(super) fn kernel(
         passes.run("prove", |it| prover.improve(it, types))?;
         passes.run("narrow", narrow::variables)?;
         if is_kernel && !inliner.can_panic(&passes.routine.body) {
-            // Where no thread can panic, a loop that is known to end need not watch for one that has.
+            // No thread can panic, so a loop that is known to end need not watch for one that has.
             each_stmt_mut(&mut passes.routine.body, &mut |stmt| {
                 if let Action::Loop(it) = &mut stmt.action {
                     it.may_wait &= it.may_be_endless;

@@ -140,11 +140,7 @@ impl<'a> Analysis<'a> {
                     let is_false = condition.op == Op::Not && is_true(&condition.args[0]);
                     let arms = [(then, !is_false), (otherwise, !is_true(condition))];
                     let branches = branches.max(self.kind(condition).spread);
-                    for &(arm, is_taken) in &arms {
-                        if is_taken {
-                            self.block(arm, branches);
-                        }
-                    }
+                    arms.iter().filter(|arm| arm.1).each(|arm| self.block(arm.0, branches));
                 }
                 Action::Block(label, body) => {
                     self.open.push((*label, Spread::Block));

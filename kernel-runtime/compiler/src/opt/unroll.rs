@@ -110,9 +110,9 @@ impl Unroller<'_> {
         let (mut size, mut written, mut inner) = (0, FxHashSet::default(), FxHashSet::default());
         each_stmt(&it.body, &mut |stmt| {
             size += 1;
-            written.extend(stmt.written());
+            stmt.written().inspect(|&id| _ = written.insert(id));
             if let Action::Loop(it) = &stmt.action {
-                each_stmt(&it.body, &mut |stmt| inner.extend(stmt.written()));
+                each_stmt(&it.body, &mut |stmt| _ = stmt.written().map(|id| inner.insert(id)));
             }
         });
         let has = |index: &Term, any: &FxHashSet<VariableId>| {

@@ -71,7 +71,7 @@ impl Program {
                 device_atomics: atomics::needing_device_memory(routines),
                 checks: checks::remaining(routines),
                 waits,
-                entry: unit.entry.name,
+                entry: unit.entry,
                 digests: Default::default(),
                 messages: Deferred::new(input, assumptions),
             })

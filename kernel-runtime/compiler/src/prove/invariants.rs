@@ -143,13 +143,11 @@ impl Walker<'_, '_> {
             (-1, (one.falls && step.is_none()).then(|| start.clone())),
             (-1, one.creeps.then(|| start.plus(&turns.into()))),
         ];
-        for ceiling in &one.ceilings {
-            candidates.push((-1, Some(ceiling.clone())));
-        }
+        one.ceilings.iter().each(|ceiling| candidates.push((-1, Some(ceiling.clone()))));
         let mut invariants: Vec<(usize, i128, Poly)> = Vec::new();
         let is_still = step.as_ref().is_some_and(|step| step.known() == Some(0));
-        for (index, (sign, bound)) in candidates.into_iter().enumerate().filter(|_| !is_still) {
-            let Some(rest) = bound.map(|bound| bound.affine(-sign, 0)) else { continue };
+        for (index, &(sign, ref bound)) in candidates.iter().enumerate().filter(|_| !is_still) {
+            let Some(rest) = bound.as_ref().map(|bound| bound.affine(-sign, 0)) else { continue };
             let at_first = rest.substituted(turns, &Poly::constant(0)).plus_times(sign, &start);
             if !is_believed(self, index + 1) {
                 continue;

@@ -10,6 +10,7 @@ use super::solver::{Atom, Meaning, Operation, Poly};
 use super::value::followed;
 use crate::description::Scalar;
 use crate::ir::{Action, Binary, Comparison, Loop, LoopRole, Op, Position, Stmt, Term, VariableId};
+use crate::listing::Listing;
 use crate::template::Location;
 use crate::types::Type;
 
@@ -40,12 +41,10 @@ impl Walker<'_, '_> {
                 _ => None,
             });
             let each = widened.unwrap_or_else(|| vec![goal.clone()]);
-            for goal in &each {
-                all.push(self.solver.in_older_terms(goal, needs.age));
-            }
+            each.iter().each(|goal| all.push(self.solver.in_older_terms(goal, needs.age)));
         }
         if all.iter().all(|need| self.solver.may_hold_in_a_thread(need)) {
-            needs.checks.extend(all);
+            needs.checks.append(&mut all);
         }
     }
 
@@ -62,9 +61,9 @@ impl Walker<'_, '_> {
             return None;
         }
         self.room -= size;
-        tests.extend(self.tests(&needs.counters, &tests));
-        let tests = tests.into_iter().map(|test| test.1);
-        let condition = tests.reduce(|all, test| all.binary(Binary::And, &test))?;
+        tests.append(&mut self.tests(&needs.counters, &tests));
+        let mut condition = tests[0].1.clone();
+        tests[1..].iter().each(|test| condition = condition.binary(Binary::And, &test.1));
         let Copy { before: mut fast, it: copy, mut after } = self.copy(at, it);
         fast.push(Action::Loop(Loop { role: LoopRole::Tested, ..copy }).at(at));
         fast.append(&mut after);

@@ -16,9 +16,7 @@ impl Types {
             return self.captures.get(id).cloned().unwrap_or_default();
         };
         let mut members = record.tagged.then(|| Member::tag(record.tag_type())).into_iter().list();
-        for variant in 0..record.variants.len() {
-            members.append(&mut self.fields(record, variant));
-        }
+        (0..record.variants.len()).each(|it| members.append(&mut self.fields(record, it)));
         members
     }
 

@@ -106,10 +106,8 @@ impl Solver<'_> {
             Fact::Guard(guard) if guard.is_uniform() => Some(guard.opposite()),
             _ => None,
         });
-        let mut any = precondition.clone();
-        for reason in &guards.take(4).list() {
-            any = self.extreme(Operation::Greatest, &any, reason);
-        }
+        let (mut any, reasons) = (precondition.clone(), guards.take(4).list());
+        reasons.iter().each(|reason| any = self.extreme(Operation::Greatest, &any, reason));
         any
     }
 

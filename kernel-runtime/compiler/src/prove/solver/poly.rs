@@ -100,7 +100,10 @@ impl Poly {
 
     pub fn all_terms(&self) -> impl Iterator<Item = (Product, i128)> {
         let constant = self.constant_term();
-        self.terms().iter().copied().chain((constant != 0).then_some((Product::ONE, constant)))
+        let (mut terms, mut last) = (self.terms().iter(), (constant != 0).then_some(constant));
+        std::iter::from_fn(move || {
+            terms.next().copied().or_else(|| Some((Product::ONE, last.take()?)))
+        })
     }
 
     /// Changes each term. Those that become zero go.

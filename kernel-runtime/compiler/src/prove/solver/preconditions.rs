@@ -74,7 +74,7 @@ impl Solver<'_> {
         while let Some(poly) = pending.pop() {
             for atom in poly.atoms() {
                 if !std::mem::replace(&mut is_used[atom.index()], true) {
-                    pending.extend(self.meaning(atom).operands());
+                    self.meaning(atom).operands().iter().each(|operand| pending.push(operand));
                 }
             }
         }
