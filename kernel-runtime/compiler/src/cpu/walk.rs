@@ -1,5 +1,6 @@
 //! Visits the expressions of a template.
 
+use crate::listing::Listing;
 use crate::template::{Expr, Location, Stmt};
 
 /// It is given each expression, and the position of the innermost that has one.
@@ -18,7 +19,7 @@ pub(super) fn each_expr(stmts: &[Stmt], visit: Visit<'_>) {
             Stmt::For(for_loop) => (Some(&for_loop.source), [&for_loop.body, &[]]),
         };
         expr.inspect(|expr| within(expr, Location::default(), visit));
-        blocks.into_iter().for_each(|block| each_expr(block, visit));
+        blocks.iter().each(|block| each_expr(block, visit));
     }
 }
 
@@ -31,31 +32,40 @@ pub(super) fn any(expr: &Expr, test: &dyn Fn(&Expr) -> bool) -> bool {
 
 fn within(expr: &Expr, at: Location, visit: Visit<'_>) {
     visit(expr, at);
-    let operands: Vec<&Expr> = match expr {
-        Expr::At(at, inner) => return within(inner, *at, visit),
-        Expr::Closure(closure) => return each_expr(&closure.function.body, visit),
-        Expr::Local(_) | Expr::Number(_) | Expr::Bool(_) | Expr::Unit | Expr::Constant(_) => return,
+    match expr {
+        Expr::At(at, inner) => within(inner, *at, visit),
+        Expr::Closure(closure) => each_expr(&closure.function.body, visit),
+        Expr::Local(_) | Expr::Number(_) | Expr::Bool(_) | Expr::Unit | Expr::Constant(_) => {}
         Expr::Block(stmts, value) => {
             each_expr(stmts, visit);
-            vec![value]
+            within(value, at, visit);
         }
         Expr::Cast(_, inner)
         | Expr::Unary(_, _, inner)
         | Expr::Deref(inner)
         | Expr::Borrow(_, inner)
         | Expr::Field(inner, _)
-        | Expr::Repeat(_, inner) => vec![inner],
-        Expr::Binary(_, _, left, right) => vec![left, right],
-        Expr::Index(indexing) => vec![&indexing.base, &indexing.index],
+        | Expr::Repeat(_, inner) => within(inner, at, visit),
+        Expr::Binary(_, _, left, right) => {
+            within(left, at, visit);
+            within(right, at, visit);
+        }
+        Expr::Index(indexing) => {
+            within(&indexing.base, at, visit);
+            within(&indexing.index, at, visit);
+        }
         Expr::Choice(_, all)
         | Expr::Call(_, all)
         | Expr::Method(_, all)
         | Expr::Array(_, all)
-        | Expr::Builtin(_, all) => all.iter().collect(),
-        Expr::CallValue(_, function, arguments) => arguments.iter().chain([&**function]).collect(),
-        Expr::Record(record) => {
-            record.fields.iter().map(|(_, field)| field).chain(&record.rest).collect()
+        | Expr::Builtin(_, all) => all.iter().each(|operand| within(operand, at, visit)),
+        Expr::CallValue(_, function, arguments) => {
+            arguments.iter().each(|argument| within(argument, at, visit));
+            within(function, at, visit);
         }
-    };
-    operands.into_iter().for_each(|operand| within(operand, at, visit));
+        Expr::Record(record) => {
+            record.fields.iter().each(|(_, field)| within(field, at, visit));
+            record.rest.iter().each(|rest| within(rest, at, visit));
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! A kernel between its templates and its C++: pure [`Term`]s in structured statements.
+//! A kernel between its templates and its GPU source: pure [`Term`]s in structured statements.
 
 mod copy;
 mod fold;
@@ -19,8 +19,11 @@ pub use operator::{Binary, Comparison, Count, Group, Position};
 pub use print::Printer;
 pub use site::{Message, Site};
 pub use term::{Op, Term};
-pub use unit::{BufferParameter, Entry, Extern, Unit};
-pub use usage::{Usage, any_loop, each_stmt, each_term, rewrite_terms};
+pub use unit::{BufferParameter, Extern, Unit};
+pub use usage::{
+    Usage, any_loop, any_stmt, count_stmts, each_stmt, each_stmt_mut, each_term, needed_by,
+    rewrite_stmts, rewrite_terms, ways_out,
+};
 #[cfg(feature = "verify-ir")]
 pub use verify::verify;
 
@@ -45,7 +48,7 @@ pub struct Variable {
 }
 
 /// Names a block or a loop. The number is unique in its routine.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Label {
     pub name: &'static str,
     pub number: usize,
@@ -75,7 +78,7 @@ pub enum Action {
 }
 
 /// Repeats its body until something leaves it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Loop {
     pub label: Label,
     pub body: Vec<Stmt>,
@@ -93,9 +96,10 @@ pub struct Loop {
 }
 
 /// Which copy of a loop it is.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum LoopRole {
     /// The only one.
+    #[default]
     Plain,
     /// It runs if a test before it has found its range in bounds.
     Tested,
@@ -113,23 +117,12 @@ impl Loop {
     pub fn may_wait_for_ever(&self) -> bool {
         self.polls() && !self.is_counted
     }
-
-    /// How many of its statements jump out of it. Panics do not count.
-    pub fn ways_out(&self) -> usize {
-        let (mut inner, mut count) = (Vec::new(), 0);
-        each_stmt(&self.body, &mut |stmt| match &stmt.action {
-            Action::Block(label, _) | Action::Loop(Loop { label, .. }) => inner.push(*label),
-            Action::Exit(label) => count += usize::from(!inner.contains(label)),
-            Action::Return(_) => count += 1,
-            _ => {}
-        });
-        count
-    }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Inlining {
     /// It exists to be inlined, unless that makes the program too large.
+    #[default]
     Always,
     /// The user insists.
     Forced,
@@ -143,7 +136,7 @@ pub enum Inlining {
 }
 
 /// One instance of a function or closure, or a kernel.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Routine {
     pub symbol: String,
     pub location: Location,
@@ -157,19 +150,6 @@ pub struct Routine {
 }
 
 impl Routine {
-    pub fn new(location: Location) -> Self {
-        Self {
-            symbol: String::new(),
-            location,
-            inlining: Inlining::Always,
-            params: Vec::new(),
-            result: Type::Unit,
-            variables: Vec::new(),
-            labels: 0,
-            body: Vec::new(),
-        }
-    }
-
     pub fn variable(&mut self, name: Option<Rc<str>>, ty: &Type) -> VariableId {
         let outlives_block = name.is_none();
         let ty = ty.clone();
@@ -179,6 +159,11 @@ impl Routine {
 
     pub fn term(&self, id: VariableId) -> Term {
         Term::new(Op::Variable(id), self.variables[id].ty.clone(), Vec::new())
+    }
+
+    pub fn temporary(&mut self, ty: &Type) -> Term {
+        let id = self.variable(None, ty);
+        self.term(id)
     }
 
     pub fn label(&mut self, name: &'static str) -> Label {
@@ -203,31 +188,71 @@ impl Stmt {
         }
     }
 
-    pub fn blocks_mut(&mut self) -> [Option<&mut Vec<Self>>; 2] {
+    pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Vec<Self>> {
         match &mut self.action {
-            Action::If(_, then, otherwise) => [Some(then), Some(otherwise)],
-            Action::Block(_, body) | Action::Loop(Loop { body, .. }) => [Some(body), None],
-            _ => [None, None],
+            Action::If(_, then, otherwise) => up_to_two(Some(then), Some(otherwise)),
+            Action::Block(_, body) | Action::Loop(Loop { body, .. }) => up_to_two(Some(body), None),
+            _ => up_to_two(None, None),
         }
     }
 
     /// Its own terms, a place before its value.
-    pub fn terms(&self) -> [Option<&Term>; 2] {
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
         match &self.action {
-            Action::Assign(place, value) => [Some(place), Some(value)],
-            Action::Effect(_, term) | Action::If(term, ..) => [Some(term), None],
-            Action::Return(term) => [term.as_ref(), None],
-            _ => [None, None],
+            Action::Assign(place, value) => up_to_two(Some(place), Some(value)),
+            Action::Effect(_, term) | Action::If(term, ..) => up_to_two(Some(term), None),
+            Action::Return(term) => up_to_two(term.as_ref(), None),
+            _ => up_to_two(None, None),
         }
     }
 
-    pub fn terms_mut(&mut self) -> [Option<&mut Term>; 2] {
+    pub fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
         match &mut self.action {
-            Action::Assign(place, value) => [Some(place), Some(value)],
-            Action::Effect(_, term) | Action::If(term, ..) => [Some(term), None],
-            Action::Return(term) => [term.as_mut(), None],
-            _ => [None, None],
+            Action::Assign(place, value) => up_to_two(Some(place), Some(value)),
+            Action::Effect(_, term) | Action::If(term, ..) => up_to_two(Some(term), None),
+            Action::Return(term) => up_to_two(term.as_mut(), None),
+            _ => up_to_two(None, None),
         }
+    }
+
+    /// Visits its own terms and every part of one.
+    pub fn each_term(&self, visit: &mut dyn FnMut(&Term)) {
+        for term in self.terms() {
+            term.visit(visit);
+        }
+    }
+
+    /// Puts what `replace` gives in place of each variable in its own terms.
+    pub fn substitute(&mut self, replace: &dyn Fn(VariableId) -> Option<Term>) {
+        for term in self.terms_mut() {
+            *term = term.substituted(replace);
+        }
+    }
+
+    /// The same, but a variable that is assigned to as a whole stays.
+    pub fn substitute_reads(&mut self, replace: &dyn Fn(VariableId) -> Option<Term>) {
+        match &mut self.action {
+            Action::Assign(place, value) if place.variable().is_some() => {
+                *value = value.substituted(replace);
+            }
+            _ => self.substitute(replace),
+        }
+    }
+
+    /// The variable that it assigns to as a whole, and the value.
+    pub fn assignment(&self) -> Option<(VariableId, &Term)> {
+        let Action::Assign(place, value) = &self.action else { return None };
+        Some((place.variable()?, value))
+    }
+
+    /// The routine that it calls.
+    pub fn callee(&self) -> Option<RoutineId> {
+        let Action::Effect(_, effect) = &self.action else { return None };
+        if let Op::Call(callee) = effect.op { Some(callee) } else { None }
+    }
+
+    pub fn is_panic(&self) -> bool {
+        matches!(self.action, Action::Panic(_))
     }
 
     /// The variable that it writes all or part of.
@@ -251,7 +276,11 @@ impl Stmt {
     }
 }
 
+fn up_to_two<T>(mut first: Option<T>, mut second: Option<T>) -> impl Iterator<Item = T> {
+    std::iter::from_fn(move || std::mem::replace(&mut first, second.take()))
+}
+
 /// Whether the statements end in a panic, which makes the branch to them a check.
 pub fn is_doomed(stmts: &[Stmt]) -> bool {
-    matches!(stmts.last(), Some(Stmt { action: Action::Panic(_), .. }))
+    stmts.last().is_some_and(Stmt::is_panic)
 }

@@ -5,8 +5,10 @@ use super::context::Caller;
 use super::{Body, Form, Instance, Lowered, Value};
 use crate::description::{Calling, Fact, MOST_ARGUMENTS};
 use crate::ir::{Inlining, Op, Term, rewrite_terms};
+use crate::listing::Listing;
 use crate::template::{Closure, Expr, HoleId, Name, PlaceUse};
 use crate::types::{Member, Type};
+use rustc_hash::FxHashMap;
 
 /// A closure that has been lowered.
 #[derive(Clone)]
@@ -35,12 +37,17 @@ impl Body<'_> {
         let Type::Named(id) = ty else {
             return self.error("GPU code has no function pointers: use a generic parameter");
         };
-        let outer = closure.copyable.iter().filter_map(|(place, _)| match place {
-            Expr::Local(name) => Some((*name, self.locals.get(name)?.clone())),
-            _ => None,
-        });
-        let (variables, constants): (Vec<_>, Vec<_>) =
-            outer.partition(|(_, value)| matches!(value.form, Form::Place { .. }));
+        let (mut variables, mut constants) = (Vec::new(), FxHashMap::default());
+        for (place, _) in &closure.copyable {
+            if let Expr::Local(name) = place
+                && let Some(value) = self.locals.get(name)
+            {
+                match value.form {
+                    Form::Place { .. } => variables.push((*name, value.clone())),
+                    _ => _ = constants.insert(*name, value.clone()),
+                }
+            }
+        }
         // `#[track_caller]` does not reach into a closure.
         let caller =
             Caller { location: self.caller.location.filter(|_| self.is_library()), ..self.caller };
@@ -48,7 +55,7 @@ impl Body<'_> {
         if !self.context.closures.get(&id).is_some_and(|known| known.serves(caller)) {
             let location = closure.function.location;
             let mut body = Body::new(self.context, self.source, caller, location);
-            body.locals.extend(constants);
+            body.locals = constants;
             body.is_closure = true;
             let (lowered, members) = body.lower_closure(closure, &ty, &variables, is_returned)?;
             self.context.types.captures.insert(id, members);
@@ -66,7 +73,7 @@ impl Body<'_> {
             let stable = member.op == Op::Address || !member.any(&|term| !is_fixed(term));
             Value::new(outside(member), Form::Computed, stable)
         });
-        Ok(Value::of(Op::Build, &ty, &values.collect::<Vec<_>>()))
+        Ok(Value::of(Op::Build, &ty, &values.list()))
     }
 
     fn lower_closure(
@@ -81,7 +88,7 @@ impl Body<'_> {
             self.locals.insert(name, Value { stable: value.stable, ..place });
         }
         let (captures, behaviour) = self.captures(closure, is_returned);
-        self.captured = captures.iter().map(|capture| capture.place.clone()).collect();
+        self.captured = captures.iter().map(|capture| capture.place.clone()).list();
         let instance = self.lower_function(&closure.function, Some(ty))?;
         self.location = closure.function.location;
 
@@ -108,15 +115,19 @@ impl Body<'_> {
         rewrite_terms(&mut self.routine.body, &|term| replaced(term, &replacements));
         let caller = self.caller;
         let instance = self.finish(&closure.function, instance, Inlining::Always);
-        let taken = captures.iter().filter(|it| closure.moves || it.moved != Moved::No);
-        let owned = taken.map(|it| &it.place).filter(|it| last_pointer(it).is_none());
-        let gaps = owned.filter(|it| is_in_empty_field(it)).map(|it| it.ty.clone()).collect();
-        let undecided = captures.into_iter().filter(|it| !closure.moves && it.is_undecided());
-        let undecided = undecided.map(|capture| capture.place).collect();
-        Ok((
-            LoweredClosure { instance, caller, behaviour, members: values, undecided, gaps },
-            members,
-        ))
+        let (mut gaps, mut undecided) = (Vec::new(), Vec::new());
+        for capture @ Capture { place, moved, .. } in &captures {
+            let is_taken = closure.moves || *moved != Moved::No;
+            if is_taken && last_pointer(place).is_none() && is_in_empty_field(place) {
+                gaps.push(place.ty.clone());
+            }
+            if !closure.moves && capture.is_undecided() {
+                undecided.push(place.clone());
+            }
+        }
+        let lowered =
+            LoweredClosure { instance, caller, behaviour, members: values, undecided, gaps };
+        Ok((lowered, members))
     }
 
     /// What a closure keeps to reach a place: its value, its address or the pointer that leads to it.
@@ -164,16 +175,14 @@ impl Body<'_> {
         function: &Expr,
         arguments: &[Expr],
     ) -> Lowered {
-        let mut values = self.in_order(arguments.len() + 1, |this, index| match index {
+        let mut values = self.in_order(arguments.len() + 1, &mut |this, index| match index {
             0 => this.callee(calling, function, arguments.len()),
             _ => this.expr(&arguments[index - 1]),
         })?;
         let ty = values[0].ty.peeled().clone();
         let Type::Named(id) = ty else { return self.misfit(&ty, "called") };
         if let Some(instance) = self.context.closures.get(&id).map(|it| it.instance.clone()) {
-            let pairs = values.into_iter().zip(&instance.params);
-            let values =
-                pairs.map(|(value, ty)| self.coerce(value, ty)).collect::<Lowered<Vec<_>>>()?;
+            let values = self.coerce_all(values, &instance.params)?;
             return self.invoke(&instance, &values);
         }
         values.remove(0);
@@ -182,9 +191,8 @@ impl Body<'_> {
             Some(&Fact::Constructor(result, name)) => {
                 let result = self.context.types.resolve(result);
                 let variant = self.variant_index(&result, name)?;
-                let pairs = values.into_iter().zip(self.variant_fields(&result, variant)?);
-                let values = pairs.map(|(value, field)| self.coerce(value, &field.ty));
-                let values = values.collect::<Lowered<Vec<_>>>()?;
+                let types = self.variant_fields(&result, variant)?.into_iter().map(|it| it.ty);
+                let values = self.coerce_all(values, &types.list())?;
                 self.build_record(&result, variant, &values)
             }
             _ => self.error(format_args!(
@@ -193,6 +201,10 @@ impl Body<'_> {
                 self.rust(&ty)
             )),
         }
+    }
+
+    fn coerce_all(&mut self, values: Vec<Value>, types: &[Type]) -> Lowered<Vec<Value>> {
+        values.into_iter().zip(types).map(|(value, ty)| self.coerce(value, ty)).list_ok()
     }
 
     /// The address of the closure to call. `FnOnce` takes it by value, and so may use up a copy.
@@ -234,6 +246,6 @@ fn name_of(term: &Term, variables: &[(Name, Value)]) -> Name {
 fn replaced(term: &Term, replacements: &[(Term, Term)]) -> Term {
     match replacements.iter().find(|(old, _)| old == term) {
         Some((_, new)) => new.clone(),
-        None => term.with_args(term.args.iter().map(|arg| replaced(arg, replacements)).collect()),
+        None => term.map_args(&mut |arg| replaced(arg, replacements)),
     }
 }

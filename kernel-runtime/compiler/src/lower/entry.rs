@@ -3,9 +3,10 @@
 use super::context::Caller;
 use super::{Body, Context, Lowered, Stop, Value};
 use crate::Refusal;
-use crate::abi::{Assumptions, MAX_PARAMETER_ALIGN};
+use crate::abi::Assumptions;
 use crate::description::{Fact, Function, FunctionKind, Hole, Shape};
 use crate::ir::{Action, BufferParameter, Inlining, Intrinsic, Op, Term};
+use crate::listing::Listing;
 use crate::types::{Type, Types, identifier};
 use std::any::TypeId;
 
@@ -30,7 +31,7 @@ impl Body<'_> {
         let body = std::mem::take(&mut self.routine.body);
         let locals = std::mem::take(&mut self.routine.params);
         // The suffix keeps clear of the target's keywords and of its built-ins, such as `max`.
-        self.context.unit.entry.name = identifier(template.name) + "_kernel";
+        self.context.unit.entry = identifier(template.name) + "_kernel";
         let mut signature = Signature { body: &mut self, end: 0, assumptions };
         for (param, local) in template.params.iter().zip(locals) {
             let Some(Hole::Type(ty)) = param.ty.map(|hole| signature.body.hole(hole)) else {
@@ -68,10 +69,13 @@ impl Signature<'_, '_> {
             let pointer = self.param(&format!("{name}_in"), &Type::Ptr(item.into()), Some(buffer));
             self.assign(&place.ptr(), pointer.apply(Op::Cast, place.ptr().ty.clone()));
             self.receive(&place.len(), &format!("{name}_len"), TypeId::of::<usize>(), false);
-        } else if holds_slice(types, &ty) {
-            let tag = types.record(&ty).filter(|it| it.tagged).map(|_| TypeId::of::<u32>());
-            let ids = tag.into_iter().chain(types.all_fields(&ty).into_iter().map(|field| field.1));
-            let ids: Vec<_> = ids.filter(|&id| !types.is_empty(&types.resolve(id))).collect();
+        } else if types.holds_reference(&ty) {
+            let mut ids = Vec::new();
+            if let Some(record) = types.record(&ty) {
+                ids.extend(record.tagged.then(TypeId::of::<u32>));
+                ids.extend(record.field_types());
+            }
+            ids.retain(|&id| !types.is_empty(&types.resolve(id)));
             for (index, (member, id)) in types.members(&ty).iter().zip(ids).enumerate() {
                 let name = format!("{name}_{}", member.name);
                 self.receive(&place.part(index, member), &name, id, false);
@@ -86,10 +90,9 @@ impl Signature<'_, '_> {
 
     fn receive_value(&mut self, place: &Term, name: &str, is_immutable: bool) {
         let types = &self.body.context.types;
-        let (ty, (size, align)) = (&place.ty, types.size_and_align(&place.ty));
-        let is_over_aligned = align > MAX_PARAMETER_ALIGN;
-        let words = Type::Array(Type::USIZE.into(), size / size_of::<u64>());
-        let param = self.param(name, if is_over_aligned { &words } else { ty }, None);
+        let (ty, size) = (&place.ty, types.size_and_align(&place.ty).0);
+        let param = self.param(name, &types.as_parameter(ty), None);
+        let is_over_aligned = param.ty != *ty;
         let mut constants = Vec::new();
         self.find_constants(place, self.end - size, &mut constants);
         let routine = &mut self.body.routine;
@@ -107,14 +110,14 @@ impl Signature<'_, '_> {
             _ if ty.scalar().is_none() || constants.is_empty() => self.assign(place, param),
             _ => {}
         }
-        constants.into_iter().for_each(|(part, value)| self.assign(&part, value));
+        constants.into_iter().each(|(part, value)| self.assign(&part, value));
     }
 
     fn param(&mut self, name: &str, ty: &Type, buffer: Option<BufferParameter>) -> Term {
         let (size, align) = self.body.context.types.size_and_align(ty);
         let offset = self.end.next_multiple_of(align);
         self.end = offset + size;
-        self.body.context.unit.entry.buffers.push(buffer);
+        self.body.context.unit.buffers.push(buffer);
         let (id, value) = self.body.variable(Some(name), ty);
         self.body.routine.variables[id].offset = Some(offset);
         self.body.routine.params.push(id);
@@ -148,8 +151,4 @@ impl Signature<'_, '_> {
 fn slice_element(types: &Types, id: TypeId) -> Option<TypeId> {
     let Shape::SliceReference(slice) = types.facts.shape_of(id)? else { return None };
     if let Fact::Slice(element) = types.facts.get(*slice)? { Some(*element) } else { None }
-}
-
-fn holds_slice(types: &Types, ty: &Type) -> bool {
-    types.contains(ty, &|part| matches!(part, Type::Ref(_)))
 }

@@ -4,6 +4,7 @@ use super::addresses::Use;
 use super::{Body, Lowered, Value};
 use crate::description::FunctionKind;
 use crate::ir::Intrinsic;
+use crate::listing::Listing;
 use crate::template::{Expr, HoleId, PlaceUse};
 use crate::types::Type;
 
@@ -28,7 +29,7 @@ impl Body<'_> {
             from = from.peeled();
         }
         if let (Type::Ptr(whole), Type::Ptr(part)) = (&from.ty, &to)
-            && let Some(tag) = part.scalar().filter(|it| it.is_integer())
+            && let Some(tag) = part.integer()
             && self.context.types.record(whole).and_then(|it| it.repr_size)
                 == Some(tag.bits() as usize / 8)
         {
@@ -52,7 +53,7 @@ impl Body<'_> {
         result: &Type,
     ) -> Lowered<()> {
         use Intrinsic::{ByteAdd, ByteDistance, ByteSub, Cast, Distance, PointerEq, SlicePointer};
-        arguments.iter().for_each(|argument| self.note_conversion(argument, result));
+        arguments.iter().each(|argument| self.note_conversion(argument, result));
         match intrinsic {
             PointerEq => self.note_address(Use::Compares),
             Distance | ByteDistance => self.note_address(Use::Measures),
@@ -86,7 +87,7 @@ impl Body<'_> {
         let Some(part) = element(pointer).and_then(|ty| self.context.types.unlike_rustc(ty)) else {
             return Ok(());
         };
-        if matches!(part, Type::Named(_)) && self.context.types.record(&part).is_none() {
+        if self.context.types.is_opaque(&part) {
             return self.error(format_args!(
                 "this pointer cast in GPU code needs the layout of `{}`: mark the type `#[gpu_device]`, \
                  and in generic code add the bound `DeviceValue` to its type parameter",

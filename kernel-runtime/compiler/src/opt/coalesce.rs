@@ -2,6 +2,7 @@
 //! compilers often keep such a copy, and with it twice the local memory.
 
 use crate::ir::{Action, Routine, Stmt, Usage, VariableId, each_stmt, rewrite_terms};
+use crate::listing::Listing;
 use crate::types::Type;
 
 /// A shorter array may live in registers, where a copy is free.
@@ -14,17 +15,17 @@ pub(super) fn moves(routine: &mut Routine) {
     let (usage, mut count) = (Usage::of(routine), 0);
     let mut spans: Vec<Span> = vec![(usize::MAX, 0); usage.len()];
     // A parameter or a call's result is not named by a term alone, so it is left as it is.
-    routine.params.iter().for_each(|&param| spans[param] = (0, usize::MAX));
+    routine.params.iter().each(|&param| spans[param] = (0, usize::MAX));
     each_stmt(&routine.body, &mut |stmt| {
         count += 1;
         if let Action::Effect(Some(result), _) = stmt.action {
             spans[result] = (0, usize::MAX);
         }
-        let mut mention =
-            |id: VariableId| spans[id] = (spans[id].0.min(count), spans[id].1.max(count));
-        for term in stmt.terms().into_iter().flatten() {
-            term.visit(&mut |it| it.variable().into_iter().for_each(&mut mention));
-        }
+        stmt.each_term(&mut |term| {
+            if let Some(id) = term.variable() {
+                spans[id] = (spans[id].0.min(count), spans[id].1.max(count));
+            }
+        });
     });
     let mut found = Vec::new();
     find(&routine.body, &spans, &mut 0, &mut found);
@@ -47,15 +48,15 @@ fn find(
     let (start, mut own) = (*count + 1, Vec::new());
     for stmt in block {
         *count += 1;
-        if let Action::Assign(place, value) = &stmt.action
-            && matches!(place.ty, Type::Array(_, SHORTEST..))
-            && let (Some(target), Some(source)) = (place.variable(), value.variable())
+        if let Some((target, value)) = stmt.assignment()
+            && matches!(value.ty, Type::Array(_, SHORTEST..))
+            && let Some(source) = value.variable()
             && (spans[source].1, spans[target].0) == (*count, *count)
             && spans[source].0 >= start
         {
             own.push((source, target));
         }
-        stmt.blocks().into_iter().for_each(|inner| find(inner, spans, count, found));
+        stmt.blocks().iter().each(|inner| find(inner, spans, count, found));
     }
-    found.extend(own.into_iter().filter(|it| spans[it.1].1 <= *count));
+    own.iter().filter(|it| spans[it.1].1 <= *count).each(|&it| found.push(it));
 }

@@ -2,8 +2,10 @@
 
 use super::budget::CallGraph;
 use crate::ir::{
-    Action, Inlining, Label, Op, Routine, RoutineId, Stmt, Term, VariableId, each_stmt,
+    Action, Inlining, Label, Loop, Routine, RoutineId, Stmt, Term, VariableId, any_stmt,
+    rewrite_stmts,
 };
+use crate::listing::Listing;
 use crate::types::Types;
 
 /// In a large program, how many statements a vendor's compiler may add with copies of one routine.
@@ -33,23 +35,19 @@ impl<'a> Inliner<'a> {
     pub fn new(routines: &'a [Routine], types: &Types) -> Self {
         let (mut wanted, mut may_leave, mut depths) = (Vec::new(), Vec::new(), Vec::new());
         for routine in routines {
-            let mut panics = false;
-            each_stmt(&routine.body, &mut |stmt| {
-                panics |= matches!(stmt.action, Action::Panic(_));
-                panics |= matches!(&stmt.action, Action::Loop(it) if it.polls());
-                if let Action::Effect(_, effect) = &stmt.action
-                    && let Op::Call(callee) = effect.op
-                {
-                    panics |= may_leave[callee];
-                }
+            let panics = any_stmt(&routine.body, &|stmt| match &stmt.action {
+                Action::Loop(it) => it.polls(),
+                _ => can_panic(stmt, &may_leave),
             });
-            let params = routine.params.iter().map(|&param| &routine.variables[param].ty);
+            let may_steer = |&param: &VariableId| types.may_steer(&routine.variables[param].ty);
             // A helper that has nothing to do with any proof reads better as a function.
             let is_worth_it = match routine.inlining {
                 Inlining::Always | Inlining::Forced => true,
                 Inlining::Never | Inlining::Native { .. } => false,
                 Inlining::Free => {
-                    panics || params.chain([&routine.result]).any(|ty| types.may_steer(ty))
+                    panics
+                        || routine.params.iter().any(may_steer)
+                        || types.may_steer(&routine.result)
                 }
             };
             let depth =
@@ -59,96 +57,55 @@ impl<'a> Inliner<'a> {
             may_leave.push(panics);
         }
         let graph = CallGraph::of(routines);
-        let allowed: Vec<_> = routines.iter().map(|it| it.inlining != Inlining::Never).collect();
+        let allowed = routines.iter().map(|it| it.inlining != Inlining::Never).list();
         let is_inlined = graph.affordable(&wanted, 0);
         let vendor_may = graph.after(&is_inlined).affordable(&allowed, VENDORS_ALLOWANCE);
         Self { routines, is_inlined, vendor_may, may_leave }
     }
 
     pub fn can_panic(&self, stmts: &[Stmt]) -> bool {
-        let mut can = false;
-        each_stmt(stmts, &mut |stmt| {
-            can |= match &stmt.action {
-                Action::Effect(_, effect) => {
-                    matches!(effect.op, Op::Call(id) if self.may_leave[id])
-                }
-                action => matches!(action, Action::Panic(_)),
-            }
-        });
-        can
+        any_stmt(stmts, &|stmt| can_panic(stmt, &self.may_leave))
     }
 
     pub fn expanded(&self, id: RoutineId) -> Routine {
-        let original = &self.routines[id];
-        let mut routine = original.clone();
+        let mut routine = self.routines[id].clone();
         // A vendor's compiler must not inline what was too much here.
         if matches!(routine.inlining, Inlining::Always | Inlining::Free) && !self.vendor_may[id] {
             routine.inlining = Inlining::Never;
         }
         let copy = Copy { first_variable: 0, first_label: 0, end: None };
-        routine.body = self.copied(&original.body, &copy, &mut routine);
+        routine.body = self.copied(std::mem::take(&mut routine.body), &copy, &mut routine);
         routine
     }
 
-    fn copied(&self, stmts: &[Stmt], copy: &Copy, into: &mut Routine) -> Vec<Stmt> {
-        let mut out = Vec::with_capacity(stmts.len());
-        for stmt in stmts {
-            let term = |term: &Term| match copy.end {
-                Some(_) => term.substituted(&|id| Some(into.term(id + copy.first_variable))),
-                None => term.clone(),
-            };
-            let label = |label: &Label| Label { number: label.number + copy.first_label, ..*label };
-            let action = match &stmt.action {
-                Action::Assign(place, value) => Action::Assign(term(place), term(value)),
-                Action::Effect(result, effect) => {
-                    let (result, effect) =
-                        (result.map(|id| id + copy.first_variable), term(effect));
-                    match effect.op {
-                        Op::Call(callee) if self.is_inlined[callee] => {
-                            self.call(callee, &effect.args, result, stmt, into, &mut out);
-                            continue;
-                        }
-                        _ => Action::Effect(result, effect),
+    fn copied(&self, mut stmts: Vec<Stmt>, copy: &Copy, into: &mut Routine) -> Vec<Stmt> {
+        rewrite_stmts(&mut stmts, &mut |mut stmt, out| {
+            if copy.end.is_some() {
+                stmt.substitute(&|id| Some(into.term(id + copy.first_variable)));
+            }
+            match &mut stmt.action {
+                Action::Effect(Some(result), _) => *result += copy.first_variable,
+                Action::Block(label, _)
+                | Action::Loop(Loop { label, .. })
+                | Action::Exit(label) => label.number += copy.first_label,
+                Action::Return(value) if let Some((end, result)) = &copy.end => {
+                    if let (Some(result), Some(value)) = (result, value.take()) {
+                        out.push(Action::Assign(result.clone(), value).at(stmt.at));
                     }
+                    stmt.action = Action::Exit(*end);
                 }
-                Action::If(condition, then, otherwise) => Action::If(
-                    term(condition),
-                    self.copied(then, copy, into),
-                    self.copied(otherwise, copy, into),
-                ),
-                Action::Block(name, body) => {
-                    Action::Block(label(name), self.copied(body, copy, into))
-                }
-                Action::Loop(it) => {
-                    let body = self.copied(&it.body, copy, into);
-                    Action::Loop(crate::ir::Loop { label: label(&it.label), body, ..*it })
-                }
-                Action::Exit(name) => Action::Exit(label(name)),
-                Action::Return(value) => match (&copy.end, value.as_ref().map(term)) {
-                    (Some((end, result)), value) => {
-                        let assign = |(result, value)| Action::Assign(result, value).at(stmt.at);
-                        out.extend(result.clone().zip(value).map(assign));
-                        Action::Exit(*end)
-                    }
-                    (None, value) => Action::Return(value),
-                },
-                Action::Panic(_) | Action::Unreachable => stmt.action.clone(),
-            };
-            out.push(action.at(stmt.at));
-        }
-        out
+                _ => {}
+            }
+            match stmt.callee().filter(|&callee| self.is_inlined[callee]) {
+                Some(callee) => self.call(&self.routines[callee], &stmt, into, out),
+                None => out.push(stmt),
+            }
+        });
+        stmts
     }
 
-    fn call(
-        &self,
-        callee: RoutineId,
-        arguments: &[Term],
-        result: Option<VariableId>,
-        call: &Stmt,
-        into: &mut Routine,
-        out: &mut Vec<Stmt>,
-    ) {
-        let callee = &self.routines[callee];
+    fn call(&self, callee: &Routine, call: &Stmt, into: &mut Routine, out: &mut Vec<Stmt>) {
+        let Action::Effect(result, effect) = &call.action else { return };
         let end = into.label("returned");
         let copy = Copy {
             first_variable: into.variables.len(),
@@ -157,19 +114,24 @@ impl<'a> Inliner<'a> {
         };
         into.variables.extend_from_slice(&callee.variables);
         into.labels += callee.labels;
-        for (param, argument) in callee.params.iter().zip(arguments) {
+        for (param, argument) in callee.params.iter().zip(&effect.args) {
             let param = into.term(param + copy.first_variable);
             out.push(Action::Assign(param, argument.clone()).at(call.at));
         }
-        out.push(Action::Block(end, self.copied(&callee.body, &copy, into)).at(call.at));
+        out.push(Action::Block(end, self.copied(callee.body.clone(), &copy, into)).at(call.at));
     }
+}
+
+/// Whether the statement itself can end its thread.
+fn can_panic(stmt: &Stmt, may_leave: &[bool]) -> bool {
+    stmt.is_panic() || stmt.callee().is_some_and(|callee| may_leave[callee])
 }
 
 /// How deep the statements nest, if each call brings its callee's depth with it.
 fn depth(stmts: &[Stmt], callees: &[usize]) -> usize {
-    let inside = |stmt: &Stmt| match &stmt.action {
-        Action::Effect(_, effect) if let Op::Call(callee) = effect.op => callees[callee],
-        _ => stmt.blocks().map(|block| depth(block, callees)).into_iter().max().unwrap_or(0),
-    };
-    stmts.iter().map(|stmt| 1 + inside(stmt)).max().unwrap_or(0)
+    stmts.iter().fold(0, |deepest, stmt| {
+        let [first, second] = stmt.blocks();
+        let inside = depth(first, callees).max(depth(second, callees));
+        deepest.max(1 + stmt.callee().map_or(inside, |callee| callees[callee]))
+    })
 }

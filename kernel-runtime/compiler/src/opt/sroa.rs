@@ -1,6 +1,9 @@
 //! Gives each member of a struct a variable of its own.
 
-use crate::ir::{Action, Op, Routine, Stmt, Term, Usage, VariableId, each_stmt, each_term};
+use crate::ir::{
+    Action, Op, Routine, Stmt, Term, Usage, VariableId, each_stmt, each_term, rewrite_stmts,
+};
+use crate::listing::Listing;
 use crate::template::Location;
 use crate::types::{Member, Type, Types};
 use rustc_hash::FxHashMap;
@@ -13,8 +16,8 @@ type Pin = Vec<usize>;
 pub(super) fn aggregates(routine: &mut Routine, types: &Types) -> bool {
     each_stmt(&routine.body, &mut |stmt| {
         // What it was loaded from has been split since.
-        if let Action::Assign(place, value) = &stmt.action
-            && let (Some(id), Op::Build) = (place.variable(), &value.op)
+        if let Some((id, value)) = stmt.assignment()
+            && value.op == Op::Build
         {
             routine.variables[id].is_whole = false;
         }
@@ -24,7 +27,7 @@ pub(super) fn aggregates(routine: &mut Routine, types: &Types) -> bool {
     for (id, pins) in pins.iter().enumerate() {
         let variable = &splitter.routine.variables[id];
         let stays = usage[id].mentions == 0 || variable.is_whole || variable.offset.is_some();
-        let pins: Vec<&[usize]> = pins.iter().map(Vec::as_slice).collect();
+        let pins = pins.iter().map(Vec::as_slice).list();
         let built = if stays { None } else { splitter.in_pieces(id, &pins) };
         splitter.built.push(built);
     }
@@ -40,8 +43,9 @@ pub(super) fn aggregates(routine: &mut Routine, types: &Types) -> bool {
             splitter.assign(&built, &whole, at, &mut out);
         }
     }
-    let body = std::mem::take(&mut splitter.routine.body);
-    splitter.block(body, &mut out);
+    let mut body = std::mem::take(&mut splitter.routine.body);
+    rewrite_stmts(&mut body, &mut |stmt, out| splitter.stmt(stmt, out));
+    out.append(&mut body);
     routine.body = out;
     true
 }
@@ -86,7 +90,9 @@ impl Splitter<'_> {
         }
         let is_worth_it = self.types.may_steer(ty) && !self.types.is_wide_enum(ty);
         let parts = if is_worth_it { self.types.parts(ty) } else { Vec::new() };
-        Rc::clone(self.parts.entry(ty.clone()).or_insert(parts.into()))
+        let parts = Rc::<[Member]>::from(parts);
+        self.parts.insert(ty.clone(), Rc::clone(&parts));
+        parts
     }
 
     /// A value like the variable's, which is built of new variables.
@@ -103,35 +109,27 @@ impl Splitter<'_> {
             let piece = self.routine.variable(name, &part.ty);
             self.routine.variables[piece].outlives_block = whole.outlives_block;
             let inside = pins.iter().filter(|pin| pin[0] == index).map(|pin| &pin[1..]);
-            let built = self.in_pieces(piece, &inside.collect::<Vec<_>>());
+            let built = self.in_pieces(piece, &inside.list());
             pieces.push(built.unwrap_or_else(|| self.routine.term(piece)));
         }
         (!pieces.is_empty()).then(|| Term::new(Op::Build, whole.ty, pieces))
     }
 
-    fn block(&mut self, stmts: Vec<Stmt>, out: &mut Vec<Stmt>) {
-        for mut stmt in stmts {
-            for term in stmt.terms_mut().into_iter().flatten() {
-                *term = term.substituted(&|id| self.built[id].clone());
+    fn stmt(&mut self, mut stmt: Stmt, out: &mut Vec<Stmt>) {
+        stmt.substitute(&|id| self.built[id].clone());
+        match &mut stmt.action {
+            Action::Assign(place, value) if place.op == Op::Build => {
+                let value = self.apart_from(place, value, stmt.at, out);
+                self.assign(place, &value, stmt.at, out);
             }
-            for block in stmt.blocks_mut().into_iter().flatten() {
-                let inner = std::mem::take(block);
-                self.block(inner, block);
+            Action::Effect(Some(result), _) if self.built[*result].is_some() => {
+                let (built, at) = (self.built[*result].clone(), stmt.at);
+                *result = self.whole(&self.routine.variables[*result].ty.clone());
+                let whole = self.routine.term(*result);
+                out.push(stmt);
+                built.inspect(|built| self.assign(built, &whole, at, out));
             }
-            match &mut stmt.action {
-                Action::Assign(place, value) if place.op == Op::Build => {
-                    let value = self.apart_from(place, value, stmt.at, out);
-                    self.assign(place, &value, stmt.at, out);
-                }
-                Action::Effect(Some(result), _) if self.built[*result].is_some() => {
-                    let (built, at) = (self.built[*result].clone(), stmt.at);
-                    *result = self.whole(&self.routine.variables[*result].ty.clone());
-                    let whole = self.routine.term(*result);
-                    out.push(stmt);
-                    built.inspect(|built| self.assign(built, &whole, at, out));
-                }
-                _ => out.push(stmt),
-            }
+            _ => out.push(stmt),
         }
     }
 
@@ -154,11 +152,15 @@ impl Splitter<'_> {
             term.op == Op::Deref || term.variable().is_some() && place.any(&|piece| piece == term)
         };
         if value.op == Op::Build {
-            let args = value.args.iter().map(|arg| self.apart_from(place, arg, at, out));
-            return value.with_args(args.collect());
+            return value.map_args(&mut |arg| self.apart_from(place, arg, at, out));
         } else if !value.any(&reads) {
             return value.clone();
         }
+        self.held(value, at, out)
+    }
+
+    /// Puts a value in a variable that stays in one piece.
+    fn held(&mut self, value: &Term, at: Location, out: &mut Vec<Stmt>) -> Term {
         let id = self.whole(&value.ty);
         out.push(Action::Assign(self.routine.term(id), value.clone()).at(at));
         self.routine.term(id)
@@ -170,9 +172,7 @@ impl Splitter<'_> {
         }
         let is_blank = matches!(value.op, Op::Zero | Op::Unset);
         if !is_blank && value.op != Op::Build && !value.is_fixed_place() {
-            let id = self.whole(&value.ty);
-            let whole = self.routine.term(id);
-            out.push(Action::Assign(whole.clone(), value.clone()).at(at));
+            let whole = self.held(value, at, out);
             return self.assign(place, &whole, at, out);
         }
         for (index, part) in self.parts(&place.ty).iter().enumerate() {

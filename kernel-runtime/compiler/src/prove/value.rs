@@ -7,6 +7,7 @@ use super::solver::{Effort, Interval, Meaning, Operation, Poly, Relation};
 use super::state::Number;
 use crate::description::Scalar;
 use crate::ir::{Op, Term, VariableId};
+use crate::listing::Listing;
 use crate::types::Type;
 
 pub(super) struct Value {
@@ -39,7 +40,7 @@ impl Walker<'_, '_> {
             return term.with_args(vec![self.aligned(&term.args[0], pointer, &term.ty)]);
         }
         let is_indexing = matches!(term.op, Op::Element | Op::Offset);
-        let args = term.args.iter().map(|arg| match is_indexing && is_index(&arg.ty) {
+        term.map_args(&mut |arg| match is_indexing && is_index(&arg.ty) {
             true => {
                 let mut index = self.value(arg, Effort::Launch);
                 let index = self.narrowed(&mut index, Effort::Launch);
@@ -47,8 +48,7 @@ impl Walker<'_, '_> {
             }
             false if term.op == Op::Address => self.place(arg),
             false => self.data(arg),
-        });
-        term.with_args(args.collect())
+        })
     }
 
     pub(super) fn value(&mut self, term: &Term, effort: Effort) -> Value {
@@ -86,7 +86,7 @@ impl Walker<'_, '_> {
                 });
                 Value { term: term.clone(), number: self.as_guarded(number, scalar) }
             }
-            Op::Position(position, axis) => same(self.position(position, axis)),
+            Op::Position(position, axis) => same(self.positions[axis][position as usize].clone()),
             Op::WarpSize => same(self.warp_size.clone()),
             Op::Lane => same(self.lane.clone()),
             Op::SharedBytes => {
@@ -106,7 +106,7 @@ impl Walker<'_, '_> {
             }
             _ => {
                 let inner = if passes_on(term) { effort } else { Effort::Glance };
-                let args = term.args.iter().map(|arg| self.value(arg, inner)).collect();
+                let args = term.args.iter().map(|arg| self.value(arg, inner)).list();
                 self.operation(term, scalar, args, effort)
             }
         }

@@ -10,6 +10,7 @@ use super::solver::{Atom, Meaning, Operation, Poly};
 use super::value::followed;
 use crate::description::Scalar;
 use crate::ir::{Action, Binary, Comparison, Loop, LoopRole, Op, Position, Stmt, Term, VariableId};
+use crate::listing::Listing;
 use crate::template::Location;
 use crate::types::Type;
 
@@ -40,10 +41,10 @@ impl Walker<'_, '_> {
                 _ => None,
             });
             let each = widened.unwrap_or_else(|| vec![goal.clone()]);
-            all.extend(each.iter().map(|goal| self.solver.in_older_terms(goal, needs.age)));
+            each.iter().each(|goal| all.push(self.solver.in_older_terms(goal, needs.age)));
         }
         if all.iter().all(|need| self.solver.may_hold_in_a_thread(need)) {
-            needs.checks.extend(all);
+            needs.checks.append(&mut all);
         }
     }
 
@@ -60,9 +61,9 @@ impl Walker<'_, '_> {
             return None;
         }
         self.room -= size;
-        tests.extend(self.tests(&needs.counters, &tests));
-        let tests = tests.into_iter().map(|test| test.1);
-        let condition = tests.reduce(|all, test| all.binary(Binary::And, &test))?;
+        tests.append(&mut self.tests(&needs.counters, &tests));
+        let mut condition = tests[0].1.clone();
+        tests[1..].iter().each(|test| condition = condition.binary(Binary::And, &test.1));
         let Copy { before: mut fast, it: copy, mut after } = self.copy(at, it);
         fast.push(Action::Loop(Loop { role: LoopRole::Tested, ..copy }).at(at));
         fast.append(&mut after);
@@ -96,16 +97,15 @@ impl Walker<'_, '_> {
     /// Two terms whose difference is the polynomial, modulo their type.
     fn sides(&self, poly: &Poly, scalar: Scalar) -> Option<[Term; 2]> {
         let Some(atom) = poly.top() else {
-            return poly
-                .known()
-                .map(|known| [known.max(0), -known.min(0)].map(|it| Term::int(it, scalar)));
+            let known = poly.known()?;
+            return Some([Term::int(known.max(0), scalar), Term::int(-known.min(0), scalar)]);
         };
         let (holder, held) = self.holder(atom)?;
         let factor = poly.factor_of(atom);
         let mut sides = self.sides(&poly.minus(&factor.times(&held)), scalar)?;
-        for (side, factor) in sides.iter_mut().zip(self.sides(&factor, scalar)?) {
+        for (side, factor) in sides.iter_mut().zip(&self.sides(&factor, scalar)?) {
             if factor.known() != Some(0) {
-                *side = side.binary(Binary::Add, &holder.cast(scalar).binary(Binary::Mul, &factor));
+                *side = side.binary(Binary::Add, &holder.cast(scalar).binary(Binary::Mul, factor));
             }
         }
         Some(sides)

@@ -1,6 +1,8 @@
 //! Where the parts of a type lie on a GPU, and whether rustc puts them there too.
 
+use crate::abi::MAX_PARAMETER_ALIGN;
 use crate::description::Fact;
+use crate::listing::Listing;
 use crate::types::{Member, Type, Types};
 use std::any::TypeId;
 use std::ffi::c_void;
@@ -13,8 +15,9 @@ impl Types {
             let Type::Named(id) = ty else { return Vec::new() };
             return self.captures.get(id).cloned().unwrap_or_default();
         };
-        let fields = (0..record.variants.len()).flat_map(|variant| self.fields(record, variant));
-        record.tagged.then(|| Member::tag(record.tag_type())).into_iter().chain(fields).collect()
+        let mut members = record.tagged.then(|| Member::tag(record.tag_type())).into_iter().list();
+        (0..record.variants.len()).each(|it| members.append(&mut self.fields(record, it)));
+        members
     }
 
     /// The [`members`](Self::members), each with the alignment of the empty fields before it. The
@@ -30,7 +33,9 @@ impl Types {
                 members.push((std::mem::replace(&mut pending, 1), part));
             }
         }
-        members.iter_mut().take(1).for_each(|first| first.0 = most);
+        if let Some(first) = members.first_mut() {
+            first.0 = most;
+        }
         members
     }
 
@@ -74,7 +79,15 @@ impl Types {
             end = end.next_multiple_of(align) + size;
             (end - size, part)
         };
-        parts.into_iter().map(place).collect()
+        parts.into_iter().map(place).list()
+    }
+
+    /// The type in which a value of this one lies in a parameter block.
+    pub fn as_parameter(&self, ty: &Type) -> Type {
+        match self.size_and_align(ty) {
+            (_, ..=MAX_PARAMETER_ALIGN) => ty.clone(),
+            (size, _) => Type::Array(Type::USIZE.into(), size / size_of::<u64>()),
+        }
     }
 
     /// The innermost part of a type whose layout on a GPU is not known to be rustc's.

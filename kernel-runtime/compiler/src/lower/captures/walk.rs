@@ -1,8 +1,9 @@
 //! Notes each use that a closure's template makes of a place outside it.
 
 use super::{EMPTY_FIELD, Finder, Mode, Moved};
-use crate::description::{Calling, Hole, Scalar};
+use crate::description::{Calling, Hole};
 use crate::ir::{Comparison, Op, Term};
+use crate::listing::Listing;
 use crate::lower::Form;
 use crate::template::{self, Expr, HoleId, Name, PlaceUse, RecordLiteral, Stmt};
 use crate::types::Type;
@@ -54,8 +55,9 @@ impl Finder<'_, '_> {
                     None => self.taken(value, Some(local.name)),
                 },
                 Stmt::Alias(name, subject) => {
-                    let path = self.path(subject);
-                    self.aliases.extend(path.map(|path| (*name, path)));
+                    if let Some(path) = self.path(subject) {
+                        self.aliases.insert(name, path);
+                    }
                 }
                 Stmt::Expr(expr) => self.taken(expr, None),
                 Stmt::Return(value) => self.coerced(value, self.result.clone().as_ref(), false),
@@ -99,7 +101,7 @@ impl Finder<'_, '_> {
             if !goes_on && !is_written && self.when_taken(&place, None) != Moved::No {
                 self.maybe_moved(&place);
             }
-            place = place.apply(Op::Deref, *target);
+            place = place.apply(Op::Deref, (*target).clone());
             if !goes_on {
                 break;
             }
@@ -159,7 +161,7 @@ impl Finder<'_, '_> {
             }
             Expr::Binary(operator, _, left, right) if operator.ends_with('=') => {
                 let place = self.path(left).map(|path| path.place);
-                place.iter().for_each(|place| self.note(place, Mode::Write, Moved::No));
+                place.iter().each(|place| self.note(place, Mode::Write, Moved::No));
                 let ty = place.filter(|place| *operator == "=" && place.ty != UNKNOWN);
                 self.coerced(right, ty.as_ref().map(|place| &place.ty), ty.is_some());
             }
@@ -173,7 +175,7 @@ impl Finder<'_, '_> {
             Expr::Call(hole, arguments) => self.call(*hole, arguments, false),
             Expr::Method(hole, arguments) => self.call(*hole, arguments, true),
             Expr::CallValue(calling, callee, arguments) => {
-                arguments.iter().for_each(|argument| self.coerced(argument, None, false));
+                arguments.iter().each(|argument| self.coerced(argument, None, false));
                 let path = self.path(callee)?;
                 if self.body.hole(*calling).calling() == Calling::Takes {
                     self.take(&path.place, None);
@@ -187,9 +189,7 @@ impl Finder<'_, '_> {
                     None => self.note(&callee, Mode::Read, Moved::No),
                 }
             }
-            Expr::Array(_, elements) => {
-                elements.iter().for_each(|it| self.coerced(it, None, false))
-            }
+            Expr::Array(_, elements) => elements.iter().each(|it| self.coerced(it, None, false)),
             Expr::Repeat(_, element) => self.taken(element, None),
             Expr::Record(literal) => self.record(literal)?,
             Expr::Closure(closure) => self.nested(closure),
@@ -293,6 +293,6 @@ impl Finder<'_, '_> {
     /// No part of an array or a slice is captured on its own.
     fn element(&mut self, base: &Term, ty: Type) -> Term {
         self.note(base, Mode::Read, Moved::No);
-        Term::new(Op::Element, ty, vec![base.clone(), Term::int(0, Scalar::Usize)])
+        base.element(&Term::usize(0), &ty)
     }
 }

@@ -63,6 +63,7 @@ struct Merge {
     taken: Option<usize>,
 }
 
+#[derive(Default)]
 pub struct Solver<'a> {
     launches: Launches<'a>,
     atoms: Vec<Entry>,
@@ -81,18 +82,7 @@ pub struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(launches: Launches<'a>) -> Self {
-        Self {
-            launches,
-            atoms: Vec::new(),
-            values: Vec::new(),
-            numbers: FxHashMap::default(),
-            merges: Vec::new(),
-            path: Vec::new(),
-            required: Vec::new(),
-            unmet: Vec::new(),
-            recorded: FxHashSet::default(),
-            steps: 0,
-        }
+        Self { launches, ..Self::default() }
     }
 
     pub fn allow_steps(&mut self, steps: usize) {
@@ -153,7 +143,7 @@ impl<'a> Solver<'a> {
             _ => None,
         });
         let birth = match atom.is_uniform() && meaning.cases().is_none() {
-            true => meaning.operands().iter().map(|it| self.birth(it)).max().unwrap_or(0),
+            true => meaning.operands().iter().fold(0, |latest, it| self.birth(it).max(latest)),
             false => self.age() + 1,
         };
         let facts = Default::default();
@@ -185,6 +175,6 @@ impl<'a> Solver<'a> {
     }
 
     fn birth(&self, poly: &Poly) -> usize {
-        poly.atoms().map(|atom| self.atoms[atom.index()].birth).max().unwrap_or(0)
+        poly.atoms().fold(0, |latest, atom| self.atoms[atom.index()].birth.max(latest))
     }
 }

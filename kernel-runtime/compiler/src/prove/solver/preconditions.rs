@@ -2,6 +2,7 @@
 
 use super::{Atom, Meaning, Poly, Solver};
 use crate::abi::Sample;
+use crate::listing::Listing;
 
 /// Most programs' preconditions have no more atoms than this, and then testing them allocates nothing.
 const FEW_ATOMS: usize = 24;
@@ -69,11 +70,11 @@ impl Solver<'_> {
             }
         }
         let mut is_used = vec![false; self.atoms.len()];
-        let mut pending: Vec<&Poly> = required.iter().chain(&self.unmet).collect();
+        let mut pending = required.iter().chain(&self.unmet).list();
         while let Some(poly) = pending.pop() {
             for atom in poly.atoms() {
                 if !std::mem::replace(&mut is_used[atom.index()], true) {
-                    pending.extend(self.meaning(atom).operands());
+                    self.meaning(atom).operands().iter().each(|operand| pending.push(operand));
                 }
             }
         }
@@ -87,14 +88,14 @@ impl Solver<'_> {
         for index in (0..is_used.len()).filter(|&index| is_used[index]) {
             numbers[index] = preconditions.atoms.len();
             let mut meaning = self.atoms[index].meaning.clone();
-            meaning.operands_mut().iter_mut().for_each(|poly| *poly = renamed(poly, &numbers));
+            meaning.operands_mut().iter_mut().each(|poly| *poly = renamed(poly, &numbers));
             if let Meaning::Input(offset, _, mask) = meaning {
                 preconditions.words.push((offset / 8 * 8, mask << (offset % 8 * 8)));
             }
             preconditions.atoms.push(meaning);
         }
-        preconditions.required = required.iter().map(|poly| renamed(poly, &numbers)).collect();
-        preconditions.unmet = self.unmet.iter().map(|poly| renamed(poly, &numbers)).collect();
+        preconditions.required = required.iter().map(|poly| renamed(poly, &numbers)).list();
+        preconditions.unmet = self.unmet.iter().map(|poly| renamed(poly, &numbers)).list();
         #[cfg(feature = "verify-ir")]
         preconditions.check_round_trip();
         preconditions
