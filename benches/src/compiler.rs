@@ -8,7 +8,7 @@ use libloading::Library;
 
 use crate::Result;
 
-/// What differs between the two compilers. The options are those in `kernel-runtime/src/vendor`.
+/// What differs between the two compilers. The options are those in `kernel-driver`'s `rtc`.
 struct Vendor {
     /// Of its file's name and of its symbols.
     prefix: &'static str,

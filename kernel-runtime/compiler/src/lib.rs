@@ -31,6 +31,7 @@ mod template;
 mod types;
 
 pub use analysis::atomics::AtomicKinds;
+pub use cpp::directives;
 pub use cpp::prelude::Dialect;
 pub use location::Location;
 pub use program::{Check, Program};

@@ -56,7 +56,7 @@ impl Shape {
 }
 
 impl Subject {
-    /// The outer error is anything but a panic, such as a race or a kernel that does not link.
+    /// The outer error is anything but a panic, such as a race or a kernel that does not compile.
     fn launch(
         &self,
         device: &Device,

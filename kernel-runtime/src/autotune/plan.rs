@@ -7,6 +7,7 @@ use crate::deploy::parallel::{Task, Workers};
 use crate::host::intercept::Work;
 use crate::{Backend, Device, Kernel};
 use kernel_compiler::abi::Geometry;
+use kernel_compiler::directives::without_locations;
 use kernel_support::digest::Digest;
 use kernel_support::record::Writer;
 use rustc_hash::FxHashMap;
@@ -72,7 +73,7 @@ impl Plan {
         for kernel in &self.kernels {
             all.text(kernel.module()).text(kernel.name());
             let source = kernel.source(Backend::Cuda).unwrap_or_default();
-            source.lines().filter(|it| !it.starts_with("#line")).for_each(|it| _ = all.text(it));
+            without_locations(&source).for_each(|it| _ = all.text(it));
         }
         Digest::of(&[&all.0])
     }

@@ -41,7 +41,8 @@ made_of!([T: DeviceType, const N: usize] [T; N]: T);
 unsafe impl<T> Shaped for &[T] {
     fn shape(facts: &mut Facts) -> Shape {
         let element = name::<T>(facts);
-        Shape::SliceReference(facts.learn(name::<[T]>, Fact::Slice(element)))
+        // SAFETY: it is a slice of `T`.
+        Shape::SliceReference(unsafe { facts.learn(name::<[T]>, Fact::Slice(element)) })
     }
 
     fn split(&self, facts: &Facts) -> Option<Datum> {
@@ -82,7 +83,7 @@ unsafe impl Shaped for &str {
 }
 
 #[diagnostic::do_not_recommend]
-// SAFETY: it describes each type that it holds.
+// SAFETY: it holds no other type.
 unsafe impl DeviceType for str {
     fn describe(facts: &mut Facts) -> TypeId {
         name::<Self>(facts)
@@ -104,7 +105,7 @@ macro_rules! pointers {
 pointers!(&T, &mut T, *const T, *mut T);
 
 #[diagnostic::do_not_recommend]
-// SAFETY: a GPU builds its values from these parts alone.
+// SAFETY: it has no parts.
 unsafe impl<T: ?Sized> Shaped for PhantomData<T> {
     fn shape(_: &mut Facts) -> Shape {
         plain_record("PhantomData", Vec::new())

@@ -78,7 +78,8 @@ fn constructor<T, R: Shaped>(facts: &mut Facts) -> TypeId {
     if !variant.starts_with(char::is_uppercase) {
         return name::<T>(facts);
     }
-    facts.learn(name::<T>, Fact::Constructor(result, variant))
+    // SAFETY: `T` is a function that gives an `R`.
+    unsafe { facts.learn(name::<T>, Fact::Constructor(result, variant)) }
 }
 
 /// A constant of a type parameter, such as `T::ONE`. Other code tells the compiler about its type.

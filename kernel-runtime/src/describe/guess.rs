@@ -59,7 +59,8 @@ impl<T, F: Fn(&T) -> bool + Copy> Slot<(T, F)> {
     /// The guess about a path, given a closure that says whether a value matches it.
     pub fn variant(self, path: &'static VariantPath) -> Hole {
         let matches = |datum: &Datum, facts: &Facts| {
-            facts.with_value(datum, |value: T| conjure::<F>()(&value))
+            // SAFETY: the macros' closure only matches the value.
+            unsafe { facts.with_value(datum, |value: T| conjure::<F>()(&value)) }
         };
         Hole::Guess(Guess::Variant(path, name::<T>, Some(matches)))
     }

@@ -49,7 +49,10 @@ pub fn function_item<Late: Settled, F, D>(_: Late, _: Slot<(F, D)>) -> Hole
 where
     Late::Same<D>: Describe,
 {
-    Hole::Type(|facts| facts.learn(name::<F>, Fact::Function(written_as::<F, Late::Same<D>>())))
+    // SAFETY: the compiler refuses a description that is not `F`'s.
+    Hole::Type(|it| unsafe {
+        it.learn(name::<F>, Fact::Function(written_as::<F, Late::Same<D>>()))
+    })
 }
 
 /// A panic's or a print's message, of which `text` is the format string.
@@ -57,7 +60,8 @@ pub fn message<A: Shaped, F>(_: Slot<(A, F)>, text: &'static str) -> Hole
 where
     F: Fn(A) -> String + Copy,
 {
-    let format = |datum: &Datum, facts: &Facts| facts.with_value(datum, conjure::<F>());
+    // SAFETY: the macros' closure only formats the value.
+    let format = |datum: &Datum, facts: &Facts| unsafe { facts.with_value(datum, conjure::<F>()) };
     Hole::Message(shape::<A>, format, text)
 }
 

@@ -8,7 +8,7 @@ use std::any::TypeId;
 /// A type that GPU code can build.
 ///
 /// # Safety
-/// The shape, the offsets and the values' parts are those of `Self`.
+/// The offsets are rustc's, and a GPU can hold every value in the parts that the shape names.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be used in GPU code",
     label = "not a device type",

@@ -31,7 +31,7 @@ pub(crate) struct Subject {
 /// digest, so a new build overwrites what an old one left.
 struct Answer {
     key: Digest,
-    build: Digest,
+    build: &'static Build,
 }
 
 impl Subject {
@@ -49,11 +49,24 @@ impl Subject {
         assumptions: &Assumptions,
         launches: Launches<'_>,
     ) -> Result<Listing> {
+        self.listing(self.program(assumptions, launches))
+    }
+
+    /// Likewise, but what earlier runs have launched makes no difference.
+    pub(super) fn compile_afresh(
+        &self,
+        assumptions: &Assumptions,
+        launches: Launches<'_>,
+    ) -> Result<Listing> {
+        self.listing(Program::compile(&self.input, assumptions, launches))
+    }
+
+    fn listing(&self, program: Result<Program, Refusal>) -> Result<Listing> {
         let (name, Options { fuse, fast_math, .. }) = (self.name, self.input.options);
         let refuse = |why| {
             Error::new(ErrorKind::Compile, format!("kernel `{name}` cannot run on a GPU: {why}"))
         };
-        let program = self.program(assumptions, launches).map_err(|it| refuse(it.0))?;
+        let program = program.map_err(|it| refuse(it.0))?;
         let debug_info = DebugInfo::from_environment().map_err(refuse)?;
         let mode = Mode { fuse, fast_math, whole_language: program.has_raw_cpp, debug_info };
         Ok(Listing { name, program, mode })
@@ -73,7 +86,13 @@ impl Subject {
             numbers.map_while(|it| self.answer((assumptions, discriminant(&launches), it)))
         {
             match (answer.load(&|from| Program::read(from, &self.input, assumptions)), launches) {
-                (None, _) => return compile().inspect(|new| answer.store(&|to| new.write(to))),
+                (None, _) => {
+                    let new = compile()?;
+                    if new.constant_addresses.iter().all(|&at| answer.build.fixes(at)) {
+                        answer.store(&|to| new.write(to));
+                    }
+                    return Ok(new);
+                }
                 (Some(stored), Launches::Like(it))
                     if stored.preconditions.fit(&it) != Fit::Best => {}
                 (Some(stored), _) => {
@@ -89,7 +108,7 @@ impl Subject {
         cache::is_on().then_some(())?;
         let (build, mut key) = (Build::holding(self.input.kernel as usize)?, Writer::default());
         (&build.file.path, self.instance, question).hash(&mut key);
-        Some(Answer { key: Digest::of(&[&key.0]), build: build.digest })
+        Some(Answer { key: Digest::of(&[&key.0]), build })
     }
 }
 
@@ -97,12 +116,12 @@ impl Answer {
     fn load<T>(&self, read: &dyn Fn(&mut Reader) -> Option<T>) -> Option<T> {
         let entry = cache::get(EntryKind::Program, &self.key)?;
         let from = &mut Reader(&entry);
-        (from.digest()? == self.build).then(|| read(from))?
+        (from.digest()? == self.build.digest).then(|| read(from))?
     }
 
     fn store(&self, write: &dyn Fn(&mut Writer)) {
         let mut entry = Writer::default();
-        write(entry.digest(self.build));
+        write(entry.digest(self.build.digest));
         cache::put(EntryKind::Program, &self.key, &entry.0);
     }
 }

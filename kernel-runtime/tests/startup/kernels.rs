@@ -75,3 +75,14 @@ pub fn describing(index: usize, values: &mut [u32]) {
     println!("writing at {:?}", Some(index));
     values[index] = through_shared[0];
 }
+
+unsafe extern "C" {
+    /// The C library's, which starts as 1.
+    #[link_name = "opterr"]
+    safe static FOREIGN: i32;
+}
+
+#[gpu_kernel]
+pub fn foreign<const N: usize>(values: &mut [i32]) {
+    values[N] = FOREIGN;
+}

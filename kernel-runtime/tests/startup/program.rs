@@ -62,6 +62,11 @@ fn step(words: &[&str]) -> Result<()> {
     match *words {
         ["launch", name] => launch(name, 4)?,
         ["describe", index] => describe(index.parse().unwrap())?,
+        ["foreign"] => {
+            let mut values = Device::best()?.zeros(1)?;
+            launch!(foreign::<0>, 1, 1, (&mut values,))?;
+            println!("gave {:?}", values.to_vec()?);
+        }
         ["overrun", name] => launch(name, 5)?,
         ["compile", name, arch] => println!("{:?}", edition(name).compile(arch)?),
         ["precompile"] => {

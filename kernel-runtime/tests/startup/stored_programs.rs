@@ -21,6 +21,22 @@ fn a_stored_program_prints_and_panics_and_serves_only_the_launches_that_it_was_p
     machine.run("describe 3").says(&[printed]).lacks(&[STORED]);
 }
 
+#[test]
+fn what_a_variant_exports_does_not_depend_on_earlier_runs() {
+    let machine = Machine::cuda();
+    for _ in 0..2 {
+        machine.run("export-variant sm_90").lacks(&["stored program"]);
+    }
+}
+
+#[test]
+fn a_program_that_holds_another_files_static_is_not_stored() {
+    let machine = Machine::cuda();
+    for _ in 0..2 {
+        machine.run("foreign").says(&["gave [1]"]).lacks(&["stored program"]);
+    }
+}
+
 /// Editing the literal in a copy of this program stands for a new build.
 #[test]
 fn a_new_build_is_known_by_its_id_and_by_its_time_alike() {
@@ -33,7 +49,7 @@ fn a_new_build_is_known_by_its_id_and_by_its_time_alike() {
     machine.run("describe 0").says(&["[31415926"]);
     let (entries, bytes) = (machine.files("program").len(), fs::read(&copy).unwrap());
     let find = |what: &[u8]| bytes.windows(what.len()).position(|it| it == what).unwrap();
-    let literal = find(format!("){})", 31_415_926).as_bytes()) + 1;
+    let literal = find(format!("){})", std::hint::black_box(31_415_926)).as_bytes()) + 1;
     let id = find(b"\x03\0\0\0GNU\0") + 8;
 
     let edit = |at: usize, byte: u8| {

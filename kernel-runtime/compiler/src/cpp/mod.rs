@@ -1,6 +1,7 @@
 //! The emitter, which is the only code that knows C++. Its text is the same for every vendor, and
 //! the `prelude` holds their differences.
 
+pub mod directives;
 mod division;
 mod encoding;
 mod entry;

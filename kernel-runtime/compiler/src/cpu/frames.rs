@@ -18,7 +18,7 @@ pub struct Frames {
     pub locals: usize,
     /// More than the stack that the body takes for its values.
     pub of_body: usize,
-    /// What the split copy may add, each of whose sweeps has the block's variables again.
+    /// What the split copy may add, each of whose thread loops has the block's variables again.
     pub of_split: usize,
 }
 

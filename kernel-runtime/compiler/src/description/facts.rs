@@ -84,7 +84,9 @@ impl Facts {
         id
     }
 
-    pub fn learn(&mut self, name: TypeHole, fact: Fact) -> TypeId {
+    /// # Safety
+    /// The fact is true of the type that `name` gives.
+    pub unsafe fn learn(&mut self, name: TypeHole, fact: Fact) -> TypeId {
         let id = name(self);
         if let Fact::Function(callee) = fact {
             self.unvisited.push(callee);

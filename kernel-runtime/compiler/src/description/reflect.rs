@@ -99,8 +99,11 @@ impl Facts {
         }
     }
 
-    /// Rebuilds a value, whose references last only for the call.
-    pub fn with_value<T, R>(&self, datum: &Datum, then: impl FnOnce(T) -> R) -> Option<R> {
+    /// Rebuilds a value.
+    ///
+    /// # Safety
+    /// `then` keeps none of the value's references, which last only for the call.
+    pub unsafe fn with_value<T, R>(&self, datum: &Datum, then: impl FnOnce(T) -> R) -> Option<R> {
         let joiner = Joiner { facts: self, storage: RefCell::default() };
         joiner.build(datum).map(then)
     }

@@ -25,6 +25,8 @@ pub(super) enum Use {
 #[derive(Default)]
 pub(crate) struct Addresses {
     pub is_exact: bool,
+    /// Where each constant that has been read starts on the host.
+    pub sources: Vec<usize>,
     most: Use,
     /// The first borrow of a field that is not where a `repr` says, and the type that has it.
     misplaced: Option<(Location, String)>,
@@ -137,6 +139,7 @@ impl Body<'_> {
         is_pointed_to: bool,
         value: Value,
     ) -> Lowered {
+        self.context.addresses.sources.extend(bytes.clone().next());
         if !self.context.addresses.is_exact || bytes.is_empty() {
             return Ok(value);
         }

@@ -1,12 +1,12 @@
 //! Puts into words what a program's panics and prints send back.
 
 use super::{Program, lowered, on_deep_stack};
-use crate::Location;
 use crate::abi::{Assumptions, FaultRecord, Outlet, PrintHeader};
 use crate::description::Input;
 use crate::ir::{Message, Site};
 use crate::lower::Context;
 use crate::types::Types;
+use crate::{Location, Refusal};
 use std::fmt;
 use std::sync::OnceLock;
 
@@ -33,31 +33,33 @@ impl fmt::Display for Check {
     }
 }
 
-/// A message is formatted by the user's code, which no file can hold, and most are never needed. So
-/// the first one lowers the kernel again, which numbers the sites as before.
+/// A message is formatted by the user's code, which no file can hold, and most are never needed. So a
+/// stored program's first one lowers the kernel again, which numbers the sites as before.
 pub(super) struct Deferred {
     input: Input,
     assumptions: Assumptions,
-    messages: OnceLock<Option<Messages>>,
+    messages: OnceLock<Messages>,
 }
 
-struct Messages {
-    sites: Vec<Site>,
-    types: Types,
-    texts: Vec<String>,
+pub(super) struct Messages {
+    pub sites: Vec<Site>,
+    pub types: Types,
+    pub texts: Vec<String>,
 }
 
 impl Deferred {
-    pub fn new(input: &Input, assumptions: &Assumptions) -> Self {
-        Self { input: *input, assumptions: assumptions.clone(), messages: OnceLock::new() }
+    pub fn new(input: &Input, assumptions: &Assumptions, known: Option<Messages>) -> Self {
+        let messages = known.map_or_else(OnceLock::new, OnceLock::from);
+        Self { input: *input, assumptions: assumptions.clone(), messages }
     }
 
-    fn get(&self) -> Option<&Messages> {
-        let lower = || {
-            let (Context { unit, types, .. }, _) = lowered(&self.input, &self.assumptions)?;
-            Ok(Messages { sites: unit.sites, types, texts: unit.texts })
-        };
-        self.messages.get_or_init(|| on_deep_stack(lower).ok()).as_ref()
+    fn get(&self) -> Result<&Messages, Refusal> {
+        if let Some(known) = self.messages.get() {
+            return Ok(known);
+        }
+        let (Context { unit, types, .. }, _) =
+            on_deep_stack(|| lowered(&self.input, &self.assumptions))?;
+        Ok(self.messages.get_or_init(|| Messages { sites: unit.sites, types, texts: unit.texts }))
     }
 }
 
@@ -69,13 +71,11 @@ impl Messages {
 }
 
 impl Program {
-    /// The checks that are left, in the order of the source.
-    pub fn checks(&self) -> Vec<Check> {
-        let mut found = Vec::new();
+    /// The checks that are left, in the order of the source. Only a stored program can fail.
+    pub fn checks(&self) -> Result<Vec<Check>, Refusal> {
+        let (all, mut found) = (self.messages.get()?, Vec::new());
         for &(site, is_before_loop) in &self.checks {
-            let Some(Site { location, message }) =
-                self.messages.get().and_then(|all| all.site(site))
-            else {
+            let Some(Site { location, message }) = all.site(site) else {
                 continue;
             };
             let check =
@@ -85,23 +85,32 @@ impl Program {
         found.dedup_by(|later, first| {
             (later.location, &later.message) == (first.location, &first.message)
         });
-        found
+        Ok(found)
     }
 
-    /// Decodes a panic that this program recorded.
-    pub fn panic(&self, record: &FaultRecord) -> Option<(Location<'static>, String)> {
+    /// Decodes a panic that this program recorded. `None` if it can have left no such record.
+    pub fn panic(
+        &self,
+        record: &FaultRecord,
+    ) -> Result<Option<(Location<'static>, String)>, Refusal> {
         let all @ Messages { sites, types, texts } = self.messages.get()?;
         if let Some(wait) = (record.site as usize).checked_sub(sites.len() + 1) {
-            return Some((*self.waits.get(wait)?, GIVEN_UP.into()));
+            return Ok(self.waits.get(wait).map(|&at| (at, GIVEN_UP.into())));
         }
-        let Site { location, message } = all.site(record.site as usize)?;
-        let message = message.render(&record.payload, types, texts);
-        Some((*location, message.unwrap_or_else(Message::unformatted)))
+        Ok(all.site(record.site as usize).map(|Site { location, message }| {
+            let message = message.render(&record.payload, types, texts);
+            (*location, message.unwrap_or_else(Message::unformatted))
+        }))
     }
 
     /// Decodes a print that this program recorded.
     pub fn printed(&self, header: &PrintHeader, payload: &[u64]) -> Option<(Outlet, String)> {
-        let all @ Messages { types, texts, .. } = self.messages.get()?;
+        let all @ Messages { types, texts, .. } = match self.messages.get() {
+            Ok(all) => all,
+            Err(Refusal(why)) => {
+                return Some((Outlet::Stderr, format!("(a print is lost: {why})\n")));
+            }
+        };
         let outlet = if header.number % 2 == 1 { Outlet::Stderr } else { Outlet::Stdout };
         let Site { location, message } = all.site(header.number as usize / 2)?;
         let text = message.render(payload, types, texts).unwrap_or_else(|format| {

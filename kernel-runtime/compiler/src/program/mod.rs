@@ -17,7 +17,7 @@ use crate::prove::{Preconditions, Prover};
 use crate::reach::Reached;
 use crate::{Location, Refusal, deep_stack, opt};
 use kernel_support::digest::Digest;
-use messages::Deferred;
+use messages::{Deferred, Messages};
 use std::sync::OnceLock;
 
 /// A kernel and everything that it reaches, as C++.
@@ -36,6 +36,8 @@ pub struct Program {
     pub has_raw_cpp: bool,
     /// The atomics that it updates in ways which, on AMD, work only in device memory.
     pub device_atomics: AtomicKinds,
+    /// Where on the host its constants were read from. A stored program has none.
+    pub constant_addresses: Vec<usize>,
     checks: Vec<checks::Remaining>,
     /// The loops that can give up waiting, whose sites follow those of the messages.
     waits: Vec<Location<'static>>,
@@ -51,7 +53,7 @@ impl Program {
         launches: Launches<'_>,
     ) -> Result<Self, Refusal> {
         on_deep_stack(|| {
-            let (Context { unit, types, .. }, folder) = lowered(input, assumptions)?;
+            let (Context { unit, types, addresses, .. }, folder) = lowered(input, assumptions)?;
             let (options, block) = (&input.options, assumptions.block);
             let mut prover =
                 Prover::new(assumptions, options.max_threads.map(usize::from), launches);
@@ -69,11 +71,16 @@ impl Program {
                 may_spin: any_loop(routines, |it| it.reads_atomics && !it.is_counted),
                 has_raw_cpp: natives.any(|it| it.cuda.or(it.hip).is_some()),
                 device_atomics: atomics::needing_device_memory(routines),
+                constant_addresses: addresses.sources,
                 checks: checks::remaining(routines),
                 waits,
                 entry: unit.entry,
                 digests: Default::default(),
-                messages: Deferred::new(input, assumptions),
+                messages: Deferred::new(
+                    input,
+                    assumptions,
+                    Some(Messages { sites: unit.sites, types, texts: unit.texts }),
+                ),
             })
         })
     }

@@ -35,6 +35,7 @@ impl Program {
             may_spin: from.flag()?,
             has_raw_cpp: from.flag()?,
             device_atomics: AtomicKinds(from.number()?),
+            constant_addresses: Vec::new(),
             checks: from.list(|from| Some((from.number()?, from.flag()?)))?,
             waits: from.list(|from| {
                 // Few programs have any, and those that are launched last as long as the process.
@@ -42,7 +43,7 @@ impl Program {
                 Some(Location { file, line: from.number()?, column: from.number()? })
             })?,
             digests: [from.digest()?.into(), from.digest()?.into()],
-            messages: Deferred::new(input, assumptions),
+            messages: Deferred::new(input, assumptions, None),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The C++ text with holes that the macros embed, and its parser.
+//! The C-like text with holes that the macros embed, and its parser.
 //!
 //! A template is a small subset of C++ with statement expressions, in which every operator still
 //! has Rust's meaning. `$3` is the function's fourth hole, `$name(…)` is an operation that only

@@ -69,17 +69,18 @@ impl Queue {
 
 impl Context {
     pub(super) fn poison_of(&self, record: &FaultRecord) -> Poison {
-        let decode = || {
-            let listing = *lock(&self.programs).get(record.kernel as usize)?;
-            let (at, message) = listing.program.panic(record)?;
-            Some(KernelPanic::new(listing.name, message, at, record.block, record.thread))
-        };
-        Poison::new(decode().map(Error::from).unwrap_or_else(|| {
-            let message = format!(
-                "a kernel on {self} left a panic record that cannot be read: \
-                 an `unsafe` kernel may have written out of bounds"
-            );
+        let unreadable = |why: &str| {
+            let message =
+                format!("a kernel on {self} left a panic record that cannot be read: {why}");
             Error::new(ErrorKind::Driver, message)
-        }))
+        };
+        let listing = lock(&self.programs).get(record.kernel as usize).copied();
+        Poison::new(match listing.map(|it| (it.name, it.program.panic(record))) {
+            Some((name, Ok(Some((at, message))))) => {
+                KernelPanic::new(name, message, at, record.block, record.thread).into()
+            }
+            Some((_, Err(refusal))) => unreadable(&refusal.0),
+            _ => unreadable("an `unsafe` kernel may have written out of bounds"),
+        })
     }
 }

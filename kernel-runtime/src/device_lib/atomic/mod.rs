@@ -198,6 +198,7 @@ impl<T: AtomicNumber + std::fmt::Debug> std::fmt::Debug for Atomic<T> {
 unsafe impl<T: DeviceType> DeviceType for Atomic<T> {
     fn describe(facts: &mut Facts) -> TypeId {
         let number = T::describe(facts);
-        facts.learn(name::<Self>, Fact::Cell(number))
+        // SAFETY: an atomic is a cell of its number.
+        unsafe { facts.learn(name::<Self>, Fact::Cell(number)) }
     }
 }

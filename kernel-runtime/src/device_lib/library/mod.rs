@@ -1,4 +1,4 @@
-//! `core` for GPUs, written in Rust and linked on demand. The CPU runs the real `core`.
+//! `core` for GPUs, written in Rust and compiled on demand. The CPU runs the real `core`.
 //!
 //! `#[gpu_library]` is `#[gpu_device]` for code that stands in for another crate's. Such code
 //! reports panics at the user's call, checks for overflow if the user's code does, and is inlined.

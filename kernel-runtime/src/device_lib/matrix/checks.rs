@@ -7,7 +7,7 @@ use kernel_macros::gpu_library;
 /// The bytes that `ldmatrix` and `cp.async` move for one lane, and the alignment that they need.
 pub const VECTOR: usize = 16;
 
-/// A lane that fails another check intrinsics, so this one must come after all the others.
+/// A lane that fails another check leaves, so this one must come after all the others.
 #[gpu_library(real)]
 #[inline(always)]
 #[track_caller]

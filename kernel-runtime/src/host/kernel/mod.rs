@@ -11,7 +11,7 @@ pub use resources::{Occupancy, Resources};
 pub use variant::Variant;
 
 use crate::jit::Listing;
-use crate::{Backend, Check, Kernel, Result};
+use crate::{Backend, Check, Error, ErrorKind, Kernel, Result};
 
 impl Kernel {
     /// The C++ for a GPU backend, with nothing specialised. It needs no GPU and no toolkit.
@@ -31,7 +31,7 @@ impl Kernel {
     /// # Errors
     /// If the kernel reaches code that has no C++ form.
     pub fn checks(&self) -> Result<Vec<Check>> {
-        Ok(self.typical()?.program.checks())
+        self.typical()?.program.checks().map_err(|it| Error::new(ErrorKind::Compile, it.0))
     }
 
     fn typical(self) -> Result<&'static Listing> {

@@ -42,7 +42,8 @@ impl Variant {
 
     /// The checks that are left for this launch, in the order of the source.
     pub fn checks(&self) -> Vec<Check> {
-        self.listing.program.checks()
+        // It has just been compiled, so this cannot fail.
+        self.listing.program.checks().unwrap_or_default()
     }
 
     /// Compiles it for an architecture such as `sm_90` or `gfx90a`, as [`Kernel::compile`] does.

@@ -49,9 +49,8 @@ impl Source<'_> {
         Ok(image)
     }
 
-    /// A user's own C++ can, and neither its key nor its fingerprint would change with them.
+    /// Neither its key nor its fingerprint would change with them.
     pub fn includes_files(&self) -> bool {
-        let mut directives = self.text().lines().filter_map(|line| line.trim().strip_prefix('#'));
-        directives.any(|directive| directive.trim_start().starts_with("include"))
+        kernel_compiler::directives::includes_files(self.text())
     }
 }

@@ -3,6 +3,7 @@
 //! It is found by its source, never by its name, so code of an older kernel cannot be found at all.
 
 use crate::jit::Source;
+use kernel_compiler::directives::without_locations;
 use kernel_driver::{Format, Gpu, Image};
 use kernel_support::digest::Digest;
 use kernel_support::sort_by_key;
@@ -28,7 +29,7 @@ impl Source<'_> {
     /// Stands for what the source means. Where its Rust was written is left out: that changes with
     /// the folder of a build, and only debuggers see it, as a panic's place is looked up by the host.
     pub fn fingerprint(&self) -> Digest {
-        let lines = self.text().lines().filter(|line| !line.trim_start().starts_with("#line "));
+        let lines = without_locations(self.text());
         // A release can change the compilers' options.
         let parts = [env!("CARGO_PKG_VERSION")].into_iter().chain(lines).map(str::as_bytes);
         Digest::of(&parts.collect::<Vec<_>>())

@@ -66,7 +66,8 @@ impl Variants {
     pub fn foresee(&self, launch: &Sample<'_>) -> Result<(Listing, String)> {
         let marks = &self.marks;
         let values = lock(&self.table).foresee(marks, launch);
-        let listing = marks.kernel.compile(&marks.assume(&values), Launches::Like(*launch))?;
+        let listing =
+            marks.kernel.compile_afresh(&marks.assume(&values), Launches::Like(*launch))?;
         Ok((listing, marks.describe(&values)))
     }
 }

@@ -4,8 +4,8 @@
 mod harness;
 
 mod accepted;
+mod collectives;
 mod global;
 mod handovers;
-mod meetings;
 mod reports;
 mod shared;

@@ -1,4 +1,4 @@
-//! Values that hold a meeting, or come before one, and take their type from their surroundings.
+//! Values that hold a collective, or come before one, and take their type from their surroundings.
 
 use super::harness::{SHAPES, kernels, number};
 use kernel_runtime::CpuPath;

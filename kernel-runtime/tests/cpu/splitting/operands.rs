@@ -1,4 +1,4 @@
-//! What a statement evaluates before a meeting happens before it.
+//! What a statement evaluates before a collective happens before it.
 
 use super::harness::{BLOCKS, SHAPES, ends_alike, kernels, number, place};
 use kernel_runtime::CpuPath;
@@ -36,7 +36,7 @@ fn adder(own: u32) -> impl Fn(u32) -> u32 {
     move |more| own + more
 }
 
-/// The first thread changes a word as soon as the last meeting in `$value` allows.
+/// The first thread changes a word as soon as the last collective in `$value` allows.
 macro_rules! reading {
     ($path:expr; $($name:ident: |$word:ident| $value:expr;)*) => {
         kernels! {
@@ -69,7 +69,7 @@ reading! {
 reading! {
     CpuPath::Coroutines;
     by_a_familiar_name: |word| { let word = Word(word); word.len() + block::sum(number() as u32) };
-    in_a_helper_between_meetings: |word| word_plus(word, warp::sum(1)) + block::sum(number() as u32);
+    in_a_helper_between_collectives: |word| word_plus(word, warp::sum(1)) + block::sum(number() as u32);
     in_what_gives_the_function: |word| adder(word[0])(block::sum(number() as u32));
 }
 

@@ -102,7 +102,7 @@ impl Prelude {
     }
 
     fn add_needs(&self, text: &str, added: &mut [bool], out: &mut String) {
-        let code = text.lines().filter(|line| !line.starts_with("#line"));
+        let code = super::directives::without_locations(text);
         let ends_word =
             |&byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && byte != b'_';
         let may_be_name =

@@ -32,7 +32,8 @@ const HOLES: &[(&str, Hole)] = &[
     (
         "output",
         Hole::Type(|facts| {
-            facts.learn(name::<[Cell<u32>]>, Fact::Slice(TypeId::of::<Cell<u32>>()));
+            // SAFETY: it is a slice of those.
+            unsafe { facts.learn(name::<[Cell<u32>]>, Fact::Slice(TypeId::of::<Cell<u32>>())) };
             shaped::<&[Cell<u32>]>(facts, |_| Shape::SliceReference(TypeId::of::<[Cell<u32>]>()))
         }),
     ),

@@ -33,7 +33,7 @@ pub enum Verdict {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
     Rustc,
-    /// The kernel did not link or compile, or it crashed or hung.
+    /// The kernel did not compile, or it crashed or hung.
     Kernel,
     Comparison,
 }

@@ -1,4 +1,4 @@
-//! Loops: those that the CPU's threads take in step, their near misses, and those with meetings.
+//! Loops: those that the CPU's threads take in step, their near misses, and those with collectives.
 
 use super::scope::{Role, Spread};
 use super::{Writer, see};

@@ -2,9 +2,9 @@
 //! whatever order its threads run. It favours the forms that the CPU's splitter knows, and their
 //! near misses.
 
+mod collectives;
 mod gathers;
 mod loops;
-mod meetings;
 mod memory;
 mod numbers;
 mod scope;

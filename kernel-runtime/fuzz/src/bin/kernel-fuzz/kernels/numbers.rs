@@ -46,7 +46,7 @@ impl Writer {
                     this.scope.tile.map(|len| format!("(tile[{} % {len}] % 64)", part(this)))
                 }),
                 (4, &|this| (spread == Spread::Thread).then(|| this.rising())),
-                (3, &|this| this.meeting(spread, depth - 1)),
+                (3, &|this| this.collective(spread, depth - 1)),
                 (3, &|this| {
                     Some(format!(
                         "({{ {0} ^= 1; {0} }})",

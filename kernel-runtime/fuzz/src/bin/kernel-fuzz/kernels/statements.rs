@@ -45,7 +45,7 @@ impl Writer {
                 (4, &Self::jump),
                 (1, &|this| Some(this.assertion())),
                 (4, &Self::barrier),
-                (5, &|this| Some(see(&this.meeting(Spread::Thread, 1)?))),
+                (5, &|this| Some(see(&this.collective(Spread::Thread, 1)?))),
                 (2 + 2 * nests, &Self::exchange),
                 (3 * nests, &|this| Some(this.branch())),
                 (5 * nests, &|this| Some(this.repeat())),

@@ -26,7 +26,7 @@ impl Writer {
     }
 
     /// A small number that threads work out together, and on which groups of `spread` agree.
-    pub(super) fn meeting(&mut self, spread: Spread, depth: u32) -> Option<String> {
+    pub(super) fn collective(&mut self, spread: Spread, depth: u32) -> Option<String> {
         let is_of_block =
             spread == Spread::Block || self.can_meet(Spread::Block) && self.percent(50);
         self.can_meet(if is_of_block { Spread::Block } else { Spread::Warp }).then_some(())?;
