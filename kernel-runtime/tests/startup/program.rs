@@ -62,6 +62,10 @@ fn step(words: &[&str]) -> Result<()> {
     match *words {
         ["launch", name] => launch(name, 4)?,
         ["describe", index] => describe(index.parse().unwrap())?,
+        ["foresee"] => {
+            let mut values = Device::best()?.zeros(4)?;
+            println!("{}", kernel_runtime::variant!(describing, 1, 1, (3, &mut values))?);
+        }
         ["foreign"] => {
             let mut values = Device::best()?.zeros(1)?;
             launch!(foreign::<0>, 1, 1, (&mut values,))?;

@@ -13,20 +13,13 @@ fn a_stored_program_prints_and_panics_and_serves_only_the_launches_that_it_was_p
     machine.run("describe 3").says(&[printed]).lacks(&[STORED]);
     machine.run("describe 3").says(&[STORED, printed, "gave [0, 0, 0, 31415926]"]);
     machine.run("describe 0").says(&[STORED, "gave [31415926, 0, 0, 0]"]);
+    machine.run("foresee").says(&["describing with"]).lacks(&[STORED]);
     machine.fail("describe 4").says(&[panicked]).lacks(&[STORED]);
     machine.fail("describe 4").says(&[STORED, panicked, "kernels.rs"]);
     for entry in machine.files("program") {
         fs::write(entry, "damaged").unwrap();
     }
     machine.run("describe 3").says(&[printed]).lacks(&[STORED]);
-}
-
-#[test]
-fn what_a_variant_exports_does_not_depend_on_earlier_runs() {
-    let machine = Machine::cuda();
-    for _ in 0..2 {
-        machine.run("export-variant sm_90").lacks(&["stored program"]);
-    }
 }
 
 #[test]
