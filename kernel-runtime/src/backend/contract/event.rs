@@ -19,6 +19,7 @@ enum Point {
 
 impl Stream {
     /// Marks the end of what is queued so far.
+    #[inline]
     pub(crate) fn mark(&self) -> Result<Event> {
         let point = self.with_queue(gpu::Point::record)?;
         let point = point.map_or_else(|| Point::Cpu(Instant::now()), Point::Gpu);

@@ -50,8 +50,10 @@ impl Span<'_> {
 
 impl Stream {
     pub(crate) fn allocate(&self, layout: Layout, contents: Contents<'_>) -> Allocated {
-        let allocated = match self.with_queue(|it| gpu::Memory::new(it, layout.size(), contents))? {
-            Some(on_gpu) => on_gpu.map(|new| (new.address(), Memory::Gpu(new))),
+        let allocated = match self.device.on_gpu() {
+            Some(context) => context
+                .with_queue(Some(self), |queue| gpu::Memory::new(queue, layout.size(), contents))?
+                .map(|new| (new.address(), Memory::Gpu(new))),
             None => cpu::Memory::new(layout, contents).map(|new| (new.address(), Memory::Cpu(new))),
         };
         Ok(allocated.and_then(|(at, memory)| Storage::new(&self.device, at, layout.size(), memory)))

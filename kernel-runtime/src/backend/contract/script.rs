@@ -32,6 +32,7 @@ impl Script {
         either!(self.clear());
     }
 
+    #[inline]
     pub fn launch(&mut self, launch: &CheckedLaunch<'_>) -> Result<()> {
         either!(self.launch(launch))
     }

@@ -134,6 +134,7 @@ impl Stream {
     }
 
     /// Gives `None` on the CPU.
+    #[inline]
     pub(super) fn with_queue<T>(
         &self,
         work: impl FnOnce(&'static gpu::Queue) -> Result<T>,

@@ -28,6 +28,7 @@ pub(crate) struct Selection {
 
 impl Context {
     /// The code for a launch, ready for its block and shared memory. `parameters` need no tag.
+    #[inline]
     pub fn select(
         &self,
         kernel: Kernel,

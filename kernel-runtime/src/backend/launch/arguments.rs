@@ -159,6 +159,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// Appends the same to other blocks.
+    #[inline]
     pub(crate) fn encode_onto(&self, blocks: &mut Vec<u64>) {
         let start = blocks.len();
         blocks.resize(start + self.block_bytes() / WORD, 0);
