@@ -35,6 +35,7 @@ fn within(tokens: TokenStream, outer: usize) -> syn::Result<()> {
         match (&token, previous) {
             (TokenTree::Punct(punct), _) => match (punct.as_char(), previous) {
                 (';', _) => (depth, prefixes, lists) = (outer, 0, Vec::new()),
+                ('#', Previous::Braces) => (depth, prefixes, lists) = (outer, 0, Vec::new()),
                 (',', _) => (depth, prefixes) = (*lists.last().unwrap_or(&outer), 0),
                 (':' | '#' | '=', _) => {}
                 ('<', Previous::TypeName | Previous::Mark(':')) => {
@@ -47,8 +48,9 @@ fn within(tokens: TokenStream, outer: usize) -> syn::Result<()> {
                 (_, Previous::Mark(_)) => depth += 1,
                 _ => (depth, prefixes) = (depth + 1, 0),
             },
-            (TokenTree::Ident(word), _) if word == "else" || word == "as" => depth += 1,
-            // A word after braces starts a new statement or item.
+            (TokenTree::Ident(word), _) if word == "else" => (depth, prefixes) = (depth + 1, 0),
+            (TokenTree::Ident(word), _) if word == "as" => depth += 1,
+            // A word after braces, like an attribute there, starts a new statement or item.
             (TokenTree::Ident(_), Previous::Braces) => {
                 (depth, prefixes, lists) = (outer, 0, Vec::new());
             }
@@ -114,8 +116,14 @@ mod tests {
 
     #[test]
     fn the_same_marks_in_an_expression_cost_little() {
-        for before in ["*a && ", "&a * ", "N < a || ", "A << ", "a.sum::<u8>() + "] {
+        let chains = ["*a && ", "&a * ", "N < a || ", "A << ", "a.sum::<u8>() + "];
+        for before in chains.into_iter().chain(["if k == *a {} else "]) {
             assert!(!is_refused(before, "a", "", super::DEEPEST_NESTING), "{before}");
         }
+    }
+
+    #[test]
+    fn items_in_a_row_are_not_deep() {
+        assert!(!is_refused("#[inline] fn get(self) -> Option<u8> {} ", "", "", 2000));
     }
 }

@@ -135,9 +135,9 @@ pub(super) fn copies_an_element(function: &Function) -> bool {
     if let FunctionKind::Intrinsic(intrinsic) = function.kind {
         return intrinsic == Intrinsic::CellGet;
     }
+    let Ok(template) = template::parse(function.text) else { return true };
     let mut loads = false;
-    let body = template::parse(function.text).map_or(&[][..], |template| &template.body);
-    each_expr(body, &mut |expr, _| loads |= matches!(expr, Expr::Builtin("load", _)));
+    each_expr(&template.body, &mut |expr, _| loads |= matches!(expr, Expr::Builtin("load", _)));
     loads
 }
 
