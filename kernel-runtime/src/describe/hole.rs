@@ -65,7 +65,7 @@ where
     Hole::Message(shape::<A>, format, text)
 }
 
-/// What [`hole::callee`] or [`hole::named_callee`] gives for each in a tree.
+/// What [`callee`] or [`named_callee`] gives for each in a tree.
 pub fn callees<Late: Settled, Tree>(_: Late, _: Tree) -> Vec<Hole>
 where
     Late::Same<Tree>: Callees,
