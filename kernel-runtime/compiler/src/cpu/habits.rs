@@ -135,7 +135,7 @@ pub(super) fn copies_an_element(function: &Function) -> bool {
     if let FunctionKind::Intrinsic(intrinsic) = function.kind {
         return intrinsic == Intrinsic::CellGet;
     }
-    let Ok(template) = template::parse(function.text) else { return true };
+    let Some(template) = template::parse(function.text) else { return true };
     let mut loads = false;
     each_expr(&template.body, &mut |expr, _| loads |= matches!(expr, Expr::Builtin("load", _)));
     loads
